@@ -12,9 +12,9 @@ linters:
     errcheck:
       # These amend a message and return it, for chaining.
       exclude-functions:
-        - (*github.com/savant/savant/internal/diag.Error).WithHint
-        - (*github.com/savant/savant/internal/diag.Error).WithNote
-        - (*github.com/savant/savant/internal/diag.Error).Suggest
+        - (*github.com/savant/savant/internal/base/diag.Error).WithHint
+        - (*github.com/savant/savant/internal/base/diag.Error).WithNote
+        - (*github.com/savant/savant/internal/base/diag.Error).Suggest
   exclusions:
     presets:
       - std-error-handling

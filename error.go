@@ -1,6 +1,6 @@
 package savant
 
-import "github.com/savant/savant/internal/diag"
+import "github.com/savant/savant/internal/base/diag"
 
 // Error is the type of every error from this package: a mistake in a model,
 // an expression or an input, or work that was stopped. Where there are several

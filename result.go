@@ -3,9 +3,9 @@ package savant
 import (
 	"math/big"
 
-	"github.com/savant/savant/internal/num"
-	"github.com/savant/savant/internal/report"
-	"github.com/savant/savant/internal/value"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/query/report"
 )
 
 // Accuracy says how far a result can be trusted.

@@ -14,13 +14,13 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/savant/savant/internal/budget"
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/eval"
-	"github.com/savant/savant/internal/grid/charset"
-	"github.com/savant/savant/internal/library"
-	"github.com/savant/savant/internal/resolve"
-	"github.com/savant/savant/internal/sweep"
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/library"
+	"github.com/savant/savant/internal/query/sweep"
+	"github.com/savant/savant/internal/table/charset"
 )
 
 // Model is a game's rules.

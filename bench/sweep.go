@@ -10,11 +10,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/savant/savant/internal/eval"
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/library"
-	"github.com/savant/savant/internal/report"
-	"github.com/savant/savant/internal/sweep"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/query/library"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/query/sweep"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // sweptInput is an axis, as Savant reads it and as the Go function is given it.

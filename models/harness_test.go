@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/savant/savant/internal/eval"
-	"github.com/savant/savant/internal/num"
-	"github.com/savant/savant/internal/resolve"
-	"github.com/savant/savant/internal/value"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/models"
 )
 

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/eval"
-	"github.com/savant/savant/internal/resolve"
-	"github.com/savant/savant/internal/syntax"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/lang/syntax"
 	"github.com/savant/savant/models"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/savant/savant/internal/resolve"
+	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/models"
 )
 

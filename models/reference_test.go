@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/savant/savant/internal/resolve"
-	"github.com/savant/savant/internal/value"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/resolve"
 )
 
 // The tables in testdata are described in its README.

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/savant/savant/internal/value"
+	"github.com/savant/savant/internal/base/value"
 )
 
 // The fights without choices are played out here by code that shares nothing with the models.

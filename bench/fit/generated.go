@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/savant/savant/internal/fit"
-	"github.com/savant/savant/internal/fit/sample"
+	"github.com/savant/savant/internal/query/fit"
+	"github.com/savant/savant/internal/query/fit/sample"
 )
 
 type tally struct{ cases, right, certain, wronglyCertain int }

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/savant/savant/internal/fit"
-	"github.com/savant/savant/internal/grid"
+	"github.com/savant/savant/internal/query/fit"
+	"github.com/savant/savant/internal/table/read"
 )
 
 type bench struct {
@@ -57,7 +57,7 @@ func main() {
 
 // find searches a CSV table, and says how long that took.
 func (b bench) find(csv, target string, inputs []string) (*fit.Result, time.Duration, error) {
-	records, err := grid.ReadRecords("table.csv", []byte(csv), grid.Options{})
+	records, err := read.ReadRecords("table.csv", []byte(csv), read.Options{})
 	if err != nil {
 		return nil, 0, err
 	}

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/savant/savant/internal/fit"
-	"github.com/savant/savant/internal/fit/readings"
-	"github.com/savant/savant/internal/fit/sample"
-	"github.com/savant/savant/internal/grid"
-	"github.com/savant/savant/internal/num"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/query/fit"
+	"github.com/savant/savant/internal/query/fit/readings"
+	"github.com/savant/savant/internal/query/fit/sample"
+	"github.com/savant/savant/internal/table/read"
 )
 
 // entry is one table of a folder's index. Its rows are in NAME.csv.
@@ -113,7 +113,7 @@ func readCells(path, target string, inputs []string) (points [][]int64, values [
 	if err != nil {
 		return nil, nil, err
 	}
-	records, err := grid.ReadRecords(path, data, grid.Options{})
+	records, err := read.ReadRecords(path, data, read.Options{})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/syntax"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/lang/syntax"
 	"github.com/savant/savant/models"
 )
 

@@ -7,16 +7,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/audit"
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/grid"
-	"github.com/savant/savant/internal/resolve"
-	"github.com/savant/savant/internal/sweep"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/audit"
+	"github.com/savant/savant/internal/query/sweep"
+	"github.com/savant/savant/internal/table/read"
 )
 
 type checkFlags struct {
 	questionFlags
-	reading     grid.Options
+	reading     read.Options
 	maps        []string
 	strict      bool
 	fix, dryRun bool

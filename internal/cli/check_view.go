@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/savant/savant/internal/audit"
-	"github.com/savant/savant/internal/diag"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/query/audit"
 )
 
 func checkView(found *audit.Report, fix *audit.Fix) view {

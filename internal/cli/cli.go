@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/budget"
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/grid"
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/table/read"
 )
 
 // The exit statuses. The last two are what a shell reports for SIGINT and SIGPIPE.
@@ -37,7 +37,7 @@ type app struct {
 	stdout, stderr *stream
 	readingLimits  budget.Reading
 	progress       *progressBar
-	dataReading    grid.Options
+	dataReading    read.Options
 	// guardMemory starts to hold the whole process to a limit. It is nil where the process is not the command's own.
 	guardMemory func(most int64)
 }

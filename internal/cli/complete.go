@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/ir"
-	"github.com/savant/savant/internal/library"
-	"github.com/savant/savant/internal/report"
-	"github.com/savant/savant/internal/resolve"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/library"
+	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/models"
 )
 

@@ -7,8 +7,8 @@ import (
 	"github.com/clipperhouse/displaywidth"
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/eval"
-	"github.com/savant/savant/internal/report"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/query/report"
 )
 
 func (a *app) explainCommand() *cobra.Command {

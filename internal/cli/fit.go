@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/fit"
-	"github.com/savant/savant/internal/grid"
-	"github.com/savant/savant/internal/num"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/query/fit"
+	"github.com/savant/savant/internal/table/read"
 )
 
 type fitFlags struct {
@@ -20,7 +20,7 @@ type fitFlags struct {
 	inputs  []string
 	options fit.Options
 	output  outputFlags
-	reading grid.Options
+	reading read.Options
 
 	model, result string
 	unknowns      []string
@@ -114,15 +114,15 @@ func (a *app) noteAll(notes []string) {
 	}
 }
 
-func (a *app) readRecords(path string, options grid.Options) (*grid.Records, error) {
+func (a *app) readRecords(path string, options read.Options) (*read.Records, error) {
 	name, data, err := a.readInput(path)
 	if err != nil {
 		return nil, err
 	}
-	return grid.ReadRecords(name, data, a.limited(options))
+	return read.ReadRecords(name, data, a.limited(options))
 }
 
-func (a *app) fitFormula(ctx context.Context, f *fitFlags, path string, records *grid.Records) error {
+func (a *app) fitFormula(ctx context.Context, f *fitFlags, path string, records *read.Records) error {
 	data, err := fit.Read(records, f.target, f.inputs)
 	if err != nil {
 		return err

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/fit/rate"
-	"github.com/savant/savant/internal/num"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/query/fit/rate"
 )
 
 // fitRates estimates chances from the columns of a file or, with no file, from the numbers in the flags.

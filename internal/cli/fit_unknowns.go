@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/fit/unknown"
-	"github.com/savant/savant/internal/num"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/query/fit/unknown"
 )
 
 // fitUnknowns finds constants of the user's own model. The operands after the file set its inputs.

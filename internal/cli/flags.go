@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/budget"
-	"github.com/savant/savant/internal/eval"
-	"github.com/savant/savant/internal/num"
-	"github.com/savant/savant/internal/report"
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/query/report"
 )
 
 // parsedFlag is a flag with a reader of its own, whose error says what the flag takes.

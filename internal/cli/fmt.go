@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/grid/charset"
-	"github.com/savant/savant/internal/syntax"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/lang/syntax"
+	"github.com/savant/savant/internal/table/charset"
 )
 
 func (a *app) fmtCommand() *cobra.Command {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/savant/savant/internal/report"
+	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/web/api"
 )
 

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/savant/savant/internal/library"
+	"github.com/savant/savant/internal/query/library"
 )
 
 func TestFrozenReleasesStillWork(t *testing.T) {

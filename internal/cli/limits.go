@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/budget"
-	"github.com/savant/savant/internal/grid"
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/table/read"
 )
 
 // registerHiddenLimits gives every command the flags that raise the limits on what it
@@ -43,7 +43,7 @@ func (a *app) startMemoryGuard(cmd *cobra.Command) {
 }
 
 // limited returns options for reading a table, with the user's limits.
-func (a *app) limited(options grid.Options) grid.Options {
+func (a *app) limited(options read.Options) read.Options {
 	options.Limits = a.readingLimits
 	return options
 }

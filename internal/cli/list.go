@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/library"
-	"github.com/savant/savant/internal/report"
+	"github.com/savant/savant/internal/query/library"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/table/write"
 	"github.com/savant/savant/models"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/savant/savant/internal/grid/write"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // headingFlags say what stands above a table's figures.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/lua"
-	"github.com/savant/savant/internal/resolve"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/publish/lua"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // largestPage is what a wiki saves unless it is set up otherwise.

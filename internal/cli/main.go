@@ -8,8 +8,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/savant/savant/internal/budget"
-	"github.com/savant/savant/internal/diag"
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/diag"
 )
 
 // Main runs the command line of this process, and returns its exit status.

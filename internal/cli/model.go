@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/grid/charset"
-	"github.com/savant/savant/internal/library"
-	"github.com/savant/savant/internal/report"
-	"github.com/savant/savant/internal/resolve"
-	"github.com/savant/savant/internal/sweep"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/library"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/query/sweep"
+	"github.com/savant/savant/internal/table/charset"
 )
 
 // stdinName stands for standard input in messages.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/report"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // The two formats that each command writes in a way of its own. The others hold tables.

@@ -3,10 +3,10 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/plan"
-	"github.com/savant/savant/internal/report"
-	"github.com/savant/savant/internal/sweep"
+	"github.com/savant/savant/internal/query/plan"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/query/sweep"
+	"github.com/savant/savant/internal/table/write"
 )
 
 func (a *app) planCommand() *cobra.Command {

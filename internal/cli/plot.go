@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/chart"
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/report"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/table/chart"
+	"github.com/savant/savant/internal/table/write"
 )
 
 const asCurves = "curves"

@@ -11,7 +11,7 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
-	"github.com/savant/savant/internal/budget"
+	"github.com/savant/savant/internal/base/budget"
 )
 
 const (

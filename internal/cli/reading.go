@@ -4,11 +4,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/savant/savant/internal/grid"
+	"github.com/savant/savant/internal/table/read"
 )
 
 // registerReading adds the flags that settle what a table's file leaves open.
-func registerReading(cmd *cobra.Command, options *grid.Options) {
+func registerReading(cmd *cobra.Command, options *read.Options) {
 	flags := cmd.Flags()
 	flags.StringVar(&options.ReadAs, "read-as", "", "the file's `FORMAT`, if it is not clear: csv, json or page")
 	flags.IntVar(&options.Table, "table", 0, "read the `N`th table of the file")
@@ -25,7 +25,7 @@ func registerReading(cmd *cobra.Command, options *grid.Options) {
 var dataReadingFlags = []string{"table", "delimiter", "decimal", "encoding"}
 
 // readingFlags returns the flags of registerReading, on no command.
-func readingFlags(options *grid.Options) *pflag.FlagSet {
+func readingFlags(options *read.Options) *pflag.FlagSet {
 	spare := &cobra.Command{}
 	registerReading(spare, options)
 	return spare.Flags()
@@ -34,7 +34,7 @@ func readingFlags(options *grid.Options) *pflag.FlagSet {
 // registerDataReading gives those flags to every command that loads a model.
 // Errors name them when they are needed, so help leaves them out.
 func registerDataReading(root *cobra.Command) {
-	hidden := readingFlags(new(grid.Options))
+	hidden := readingFlags(new(read.Options))
 	for _, cmd := range root.Commands() {
 		if flags := cmd.Flags(); flags.Lookup("model") != nil && flags.Lookup("decimal") == nil {
 			for _, name := range dataReadingFlags {

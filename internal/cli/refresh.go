@@ -18,16 +18,16 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/savant/savant/internal/budget"
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/eval"
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/ir"
-	"github.com/savant/savant/internal/marker"
-	"github.com/savant/savant/internal/num"
-	"github.com/savant/savant/internal/report"
-	"github.com/savant/savant/internal/resolve"
-	"github.com/savant/savant/internal/sweep"
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/publish/marker"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/query/sweep"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // markerFlags are all that a marker may use. A new flag is refused until it is listed here.

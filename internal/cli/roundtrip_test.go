@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/savant/savant/internal/grid/write"
+	"github.com/savant/savant/internal/table/write"
 )
 
 const awkwardModel = `

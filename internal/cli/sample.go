@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/eval"
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/report"
-	"github.com/savant/savant/internal/value"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/table/write"
 )
 
 const mostPlays = 1_000_000

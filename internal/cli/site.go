@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/budget"
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/web"
 	"github.com/savant/savant/internal/web/api"
 )

@@ -6,13 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/num"
-	"github.com/savant/savant/internal/report"
-	"github.com/savant/savant/internal/resolve"
-	"github.com/savant/savant/internal/solve"
-	"github.com/savant/savant/internal/sweep"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/query/solve"
+	"github.com/savant/savant/internal/query/sweep"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // searchFlags are common to the commands that ask a question backward.

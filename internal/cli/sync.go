@@ -13,8 +13,8 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/marker"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/publish/marker"
 )
 
 type syncFlags struct {

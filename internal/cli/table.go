@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/eval"
-	"github.com/savant/savant/internal/grid"
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/resolve"
-	"github.com/savant/savant/internal/sweep"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/sweep"
+	"github.com/savant/savant/internal/table/read"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // mostCellsHeld is the default limit on a table that cannot be written as it is worked out.
@@ -20,7 +20,7 @@ type tableFlags struct {
 	headingFlags
 	layout  sweep.Layout
 	from    string
-	reading grid.Options
+	reading read.Options
 	plot    plotFlags
 }
 
@@ -79,7 +79,7 @@ func (a *app) table(ctx context.Context, f *tableFlags, args []string) error {
 			return err
 		}
 		f.reading.Known = func(header string) bool { return sweep.NamesInput(model, header) }
-		if f.layout.From, err = grid.ReadRecords(name, data, a.limited(f.reading)); err != nil {
+		if f.layout.From, err = read.ReadRecords(name, data, a.limited(f.reading)); err != nil {
 			return err
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/clipperhouse/displaywidth"
 	"golang.org/x/term"
 
-	"github.com/savant/savant/internal/diag"
+	"github.com/savant/savant/internal/base/diag"
 )
 
 // stream is standard output or standard error.

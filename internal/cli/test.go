@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/eval"
-	"github.com/savant/savant/internal/resolve"
-	"github.com/savant/savant/internal/sweep"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/sweep"
 )
 
 const modelExtension = ".savant"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/mediawiki"
+	"github.com/savant/savant/internal/publish/mediawiki"
 )
 
 // signature ends the summary of the edit that saves a text. While a module still matches

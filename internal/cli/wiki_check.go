@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/audit"
-	"github.com/savant/savant/internal/sweep"
+	"github.com/savant/savant/internal/query/audit"
+	"github.com/savant/savant/internal/query/sweep"
 )
 
 type wikiCheckFlags struct {

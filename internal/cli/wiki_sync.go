@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/marker"
-	"github.com/savant/savant/internal/mediawiki"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/publish/marker"
+	"github.com/savant/savant/internal/publish/mediawiki"
 )
 
 type wikiSyncFlags struct {

@@ -21,7 +21,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/savant/savant/internal/mediawiki"
+	"github.com/savant/savant/internal/publish/mediawiki"
 	"github.com/savant/savant/internal/testenv"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/mediawiki"
+	"github.com/savant/savant/internal/publish/mediawiki"
 )
 
 type uploadFlags struct {

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/savant/savant/internal/budget"
-	"github.com/savant/savant/internal/library"
-	"github.com/savant/savant/internal/report"
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/query/library"
+	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/web/api"
 	"github.com/savant/savant/models"
 )

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/savant/savant/internal/budget"
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/web/api"
 )
 

@@ -19,7 +19,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/savant/savant/internal/budget"
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/web/api"
 )
 

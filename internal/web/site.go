@@ -8,7 +8,7 @@ import (
 	"io/fs"
 	"path"
 
-	"github.com/savant/savant/internal/report"
+	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/web/api"
 	"github.com/savant/savant/internal/web/wasm"
 )

@@ -14,8 +14,8 @@ import (
 	"os/exec"
 	"runtime/debug"
 
-	"github.com/savant/savant/internal/budget"
-	"github.com/savant/savant/internal/report"
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/web/api"
 )
 

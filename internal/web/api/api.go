@@ -13,10 +13,10 @@ import (
 	"fmt"
 	"maps"
 
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/eval"
-	"github.com/savant/savant/internal/report"
-	"github.com/savant/savant/internal/resolve"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/report"
 )
 
 // samples is how many plays the method "sample" takes.

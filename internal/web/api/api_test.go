@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/savant/savant/internal/budget"
-	"github.com/savant/savant/internal/report"
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/models"
 )
 

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/savant/savant/internal/ir"
-	"github.com/savant/savant/internal/num"
-	"github.com/savant/savant/internal/resolve"
-	"github.com/savant/savant/internal/sweep"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/sweep"
 )
 
 // spread holds the axes of a request, ready for a sweep or a search.

@@ -5,9 +5,9 @@ import (
 	"math"
 	"time"
 
-	"github.com/savant/savant/internal/chart"
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/sweep"
+	"github.com/savant/savant/internal/query/sweep"
+	"github.com/savant/savant/internal/table/chart"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // picture is a chart for the page, and the same as a file.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/savant/savant/internal/audit"
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/grid"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/query/audit"
+	"github.com/savant/savant/internal/table/read"
 )
 
 type checkArgs struct {
@@ -74,7 +74,7 @@ func (a *asker) checkedTable(findings *audit.Report, table *audit.Table) checked
 }
 
 // markedRows gives the first rows of a table, and after those only the rows with a wrong cell.
-func markedRows(rows [][]grid.Cell, wrong []audit.Wrong) [][]checkedCell {
+func markedRows(rows [][]read.Cell, wrong []audit.Wrong) [][]checkedCell {
 	bySpan := map[diag.Span]audit.Wrong{}
 	for _, w := range wrong {
 		bySpan[w.Cell.Span] = w

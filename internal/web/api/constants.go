@@ -5,9 +5,9 @@ package api
 import (
 	"cmp"
 
-	"github.com/savant/savant/internal/fit/rate"
-	"github.com/savant/savant/internal/fit/unknown"
-	"github.com/savant/savant/internal/num"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/query/fit/rate"
+	"github.com/savant/savant/internal/query/fit/unknown"
 )
 
 type constantsArgs struct {

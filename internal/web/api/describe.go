@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/ir"
-	"github.com/savant/savant/internal/report"
-	"github.com/savant/savant/internal/sweep"
-	"github.com/savant/savant/internal/value"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/query/sweep"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // description is all that the page builds its calculator from.

@@ -8,9 +8,9 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/savant/savant/internal/budget"
-	"github.com/savant/savant/internal/diag"
-	"github.com/savant/savant/internal/report"
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/query/report"
 )
 
 // failure is why there is no answer.

@@ -6,11 +6,11 @@ import (
 	"encoding/csv"
 	"slices"
 
-	"github.com/savant/savant/internal/budget"
-	"github.com/savant/savant/internal/grid"
-	"github.com/savant/savant/internal/grid/charset"
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/report"
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/table/charset"
+	"github.com/savant/savant/internal/table/read"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // pastedName stands for a pasted table in messages.
@@ -26,8 +26,8 @@ type Reading struct {
 }
 
 // Options returns the same for the table reader.
-func (r Reading) Options(limits budget.Reading) grid.Options {
-	return grid.Options{Table: r.Table, Delimiter: r.Delimiter, Decimal: r.Decimal, Encoding: r.Encoding, Headers: r.Headers, Limits: limits}
+func (r Reading) Options(limits budget.Reading) read.Options {
+	return read.Options{Table: r.Table, Delimiter: r.Delimiter, Decimal: r.Decimal, Encoding: r.Encoding, Headers: r.Headers, Limits: limits}
 }
 
 // decode gives the text of a file that the reader has picked or dropped.
@@ -35,12 +35,12 @@ func (a *asker) decode(args struct {
 	Name  string
 	Bytes []byte
 }) (textReply, error) {
-	text, err := AsText(cmp.Or(args.Name, "the file"), args.Bytes, grid.Options{Limits: a.limits.Reading})
+	text, err := AsText(cmp.Or(args.Name, "the file"), args.Bytes, read.Options{Limits: a.limits.Reading})
 	return textReply{text}, err
 }
 
 // AsText returns a file as clean text. The tables of a workbook become CSV, with a blank line between them.
-func AsText(name string, data []byte, options grid.Options) (string, error) {
+func AsText(name string, data []byte, options read.Options) (string, error) {
 	if !bytes.HasPrefix(data, []byte("PK\x03\x04")) {
 		text, err := charset.Decode(data)
 		if err != nil && options.Encoding != "" {
@@ -49,7 +49,7 @@ func AsText(name string, data []byte, options grid.Options) (string, error) {
 		}
 		return text, err
 	}
-	page, err := grid.Read(name, data, grid.Options{Limits: options.Limits})
+	page, err := read.Read(name, data, read.Options{Limits: options.Limits})
 	if err != nil {
 		return "", err
 	}

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/savant/savant/internal/chart"
-	"github.com/savant/savant/internal/fit"
-	"github.com/savant/savant/internal/grid"
+	"github.com/savant/savant/internal/query/fit"
+	"github.com/savant/savant/internal/table/chart"
+	"github.com/savant/savant/internal/table/read"
 )
 
 type readingsArgs struct {
@@ -23,8 +23,8 @@ type fitArgs struct {
 	Width  float64
 }
 
-func (a *asker) records(args readingsArgs) (*grid.Records, error) {
-	return grid.ReadRecords(pastedName, []byte(args.Readings), args.Reading.Options(a.limits.Reading))
+func (a *asker) records(args readingsArgs) (*read.Records, error) {
+	return read.ReadRecords(pastedName, []byte(args.Readings), args.Reading.Options(a.limits.Reading))
 }
 
 // fitOptions ends a search, with the best so far, before the request runs out of time.

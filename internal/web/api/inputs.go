@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/ir"
-	"github.com/savant/savant/internal/num"
-	"github.com/savant/savant/internal/report"
-	"github.com/savant/savant/internal/resolve"
-	"github.com/savant/savant/internal/value"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/table/write"
 )
 
 type inputInfo struct {

@@ -3,7 +3,7 @@ package api
 import (
 	"time"
 
-	"github.com/savant/savant/internal/budget"
+	"github.com/savant/savant/internal/base/budget"
 )
 
 // Limits are the most that one request may use.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/ir"
-	"github.com/savant/savant/internal/plan"
-	"github.com/savant/savant/internal/resolve"
-	"github.com/savant/savant/internal/syntax"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/lang/syntax"
+	"github.com/savant/savant/internal/query/plan"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // planInfo is a process with choices, or a call of one.

@@ -5,13 +5,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/savant/savant/internal/chart"
-	"github.com/savant/savant/internal/eval"
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/num"
-	"github.com/savant/savant/internal/report"
-	"github.com/savant/savant/internal/sweep"
-	"github.com/savant/savant/internal/value"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/query/sweep"
+	"github.com/savant/savant/internal/table/chart"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // A quick request gives up on a result after this long, and on all that are left after a few such.

@@ -3,10 +3,10 @@ package api
 import (
 	"slices"
 
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/num"
-	"github.com/savant/savant/internal/solve"
-	"github.com/savant/savant/internal/value"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/query/solve"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // searchArgs are common to the backward questions.

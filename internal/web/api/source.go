@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/savant/savant/internal/grid/charset"
-	"github.com/savant/savant/internal/library"
-	"github.com/savant/savant/internal/report"
-	"github.com/savant/savant/internal/resolve"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/library"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/table/charset"
 	"github.com/savant/savant/models"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/savant/savant/internal/grid/write"
-	"github.com/savant/savant/internal/report"
-	"github.com/savant/savant/internal/sweep"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/query/sweep"
+	"github.com/savant/savant/internal/table/write"
 )
 
 const mostCellsShown = 6000 // a browser slows down with more; a file has them all

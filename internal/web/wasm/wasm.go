@@ -20,7 +20,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/savant/savant/internal/diag"
+	"github.com/savant/savant/internal/base/diag"
 )
 
 // The engine's files.
@@ -33,7 +33,7 @@ const (
 var parts = map[string]string{Engine: "", "savant-check.wasm": "check", "savant-fit.wasm": "fit"}
 
 // inlined are the packages in which speed matters more than size. Without inlining, the rest is a sixth smaller.
-var inlined = []string{"runtime", "internal/...", "math/...", "./internal/budget", "./internal/num", "./internal/value"}
+var inlined = []string{"runtime", "internal/...", "math/...", "./internal/base/budget", "./internal/base/num", "./internal/base/value"}
 
 const (
 	module  = "github.com/savant/savant"

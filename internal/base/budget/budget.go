@@ -1,0 +1,213 @@
+// Package budget bounds the work of one question.
+//
+// A computation reports to a Meter as it goes. When a limit is passed, or the
+// context ends, the Meter panics with a *Stop, which keeps the inner loops
+// free of error plumbing. Whoever starts the computation recovers it.
+package budget
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// Limits are the most that one question may use. A zero field takes its default.
+type Limits struct {
+	Time      time.Duration // for one answer; negative for no limit
+	Outcomes  int           // in one distribution, and items in one list
+	States    int           // combinations of variables held at once
+	Digits    int           // in one exact number
+	Memory    int64         // bytes of weights in one distribution or chain
+	Recursion int           // calls inside one another
+	Depth     int           // how far a distribution with no end is followed
+	Work      int64         // steps for one answer, counted alike on every machine; by default no limit
+}
+
+// Default holds the limits that apply unless the user raises them.
+var Default = Limits{
+	Time:      time.Minute,
+	Outcomes:  5_000_000,
+	States:    5_000_000,
+	Digits:    1_000_000,
+	Memory:    1 << 30,
+	Recursion: 20_000,
+	Depth:     100_000,
+}
+
+// Limit names one field of Limits, as its flag spells it after "--max-".
+type Limit string
+
+// The limits.
+const (
+	Time      Limit = "time"
+	Outcomes  Limit = "outcomes"
+	States    Limit = "states"
+	Digits    Limit = "digits"
+	Memory    Limit = "memory"
+	Recursion Limit = "recursion"
+	Depth     Limit = "depth"
+	// No flag raises these.
+	Stack   Limit = "stack"
+	Nesting Limit = "nesting"
+	Work    Limit = "work"
+)
+
+// Stop is why a computation was cut short.
+type Stop struct {
+	Limit   Limit // "" if the context ended
+	Message string
+	Cause   error // the context's error, or nil
+}
+
+func (s *Stop) Error() string { return s.Message }
+func (s *Stop) Unwrap() error { return s.Cause }
+
+// Progress hears how far a stage of long work has come; total is 0 when it is not known.
+type Progress func(stage string, done, total int64)
+
+// Meter measures one goroutine's work against its limits.
+type Meter struct {
+	Limits
+	Pass     *Pass // if it is one of several workers
+	ctx      context.Context
+	progress Progress
+	started  time.Time     // at the first look at the clock, so that a quick answer never reads it
+	elapsed  time.Duration // from then to the latest look
+	credit   int           // steps until the next look
+	granted  int           // what credit was after the latest look
+	spent    int64         // steps up to the latest look
+}
+
+// The context and the clock are consulted once in this many steps.
+const stepsPerLook = 1 << 15
+
+// NewMeter returns a running Meter. progress may be nil.
+func NewMeter(ctx context.Context, limits Limits, progress Progress) *Meter {
+	m := &Meter{Limits: limits.OrDefault(), ctx: ctx, progress: progress}
+	m.grant(stepsPerLook)
+	return m
+}
+
+// OrDefault returns the limits with each zero field at its default.
+func (limits Limits) OrDefault() Limits {
+	orDefault(&limits.Time, Default.Time)
+	orDefault(&limits.Outcomes, Default.Outcomes)
+	orDefault(&limits.States, Default.States)
+	orDefault(&limits.Digits, Default.Digits)
+	orDefault(&limits.Memory, Default.Memory)
+	orDefault(&limits.Recursion, Default.Recursion)
+	orDefault(&limits.Depth, Default.Depth)
+	return limits
+}
+
+func orDefault[T comparable](field *T, standard T) {
+	var zero T
+	if *field == zero {
+		*field = standard
+	}
+}
+
+// Restart gives the next question its full time and work, under ctx.
+func (m *Meter) Restart(ctx context.Context) {
+	m.ctx, m.started, m.elapsed = ctx, time.Time{}, 0
+	m.spent = 0
+	m.grant(m.credit)
+}
+
+// grant sets the steps until the next look, which comes no later than the step that passes the limit on work.
+func (m *Meter) grant(steps int) {
+	if m.Work > 0 {
+		steps = int(min(int64(steps), m.Work-m.spent))
+	}
+	m.granted, m.credit = steps, steps
+}
+
+// Spent returns the steps of work since the last Restart.
+func (m *Meter) Spent() int64 { return m.spent + int64(m.granted-m.credit) }
+
+// Context returns the context that the Meter watches.
+func (m *Meter) Context() context.Context { return m.ctx }
+
+// Spend records steps of work, each of about ten nanoseconds.
+func (m *Meter) Spend(steps int) {
+	if m.credit -= steps; m.credit < 0 {
+		m.look()
+	}
+}
+
+func (m *Meter) look() {
+	m.spent = m.Spent()
+	m.grant(stepsPerLook)
+	if m.Work > 0 && m.spent > m.Work {
+		Exceed(Work, "this takes too much work")
+	}
+	m.takeTurn(0)
+	if err := m.ctx.Err(); err != nil {
+		panic(&Stop{Message: "stopped: " + err.Error(), Cause: err})
+	}
+	if m.started.IsZero() {
+		m.started = time.Now()
+	}
+	if m.elapsed = time.Since(m.started); m.Time > 0 && m.elapsed > m.Time {
+		Exceed(Time, "this takes longer than %v", m.Time)
+	}
+}
+
+// Report tells the user how far a stage has come. It is meant for outer loops.
+func (m *Meter) Report(stage string, done, total int64) {
+	if m.progress != nil {
+		m.progress(stage, done, total)
+	}
+}
+
+// NeedOutcomes stops unless a distribution may have n outcomes.
+func (m *Meter) NeedOutcomes(n float64) {
+	if n > float64(m.Outcomes) {
+		Exceed(Outcomes, "this has more than %d outcomes", m.Outcomes)
+	}
+}
+
+// NeedItems stops unless a list or a text may be that long.
+func (m *Meter) NeedItems(n float64) {
+	if n > float64(m.Outcomes) {
+		Exceed(Outcomes, "this has more than %d items", m.Outcomes)
+	}
+}
+
+// NeedStates stops unless n states may be held.
+func (m *Meter) NeedStates(n int) {
+	if n > m.States {
+		Exceed(States, "this has more than %d states", m.States)
+	}
+}
+
+// NeedBits stops unless an exact number may have that many bits.
+func (m *Meter) NeedBits(bits float64) {
+	const bitsPerDigit = 3.3219280948873626
+	if bits > float64(m.Digits)*bitsPerDigit {
+		Exceed(Digits, "this needs a number of more than %d digits", m.Digits)
+	}
+}
+
+// SpendOnNumber records arithmetic that gave a number of that many bits, and stops if it is too long.
+func (m *Meter) SpendOnNumber(bits int) {
+	if words := bits / 64; words > 0 {
+		m.NeedBits(float64(bits))
+		m.Spend(20 + words*words/8)
+	}
+}
+
+// NeedBytes stops unless one table of weights may take that much memory.
+func (m *Meter) NeedBytes(bytes float64) {
+	if bytes > float64(m.Memory) {
+		Exceed(Memory, "this needs more than %d MB", m.Memory>>20)
+	}
+	if bytes > float64(m.Memory/16) {
+		m.takeTurn(bytes)
+	}
+}
+
+// Exceed stops the computation for passing a limit.
+func Exceed(limit Limit, format string, args ...any) {
+	panic(&Stop{Limit: limit, Message: fmt.Sprintf(format, args...)})
+}

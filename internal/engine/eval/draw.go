@@ -1,0 +1,213 @@
+package eval
+
+// In drawing mode a roll gives one outcome, at random. Everything else is the
+// ordinary code for values, so a model is played just as it reads.
+
+import (
+	"math/big"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/lang/prim"
+)
+
+// drawn compiles an expression in drawing mode. Statistics inside it stay exact.
+func (c compiler) drawn(e *ir.Expr) scalar {
+	switch {
+	case !e.Random:
+		return c.in(exactly).scalar(e)
+	case e.Op == ir.OpProcess:
+		return c.played(e)
+	case e.Op == ir.OpTimes: // it stands for a loop, whose own rolls are told
+		return c.drawnRoll(e, c.operands(e))
+	case e.Op.IsRoll():
+		operands, shown := c.shownOperands(e)
+		return c.m.told(e, shown, c.drawnRoll(e, operands))
+	case ir.RollsItself(e):
+		return c.m.told(e, nil, c.plainScalar(e))
+	}
+	return c.plainScalar(e)
+}
+
+func (c compiler) drawnRoll(e *ir.Expr, operands []scalar) scalar {
+	type checked struct {
+		roll
+		unknown value.Value
+		ok      bool
+	}
+	m := c.m
+	read := func() (r checked) {
+		var room [3]value.Value
+		r.roll, r.unknown, r.ok = readRoll(e, evaluate(room[:0], operands))
+		return r
+	}
+	draw := func(r *checked) value.Value {
+		if !r.ok {
+			return r.unknown
+		}
+		m.at = e
+		m.rollsMade++
+		if r.count > manyDice {
+			m.needTimeToRoll(&r.roll)
+		}
+		return m.outcome(&r.roll)
+	}
+	if len(e.Free) == 0 && !slices.ContainsFunc(e.Args, isRandom) {
+		fixed := cached(m, e.Needs, func() *checked { return new(read()) })
+		return func() value.Value { return draw(fixed()) }
+	}
+	return func() value.Value {
+		r := read()
+		return draw(&r)
+	}
+}
+
+// With no more dice than this in a roll, the pace of the plays soon shows whether a sample can end in time.
+const manyDice = 1 << 14
+
+// needTimeToRoll stops if there is no time to make the roll once in each play.
+func (m *Machine) needTimeToRoll(r *roll) {
+	var nanosecondsEach float64
+	switch r.Op {
+	case ir.OpDice, ir.OpBinomial, ir.OpTimes:
+		nanosecondsEach = 5
+	case ir.OpKeepHighest, ir.OpKeepLowest, ir.OpPool:
+		nanosecondsEach = 20
+	}
+	plays := max(m.options.Samples/int64(runtime.GOMAXPROCS(0)), 1)
+	m.meter.NeedTime(nanosecondsEach * float64(r.count) * float64(plays))
+}
+
+func (m *Machine) outcome(r *roll) value.Value {
+	switch r.Op {
+	case ir.OpDice, ir.OpKeepHighest, ir.OpKeepLowest:
+		return m.throw(r)
+	case ir.OpUniform:
+		if span := uint64(r.hi-r.lo) + 1; span != 0 {
+			return value.Int(r.lo + int64(m.rng.Uint64N(span)))
+		}
+		return value.Int(int64(m.rng.Uint64()))
+	case ir.OpChance:
+		return value.Bool(happens(m.rng, r.chance))
+	case ir.OpBinomial:
+		var successes int64
+		for range r.count {
+			if m.meter.Spend(1); happens(m.rng, r.chance) {
+				successes++
+			}
+		}
+		return value.Int(successes)
+	case ir.OpPick:
+		return r.items[m.rng.IntN(len(r.items))]
+	case ir.OpTimes:
+		if r.Holds != 0 && r.count > 0 {
+			return m.drawExtreme(r)
+		}
+		total := value.Int(0)
+		for range r.count {
+			total = m.plus(r.Expr, total, m.drawOnce(r))
+		}
+		return total
+	case ir.OpPool:
+		return m.throwPool(r)
+	case ir.OpHand, ir.OpDeal:
+		return m.shuffleAndDeal(r)
+	case ir.OpExplode, ir.OpReroll, ir.OpRerollForever:
+		return m.drawAgain(r)
+	}
+	return m.drawOnce(r)
+}
+
+// happens is true with exactly the chance p. An interval counts as its middle, which no number of samples can tell from it.
+func happens(rng *rand.Rand, p num.Num) bool {
+	if n, d, small := p.Small(); small {
+		return rng.Int64N(d) < n
+	}
+	// The binary digits of a uniform number are drawn until they part from those of p.
+	exact := p.Rat()
+	rest, digits := new(big.Int).Set(exact.Num()), new(big.Int)
+	for {
+		digits.QuoRem(rest.Lsh(rest, 32), exact.Denom(), rest)
+		if drawn := int64(rng.Uint32()); drawn != digits.Int64() {
+			return drawn < digits.Int64()
+		}
+	}
+}
+
+// throw rolls plain dice, and adds up those that are kept.
+func (m *Machine) throw(r *roll) value.Value {
+	var total num.Num
+	if r.Op == ir.OpDice {
+		for range r.count {
+			m.meter.Spend(1)
+			total = total.Add(num.Int(1 + m.rng.Int64N(r.hi)))
+		}
+		return value.Number(total)
+	}
+	m.meter.NeedOutcomes(float64(r.count))
+	m.meter.Spend(int(r.count) * 4)
+	faces := make([]int64, r.count)
+	for i := range faces {
+		faces[i] = 1 + m.rng.Int64N(r.hi)
+	}
+	if slices.Sort(faces); r.Op == ir.OpKeepHighest {
+		slices.Reverse(faces)
+	}
+	for _, face := range faces[:r.kept] {
+		total = total.Add(num.Int(face))
+	}
+	return value.Number(total)
+}
+
+func (m *Machine) drawOnce(r *roll) value.Value {
+	m.meter.Spend(2)
+	return m.scalarFunction(r.die.def, drawing).call(r.Expr, r.die.args.Items())
+}
+
+func (m *Machine) drawExtreme(r *roll) value.Value {
+	step, best := r.fold(), m.plus(r.Expr, value.Int(0), m.drawOnce(r))
+	for range r.count - 1 {
+		if next := m.drawOnce(r); !value.Same(next, best) {
+			best = m.apply(step, best, next)
+		}
+	}
+	return best
+}
+
+func (m *Machine) plus(e *ir.Expr, total, v value.Value) value.Value {
+	switch {
+	case total.Absorbs():
+		return total
+	case v.Absorbs():
+		return v
+	}
+	sum, _ := total.Num()
+	return value.Number(sum.Add(must(prim.Number(e, v))))
+}
+
+// drawAgain rolls a die for as long as it shows certain faces. An exploding die adds up its rolls; a reroll keeps the last.
+func (m *Machine) drawAgain(r *roll) value.Value {
+	faces, total := r.items, value.Int(0)
+	if faces == nil {
+		faces = r.explodingFaces(m.draw(r))
+	}
+	for again := int64(0); ; again++ {
+		face := m.drawOnce(r)
+		if r.Op == ir.OpExplode {
+			total = m.plus(r.Args[0], total, face)
+		} else {
+			total = face
+		}
+		switch {
+		case again == r.count || !prim.Contains(faces, face).IsTrue():
+			return total
+		case again >= int64(m.meter.Depth):
+			panic(diag.Errorf(r.Span, "this die has been rolled again %d times, so it may never stop", again).WithHint("leave at least one face out"))
+		}
+	}
+}

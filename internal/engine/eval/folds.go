@@ -1,0 +1,237 @@
+package eval
+
+// The loops of a fused block run together, as one pool.Fold. Their statements
+// are sorted into stages by the pools that they read, so that opposed pools can
+// be rolled one at a time, with states merging in between.
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/prob/pool"
+)
+
+// fold is one loop.
+type fold struct {
+	loop     *ir.Expr
+	start    action
+	face     *value.Value // or the hand
+	taps     []*tap
+	hands    *ir.Var // the deal, for a loop over hands
+	outputs  ir.VarSet
+	result   scalar
+	assigned layout
+	isPerDie bool // it does to each die what it would do to that die alone, so a tail can serve as a face
+
+	isActive bool // the face at hand is possible in its pools
+}
+
+type tap struct {
+	*ir.Expr
+	fold  *fold
+	count *ir.Var
+	slot  *value.Value
+	read  func() *pool.View
+	view  *pool.View
+}
+
+// unit is a statement of a loop.
+type unit struct {
+	*ir.Expr
+	fold *fold
+	adds *ir.Var // the number that it only adds to, if any
+	run  action
+}
+
+type foldStage struct {
+	taps      []*tap
+	units     []*unit
+	readsFace bool
+	live      ir.VarSet // afterwards
+}
+
+// carried is a variable that lasts from one stage to another.
+type carried struct {
+	*ir.Var
+	fold  *fold
+	slot  *value.Value
+	cuts  *cuts
+	isSum bool // it is only added to
+}
+
+func (w *walk) addFold(block *ir.Expr) {
+	last := len(block.Args) - 1
+	loop := block.Args[last-1]
+	f := &fold{
+		loop: loop, start: w.actions(block.Args[:last-1]), face: w.slot(loop.Vars[0]), hands: loop.Args[0].Var,
+		outputs: block.Last().Free, result: w.scalar(block.Last()), assigned: w.layout(ir.Assigned(loop)), isPerDie: loop.Args[0].Value.IsTrue(),
+	}
+	for i, view := range loop.Args[0].Args {
+		f.taps = append(f.taps, &tap{Expr: view, fold: f, count: loop.Vars[i+1], slot: w.slot(loop.Vars[i+1]), read: w.view(view)})
+	}
+	w.folds, w.taps = append(w.folds, f), append(w.taps, f.taps...)
+}
+
+// units returns a loop's statements. `lead += n - m` is two of them, which can then run in different stages.
+func (f *fold) units() (units []*unit) {
+	for _, statement := range f.loop.Args[1].Args {
+		v := statement.Var
+		if statement.Op != ir.OpAssign || !v.Type.Is(value.KindNumber) || !ir.OnlyAdds(statement, v) {
+			units = append(units, &unit{Expr: statement, fold: f})
+			continue
+		}
+		var add func(term *ir.Expr, negated bool)
+		add = func(term *ir.Expr, negated bool) {
+			op := ir.OpAdd
+			if negated {
+				op = ir.OpSub
+			}
+			if len(f.taps) > 1 && (term.Op == ir.OpSub || term.Op == ir.OpAdd && term.Type.IsNumeric()) {
+				add(term.Args[0], negated)
+				add(term.Args[1], negated != (term.Op == ir.OpSub))
+				return
+			}
+			update := ir.Assign(statement.Span, v, ir.New(op, statement.Span, ir.Number, ir.Local(statement.Span, v), ir.Clone(term)))
+			ir.Annotate(update)
+			units = append(units, &unit{Expr: update, fold: f, adds: v})
+		}
+		steps, _ := ir.UpdateSteps(statement)
+		for _, step := range steps {
+			add(step.With, step.Node.Op == ir.OpSub)
+		}
+	}
+	return units
+}
+
+// mustFollow reports whether two statements may not change places.
+func (u *unit) mustFollow(earlier *unit) bool {
+	sets, setEarlier := ir.Assigned(u.Expr), ir.Assigned(earlier.Expr)
+	clashes := len(sets.Within(earlier.Free.With(setEarlier...)))+len(setEarlier.Within(u.Free)) > 0
+	return clashes && (u.adds == nil || u.adds != earlier.adds)
+}
+
+func (w *walk) arrangeStages() {
+	var units []*unit
+	for _, f := range w.folds {
+		units = append(units, f.units()...)
+	}
+	var drawn []*ir.Expr
+	isUndrawn := func(source *ir.Expr) bool {
+		return !slices.ContainsFunc(drawn, func(other *ir.Expr) bool { return ir.SameCode(source, other) })
+	}
+	for waiting := slices.Clone(w.taps); len(units)+len(waiting) > 0 || w.stages == nil; {
+		for _, t := range waiting {
+			if len(units) == 0 || units[0].Free.Has(t.count) {
+				drawn = append(drawn, w.readsSources(t.Expr)...)
+			}
+		}
+		stage := &foldStage{}
+		waiting = slices.DeleteFunc(waiting, func(t *tap) bool {
+			isReady := !slices.ContainsFunc(w.readsSources(t.Expr), isUndrawn)
+			if isReady {
+				stage.taps = append(stage.taps, t)
+			}
+			return isReady
+		})
+		var later []*unit
+		for _, u := range units {
+			if slices.ContainsFunc(waiting, func(t *tap) bool { return u.Free.Has(t.count) }) || slices.ContainsFunc(later, u.mustFollow) {
+				later = append(later, u)
+				continue
+			}
+			u.run = w.action(u.Expr)
+			stage.units, stage.readsFace = append(stage.units, u), stage.readsFace || u.Free.Has(u.fold.loop.Vars[0])
+		}
+		units, w.stages = later, append(w.stages, stage)
+	}
+	w.findCarried()
+}
+
+func (w *walk) findCarried() {
+	var live, lasting ir.VarSet
+	for _, f := range w.folds {
+		live = live.With(f.outputs...).With(f.loop.Free...)
+	}
+	for _, stage := range slices.Backward(w.stages) {
+		stage.live, lasting = live, lasting.With(live...)
+		for _, u := range slices.Backward(stage.units) {
+			live = ir.LiveBefore(live, u.Expr)
+		}
+		for _, t := range stage.taps {
+			live = live.Without(t.count)
+		}
+	}
+	for _, f := range w.folds {
+		for _, v := range ir.Assigned(f.loop).With(f.loop.Vars[1:]...).Within(lasting) {
+			w.carried = append(w.carried, &carried{v, f, w.slot(v), w.cuts[v], f.outputs.Has(v) && ir.OnlyAdds(f.loop, v)})
+		}
+	}
+}
+
+// cuts is all the comparisons that are made of a variable.
+type cuts struct {
+	mark        int
+	isCeiling   bool
+	comparisons []*ir.Expr
+	bounds      []scalar
+	// edges holds, in order, the whole numbers that compare otherwise than the one below. It is nil if the cuts are of no use.
+	edges []int64
+}
+
+func (c compiler) newCuts(e *ir.Expr) *cuts {
+	made := &cuts{mark: e.Index, isCeiling: e.Value.IsTrue(), comparisons: e.Args}
+	for _, comparison := range e.Args {
+		made.bounds = append(made.bounds, c.scalar(comparison.Args[1]))
+	}
+	return made
+}
+
+func (c *cuts) evaluate(isWanted bool) {
+	var edges []int64
+	c.edges = nil
+	for i, bound := range c.bounds {
+		var v value.Value
+		if !isWanted || try(func() { v = bound() }) != nil {
+			return
+		}
+		x, isNumber := v.Num()
+		reached, fits := x.Round(num.Ceil).Int64()
+		if !isNumber || !x.IsExact() || !fits || reached != int64(int32(reached)) {
+			return
+		}
+		passed, _ := x.Round(num.Floor).Int64()
+		holds := c.comparisons[i].Holds
+		less, equal, greater := holds&num.Less != 0, holds&num.Equal != 0, holds&num.Greater != 0
+		if less != equal || !x.IsWhole() {
+			edges = append(edges, reached)
+		}
+		if equal != greater {
+			edges = append(edges, passed+1)
+		}
+	}
+	slices.Sort(edges)
+	c.edges = slices.Compact(edges)
+}
+
+// standIn returns the one number that is kept for all those that compare as n does.
+func (c *cuts) standIn(n int64) int64 {
+	switch i, isEdge := slices.BinarySearch(c.edges, n); {
+	case isEdge, (c.mark != 0 || c.isCeiling) && i < len(c.edges):
+		return n
+	case i == 0:
+		return c.edges[0] - 1
+	default:
+		return c.edges[i-1]
+	}
+}
+
+// standInCount is standIn for a count of dice. Counts that compare as 0 does become 0,
+// since any other count in a tail leaves the loop undecided.
+func (c *cuts) standInCount(n int) int {
+	if kept := c.standIn(int64(n)); kept != c.standIn(0) {
+		return int(kept)
+	}
+	return 0
+}

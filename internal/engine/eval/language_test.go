@@ -1,0 +1,120 @@
+package eval_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/resolve"
+)
+
+var testSource = resolve.Source{Files: os.DirFS("testdata")}
+
+// runChecks runs every check of a model, and returns the first error.
+func runChecks(t *testing.T, model *resolve.Model, options eval.Options) error {
+	t.Helper()
+	program, err := model.Compile(resolve.Request{Checks: model.Checks})
+	if err != nil {
+		return err
+	}
+	m := eval.New(program, options)
+	for i, check := range model.Checks {
+		verdict, err := m.Check(t.Context(), i)
+		if err != nil {
+			return err
+		}
+		if verdict.Outcome != eval.Passed {
+			t.Error(diag.Errorf(check.Span, "outcome %d: %s", verdict.Outcome, verdict.Detail))
+		}
+	}
+	return nil
+}
+
+// The language's tests are models, whose checks hold figures derived by hand.
+func TestLanguage(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/language/*.savant")
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			model, err := testSource.Load("language/" + filepath.Base(path))
+			if err == nil {
+				err = runChecks(t, model, eval.Options{})
+			}
+			if err != nil || len(model.Checks) == 0 {
+				t.Fatalf("nothing checked: %v", err)
+			}
+		})
+	}
+}
+
+// Each case in mistakes.txt is a model, a line of `!` and the text pointed at,
+// and lines of `>` and a piece of the message. Blank lines part the cases.
+func TestMistakes(t *testing.T) {
+	data, err := os.ReadFile("testdata/mistakes.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	small := eval.Options{Limits: budget.Limits{States: 1000, Outcomes: 100_000, Recursion: 500}}
+	for text := range strings.SplitSeq(strings.TrimSpace(string(data)), "\n\n") {
+		source, expected, _ := strings.Cut(text, "\n! ")
+		pieces := strings.Split(expected, "\n> ")
+		model, err := testSource.Parse("mistake.savant", source)
+		if err == nil {
+			err = runChecks(t, model, small)
+		}
+		if err == nil {
+			t.Errorf("no error from\n%s", source)
+			continue
+		}
+		first := diag.All(err)[0]
+		if first.Span.Source() != pieces[0] {
+			t.Errorf("want a pointer at `%s`, got\n%v", pieces[0], first)
+		}
+		for _, piece := range pieces[1:] {
+			if !strings.Contains(first.Message+"\n"+first.Hint, piece) {
+				t.Errorf("want %q in\n%v", piece, first)
+			}
+		}
+	}
+}
+
+func TestFloatNoiseDecidesNoTie(t *testing.T) {
+	model, err := testSource.Parse("ties.savant", `
+check all([floor(100 * prob(d100 <= n)) == n for n in 0..100])
+check all([quantile(d100, n / 100) == n for n in 1..100])
+check all([mean(-dice(n, 10) / 3) == -5.5 * n / 3 and variance(dice(n, 10)) == 8.25 * n for n in 1..5])
+check 0 < prob(30d6 == 30) < 1e-23`)
+	if err == nil {
+		err = runChecks(t, model, eval.Options{Float: true})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestASampleDoesNotBoundAQuantileBeyondItsPlays(t *testing.T) {
+	program := mustCompile(t, "", resolve.Request{Exprs: []string{"quantile(d1000000, 0) > 1", "quantile(d1000000, 0.99999) < 999990"}})
+	m := eval.New(program, eval.Options{Samples: 100})
+	for i, query := range program.Queries {
+		if got := mustEval(t, m, i).Value; got.IsTrue() {
+			t.Errorf("%s is false, but a sample says that it is true", query.Name)
+		}
+	}
+}
+
+func TestRowsWrittenOutCannotLeaveAnInputBehind(t *testing.T) {
+	model, err := testSource.Load("language/tables.savant")
+	if err != nil {
+		t.Fatal(err)
+	}
+	set := []resolve.Setting{{Name: "Weapons", Value: `[{name: "sword", damage: 2}]`}}
+	if _, err := model.Compile(resolve.Request{Exprs: []string{"len(Weapons)"}, Set: set}); err != nil {
+		t.Error(err)
+	}
+	if _, err := model.Compile(resolve.Request{Exprs: []string{"damage"}, Set: set}); err == nil || !strings.Contains(err.Error(), "old rows") {
+		t.Errorf("want an error about the old rows, got %v", err)
+	}
+}

@@ -1,0 +1,96 @@
+package eval
+
+// In drawing mode a process needs no chain: its turns are simply run. One that
+// does not end is caught by its number of turns, or sooner by the growth of its states.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/process"
+	"github.com/savant/savant/internal/lang/ir"
+)
+
+// A sample is given up once this many plays of one chunk have passed the limit on turns.
+const mostUnfinished = 40
+
+// played compiles a process in drawing mode.
+func (c compiler) played(e *ir.Expr) scalar {
+	m, use := c.m, process.NewUse(host{c.in(exactly)}, e)
+	c.playing = e
+	start, until, turn := c.action(e.Args[0]), c.operand(e, 1), c.action(e.Args[2])
+	states, turns := c.layout(e.Process.States), c.slot(e.Process.Turns)
+	final := append(slices.Clip(states), turns)
+	isTimeless := !e.Args[1].Free.Has(e.Process.Turns) && !e.Args[2].Free.Has(e.Process.Turns)
+	return func() value.Value {
+		story := m.beginStory(e)
+		defer story.end()
+		start()
+		var before []value.Value
+		cutoff, firstSize, growth := use.Turns(m.meter.Depth), states.size(), int64(0)
+		for played := int64(0); played <= cutoff; played++ {
+			*turns = value.Int(played)
+			story.endTurn(states)
+			rolls := m.rollsMade
+			switch ended := until(); {
+			case ended.IsTrue():
+				return value.Record(e.Type.Shape, final.store(nil))
+			case !ended.IsFalse():
+				return undecidedBy(e.Args[1], ended)
+			case played >= int64(m.meter.Depth):
+				if m.unfinished++; story != nil || m.unfinished >= mostUnfinished {
+					panic(stillGoing(e, played, states, budget.Depth))
+				}
+				return value.Unknown(fmt.Sprintf("a play was still going after %d turns", played))
+			}
+			if growth += max(0, states.size()-firstSize); growth*bytesPerValue > m.meter.Memory {
+				panic(stillGoing(e, played, states, budget.Memory))
+			}
+			m.at = e
+			m.meter.Spend(10)
+			before = states.store(before[:0])
+			if turn(); isTimeless && rolls == m.rollsMade && states.holds(before) {
+				break
+			}
+		}
+		return value.Never()
+	}
+}
+
+func (l layout) holds(tuple []value.Value) bool {
+	return slices.EqualFunc(l, tuple, func(slot *value.Value, v value.Value) bool { return value.Same(*slot, v) })
+}
+
+// size counts the values inside the slots' lists, texts and long numbers.
+func (l layout) size() (values int64) {
+	const bitsPerValue = 8
+	for _, slot := range l {
+		if _, _, isSmall := slot.Small(); !isSmall {
+			x, _ := slot.Num()
+			values += int64(slot.Size() + x.Bits()/bitsPerValue)
+		}
+	}
+	return values
+}
+
+func stillGoing(e *ir.Expr, turns int64, states layout, limit budget.Limit) *diag.Error {
+	var held []string
+	for i, v := range e.Process.States {
+		if size := states[i : i+1].size(); size > 100 {
+			held = append(held, fmt.Sprintf("`%s` growing longer", v.Name))
+		} else {
+			held = append(held, v.Name+" = "+states[i].Brief())
+		}
+	}
+	err := diag.Errorf(e.Span, "`%s` may never end: a play is still going after %d turns", e.Span.Source(), turns)
+	if held != nil {
+		err.Message += ", with " + strings.Join(held, ", ")
+	}
+	err.Cause = &budget.Stop{Limit: limit, Message: err.Message}
+	return err.WithNote(e.Args[1].Span, "this has not come true").
+		WithHint("add a limit to `until`, as in `or turns >= 1000`, or raise the limit with --max-%s", limit)
+}

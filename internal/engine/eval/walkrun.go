@@ -1,0 +1,223 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/lang/prim"
+	"github.com/savant/savant/internal/prob/dist"
+	"github.com/savant/savant/internal/prob/pool"
+)
+
+// run is one attempt at a walk. It is the pool.FaceFold, whose states are the values of the carried variables.
+type run struct {
+	*walk
+	states *value.Table
+	tuple  []value.Value
+	mixer  *dist.Mixer
+	bytes  float64 // of the states
+
+	// One sum is the engine's total. States hold only what of it is no small whole number.
+	usesRow bool
+	row     *carried
+	// spoiled is set when a sum has fallen that was taken to rise, so that the walk must be made again.
+	spoiled bool
+
+	stage   *foldStage
+	inTail  bool // the face at hand stands for many
+	changed bool // the folds that are active, or inTail, since the face before
+	deck    pool.Stock
+}
+
+// Gains below this keep a total far from overflowing.
+const largestGain = 1 << 30
+
+func (r *run) begin() {
+	r.states, r.mixer, r.stage = value.NewTable(len(r.carried)), dist.NewMixer(r.m.meter), r.stages[0]
+	for _, c := range r.carried {
+		*c.slot = value.Value{}
+	}
+	for _, f := range r.folds {
+		f.start()
+		f.isActive = true
+	}
+	for _, c := range r.carried {
+		// A sum with no thresholds has the most values, so it gains the most from being a row.
+		if r.usesRow && c.isSum && c.slot.Kind() == value.KindNumber && (r.row == nil || r.row.cuts != nil && c.cuts == nil) {
+			r.row = c
+		}
+		r.tuple = append(r.tuple, *c.slot)
+	}
+	r.states.Add(r.tuple)
+}
+
+// Enter implements pool.FaceFold.
+func (r *run) Enter(face value.Value, stage int, isPossible func(*pool.View) bool) bool {
+	if r.stage = r.stages[stage]; stage == 0 {
+		r.changed, r.inTail = r.inTail, !face.IsExact()
+		for _, f := range r.folds {
+			isActive := slices.ContainsFunc(f.taps, func(t *tap) bool { return isPossible(t.view) })
+			*f.face, f.isActive, r.changed = face, isActive, r.changed || isActive != f.isActive
+		}
+	}
+	return r.changed || r.stage.readsFace
+}
+
+func (r *run) restore(state int32) []value.Value {
+	before := r.states.Row(int(state))
+	for i, c := range r.carried {
+		*c.slot = before[i]
+	}
+	return before
+}
+
+// Step implements pool.Fold.
+func (r *run) Step(state int32, counts []int) (next, gain int32) {
+	r.m.meter.Spend(20)
+	before := r.restore(state)
+	if r.folds[0].hands != nil {
+		hand := value.Pool(r.deck.Items(counts), value.List(r.deck.Faces))
+		r.m.meter.Spend(4 * len(hand.Items()))
+		for _, f := range r.folds {
+			*f.face = hand
+		}
+	}
+	for i, t := range r.stage.taps {
+		*t.slot = value.Int(int64(counts[i]))
+	}
+	for _, u := range r.stage.units {
+		if u.fold.isActive {
+			u.run()
+		}
+	}
+	for i, t := range r.stage.taps {
+		if r.inTail && counts[i] > 0 && !t.fold.isPerDie {
+			t.fold.assigned.fill(value.Unknown(prim.Endless))
+		}
+	}
+	for i, c := range r.carried {
+		switch r.tuple[i] = *c.slot; {
+		case c.fold.isActive && !r.stage.live.Has(c.Var):
+			r.tuple[i] = value.Value{}
+		case c == r.row:
+			r.tuple[i], gain = r.splitGain(*c.slot)
+		case c.cuts != nil && c.cuts.edges != nil:
+			r.tuple[i] = r.simplified(c, before[i])
+		}
+	}
+	i, isNew := r.states.Add(r.tuple)
+	if isNew {
+		r.weighState()
+	}
+	if isNew && i >= r.m.meter.States {
+		var vars []*ir.Var
+		for _, c := range r.carried {
+			vars = append(vars, c.Var)
+		}
+		r.m.at = r.block
+		tooManyStates(r.m.meter, vars, r.states)
+	}
+	return int32(i), gain
+}
+
+// weighState counts the memory of a new state, in its table and in the engine's, with the room that those grow into.
+func (r *run) weighState() {
+	const bytesPerState, bytesPerObject = 200, 400
+	r.bytes += float64(bytesPerState + bytesPerCell*len(r.tuple))
+	for _, v := range r.tuple {
+		if _, _, isSmall := v.Small(); !isSmall && v.Kind() != value.KindBool {
+			r.bytes += float64(bytesPerObject + bytesPerValue*v.Size())
+		}
+	}
+	r.m.meter.NeedBytes(r.bytes)
+}
+
+// simplified returns the value that stands for a variable's, as far as its cuts allow.
+func (r *run) simplified(c *carried, before value.Value) value.Value {
+	v := *c.slot
+	n, isWhole := v.Int()
+	if c.cuts.mark == ir.CutsIfRising {
+		if !c.isSum {
+			return v
+		}
+		if old, wasWhole := before.Int(); !isWhole || !wasWhole || n < old {
+			if x, _ := v.Num(); !wasWhole || x.Compare(num.Int(old))&num.Less != 0 || v.Kind() != value.KindNumber {
+				c.cuts.edges, r.spoiled = nil, true
+			}
+			return v
+		}
+	}
+	if !isWhole {
+		return v
+	}
+	return value.Int(c.cuts.standIn(n))
+}
+
+func (r *run) rowEdges() []int64 {
+	if r.row == nil || r.row.cuts == nil {
+		return nil
+	}
+	return r.row.cuts.edges
+}
+
+// splitGain divides the row's variable into a whole number, which goes to the engine, and the rest.
+func (r *run) splitGain(v value.Value) (rest value.Value, gain int32) {
+	if n, ok := v.Int(); ok && -largestGain < n && n < largestGain {
+		return value.Value{}, int32(n)
+	}
+	x, isNumber := v.Num()
+	lo, hasLo := x.Lower()
+	n, fits := lo.Round(num.Floor).Int64()
+	if !isNumber || !hasLo || !fits || n <= -largestGain || largestGain <= n {
+		return v, 0
+	}
+	if x = x.Sub(num.Int(n)); x.IsTail() && r.rowEdges() != nil {
+		// Comparisons need only its bounds, and without the rest more states merge.
+		ends := x.Tail()
+		x = num.FromTail(num.Tail{Lo: ends.Lo, Hi: ends.Hi, HasLo: true, HasHi: ends.HasHi})
+	}
+	return value.Number(x), int32(n)
+}
+
+// Window implements pool.Fold.
+func (r *run) Window(state int32) (lo, hi int64) {
+	edges := r.rowEdges()
+	if edges == nil {
+		return -pool.Far, pool.Far
+	}
+	r.restore(state)
+	rest, isNumber := r.row.slot.Num()
+	switch {
+	case !isNumber:
+		return edges[0] - 1, edges[0] - 1
+	case rest.Compare(num.Int(0))&num.Less != 0:
+		return -pool.Far, pool.Far
+	case r.row.cuts.isCeiling:
+	case rest.IsZero():
+		return edges[0] - 1, edges[len(edges)-1]
+	case rest.Compare(num.Int(1)) == num.Less:
+		return edges[0] - 2, edges[len(edges)-1]
+	}
+	return -pool.Far, edges[len(edges)-1]
+}
+
+// End implements pool.Fold.
+func (r *run) End(state int32, total int64, weight dist.Weight) {
+	r.restore(state)
+	if r.row != nil {
+		if rest, isNumber := r.row.slot.Num(); isNumber {
+			*r.row.slot = value.Number(rest.Add(num.Int(total)))
+		}
+	}
+	if len(r.folds) == 1 {
+		r.mixer.AddValue(weight, r.folds[0].result())
+		return
+	}
+	results := make([]value.Value, len(r.folds))
+	for i, f := range r.folds {
+		results[i] = f.result()
+	}
+	r.mixer.AddValue(weight, value.List(results))
+}

@@ -1,0 +1,175 @@
+package eval
+
+// A die with a billion sides, or a binomial of a million trials, has too many
+// outcomes to list. What is usually asked of one does not need them: how it
+// compares with a number, or its remainder. The plain twin is the whole distribution.
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/prob/dist"
+)
+
+// A die with no more faces than this is left whole, since that serves every limit in a sweep.
+const manyFaces = 1 << 12
+
+// behindCalls returns the code that e runs, if it only names a definition.
+func behindCalls(e *ir.Expr) *ir.Expr {
+	for e.Op == ir.OpCall && len(e.Args) == 0 && !e.Def.MayRecurse {
+		e = e.Def.Body
+	}
+	return e
+}
+
+func isOneDie(e *ir.Expr) bool {
+	isOne := e.Op == ir.OpDice && e.Args[0].Op == ir.OpConst && e.Args[0].Value == value.Int(1)
+	return (isOne || e.Op == ir.OpUniform) && !slices.ContainsFunc(e.Args, isRandom)
+}
+
+// around compiles a roll for no more than whether it is below, at or above a limit that is not random.
+func (c compiler) around(e *ir.Expr, whole, limit rolling) rolling {
+	if e = behindCalls(e); e.Op == ir.OpBinomial && !slices.ContainsFunc(e.Args, isRandom) && !c.m.options.Float {
+		return c.binomialAround(e, whole, limit)
+	}
+	if formula, die := monotoneInDie(e, mostMonotoneSteps); die != nil && !isNarrow(die) {
+		return c.dieAround(formula, die, whole, limit)
+	}
+	return whole
+}
+
+// binomialAround compiles a binomial for no more than whether it is below, at or above a limit.
+// One of few trials is left whole, since that serves every limit in a sweep.
+func (c compiler) binomialAround(e *ir.Expr, whole, limit rolling) rolling {
+	const manyTrials = 256
+	m, operands := c.m, c.operands(e)
+	return func() *dist.Dist {
+		r, _, ok := readRoll(e, evaluate(nil, operands))
+		x, isNumber := limit().Value(0).Num()
+		k, fits := x.Round(num.Floor).Int64()
+		if !ok || !isNumber || !fits || !r.chance.IsExact() || r.count < manyTrials {
+			return whole()
+		}
+		m.at = e
+		return dist.BinomialAround(m.meter, r.count, r.chance, k)
+	}
+}
+
+const mostMonotoneSteps = 16
+
+// monotoneInDie returns e with its definitions written out, and the one die that
+// it only rises or only falls with. The die is nil if e is not of that kind.
+func monotoneInDie(e *ir.Expr, steps int) (formula, die *ir.Expr) {
+	if e = behindCalls(e); isOneDie(e) {
+		die = new(*e)
+		return die, die
+	}
+	i := slices.IndexFunc(e.Args, isRandom)
+	if i < 0 || steps == 0 || slices.ContainsFunc(e.Args[i+1:], isRandom) {
+		return nil, nil
+	}
+	switch e.Op {
+	case ir.OpNeg, ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpMin, ir.OpMax:
+	case ir.OpDiv, ir.OpRound, ir.OpClamp:
+		if i > 0 {
+			return nil, nil
+		}
+	default:
+		return nil, nil
+	}
+	formula = new(*e)
+	formula.Args = slices.Clone(e.Args)
+	formula.Args[i], die = monotoneInDie(e.Args[i], steps-1)
+	return formula, die
+}
+
+// isNarrow reports whether the die is written with few faces.
+func isNarrow(die *ir.Expr) bool {
+	return !slices.ContainsFunc(die.Args, func(end *ir.Expr) bool {
+		n, isWhole := end.Value.Int()
+		return end.Op != ir.OpConst || !isWhole || n < -manyFaces/2 || n > manyFaces/2
+	})
+}
+
+// wideDie compiles the operands of one die. The result is false unless it has many faces.
+func (c compiler) wideDie(die *ir.Expr) func() (lo, hi int64, isWide bool) {
+	operands := c.operands(die)
+	return func() (lo, hi int64, isWide bool) {
+		var room [2]value.Value
+		r, _, ok := readRoll(die, evaluate(room[:0], operands))
+		return r.lo, r.hi, ok && uint64(r.hi-r.lo) >= manyFaces
+	}
+}
+
+// dieAround finds by bisection the runs of faces on which a monotone formula is below, at and above a limit.
+func (c compiler) dieAround(formula, die *ir.Expr, whole, limit rolling) rolling {
+	m, ends, face := c.m, c.wideDie(die), c.newSlot()
+	c.holes[die] = face
+	compute := c.scalar(formula)
+	delete(c.holes, die)
+	return func() *dist.Dist {
+		lo, hi, isWide := ends()
+		if !isWide {
+			return whole()
+		}
+		bound, isDecided := limit().Value(0).Num()
+		at := func(n int64) (value.Value, num.Order) {
+			*face = value.Int(n)
+			v := compute()
+			x, isNumber := v.Num()
+			order := x.Compare(bound)
+			isDecided = isDecided && isNumber && order&(order-1) == 0
+			return v, order
+		}
+		mixer := dist.NewMixer(m.meter)
+		for isDecided {
+			v, order := at(lo)
+			last := lastWhere(lo, hi, func(n int64) bool { _, here := at(n); return here == order })
+			mixer.AddValue(facesFrom(lo, last), v)
+			if lo = last + 1; last == hi && isDecided {
+				return m.inEngine(mixer.Dist())
+			}
+		}
+		return whole()
+	}
+}
+
+// lastWhere returns the last number up to hi for which holds is true. It must be true from lo up to there.
+func lastWhere(lo, hi int64, holds func(int64) bool) int64 {
+	for lo < hi {
+		if middle := hi - int64(uint64(hi-lo)/2); holds(middle) {
+			lo = middle
+		} else {
+			hi = middle - 1
+		}
+	}
+	return lo
+}
+
+func facesFrom(lo, hi int64) dist.Weight { return dist.W(uint64(hi - lo)).Add(dist.W(1)) }
+
+// remainderOfDie compiles `die mod n`. The faces run through all the remainders some times, and through the first few once more.
+func (c compiler) remainderOfDie(e *ir.Expr) rolling {
+	whole, die := c.shell(e), behindCalls(e.Args[0])
+	if isNarrow(die) {
+		return whole
+	}
+	m, ends, divisor := c.m, c.wideDie(die), c.operand(e, 1)
+	return func() *dist.Dist {
+		lo, hi, isWide := ends()
+		n, isWhole := divisor().Int()
+		if !isWide || !isWhole || n <= 0 || uint64(n) > uint64(hi-lo) {
+			return whole()
+		}
+		m.at = e
+		m.meter.NeedOutcomes(float64(n))
+		mixer := dist.NewMixer(m.meter)
+		for i := range n {
+			first := lo + i
+			mixer.AddValue(dist.W(uint64(hi-first)/uint64(n)).Add(dist.W(1)), value.Int((first%n+n)%n))
+		}
+		return m.inEngine(mixer.Dist())
+	}
+}

@@ -1,0 +1,402 @@
+package process
+
+// Building the graph.
+//
+// A node is expanded by loading its values and running from its point until
+// something is rolled or chosen, and then on from each outcome to the next
+// place where states can merge. A roll that only one path leads to, such as
+// the damage after a hit, needs no node of its own and joins the roll before it.
+
+import (
+	"cmp"
+	"math/big"
+	"slices"
+
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/prob/dist"
+	"github.com/savant/savant/internal/prob/markov"
+)
+
+type builder struct {
+	*Chain
+	now, next []markov.Node // waiting to be expanded: those of this turn, and of the next
+	turns     int64         // the fewest that reach the nodes of now
+
+	from   *point        // of the node being expanded
+	before []value.Value // its counters
+	edges  []markov.Edge
+	stack  []value.Value // slots that are put back for each outcome
+	later  []markov.Roll // the rolls that follow each outcome
+
+	gaining  []int // the counters, other than turns, whose gains matter to the outcome
+	amounts  []num.Num
+	turnGain markov.Gain
+
+	rollKeys keys
+	rolls    []rolled
+	rollKey  []int32
+}
+
+// rolled is a distribution, as the graph needs it.
+type rolled struct {
+	*dist.Dist
+	id markov.Roll
+}
+
+const (
+	// Rolls are remembered by the variables that they read, up to this many.
+	mostRollsKept = 1 << 16
+	// Solving takes about this many times the memory of the graph.
+	floatFactor, exactFactor = 2, 4
+	reportEvery              = 1 << 12
+	// Numbers that grow with every turn are slow long before they fill the memory. So many states, with no limit
+	// on their turns, may hold only a share of the digits that an answer may.
+	fewStates, digitsPerStateDigit = 1000, 500
+	// Among this many options, one that is listed twice is noticed.
+	fewOptions = 32
+)
+
+// build follows the process for as many turns as c.reach says, or to its end.
+func (c *Chain) build() {
+	defer c.blame()
+	b := &builder{Chain: c, before: make([]value.Value, len(c.counters)), amounts: make([]num.Num, 2*len(c.counters))}
+	c.graph = markov.NewGraph(len(b.amounts), c.float)
+	b.amounts[markov.Clock] = num.Int(1)
+	b.turnGain = c.graph.Gain(b.amounts)
+	for i, v := range c.counters {
+		if i != markov.Clock && (c.end.live.Has(v.Var) || slices.ContainsFunc(c.feeds, func(f feed) bool { return f.from == v || f.rate == v })) {
+			b.gaining = append(b.gaining, i)
+		}
+	}
+	c.turnLimit = c.findTurnLimit()
+
+	*c.counters[markov.Clock].slot = value.Int(0)
+	c.nodes.add(c.keyAt(c.entry))
+	c.graph.Add()
+	b.expand(0)
+	for ; len(b.now)+len(b.next) > 0 && b.turns < c.turnLimit; b.turns++ {
+		if b.turns > c.reach {
+			c.complete = true
+			return
+		}
+		for i := 0; i < len(b.now); i++ {
+			b.expand(b.now[i])
+			if c.mostNodes > 0 && c.Nodes() > c.mostNodes || slices.ContainsFunc(c.tallies, func(t tally) bool { return t.turned }) {
+				return
+			}
+		}
+		b.now, b.next = b.next, b.now[:0]
+	}
+	c.complete, c.reach = true, Endless
+	if !c.hasChoices() {
+		c.nodes.freeze()
+	}
+}
+
+// findTurnLimit works out the deadline, which may be Endless.
+func (c *Chain) findTurnLimit() int64 {
+	if c.deadline == nil {
+		return Endless
+	}
+	bound, ok := c.deadline.bound().Num()
+	first := bound.Round(num.Floor).Add(num.Int(1))
+	if c.deadline.holds&num.Equal != 0 {
+		first = bound.Round(num.Ceil)
+	}
+	if !ok || !first.IsExact() {
+		panic(diag.Errorf(c.limit.Args[1].Span, "a limit on turns must be a number that is known exactly"))
+	}
+	limit, fits := first.Max(num.Num{}).Int64()
+	if c.deadline.holds == num.Equal && num.Int(limit).Cmp(bound) != 0 || !fits {
+		return Endless
+	}
+	return limit
+}
+
+func (b *builder) expand(node markov.Node) {
+	b.from = b.load(node)
+	for i, v := range b.counters {
+		b.before[i] = *v.slot
+	}
+	b.edges = b.edges[:0]
+	if b.from.kind == choosing {
+		b.choose(b.from)
+		b.graph.SetChoice(node, b.edges)
+	} else {
+		roll := b.run(b.from, alone)
+		b.graph.SetChance(node, roll, b.edges)
+	}
+	b.meter.Spend(4 + 4*len(b.edges))
+	b.checkSize()
+	if node%reportEvery == reportEvery-1 {
+		b.meter.Report("finding states", int64(b.states), 0)
+	}
+}
+
+// checkSize stops the building at any limit.
+func (b *builder) checkSize() {
+	b.meter.NeedStates(b.states)
+	factor := int64(exactFactor)
+	if b.float {
+		factor = floatFactor
+	}
+	b.meter.NeedBytes(float64(factor*b.graph.Bytes() + b.nodes.bytes() + b.codes.bytes))
+	if digits := b.meter.Digits / digitsPerStateDigit; b.codes.longest > digits*10/3 && b.states > fewStates && min(b.reach, b.turnLimit) == Endless {
+		budget.Exceed(budget.Digits, "its states have numbers of more than %d digits", digits)
+	}
+}
+
+// company says whether other paths could meet this one in the same state, so that a node would merge them.
+type company uint8
+
+const (
+	alone      company = iota // nothing has been rolled since the node
+	untilAJoin                // a roll took one way of a branch
+	mayMeet
+)
+
+// run goes on from a point, adds the edges that it comes to, and returns their weights.
+func (b *builder) run(at *point, with company) markov.Roll {
+	for first := with == alone; ; first = false {
+		if with == untilAJoin && at.ways > 1 {
+			with = mayMeet
+		}
+		switch {
+		case at.kind == turnEnd:
+			return b.arrive(at.next, true)
+		case !first && b.needsNode(at, with, b.from):
+			return b.arrive(at, false)
+		case at.kind == entry:
+			at = at.next
+		case at.roll != nil:
+			r := b.rollAt(at)
+			if r.Len() > 1 {
+				return b.branch(at, r)
+			}
+			at = b.take(at, r.Value(0))
+		default:
+			at = b.take(at, at.value())
+		}
+	}
+}
+
+// needsNode reports whether a path that began at the node of another point stops at this one.
+func (l *layout) needsNode(at *point, with company, from *point) bool {
+	if at == l.turn || at.kind >= choosing {
+		return true
+	}
+	return at.roll != nil && (with == mayMeet || len(at.key) < len(from.key))
+}
+
+// take does what a point does with its value, and returns the next point.
+func (b *builder) take(at *point, v value.Value) *point {
+	switch {
+	case at.kind == assigning:
+		if at.variable.tests != nil && at.expr.Free.Has(at.target) {
+			b.watch(at.variable, v)
+		}
+		if at.feeds != nil {
+			v = b.feed(at, v)
+		}
+		*at.variable.slot, b.Vague = v, b.Vague || !v.IsExact()
+		return at.next
+	case v.IsTrue() && at.kind == branching:
+		return at.next
+	case v.IsFalse() && at.kind == branching:
+		return at.other
+	case v.Kind() == value.KindList && at.kind == looping:
+		return b.nextItem(at, v.Items())
+	case v.Kind() == value.KindMaybe || v.Absorbs():
+		return b.giveUp(v)
+	case at.kind == looping:
+		panic(diag.Errorf(at.expr.Span, "a list is needed here, but this is %s", v.Describe()))
+	}
+	panic(diag.Errorf(at.expr.Span, "true or false is needed here, but this is %s", v.Describe()))
+}
+
+func (b *builder) nextItem(at *point, items []value.Value) *point {
+	b.meter.Spend(2)
+	taken, _ := at.variable.slot.Int()
+	if int(taken) == len(items) {
+		return at.other
+	}
+	parts := items[taken : taken+1]
+	if len(at.items) > 1 {
+		if parts = items[taken].Items(); len(parts) != len(at.items) || items[taken].Kind() != value.KindList {
+			panic(diag.Errorf(at.expr.Span, "%s cannot be unpacked into %s", items[taken].Brief(), diag.Count(len(at.items), "name")))
+		}
+	}
+	for i, v := range at.items {
+		*v.slot = parts[i]
+	}
+	return at.next
+}
+
+// giveUp returns the end for runs that hang on v, which is undecided or never comes.
+func (b *builder) giveUp(v value.Value) *point {
+	if v.Kind() == value.KindNever {
+		return b.never
+	}
+	if b.Vague = true; b.doubt == "" {
+		b.doubt = cmp.Or(v.Reason(), "a rule of `"+b.name()+"` cannot be decided")
+	}
+	return b.undecided
+}
+
+// rollAt returns the distribution of a point's expression in the present state.
+func (b *builder) rollAt(at *point) rolled {
+	b.rollKey = append(b.rollKey[:0], at.index)
+	for _, v := range at.reads {
+		b.rollKey = append(b.rollKey, b.codes.of(*v.slot))
+	}
+	if known := b.rollKeys.find(b.rollKey); known >= 0 {
+		return b.rolls[known]
+	}
+	r := rolled{Dist: at.roll()}
+	if last := r.Value(r.Len() - 1); b.source.Needs&ir.NeedsPrecision != 0 && (last.Kind() == value.KindMaybe || last.Kind() == value.KindUnknown) {
+		if b.irrational = true; b.float || b.hasChoices() {
+			r.Dist = b.withoutSliver(r.Dist, last.Kind())
+		}
+	}
+	if b.meter.NeedOutcomes(float64(r.Len())); r.Len() > 1 {
+		r.id = b.weigh(r.Dist)
+	}
+	if b.rollKeys.len() < mostRollsKept && r.Len() < mostRollsKept/max(1, b.rollKeys.len()/16) {
+		b.rollKeys.add(b.rollKey)
+		b.rolls = append(b.rolls, r)
+	}
+	return r
+}
+
+func (b *builder) weigh(d *dist.Dist) markov.Roll {
+	b.meter.Spend(8 * d.Len())
+	if b.float {
+		d = d.Float()
+		chances := make([]float64, d.Len())
+		for i := range chances {
+			chances[i] = d.Weight(i).Float64() / d.Total().Float64()
+		}
+		return b.graph.FloatRoll(chances)
+	}
+	weights := make([]*big.Int, d.Len())
+	for i := range weights {
+		weights[i] = d.Weight(i).Big()
+	}
+	return b.graph.Roll(weights)
+}
+
+// each calls visit for 0 to n-1, each time with the variables that matter at a point as they are now.
+func (b *builder) each(at *point, n int, visit func(i int)) {
+	base := len(b.stack)
+	for _, v := range at.saved {
+		b.stack = append(b.stack, *v.slot)
+	}
+	for i := range n {
+		for k, v := range at.saved {
+			*v.slot = b.stack[base+k]
+		}
+		visit(i)
+	}
+	b.stack = b.stack[:base]
+}
+
+// branch follows every outcome of a roll.
+func (b *builder) branch(at *point, r rolled) markov.Roll {
+	if at.spread != nil {
+		b.spread(at, r)
+		return r.id
+	}
+	with, base, isCompound := mayMeet, len(b.later), false
+	if at.kind == branching {
+		with = untilAJoin
+	}
+	b.each(at, r.Len(), func(i int) {
+		next := b.run(b.take(at, r.Value(i)), with)
+		b.later, isCompound = append(b.later, next), isCompound || next != markov.Certain
+	})
+	if isCompound {
+		r.id = b.graph.Compose(r.id, b.later[base:])
+	}
+	b.later = b.later[:base]
+	return r.id
+}
+
+// choose adds an edge for each legal option.
+func (b *builder) choose(at *point) {
+	options, undecided := b.options(at)
+	if options == nil {
+		b.arrive(b.giveUp(undecided), false)
+	}
+	b.each(at, len(options), func(i int) {
+		*at.variable.slot = options[i]
+		b.run(at.next, mayMeet)
+	})
+}
+
+// options returns the legal options of a choice in the loaded state, or else the value that leaves them undecided.
+func (c *Chain) options(at *point) (legal []value.Value, undecided value.Value) {
+	list, old := at.value(), *at.variable.slot
+	if list.Absorbs() {
+		return nil, list
+	} else if list.Kind() != value.KindList {
+		panic(diag.Errorf(at.expr.Span, "a list of options is needed here, but this is %s", list.Describe()))
+	}
+	for _, option := range list.Items() {
+		*at.variable.slot = option
+		switch isLegal := at.isLegal(); {
+		case len(legal) < fewOptions && slices.ContainsFunc(legal, func(v value.Value) bool { return value.Same(v, option) }):
+		case isLegal.IsTrue():
+			legal = append(legal, option)
+		case isLegal.Kind() == value.KindMaybe || isLegal.Absorbs():
+			return nil, isLegal
+		case !isLegal.IsFalse():
+			panic(diag.Errorf(at.statement.Args[1].Span, "true or false is needed here, but this is %s", isLegal.Describe()))
+		}
+	}
+	if *at.variable.slot = old; legal == nil {
+		panic(diag.Errorf(at.statement.Span, "there is no legal choice%s", c.when(at)).
+			WithHint("add an option that is always open, or end the process in that state with `until`"))
+	}
+	return legal, undecided
+}
+
+// arrive adds the edge to the node at a point.
+func (b *builder) arrive(at *point, endsTurn bool) markov.Roll {
+	at, gain := b.approach(at, endsTurn)
+	b.link(at, b.keyAt(at), gain, endsTurn)
+	return markov.Certain
+}
+
+// approach returns what has been gained on the way to a point, and that point or the end that must take its place.
+func (b *builder) approach(at *point, endsTurn bool) (*point, markov.Gain) {
+	if turns := b.counters[markov.Clock]; endsTurn {
+		n, _ := turns.slot.Int()
+		*turns.slot = value.Int(n + 1)
+	}
+	gain, stuck := b.gain(endsTurn)
+	return cmp.Or(stuck, at), gain
+}
+
+// link adds the edge to the node with a key, which waits to be expanded if it is new.
+func (b *builder) link(at *point, key []int32, gain markov.Gain, endsTurn bool) {
+	node, isNew := b.nodes.add(key)
+	if b.edges = append(b.edges, markov.Edge{To: node, Gain: gain}); !isNew {
+		return
+	}
+	if b.graph.Add(); at == b.turn {
+		b.states++
+	}
+	switch {
+	case at == b.never:
+		b.graph.SetChance(node, markov.Certain, []markov.Edge{{To: node, Gain: b.turnGain}})
+	case at.kind >= end:
+	case endsTurn:
+		b.next = append(b.next, node)
+	default:
+		b.now = append(b.now, node)
+	}
+}

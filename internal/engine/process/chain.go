@@ -1,0 +1,153 @@
+package process
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/prob/markov"
+)
+
+// Chain is a process's graph for one set of arguments and inputs, with its choices settled.
+type Chain struct {
+	*Process
+	effort
+	graph *markov.Graph
+	nodes nodes // each is its point's index, then the codes of the point's key
+	codes codes
+	key   []int32
+
+	tallies   []tally // by counter
+	turnLimit int64   // or Endless
+	states    int
+	complete  bool // the building has ended
+
+	// Vague says that some value was a tail or an interval, so that more depth or precision may give a better chain.
+	Vague bool
+	// Rounded says that an irrational objective or chance had to be rounded.
+	Rounded    bool
+	doubt      string // why the chain has an undecided end, or ""
+	irrational bool   // some roll left an outcome undecided, and may have an irrational chance
+	solved     []solution
+}
+
+// effort says how a chain is built, and how far.
+type effort struct {
+	float     bool
+	reach     int64 // the runs that end within this many turns are all there
+	mostNodes int   // if positive, the building is left incomplete beyond that many
+	cap       int64 // of the stakes
+}
+
+// Endless is the number of turns that stands for all of them.
+const Endless = math.MaxInt64
+
+// Build makes the chain for the values that the host's variables now have, and at least that many turns.
+func (p *Process) Build(float bool, turns int64) *Chain {
+	if !p.hasChoices() {
+		return p.explore(effort{float: float, reach: turns})
+	}
+	c, _ := p.planned(float, false)
+	return c
+}
+
+// Nodes returns the size of the chain.
+func (c *Chain) Nodes() int { return c.graph.Len() }
+
+// Reach returns the most turns that the chain can answer for.
+func (c *Chain) Reach() int64 { return c.reach }
+
+func (p *Process) explore(e effort) *Chain {
+	horizons := make([]*horizon, len(p.counters))
+	for i, v := range p.counters {
+		if horizons[i] = p.horizonOf(v, false); p.scope.stakes.Has(v.Var) {
+			horizons[i] = &horizon{from: num.Int(e.cap), period: 1}
+		}
+	}
+	for {
+		c := &Chain{Process: p, effort: e, codes: codes{table: value.NewTable(1)}, tallies: make([]tally, len(horizons))}
+		for i, h := range horizons {
+			c.tallies[i].horizon = h
+		}
+		c.build()
+		wrong := slices.IndexFunc(c.tallies, func(t tally) bool { return t.turned })
+		if wrong < 0 {
+			return c
+		}
+		if c.tallies[wrong].moved || horizons[wrong].falls {
+			horizons[wrong] = nil
+		} else {
+			horizons[wrong] = p.horizonOf(p.counters[wrong], true)
+		}
+	}
+}
+
+// keyAt returns the key of the node at a point, for the values in the slots.
+func (c *Chain) keyAt(at *point) []int32 {
+	c.key = append(c.key[:0], at.index)
+	for _, v := range at.key {
+		x := *v.slot
+		if v.isCounted {
+			if t := &c.tallies[v.counter]; t.horizon != nil && t.horizon.isBeyond(x) {
+				x, t.passed = t.horizon.standIn(x), true
+			}
+		}
+		c.key = append(c.key, c.codes.of(x))
+	}
+	return c.key
+}
+
+// load sets the slots to a node's values, with the counters that it does not keep at 0.
+func (c *Chain) load(node markov.Node) *point {
+	for _, v := range c.counters {
+		*v.slot = value.Value{}
+	}
+	row := c.nodes.row(node)
+	at := c.points[row[0]]
+	for i, v := range at.key {
+		*v.slot = c.codes.value(row[1+i])
+	}
+	return at
+}
+
+// shown returns a variable of the loaded state as users see it. A value that stands for many shows as a tail.
+func (c *Chain) shown(v *variable) (name string, x value.Value) {
+	if v.isCounted && c.tallies[v.counter].horizon != nil {
+		return c.tallies[v.counter].horizon.show(v.Name, *v.slot)
+	}
+	return v.Name, *v.slot
+}
+
+func (h *horizon) show(name string, v value.Value) (string, value.Value) {
+	switch {
+	case h.period > 1 && h.from.IsZero():
+		return fmt.Sprintf("%s mod %d", name, h.period), v
+	case h.period > 1:
+		return fmt.Sprintf("%s (repeating every %d from %v)", name, h.period, h.from), v
+	case h.isBeyond(v):
+		return name, value.Number(num.FromTail(num.Tail{Lo: h.from, Hi: h.from, HasLo: !h.falls, HasHi: h.falls}))
+	}
+	return name, v
+}
+
+// describe writes the loaded state as "hp = 3, mana = 0".
+func (c *Chain) describe(at *point) string {
+	var parts []string
+	for _, v := range at.key {
+		if name, x := c.shown(v); name != "" {
+			parts = append(parts, name+" = "+x.Brief())
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// when gives the loaded state as the end of a sentence.
+func (c *Chain) when(at *point) string {
+	if state := c.describe(at); state != "" {
+		return " when " + state
+	}
+	return ""
+}

@@ -1,0 +1,262 @@
+package process
+
+import (
+	"math"
+	"slices"
+
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/prob/dist"
+)
+
+// point is one step of a process.
+type point struct {
+	kind      kind
+	index     int32
+	statement *ir.Expr // the choice or the loop
+	expr      *ir.Expr // the value, the condition, the options or the list
+	target    *ir.Var  // what is assigned or chosen, or what counts a loop's items
+	next      *point   // after it; for a branch or a loop, the way in
+	other     *point   // for a branch or a loop, the other way
+
+	after  *point   // the whole statement
+	inside []*point // the statement's other points
+	needed bool     // it can affect the outcome
+	live   ir.VarSet
+	fedBy  ir.VarSet // the totals that it adds to its target
+	ways   int       // how many points lead to it
+
+	// The rest is set when it is compiled.
+	key      []*variable // the live variables that are part of the state
+	saved    []*variable // those, and the counters
+	reads    []*variable // what a roll depends on
+	items    []*variable // of a loop
+	feeds    []feed
+	spread   *spread
+	variable *variable
+	value    func() value.Value
+	isLegal  func() value.Value
+	roll     func() *dist.Dist
+}
+
+type kind uint8
+
+const (
+	entry kind = iota // has a node of its own, so that the counters' first values are gains like any other
+	assigning
+	branching
+	looping
+	turnEnd
+	// The rest always have nodes.
+	choosing
+	end
+)
+
+// layout is the points of a process that matter, with the variables that matter at each.
+type layout struct {
+	source    *ir.Expr
+	points    []*point
+	entry     *point
+	turn      *point // tests `until`
+	end       *point
+	undecided *point // the end of runs that cannot tell which way to go
+	never     *point // and of those that wait on a process that never ends
+	params    ir.VarSet
+	changing  ir.VarSet // the variables that the process sets
+	limit     *ir.Expr  // the comparison that ends it after a fixed number of turns, if that is all that reads them
+	scope     Scope
+	hasFeeds  bool
+}
+
+func newLayout(e *ir.Expr, scope Scope) *layout {
+	l := &layout{source: e, params: e.Free, scope: scope}
+	for _, ending := range []**point{&l.end, &l.undecided, &l.never} {
+		*ending = l.add(&point{kind: end, needed: true})
+	}
+	l.turn = l.add(&point{kind: branching, expr: e.Args[untilArg], next: l.end, needed: true})
+	turn := e.Args[turnArg]
+	if scope.feeds {
+		turn = l.spelledOut(turn, map[*ir.Var]*ir.Expr{})
+		ir.Annotate(turn)
+	}
+	l.turn.other = l.lay(turn, l.add(&point{kind: turnEnd, next: l.turn, needed: true}))
+	l.entry = l.add(&point{kind: entry, next: l.lay(e.Args[startArg], l.turn), needed: true})
+	l.changing = ir.VarSet{e.Process.Turns}
+	for _, at := range l.points {
+		if at.target != nil {
+			l.changing = l.changing.With(at.target)
+		}
+		if at.kind == looping {
+			l.changing = l.changing.With(at.statement.Vars...)
+		}
+	}
+	l.end.live = slices.Clone(scope.fields)
+	for _, objective := range e.Args[objectiveArgs:] {
+		l.end.live = l.end.live.With(objective.Free.Within(l.changing)...)
+	}
+	for l.spreadLiveness() {
+	}
+	l.dropUnneeded()
+	l.findLimit()
+	l.hasFeeds = scope.feeds && l.findFeeds()
+	return l
+}
+
+// allFields returns the states, and then the turns.
+func (l *layout) allFields() ir.VarSet {
+	return ir.VarSet(l.source.Process.States).With(l.source.Process.Turns)
+}
+
+// changesState reports whether a point sets a state in the course of a turn.
+func (l *layout) changesState(at *point) bool {
+	return at.kind == assigning && slices.Contains(l.source.Process.States, at.target) && !slices.Contains(l.source.Args[startArg].Args, at.statement)
+}
+
+func (l *layout) add(at *point) *point {
+	l.points = append(l.points, at)
+	return at
+}
+
+// lay adds the points of a statement that is followed by next, and returns the first.
+func (l *layout) lay(statement *ir.Expr, next *point) *point {
+	first := len(l.points)
+	at := &point{statement: statement, next: next, after: next}
+	switch statement.Op {
+	case ir.OpSeq:
+		for _, inner := range slices.Backward(statement.Args) {
+			next = l.lay(inner, next)
+		}
+		return next
+	case ir.OpAssign:
+		if steps := l.rollFirst(statement); steps != nil {
+			return l.lay(steps, next)
+		}
+		at.kind, at.target = assigning, statement.Var
+	case ir.OpWhen:
+		at.kind, at.next, at.other = branching, l.lay(statement.Args[1], next), l.lay(statement.Args[2], next)
+	case ir.OpFor:
+		at.kind, at.target, at.next, at.other = looping, statement.Var, l.lay(statement.Args[1], at), next
+	case ir.OpChoose:
+		at.kind, at.target, at.needed = choosing, statement.Var, true
+	}
+	at.expr, at.inside = statement.Args[0], slices.Clone(l.points[first:])
+	return l.add(at)
+}
+
+// rollFirst rewrites `hp = max(0, hp - 2d6)` as a roll and then a plain assignment,
+// so that one distribution serves every state. It returns nil if there is nothing to gain.
+func (l *layout) rollFirst(assign *ir.Expr) *ir.Expr {
+	v, e := assign.Var, assign.Args[0]
+	if !e.Random || !e.Free.Has(v) {
+		return nil
+	}
+	copied := ir.Clone(assign)
+	roll := copied.Args[0]
+	for roll.Free.Has(v) && roll.Op.IsPrimitive() {
+		gatherTerms(roll, v)
+		if roll = onlyRandom(roll); roll == nil {
+			return nil
+		}
+	}
+	if roll.Free.Has(v) {
+		return nil
+	}
+	// A total in `cost += turns * d6` can feed only if it is outside the roll.
+	for l.scope.feeds && roll.Op.IsPrimitive() && len(roll.Free.Within(l.allFields())) > 0 && onlyRandom(roll) != nil {
+		roll = onlyRandom(roll)
+	}
+	rolled := &ir.Var{Span: roll.Span, Type: roll.Type}
+	steps := ir.New(ir.OpSeq, assign.Span, nil, ir.Assign(roll.Span, rolled, new(*roll)), copied)
+	*roll = *ir.Local(roll.Span, rolled)
+	ir.Annotate(steps)
+	return steps
+}
+
+// onlyRandom returns the random operand of a primitive, or nil if it has several.
+func onlyRandom(e *ir.Expr) *ir.Expr {
+	isRandom := func(e *ir.Expr) bool { return e.Random }
+	if i := slices.IndexFunc(e.Args, isRandom); !slices.ContainsFunc(e.Args[i+1:], isRandom) {
+		return e.Args[i]
+	}
+	return nil
+}
+
+// gatherTerms rewrites `v + a - b` as `v + (a - b)`, and `v - a - b` as `v - (a + b)`, if b is random.
+func gatherTerms(e *ir.Expr, v *ir.Var) {
+	isSum := func(e *ir.Expr) bool {
+		return (e.Op == ir.OpAdd || e.Op == ir.OpSub) && e.Type.IsNumeric() && !e.Args[1].Free.Has(v)
+	}
+	for isSum(e) && e.Args[1].Random && isSum(e.Args[0]) {
+		inner, op := e.Args[0], ir.OpAdd
+		if inner.Op != e.Op {
+			op = ir.OpSub
+		}
+		e.Op, e.Args = inner.Op, []*ir.Expr{inner.Args[0], ir.New(op, e.Span, e.Type, inner.Args[1], e.Args[1])}
+		ir.Annotate(e)
+	}
+}
+
+// spreadLiveness passes once over the points, and reports whether it learnt anything.
+// A statement that is not needed reads nothing, so what only feeds it is not needed either.
+func (l *layout) spreadLiveness() (changed bool) {
+	for _, at := range l.points {
+		live, needed := at.live, at.needed || slices.ContainsFunc(at.inside, func(inner *point) bool { return inner.needed })
+		switch at.kind {
+		case assigning:
+			needed = needed || at.next.live.Has(at.target)
+			// A counter must know what it loses by being set afresh.
+			if live = at.next.live; !l.scope.stakes.Has(at.target) || !l.changesState(at) {
+				live = live.Without(at.target)
+			}
+		case choosing:
+			live = at.next.live.Without(at.target).With(at.statement.Free.Within(l.changing)...)
+		case branching:
+			live = at.next.live.With(at.other.live...)
+		case looping:
+			if live = at.next.live.Without(at.statement.Vars...).With(at.other.live...); needed {
+				live = live.With(at.target)
+			}
+		case turnEnd, entry:
+			live = at.next.live
+		}
+		if needed && at.expr != nil {
+			live = live.With(at.expr.Free.Within(l.changing)...)
+		}
+		live = at.live.With(live...)
+		changed = changed || needed != at.needed || len(live) > len(at.live)
+		at.needed, at.live = needed, live
+	}
+	return changed
+}
+
+func (l *layout) dropUnneeded() {
+	skip := func(at *point) *point {
+		for at != nil && !at.needed {
+			at = at.after
+		}
+		if at != nil {
+			at.ways++
+		}
+		return at
+	}
+	l.points = slices.DeleteFunc(l.points, func(at *point) bool { return !at.needed })
+	for i, at := range l.points {
+		at.index, at.next, at.other = int32(i), skip(at.next), skip(at.other)
+		slices.SortStableFunc(at.live, func(a, b *ir.Var) int { return textOrder(a) - textOrder(b) })
+	}
+}
+
+// textOrder ranks variables as the text introduces them, with those that it does not name last.
+func textOrder(v *ir.Var) int {
+	if v.Name == "" {
+		return math.MaxInt32
+	}
+	return v.Span.Start
+}
+
+// isFixed reports whether an expression has one value throughout the process.
+func (l *layout) isFixed(e *ir.Expr) bool { return !e.Random && len(e.Free.Within(l.changing)) == 0 }
+
+func (l *layout) hasChoices() bool {
+	return slices.ContainsFunc(l.points, func(at *point) bool { return at.kind == choosing })
+}

@@ -1,0 +1,117 @@
+// Package process runs a model's `process` as a Markov chain.
+//
+// The turn is cut down to what can affect the fields that are read, and laid
+// out as points (layout.go). State that is only added to becomes counters
+// (roles.go). A node of the chain is then a point and the values of the
+// variables that still matter there, so states merge in mid-turn and a choice
+// sees what was rolled before it (build.go). Package markov settles the choices
+// (plan.go) and solves the chain (outcomes.go) for what a use reads of it (questions.go).
+//
+// Expressions are the evaluator's business, which it does through a Host.
+// Mistakes are raised as the evaluator raises them, by a panic with a *diag.Error.
+package process
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/prob/dist"
+)
+
+// Host compiles expressions. They read their variables from slots, which keep their place.
+type Host interface {
+	Slot(*ir.Var) *value.Value
+	Value(*ir.Expr) func() value.Value
+	Roll(*ir.Expr) func() *dist.Dist
+}
+
+// Process is a compiled process. It belongs to one goroutine.
+type Process struct {
+	host  Host
+	meter *budget.Meter
+
+	*layout
+	variables map[*ir.Var]*variable
+	counters  []*variable // the first is turns
+	feeds     []feed
+	capped    *Process // the same with its stakes capped, once that is needed
+	goals     []goal
+	deadline  *deadline
+}
+
+// The operands of an ir.OpProcess.
+const (
+	startArg = iota
+	untilArg
+	turnArg
+	objectiveArgs
+)
+
+// Compile prepares a process, whose Dist can then serve any use within the scope.
+func Compile(host Host, meter *budget.Meter, e *ir.Expr, scope Scope) *Process {
+	p := &Process{host: host, meter: meter, layout: newLayout(e, scope), variables: map[*ir.Var]*variable{}}
+	p.assignRoles()
+	for _, at := range p.points {
+		p.compilePoint(at)
+	}
+	for _, at := range p.points {
+		at.spread = p.spreadOf(at)
+	}
+	for i, objective := range e.Args[objectiveArgs:] {
+		p.goals = append(p.goals, p.compileGoal(objective, e.Process.Minimize[i]))
+	}
+	return p
+}
+
+func (p *Process) name() string { return p.source.Span.Source() }
+
+// variable is a variable of the process, or of its turn.
+type variable struct {
+	*ir.Var
+	slot *value.Value
+	role
+	counter int // its place among the counters, if it is counted
+}
+
+func (p *Process) variable(v *ir.Var) *variable {
+	if p.variables[v] == nil {
+		p.variables[v] = &variable{Var: v, slot: p.host.Slot(v), role: role{isKept: true}}
+	}
+	return p.variables[v]
+}
+
+func (p *Process) variablesOf(vars ir.VarSet) []*variable {
+	list := make([]*variable, len(vars))
+	for i, v := range vars {
+		list[i] = p.variable(v)
+	}
+	return list
+}
+
+// compilePoint gives a point its closures, and the variables of its nodes.
+func (p *Process) compilePoint(at *point) {
+	for _, v := range p.variablesOf(at.live) {
+		if v.isKept {
+			at.key = append(at.key, v)
+		}
+	}
+	at.saved = slices.Concat(at.key, p.counters)
+	if at.target != nil {
+		at.variable = p.variable(at.target)
+	}
+	switch {
+	case at.expr == nil:
+	case at.expr.Random:
+		at.roll, at.reads = p.host.Roll(at.expr), p.variablesOf(at.expr.Free.Within(p.changing))
+	default:
+		at.value = p.host.Value(at.expr)
+	}
+	switch at.kind {
+	case choosing:
+		at.isLegal = p.host.Value(at.statement.Args[1])
+	case looping:
+		at.items = p.variablesOf(at.statement.Vars)
+	}
+}

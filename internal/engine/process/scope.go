@@ -1,0 +1,50 @@
+package process
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/lang/ir"
+)
+
+// Scope says which uses a compiled process can serve. The zero Scope serves a plan.
+type Scope struct {
+	fields ir.VarSet // the states whose final values can be read
+	feeds  bool      // totals are added to one another, and so have only moments
+	stakes ir.VarSet // the states that are kept only up to a cap
+}
+
+// ScopeOf returns what a process should be compiled for, to serve one use of it. The fields that other
+// uses read are included if they leave the states as they are, so that the uses can share one chain.
+func ScopeOf(e *ir.Expr) Scope {
+	var own, all ir.VarSet
+	for i, v := range e.Process.States {
+		if e.Process.Reads[i].IsRead() {
+			own = append(own, v)
+		}
+		if e.Process.Shared.Body.Process.EverRead.Has(v) {
+			all = append(all, v)
+		}
+	}
+	if fed := (Scope{fields: own, feeds: true}); newLayout(e, fed).servesWithFeeds() {
+		return fed
+	}
+	if len(own) < len(all) && newLayout(e, Scope{fields: own}).stateSize() < newLayout(e, Scope{fields: all}).stateSize() {
+		return Scope{fields: own}
+	}
+	return Scope{fields: all}
+}
+
+// servesWithFeeds reports whether some total feeds another, and only moments are read of them all.
+func (l *layout) servesWithFeeds() bool {
+	for i, v := range l.allFields() {
+		if l.hasFeeds && l.source.Process.Reads[i].ListsValues() && l.roleOf(v).isCounted {
+			return false
+		}
+	}
+	return l.hasFeeds
+}
+
+// stateSize counts the variables that tell states apart.
+func (l *layout) stateSize() int {
+	return len(slices.DeleteFunc(slices.Clone(l.turn.live), func(v *ir.Var) bool { return l.roleOf(v).isOnlyCounted() }))
+}

@@ -1,0 +1,100 @@
+package process
+
+import (
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/prob/markov"
+)
+
+// tally is what a chain knows of one counter.
+type tally struct {
+	horizon *horizon // nil unless the nodes keep it, and only up to a point
+	passed  bool     // some value was beyond the horizon
+	moved   bool     // it has moved the way that the horizon assumes
+	turned  bool     // it has moved the other way, so that the horizon is wrong
+
+	// A gain that is a tail or an interval is counted by its mean, and the width of that by a second counter.
+	vague     bool
+	leastSure num.Num // no vague gain is less
+	negative  bool    // some gain may be
+	loose     bool    // the mean of some gain is not exact
+	reason    string
+}
+
+// watch notes a variable that moves against the direction that its horizon assumes: at its first move, or from beyond it.
+func (b *builder) watch(v *variable, to value.Value) {
+	t := &b.tallies[v.counter]
+	if t.horizon == nil || t.moved && !t.horizon.isBeyond(*v.slot) {
+		return
+	}
+	old, _ := v.slot.Num()
+	x, _ := to.Num()
+	wrong := num.Less
+	if t.horizon.falls {
+		wrong = num.Greater
+	}
+	order := x.Compare(old)
+	t.turned = t.turned || order&wrong != 0
+	t.moved = t.moved || !t.turned && order != num.Equal
+}
+
+// gain returns what the counters have gained since the node, or the end to go to if that is not known.
+func (b *builder) gain(endsTurn bool) (gain markov.Gain, stuck *point) {
+	changed := false
+	for _, i := range b.gaining {
+		changed = changed || !value.Same(*b.counters[i].slot, b.before[i])
+	}
+	if !changed && endsTurn {
+		return b.turnGain, nil
+	} else if !changed {
+		return 0, nil
+	}
+	if b.amounts[markov.Clock] = num.Int(0); endsTurn {
+		b.amounts[markov.Clock] = num.Int(1)
+	}
+	for _, i := range b.gaining {
+		v := b.counters[i]
+		now, isNumber := v.slot.Num()
+		if v.slot.Absorbs() {
+			return 0, b.giveUp(*v.slot)
+		} else if !isNumber {
+			panic(diag.Errorf(v.Span, "`%s` is added to like a number, but it is %s", v.Name, v.slot.Describe()))
+		}
+		old, _ := b.before[i].Num()
+		amount, slack, ok := b.tallies[i].note(now.Sub(old))
+		if b.Vague = b.Vague || b.tallies[i].vague; !ok {
+			return 0, b.giveUp(*v.slot)
+		}
+		b.amounts[i], b.amounts[len(b.counters)+i] = amount, slack
+	}
+	return b.graph.Gain(b.amounts), nil
+}
+
+// note returns the middle and the half-width of a gain's mean, and false if it has none.
+func (t *tally) note(gain num.Num) (amount, slack num.Num, ok bool) {
+	if t.negative = t.negative || gain.Compare(num.Num{})&num.Less != 0; gain.IsExact() {
+		return gain, slack, true
+	}
+	tail := gain.Tail()
+	if !t.vague || tail.Lo.Cmp(t.leastSure) < 0 {
+		t.leastSure = tail.Lo
+	}
+	t.vague, t.loose, t.reason = true, t.loose || !tail.Mean.IsExact(), gain.Reason()
+	lo, _ := tail.Mean.Lower()
+	hi, _ := tail.Mean.Upper()
+	slack = hi.Sub(lo).Mul(num.Frac(1, 2))
+	return lo.Add(slack), slack, tail.HasMean
+}
+
+// blur takes from a counter's value what counting vague gains by their means cannot prove.
+func (t *tally) blur(x, slack num.Num) num.Num {
+	if x.IsExact() && !t.negative && x.Cmp(t.leastSure) < 0 {
+		return x
+	}
+	tail, width := x.Tail(), slack.Tail().Mean
+	return num.FromTail(num.Tail{
+		Lo: tail.Lo.Min(t.leastSure), HasLo: !t.negative,
+		Mean: num.Between(tail.Mean.Sub(width), tail.Mean.Add(width)), HasMean: tail.HasMean && slack.Tail().HasMean,
+	}).Because(t.reason)
+}

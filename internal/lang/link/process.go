@@ -1,0 +1,136 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+)
+
+func isProcess(def *ir.Def) bool { return def.Body.Op == ir.OpProcess }
+
+// prepareProcesses makes all of a turn's state plain variables, and gives each call of a process its own definition.
+func (l *linker) prepareProcesses(queries []*ir.Def) {
+	if !slices.ContainsFunc(l.defs, isProcess) {
+		return
+	}
+	for _, def := range l.defs {
+		if isProcess(def) {
+			def.Body = def.Body.Map(l.spellOut)
+			def.Body.Process = new(*def.Body.Process)
+		}
+	}
+	l.annotate()
+	unopened := l.findDemands(queries, nil)
+	l.rewrite(l.openStatistics)
+	demands, cutoffs := l.findDemands(queries, unopened), l.findCutoffs(queries)
+	uses := map[*ir.Def][]*ir.Def{}
+	for _, def := range l.defs {
+		ir.Walk(def.Body, func(e *ir.Expr) bool {
+			if e.Def != nil && isProcess(e.Def) && e.Def.Body.Process.Shared == nil {
+				e.Def = useOf(e.Def, demands[e], cutoffs[e], uses)
+				for _, v := range e.Def.Params[len(e.Args):] {
+					e.Args = append(slices.Clip(e.Args), ir.Local(e.Span, v))
+				}
+			}
+			return true
+		})
+	}
+	var defs []*ir.Def
+	for _, def := range l.defs {
+		defs = append(append(defs, def), uses[def]...)
+	}
+	l.defs = defs
+}
+
+// openStatistics writes out, in each statistic, the calls that lead to a process. So what one
+// statistic wants of a definition such as `length = fight.turns` is not joined with what another does.
+func (l *linker) openStatistics(e *ir.Expr) *ir.Expr {
+	const mostOpened = 64
+	e = e.Map(l.openStatistics)
+	if !e.Op.IsStatistic() {
+		return e
+	}
+	opened := 0
+	var open func(e *ir.Expr) *ir.Expr
+	open = func(e *ir.Expr) *ir.Expr {
+		if e.Op == ir.OpCall && opened < mostOpened && !isProcess(e.Def) && !e.Def.MayRecurse && rollsProcess(e.Def, map[*ir.Def]bool{}) {
+			opened++
+			return open(ir.Inline(e.Def.Params, e.Def.Body, e.Args))
+		}
+		return e.Map(open)
+	}
+	e.Args[0] = open(e.Args[0])
+	return e
+}
+
+// rollsProcess reports whether a definition is a process, or takes its chance from one.
+func rollsProcess(def *ir.Def, seen map[*ir.Def]bool) (rolls bool) {
+	if seen[def] || !def.Random || isProcess(def) {
+		return isProcess(def)
+	}
+	seen[def] = true
+	ir.WalkShared(def.Body, func(e *ir.Expr) { rolls = rolls || e.Op == ir.OpCall && rollsProcess(e.Def, seen) })
+	return rolls
+}
+
+// useOf returns the copy of a process's definition for what a call wants of it.
+// The variables that the cutoffs read are further parameters.
+func useOf(def *ir.Def, wanted demand, cutoffs []*ir.Expr, uses map[*ir.Def][]*ir.Def) *ir.Def {
+	shared := def.Body.Process
+	var reads []ir.Reading
+	for _, v := range ir.VarSet(shared.States).With(shared.Turns) {
+		reading := joinReadings(wanted[v.Name], ir.Reading{Needs: demand{"": wanted[""]}.needs()})
+		if reads = append(reads, reading); reading.IsRead() {
+			shared.EverRead = shared.EverRead.With(v)
+		}
+	}
+	for _, use := range uses[def] {
+		if slices.EqualFunc(use.Body.Process.Reads, reads, sameReading) && slices.Equal(use.Body.Process.Cutoffs, cutoffs) {
+			return use
+		}
+	}
+	use, body, process := *def, *def.Body, *shared
+	use.Body, body.Process, process.Reads, process.Shared = &body, &process, reads, def
+	process.Cutoffs = cutoffs
+	for _, cutoff := range cutoffs {
+		use.Params = ir.VarSet(use.Params).With(cutoff.Free...)
+	}
+	uses[def] = append(uses[def], &use)
+	return &use
+}
+
+// spellOut gives a loop variables for its list and its place in it, and a choice one for options
+// that are rolled. The variables then say all there is to say of a turn that is under way.
+func (l *linker) spellOut(e *ir.Expr) *ir.Expr {
+	if !e.Op.IsStatement() {
+		return e
+	}
+	e = e.Map(l.spellOut)
+	var before []*ir.Expr
+	named := func(list *ir.Expr) *ir.Expr {
+		v := &ir.Var{Span: list.Span, Type: list.Type}
+		before = append(before, ir.Assign(list.Span, v, list))
+		return ir.Local(list.Span, v)
+	}
+	switch e.Op {
+	case ir.OpFor:
+		e.Args[0], e.Var = named(e.Args[0]), &ir.Var{Span: e.Span, Type: ir.Number}
+		before = append(before, ir.Assign(e.Span, e.Var, ir.Const(e.Span, value.Int(0))))
+		oneMore := ir.New(ir.OpAdd, e.Span, ir.Number, ir.Local(e.Span, e.Var), ir.Const(e.Span, value.Int(1)))
+		e.Args[1] = ir.New(ir.OpSeq, e.Args[1].Span, nil, ir.Assign(e.Span, e.Var, oneMore), e.Args[1])
+	case ir.OpChoose:
+		if e.Args[0].Random {
+			e.Args[0] = named(e.Args[0])
+		}
+		if e.Args[1].Random {
+			l.report(diag.Errorf(e.Args[1].Span, "whether an option is open cannot be rolled in the choice itself").
+				WithHint("roll on a line above, and give the roll a name"))
+		}
+	}
+	if before == nil {
+		return e
+	}
+	return ir.New(ir.OpSeq, e.Span, nil, append(before, e)...)
+}

@@ -1,0 +1,110 @@
+package fuse
+
+// A list of separate rolls, such as `[d6, d8, d8]`, is a pool if nothing looks at its order.
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+)
+
+func isListOfRolls(e *ir.Expr) bool {
+	if e.Op == ir.OpCall && len(e.Args) == 0 {
+		e = e.Def.Body
+	}
+	return e.Random && (e.Op == ir.OpList || e.Op.IsComprehension())
+}
+
+// ignoresOrder reports whether all that e does with the list in v would come out the same for any order of its items.
+func ignoresOrder(e *ir.Expr, v *ir.Var) bool {
+	isList := func(e *ir.Expr) bool { return e.Op == ir.OpLocal && e.Var == v }
+	if isList(e) || e.Op == ir.OpProcess && slices.Contains(e.Process.States, v) {
+		return false
+	}
+	for i, arg := range e.Args {
+		switch takesApart := e.Op.Reduces() || e.Op == ir.OpLen || e.Op == ir.OpIn && i == 1; {
+		case isList(arg) && (takesApart || sortsOperands(e)):
+		case isList(arg) && e.Op == ir.OpCall && mayInline(e.Def) && ignoresOrder(e.Def.Body, e.Def.Params[i]):
+		case takesApart && arg.Op == ir.OpEach && isList(arg.Args[0]) && ignoresOrder(arg.Args[1], v) && ignoresOrder(arg.Args[2], v):
+		case !ignoresOrder(arg, v):
+			return false
+		}
+	}
+	return true
+}
+
+// pooled returns an operation with those of its lists of rolls as pools whose order cannot matter.
+func (s *spreader) pooled(e *ir.Expr) *ir.Expr {
+	if !slices.ContainsFunc(e.Args, isListOfRolls) {
+		return e
+	}
+	i := -1
+	return e.Map(func(arg *ir.Expr) *ir.Expr {
+		i++
+		if sortsOperands(e) || e.Op == ir.OpCall && mayInline(e.Def) && ignoresOrder(e.Def.Body, e.Def.Params[i]) ||
+			e.Op == ir.OpAssign && s.readsVariable(e.Var) && ignoresOrder(s.body, e.Var) {
+			return s.poolOfRolls(arg)
+		}
+		return arg
+	})
+}
+
+// readsVariable reports whether v is one of the body's own, and not of something copied into it.
+func (s *spreader) readsVariable(v *ir.Var) bool {
+	return contains(s.body, func(e *ir.Expr) bool { return e.Op == ir.OpLocal && e.Var == v })
+}
+
+func sortsOperands(e *ir.Expr) bool {
+	return e.Op == ir.OpHighest || e.Op == ir.OpLowest || e.Op == ir.OpFaces || e.Op == ir.OpAsPool || e.Op == ir.OpSort
+}
+
+// poolOfRolls returns a list of separate rolls, whose order is about to be lost, as a pool. It leaves anything else.
+func (s *spreader) poolOfRolls(list *ir.Expr) *ir.Expr {
+	if !isListOfRolls(list) || list.Op == ir.OpCall && !mayInline(list.Def) {
+		return list
+	}
+	rolls := list
+	if list.Op == ir.OpCall {
+		rolls = ir.Annotated(fresh(list.Def.Body))
+	}
+	joined := s.joinRolls(rolls)
+	if joined == nil {
+		return list
+	}
+	s.pooledLists = true
+	return ir.Annotated(joined)
+}
+
+// joinRolls returns a list or a comprehension as a sum of pools, or nil.
+func (s *spreader) joinRolls(list *ir.Expr) (joined *ir.Expr) {
+	at, isNested := maker{list}, list.Op == ir.OpEachJoin
+	copies := func(n, die *ir.Expr) *ir.Expr {
+		return at.node(ir.OpPool, list.Type, n, at.node(ir.OpRepeat, nil, die))
+	}
+	if list.Op != ir.OpList {
+		if !ir.IsTrue(list.Args[1]) || list.Args[0].Random {
+			return nil
+		}
+		if !isNested && len(list.Args[2].Free.Within(list.Vars)) == 0 && list.Args[0].Type.Is(value.KindList) {
+			return copies(at.number(ir.OpLen, list.Args[0]), list.Args[2])
+		}
+		if list = s.unroll(list); list == nil {
+			return nil
+		}
+	}
+	for _, item := range list.Args {
+		part := copies(at.whole(1), item)
+		if isNested { // the item is a block that sets the outer loop's variables
+			if part = s.joinRolls(item.Last()); part == nil {
+				return nil
+			}
+			part = ir.Block(item.Span, item.Args[:len(item.Args)-1], part)
+		}
+		if joined != nil {
+			part = at.node(ir.OpAdd, list.Type, joined, part)
+		}
+		joined = part
+	}
+	return joined
+}

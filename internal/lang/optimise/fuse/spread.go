@@ -1,0 +1,248 @@
+package fuse
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/lang/ir"
+)
+
+// spreader copies a body into a form in which each pool is rolled by a statement
+// of its own, and what is made from pools is a plain expression over variables.
+type spreader struct {
+	*fuser
+	body        *ir.Expr         // that is being copied
+	pools       map[*ir.Var]bool // the variables that may hold a list made from a pool
+	deals       map[*ir.Var]bool
+	constants   map[*ir.Var]*ir.Expr // of the parameters that have been inlined
+	pooledLists bool                 // a list of rolls has become a pool
+	allowance   int                  // of inlined calls and unrolled items
+}
+
+func (f *fuser) newSpreader(body *ir.Expr) *spreader {
+	const allowance = 2000
+	return &spreader{fuser: f, body: body, pools: map[*ir.Var]bool{}, deals: map[*ir.Var]bool{}, constants: map[*ir.Var]*ir.Expr{}, allowance: allowance}
+}
+
+// listOperands returns the operands of e that are lists which it takes apart or passes on.
+func listOperands(e *ir.Expr) []*ir.Expr {
+	switch e.Op {
+	case ir.OpHighest, ir.OpLowest, ir.OpIn, ir.OpIf:
+		return e.Args[1:]
+	case ir.OpFaces, ir.OpAdd:
+		return e.Args
+	case ir.OpAsPool, ir.OpSort, ir.OpReverse, ir.OpEach, ir.OpEachJoin, ir.OpLen, ir.OpIndex:
+		return e.Args[:1]
+	}
+	if e.Op.Reduces() {
+		return e.Args
+	}
+	return nil
+}
+
+// passesOn reports whether e is a list, if its list operands are.
+func passesOn(e *ir.Expr) bool {
+	return !e.Op.Reduces() && e.Op != ir.OpLen && e.Op != ir.OpIn && e.Op != ir.OpIndex
+}
+
+func (s *spreader) isPool(e *ir.Expr) bool {
+	switch e.Op {
+	case ir.OpLocal:
+		return s.pools[e.Var]
+	case ir.OpBlock:
+		return s.isPool(e.Last())
+	case ir.OpIndex:
+		return s.isDeal(e.Args[0])
+	}
+	return passesOn(e) && slices.ContainsFunc(listOperands(e), s.isPool)
+}
+
+func (s *spreader) isDeal(e *ir.Expr) bool {
+	if e.Op == ir.OpBlock {
+		return s.isDeal(e.Last())
+	}
+	return e.Op == ir.OpLocal && s.deals[e.Var]
+}
+
+func (s *spreader) expression(e *ir.Expr) *ir.Expr {
+	switch {
+	case e.Op == ir.OpBlock:
+		last := len(e.Args) - 1
+		statements := s.statements(e.Args[:last]...)
+		result := open(s.expression(e.Args[last]), &statements)
+		return ir.Block(e.Span, statements, result)
+	case e.Op.IsStatement():
+		return maker{e}.sequence(s.statements(e)...)
+	case e.Op == ir.OpSum || e.Op == ir.OpCount:
+		e = rolledPerDie(e)
+	case e.Op == ir.OpEach && s.readsPool(e.Args[2]) && ir.IsTrue(e.Args[1]):
+		if items := s.unroll(e); items != nil {
+			return s.expression(items)
+		}
+	}
+	e = s.pooled(e).Map(s.expression)
+	switch {
+	case e.Op.IsRoll() && rollsPool(ir.Annotated(e)):
+		return s.source(e)
+	case e.Op == ir.OpCall && (s.returnsPool(e.Def) || slices.ContainsFunc(e.Args, s.isPool)) && mayInline(e.Def) && s.spend(1):
+		return s.inline(e)
+	case slices.ContainsFunc(listOperands(e), s.isPool):
+		return s.lift(e)
+	}
+	return e
+}
+
+func (s *spreader) spend(n int) bool {
+	s.allowance -= n
+	return s.allowance >= 0
+}
+
+func (s *spreader) readsPool(e *ir.Expr) bool {
+	return slices.ContainsFunc(e.Free, func(v *ir.Var) bool { return s.pools[v] })
+}
+
+// open moves the statements of a block to a list, and returns its result.
+func open(e *ir.Expr, statements *[]*ir.Expr) *ir.Expr {
+	if e.Op != ir.OpBlock {
+		return e
+	}
+	*statements = append(*statements, e.Args[:len(e.Args)-1]...)
+	return e.Last()
+}
+
+// named returns e, or if it is random a variable that a new statement rolls it into.
+func named(e *ir.Expr, statements *[]*ir.Expr) *ir.Expr {
+	if !ir.Annotated(e).Random {
+		return e
+	}
+	at := maker{e}
+	v := at.variable(e.Type)
+	*statements = append(*statements, at.set(v, e))
+	return at.read(v)
+}
+
+func (s *spreader) source(e *ir.Expr) *ir.Expr {
+	var statements []*ir.Expr
+	for i, arg := range e.Args {
+		e.Args[i] = named(arg, &statements)
+	}
+	at := maker{e}
+	v := at.variable(e.Type)
+	s.pools[v], s.deals[v] = true, e.Op == ir.OpDeal
+	return ir.Block(e.Span, append(statements, at.set(v, e)), at.read(v))
+}
+
+func (s *spreader) inline(call *ir.Expr) *ir.Expr {
+	body, params := ir.Rename(call.Def.Body, ir.VarSet(call.Def.Params).With(ir.Bound(call.Def.Body)...))
+	changed := ir.Bound(body)
+	var statements []*ir.Expr
+	for i, arg := range call.Args {
+		statements = s.assign(statements, ir.Assign(arg.Span, params[i], arg))
+		if !changed.Has(params[i]) {
+			s.constants[params[i]] = arg
+		}
+	}
+	outer := s.body
+	s.body = ir.Annotated(body)
+	result := open(s.expression(body), &statements)
+	s.body = outer
+	return ir.Block(call.Span, statements, result)
+}
+
+// lift moves the statements in the operands of an operation on pools ahead of it.
+func (s *spreader) lift(e *ir.Expr) *ir.Expr {
+	var statements []*ir.Expr
+	for i, arg := range e.Args {
+		switch {
+		case e.Repeats(i):
+		case e.Op == ir.OpIf && i > 0:
+			if arg.Op == ir.OpBlock && s.isPool(arg) && mayRunEarly(arg) && allAssign(arg.Args[:len(arg.Args)-1]) {
+				e.Args[i] = open(s.deferMistakes(arg), &statements)
+			}
+		case s.isPool(arg):
+			e.Args[i] = open(arg, &statements)
+		default:
+			e.Args[i] = named(arg, &statements)
+		}
+	}
+	return ir.Block(e.Span, statements, e)
+}
+
+func allAssign(statements []*ir.Expr) bool {
+	return !slices.ContainsFunc(statements, func(e *ir.Expr) bool { return e.Op != ir.OpAssign })
+}
+
+// deferMistakes returns a copy of a block whose statements can run when they are not needed.
+func (s *spreader) deferMistakes(block *ir.Expr) *ir.Expr {
+	vars := ir.Assigned(block.Args...)
+	block, twins := ir.Rename(block, vars)
+	for i, twin := range twins {
+		twin.Lazy, s.pools[twin], s.deals[twin] = true, s.pools[vars[i]], s.deals[vars[i]]
+	}
+	return block
+}
+
+// assign appends an assignment whose value has been spread.
+func (s *spreader) assign(statements []*ir.Expr, e *ir.Expr) []*ir.Expr {
+	if to := e.Args[0]; s.isPool(to) {
+		if e.Var.Lazy && to.Op == ir.OpBlock {
+			if !allAssign(to.Args[:len(to.Args)-1]) {
+				return append(statements, e)
+			}
+			to = s.deferMistakes(to)
+		}
+		s.pools[e.Var], s.deals[e.Var] = true, s.isDeal(to)
+		e.Args[0] = open(to, &statements)
+	}
+	return append(statements, e)
+}
+
+func (s *spreader) statements(all ...*ir.Expr) (spread []*ir.Expr) {
+	for _, e := range all {
+		switch e.Op {
+		case ir.OpSeq:
+			spread = append(spread, s.statements(e.Args...)...)
+		case ir.OpAssign:
+			spread = s.assign(spread, s.pooled(e).Map(s.expression))
+		case ir.OpWhen:
+			spread = s.when(spread, e.Map(s.expression))
+		case ir.OpFor:
+			if unrolled := s.unrollLoop(e); unrolled != nil {
+				spread = append(spread, s.statements(unrolled...)...)
+				break
+			}
+			loop := e.Map(s.expression)
+			if s.isPool(loop.Args[0]) {
+				loop.Args[0] = open(loop.Args[0], &spread)
+			}
+			spread = append(spread, loop)
+		default:
+			spread = append(spread, e.Map(s.expression))
+		}
+	}
+	return spread
+}
+
+// when appends an `if` statement. Pools that its arms roll only to add them to a variable are rolled ahead of it.
+func (s *spreader) when(statements []*ir.Expr, e *ir.Expr) []*ir.Expr {
+	changed := ir.Assigned(e)
+	for _, arm := range e.Args[1:] {
+		for _, statement := range arm.Args {
+			if isSource(statement) && (len(ir.Annotated(statement).Free.Within(changed)) > 0 || !mayRunEarly(statement)) ||
+				!isSource(statement) && (statement.Op != ir.OpAssign || s.readsPool(ir.Annotated(statement)) && !s.isPool(statement.Args[0])) {
+				return append(statements, e)
+			}
+		}
+	}
+	for _, arm := range e.Args[1:] {
+		arm.Args = slices.DeleteFunc(arm.Args, func(statement *ir.Expr) bool {
+			if isSource(statement) {
+				statement.Var.Lazy, statements = true, append(statements, statement)
+			}
+			return isSource(statement)
+		})
+	}
+	if slices.ContainsFunc(changed, func(v *ir.Var) bool { return s.pools[v] }) {
+		e.Args[0] = named(e.Args[0], &statements)
+	}
+	return append(statements, e)
+}

@@ -1,0 +1,261 @@
+package fuse
+
+// Seen from one face, a list made from pools is just an item and how many times it occurs.
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+)
+
+type stream struct {
+	count, item *ir.Expr // the item may be evaluated only if the count is above 0
+	order       order
+	isPool      bool
+	// Its possible faces are those of all that it taps, or else just those that show in a count, if that is known.
+	hasAllFaces bool
+	shown       *ir.Expr
+}
+
+type order int
+
+const (
+	unordered  order = 0
+	descending order = 1
+	ascending  order = -1
+)
+
+// isStatic reports whether e is a pool that is only joined and cut, so that the engine can count its faces.
+// If loosely is set, a list that is known at the roll counts as well.
+func (s *scanner) isStatic(e *ir.Expr, loosely bool) bool {
+	if !s.isRolled(e) {
+		return loosely
+	}
+	switch e.Op {
+	case ir.OpLocal:
+		return !s.isDeal(e)
+	case ir.OpIndex:
+		return s.isDeal(e.Args[0]) && !s.isRolled(e.Args[1])
+	case ir.OpAsPool:
+		return s.isStatic(e.Args[0], true)
+	case ir.OpHighest, ir.OpLowest:
+		return !s.isRolled(e.Args[0]) && s.isStatic(e.Args[1], true)
+	case ir.OpIf:
+		return !s.isRolled(e.Args[0]) && s.isStatic(e.Args[1], loosely) && s.isStatic(e.Args[2], loosely)
+	case ir.OpAdd:
+		// Two plain lists would be put end to end, but nothing that takes a list loosely can tell.
+		a, b := e.Args[0], e.Args[1]
+		return s.isStatic(a, true) && s.isStatic(b, true) && (loosely || s.isStatic(a, false) || s.isStatic(b, false))
+	}
+	return false
+}
+
+// size returns the length of a view, or nil if that depends on the roll.
+func (s *scanner) size(e *ir.Expr) *ir.Expr {
+	at := maker{e}
+	if !s.isRolled(e) {
+		return at.number(ir.OpLen, e)
+	}
+	var sizes []*ir.Expr
+	for _, list := range listOperands(e) {
+		sizes = append(sizes, s.size(list))
+	}
+	if slices.Contains(sizes, nil) {
+		return nil
+	}
+	switch {
+	case e.Op == ir.OpLocal:
+		return at.counted(fresh(s.source(e.Var).to.Args[0]))
+	case e.Op == ir.OpIndex && s.isStatic(e, false):
+		return at.counted(fresh(s.source(e.Args[0].Var).to.Args[1]))
+	case (e.Op == ir.OpHighest || e.Op == ir.OpLowest) && !s.isRolled(e.Args[0]):
+		return at.number(ir.OpMin, at.counted(e.Args[0]), sizes[0])
+	case e.Op == ir.OpIf && !s.isRolled(e.Args[0]):
+		return at.number(ir.OpIf, e.Args[0], sizes[0], sizes[1])
+	case e.Op == ir.OpAdd:
+		return at.number(ir.OpAdd, sizes...)
+	case e.Op == ir.OpAsPool, e.Op == ir.OpSort, e.Op == ir.OpReverse, e.Op == ir.OpEach && ir.IsTrue(e.Args[1]):
+		return sizes[0]
+	}
+	return nil
+}
+
+// counted returns n, which fails unless it can be a number of dice.
+func (at maker) counted(n *ir.Expr) *ir.Expr {
+	if whole, ok := n.Value.Int(); n.Op == ir.OpConst && ok && whole >= 0 {
+		return n
+	}
+	return at.number(ir.OpLen, at.blanks(n))
+}
+
+func (at maker) blanks(n *ir.Expr) *ir.Expr { return at.node(ir.OpCopies, nil, n, at.whole(0)) }
+
+func (at maker) compare(holds num.Order, a, b *ir.Expr) *ir.Expr {
+	e := at.node(ir.OpCompare, ir.Bool, a, b)
+	e.Holds = holds
+	return e
+}
+
+func (at maker) isPositive(n *ir.Expr) *ir.Expr {
+	return at.compare(num.Greater, ir.Clone(n), at.whole(0))
+}
+
+func (at maker) and(a, b *ir.Expr) *ir.Expr {
+	if ir.IsTrue(b) {
+		return a
+	}
+	return at.node(ir.OpAnd, ir.Bool, a, b)
+}
+
+// orZero returns n if the condition holds.
+func (at maker) orZero(condition, n *ir.Expr) *ir.Expr {
+	return at.number(ir.OpIf, condition, ir.Clone(n), at.whole(0))
+}
+
+// let returns a variable that holds a number for the rest of the loop's body.
+func (f *fold) let(n *ir.Expr) *ir.Expr {
+	v := f.variable(ir.Number)
+	f.body = append(f.body, f.set(v, n))
+	return f.read(v)
+}
+
+func (f *fold) isFace(st *stream) bool {
+	return st != nil && st.item.Op == ir.OpLocal && st.item.Var == f.face
+}
+
+// stream adds to the loop what it takes to follow a view. It returns nil if that cannot be done.
+func (f *fold) stream(e *ir.Expr, loosely bool) *stream {
+	switch {
+	case f.isDeal(e):
+		f.hands = e
+		return &stream{count: f.whole(1), item: f.read(f.hand), order: descending}
+	case f.isStatic(e, loosely):
+		return &stream{count: f.tap(e), item: f.read(f.face), order: descending, isPool: f.isStatic(e, false), hasAllFaces: true}
+	case e.Op.IsComprehension():
+		return f.comprehension(f.withTop(e))
+	case e.Op == ir.OpAdd:
+		return f.join(f.stream(e.Args[0], true), f.stream(e.Args[1], true))
+	case e.Op != ir.OpAsPool && e.Op != ir.OpSort && e.Op != ir.OpReverse && (e.Op != ir.OpHighest || f.isRolled(e.Args[0])):
+		return nil
+	}
+	inner := f.stream(e.Last(), e.Op != ir.OpReverse)
+	switch {
+	case inner != nil && e.Op == ir.OpReverse:
+		return (&stream{count: inner.count, item: inner.item, order: -inner.order}).madeBy(e, inner.hasAllFaces)
+	case inner != nil && !f.isFace(inner) && e.Op == ir.OpAsPool:
+		return &stream{count: inner.count, item: inner.item}
+	case !f.isFace(inner):
+		return nil
+	case e.Op == ir.OpSort:
+		return (&stream{count: inner.count, item: inner.item, order: ascending}).madeBy(e, inner.hasAllFaces)
+	case e.Op == ir.OpHighest:
+		room := f.carry(ir.Number, f.counted(e.Args[0]))
+		inner.count = f.let(f.number(ir.OpMin, ir.Clone(inner.count), f.read(room)))
+		f.body = append(f.body, f.set(room, f.number(ir.OpSub, f.read(room), ir.Clone(inner.count))))
+	}
+	inner.order, inner.isPool = descending, true
+	return inner
+}
+
+// madeBy settles the possible faces of a plain list, given whether the list that e makes it from has all of them.
+func (st *stream) madeBy(e *ir.Expr, hasAllFaces bool) *stream {
+	if keepsFaces(e) {
+		st.hasAllFaces = hasAllFaces
+	} else {
+		st.shown = st.count
+	}
+	return st
+}
+
+func (f *fold) join(a, b *stream) *stream {
+	if !f.isFace(a) || !f.isFace(b) {
+		return nil
+	}
+	joined := &stream{count: f.let(f.number(ir.OpAdd, ir.Clone(a.count), ir.Clone(b.count))), item: a.item, hasAllFaces: a.hasAllFaces && b.hasAllFaces}
+	if a.isPool || b.isPool {
+		joined.order, joined.isPool = descending, true
+	}
+	if a.shown != nil && b.shown != nil {
+		joined.shown = f.number(ir.OpAdd, a.shown, b.shown)
+	}
+	return joined
+}
+
+// tap returns the count of a static view.
+func (f *fold) tap(view *ir.Expr) *ir.Expr {
+	i := slices.IndexFunc(f.taps, func(other *ir.Expr) bool { return ir.SameCode(view, other) })
+	if i < 0 {
+		i, f.taps, f.counts = len(f.taps), append(f.taps, view), append(f.counts, f.variable(ir.Number))
+	}
+	if !f.tapped.Has(f.counts[i]) {
+		f.tapped = append(f.tapped, f.counts[i])
+	}
+	return f.read(f.counts[i])
+}
+
+// faces follows `faces(p, q)`. It returns the face and the counts, and the condition that the face is one of theirs.
+func (f *fold) faces(e *ir.Expr) (parts []*ir.Expr, isPossible *ir.Expr) {
+	outer := f.tapped
+	f.tapped, f.readsFaces = nil, true
+	defer func() { f.tapped = outer.With(f.tapped...) }()
+	parts, static, shown := []*ir.Expr{f.read(f.face)}, 0, f.whole(0)
+	for _, arg := range e.Args {
+		st := f.stream(arg, true)
+		switch {
+		case !f.isFace(st) || !st.hasAllFaces && st.shown == nil:
+			return nil, nil
+		case st.hasAllFaces:
+			static++
+		default:
+			shown = f.number(ir.OpAdd, shown, ir.Clone(st.shown))
+		}
+		parts = append(parts, st.count)
+	}
+	switch static {
+	case 0:
+		return parts, f.isPositive(shown)
+	case len(e.Args):
+		f.fewestTaps = min(f.fewestTaps, len(f.tapped))
+		return parts, f.truth(true)
+	}
+	return nil, nil
+}
+
+func (f *fold) comprehension(e *ir.Expr) *stream {
+	var parts []*ir.Expr
+	st := &stream{count: f.whole(1), order: descending}
+	present, hasAllFaces := f.truth(true), false
+	if list := e.Args[0]; list.Op == ir.OpFaces {
+		parts, present = f.faces(list)
+		hasAllFaces = parts != nil && ir.IsTrue(present)
+	} else if inner := f.stream(list, false); inner != nil {
+		parts, present, st.count, st.order = []*ir.Expr{inner.item}, f.isPositive(inner.count), inner.count, inner.order
+		hasAllFaces = inner.hasAllFaces
+	}
+	if len(parts) != len(e.Vars) || f.isRolled(e.Args[1]) || f.isRolled(e.Args[2]) {
+		return nil
+	}
+	wanted := f.and(present, substitute(e.Args[1], e.Vars, parts))
+	st.item = substitute(e.Args[2], e.Vars, parts)
+	if inner := st.item; e.Op == ir.OpEachJoin {
+		// Only a second loop that repeats one item can be followed.
+		if inner.Op != ir.OpEach || !ir.IsTrue(inner.Args[1]) || len(ir.Annotated(inner.Args[2]).Free.Within(inner.Vars)) > 0 || !inner.Args[0].Type.Is(value.KindList) {
+			return nil
+		}
+		st.count, st.item = f.number(ir.OpMul, ir.Clone(st.count), f.number(ir.OpLen, inner.Args[0])), inner.Args[2]
+	}
+	if e.Op == ir.OpEachJoin || !ir.IsTrue(e.Args[1]) || e.Args[0].Op == ir.OpFaces && !ir.IsTrue(present) {
+		st.count = f.let(f.orZero(wanted, st.count))
+	}
+	return st.madeBy(e, hasAllFaces)
+}
+
+// substitute returns a copy of e with other expressions in the place of some variables.
+func substitute(e *ir.Expr, vars []*ir.Var, with []*ir.Expr) *ir.Expr {
+	if i := slices.Index(vars, e.Var); e.Op == ir.OpLocal && i >= 0 {
+		return fresh(with[i])
+	}
+	return e.Map(func(arg *ir.Expr) *ir.Expr { return substitute(arg, vars, with) })
+}

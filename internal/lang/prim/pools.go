@@ -1,0 +1,198 @@
+package prim
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+)
+
+// Endless is why the tail of a roll leaves something undecided.
+const Endless = "a roll with no end can be followed only so far"
+
+// pooled computes the primitives that make or take apart pools.
+func (c *Context) pooled(e *ir.Expr, args []value.Value) (value.Value, error) {
+	switch e.Op {
+	case ir.OpCopies:
+		n, err := Count(e.Args[0], args[0])
+		if err != nil {
+			return args[0], err
+		}
+		c.Meter.NeedOutcomes(float64(n))
+		return value.Pool(slices.Repeat(args[1:], int(n)), value.List([]value.Value{args[1]})), nil
+	case ir.OpFaces:
+		return faces(e, args)
+	case ir.OpWithFaces:
+		return withFaces(args[0], args[1].Items()), nil
+	}
+	last := len(args) - 1
+	pool, err := AsPool(e.Args[last], args[last])
+	switch {
+	case err != nil || e.Op == ir.OpAsPool || pool.Absorbs():
+		return pool, err
+	case e.Op == ir.OpSubpools:
+		return c.subpools(pool), nil
+	}
+	items := pool.Items()
+	possible, _ := pool.PossibleFaces()
+	kept, err := Count(e.Args[0], args[0])
+	kept = min(kept, int64(len(items)))
+	switch {
+	case err != nil:
+		return pool, err
+	case e.Op == ir.OpHighest:
+		return value.Pool(items[:kept], possible), nil
+	}
+	return value.Pool(items[len(items)-int(kept):], possible), nil
+}
+
+// Count returns the value v of e as a number of dice or cards.
+func Count(e *ir.Expr, v value.Value) (int64, error) {
+	n, err := Whole(e, v)
+	if n < 0 {
+		return 0, diag.Errorf(e.Span, "a count cannot be negative, but this is %d", n).WithHint("write `max(0, …)` around it")
+	}
+	return n, err
+}
+
+// AsPool returns the value v of e as a pool. The possible faces of a plain list are its items.
+func AsPool(e *ir.Expr, v value.Value) (value.Value, error) {
+	if v.Kind() != value.KindList {
+		return v, Mismatch(e, "a pool or a list", v).WithHint("`3d6` is a total; the three dice themselves are `pool(3, d6)`")
+	}
+	return asPool(v), nil
+}
+
+func asPool(list value.Value) value.Value {
+	if list.IsPool() {
+		return list
+	}
+	return NewPool(slices.Clone(list.Items()), value.List(facesOf(list)))
+}
+
+// facesOf returns the possible faces of any list.
+func facesOf(list value.Value) []value.Value {
+	if possible, ok := list.PossibleFaces(); ok {
+		return possible.Items()
+	}
+	return distinct(list.Items())
+}
+
+// withFaces returns a list with the possible faces of other lists too. A vague face, which would be in no order, is left out.
+func withFaces(list value.Value, others []value.Value) value.Value {
+	if list.Kind() != value.KindList {
+		return list
+	}
+	all := slices.Clone(facesOf(list))
+	for _, other := range others {
+		for _, face := range facesOf(other) {
+			if face.IsExact() {
+				all = append(all, face)
+			}
+		}
+	}
+	return list.WithFaces(value.List(distinct(all)))
+}
+
+// NewPool sorts items, and takes them over. The pool is unknown if their order is.
+func NewPool(items []value.Value, possible value.Value) value.Value {
+	slices.SortFunc(items, value.Descending)
+	for i, item := range items {
+		switch {
+		case item.IsExact() && !item.Absorbs():
+		case item.Absorbs():
+			return item
+		case item.Kind() != value.KindNumber || i > 0 && overlaps(items[i-1], item) || i+1 < len(items) && overlaps(item, items[i+1]):
+			return value.Unknown("the order of some dice in a pool is undecided")
+		}
+	}
+	return value.Pool(items, possible)
+}
+
+func overlaps(higher, lower value.Value) bool {
+	return !value.Same(higher, lower) && order(higher, lower)&num.Less != 0
+}
+
+// distinct returns each of the lists' values once, high to low.
+func distinct(lists ...[]value.Value) []value.Value {
+	all := slices.Concat(lists...)
+	slices.SortFunc(all, value.Descending)
+	return slices.CompactFunc(all, value.Same)
+}
+
+// joinPools adds two lists, of which at least one is a pool.
+func joinPools(a, b value.Value) value.Value {
+	if a, b = asPool(a), asPool(b); a.Absorbs() {
+		return a
+	} else if b.Absorbs() {
+		return b
+	}
+	possible, _ := a.PossibleFaces()
+	if others, _ := b.PossibleFaces(); !value.Same(possible, others) {
+		possible = value.List(distinct(possible.Items(), others.Items()))
+	}
+	return NewPool(slices.Concat(a.Items(), b.Items()), possible)
+}
+
+// Leading counts the items at the start of a pool that show a face.
+func Leading(items []value.Value, face value.Value) int {
+	n := 0
+	for n < len(items) && value.Same(items[n], face) {
+		n++
+	}
+	return n
+}
+
+// faces lists each possible face of some pools, with how many of each pool's items show it.
+func faces(e *ir.Expr, args []value.Value) (value.Value, error) {
+	left, possible := make([][]value.Value, len(args)), make([][]value.Value, len(args))
+	for i, arg := range args {
+		pool, err := AsPool(e.Args[i], arg)
+		if err != nil || pool.Absorbs() {
+			return pool, err
+		}
+		own, _ := pool.PossibleFaces()
+		left[i], possible[i] = pool.Items(), own.Items()
+	}
+	all := possible[0]
+	if len(args) > 1 {
+		all = distinct(possible...)
+	}
+	rows := make([]value.Value, len(all))
+	for i, face := range all {
+		row := append(make([]value.Value, 0, 1+len(left)), face)
+		for j, items := range left {
+			n := Leading(items, face)
+			if x, _ := face.Num(); n > 0 && x.IsTail() && !e.Value.IsTrue() {
+				// A tail stands for many faces, and which of them its dice show is not known.
+				return value.Unknown(Endless), nil
+			}
+			row, left[j] = append(row, value.Int(int64(n))), items[n:]
+		}
+		rows[i] = value.List(row)
+	}
+	return value.List(rows), nil
+}
+
+// subpools lists every different choice of a pool's items, from all of them to none.
+func (c *Context) subpools(pool value.Value) value.Value {
+	possible, _ := pool.PossibleFaces()
+	var all []value.Value
+	var choose func(kept, left []value.Value)
+	choose = func(kept, left []value.Value) {
+		if len(left) == 0 {
+			c.Meter.Spend(len(kept) + 5)
+			c.Meter.NeedOutcomes(float64(len(all) * len(pool.Items())))
+			all = append(all, value.Pool(slices.Clone(kept), possible))
+			return
+		}
+		alike := Leading(left, left[0])
+		for n := alike; n >= 0; n-- {
+			choose(append(kept, left[:n]...), left[alike:])
+		}
+	}
+	choose(nil, pool.Items())
+	return value.List(all)
+}

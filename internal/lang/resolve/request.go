@@ -1,0 +1,110 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/lang/link"
+	"github.com/savant/savant/internal/lang/syntax"
+)
+
+// Request is the questions to ask of a model.
+type Request struct {
+	Exprs  []string
+	Checks []*Check
+	Set    []Setting
+	Vary   []string // the inputs, or other definitions, that will be set at run time
+}
+
+// Compile links the model for a request. The program's queries are the request's expressions, then its checks.
+func (m *Model) Compile(request Request) (*ir.Program, error) {
+	graph, queries, variables, err := m.Resolve(request)
+	if err != nil {
+		return nil, err
+	}
+	return link.Link(graph, queries, variables)
+}
+
+// Resolve is Compile up to the typed form, before it is linked.
+func (m *Model) Resolve(request Request) (graph *ir.Graph, queries, variables []*ir.Def, err error) {
+	if m, err = m.WithData(request.Set); err != nil {
+		return nil, nil, nil, err
+	}
+	r := &resolver{}
+	bodies := map[*ir.Def]*ir.Expr{}
+	for _, setting := range request.Set {
+		if !m.replacesFile(setting) {
+			r.attempt(func() {
+				target := m.settable(setting.Name)
+				bodies[target] = r.setting(m, target, setting)
+			})
+		}
+	}
+	for _, name := range request.Vary {
+		r.attempt(func() { variables = append(variables, m.variable(name, variables)) })
+	}
+	for _, text := range request.Exprs {
+		r.attempt(func() {
+			body := r.newScope(m.root).question(m.parse("expression", text))
+			queries = append(queries, &ir.Def{Name: text, Span: body.Span, Body: body, Type: body.Type})
+		})
+	}
+	for _, decl := range m.checksAt(request.Checks) {
+		r.attempt(func() { queries = append(queries, r.check(m.root, decl)) })
+	}
+	r.deferred = append(r.deferred, func(graph *ir.Graph) *diag.Error { return m.checkRowInputs(graph, queries) })
+	graph = ir.NewGraph(bodies)
+	return graph, queries, variables, r.finish(graph)
+}
+
+// checkRowInputs refuses rows written out in place of a data table, if a question
+// uses an input that chooses from that table: only a file changes those choices.
+func (m *Model) checkRowInputs(graph *ir.Graph, queries []*ir.Def) *diag.Error {
+	for _, input := range m.Inputs {
+		table := input.Domain.Source
+		if table == nil || graph.Body(table) == table.Body {
+			continue
+		}
+		def := m.root.find(input.Name).def
+		if slices.ContainsFunc(queries, func(query *ir.Def) bool { return graph.DependsOn(query, def) }) {
+			return diag.Errorf(graph.Body(table).Span, "the input `%s` would still choose from the old rows of `%s`", input.Name, table.Name).
+				WithHint("put the new rows in a file, and give its name instead")
+		}
+	}
+	return nil
+}
+
+// checksAt finds checks by their place, which is the same when the model has been read again with other data.
+func (m *Model) checksAt(checks []*Check) []*syntax.Check {
+	byPlace := map[int]*syntax.Check{}
+	for _, decl := range m.root.file.Decls {
+		if check, ok := decl.(*syntax.Check); ok {
+			byPlace[check.Condition.Where().Start] = check
+		}
+	}
+	decls := make([]*syntax.Check, len(checks))
+	for i, check := range checks {
+		decls[i] = byPlace[check.Span.Start]
+	}
+	return decls
+}
+
+func (m *Model) parse(name, text string) syntax.Node {
+	node, err := m.source.reader().ParseExpr(&diag.File{Name: name, Text: text})
+	if err != nil {
+		failAt(diag.Span{}, err)
+	}
+	return node
+}
+
+func (m *Model) variable(name string, earlier []*ir.Def) *ir.Def {
+	def := m.settable(name)
+	switch {
+	case slices.Contains(earlier, def):
+		fail(diag.Errorf(diag.Span{}, "`%s` is varied twice", name))
+	case def.Kind == ir.DefFunction || def.Kind == ir.DefData:
+		fail(diag.Errorf(diag.Span{}, "`%s` is not one value, so it cannot be varied", name))
+	}
+	return def
+}

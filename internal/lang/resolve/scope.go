@@ -1,0 +1,154 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/lang/syntax"
+)
+
+// scope is the names in force at a point in one definition.
+type scope struct {
+	*resolver
+	module *module
+	locals []*local // innermost last
+	// declared holds every name that a local has had, and hides is set if one is also a definition's. Both save searches.
+	declared map[string]bool
+	hides    bool
+	// owned is where the locals of the innermost value block start. It cannot assign those before.
+	owned int
+	// choices counts the `choose` statements so far in a process's turn, and is nil elsewhere.
+	choices *int
+	// originals maps a definition that is being replaced to its old self, which the replacement may use.
+	originals map[*ir.Def]*ir.Def
+}
+
+type local struct {
+	*ir.Var
+	set   bool   // on every path to here
+	fixed string // what it is, if it cannot be assigned
+}
+
+func (r *resolver) newScope(m *module) *scope {
+	return &scope{resolver: r, module: m, declared: map[string]bool{}}
+}
+
+func (s *scope) local(name string) (found *local, index int) {
+	if !s.declared[name] {
+		return nil, -1
+	}
+	for i, l := range slices.Backward(s.locals) {
+		if l.Name == name {
+			return l, i
+		}
+	}
+	return nil, -1
+}
+
+// declare adds variables that already have values.
+func (s *scope) declare(fixed string, vars ...*ir.Var) {
+	for i, v := range vars {
+		if slices.ContainsFunc(vars[:i], func(earlier *ir.Var) bool { return earlier.Name == v.Name && v.Name != "_" }) {
+			fail(diag.Errorf(v.Span, "`%s` is named twice here", v.Name).WithHint("give each its own name"))
+		}
+		s.locals = append(s.locals, &local{Var: v, set: true, fixed: fixed})
+		s.declared[v.Name], s.hides = true, s.hides || s.module.names[v.Name] != nil
+	}
+}
+
+// nested starts a scope that cannot assign outside itself, and returns the function that ends it.
+func (s *scope) nested() (end func()) {
+	count, owned, choices := len(s.locals), s.owned, s.choices
+	s.owned, s.choices = count, nil
+	return func() { s.locals, s.owned, s.choices = s.locals[:count], owned, choices }
+}
+
+// definition returns the entry that a node names, as `bonus` and `rolls.bonus` do, or nil if it names none.
+func (s *scope) definition(node syntax.Node) *entry {
+	switch node := node.(type) {
+	case *syntax.Name:
+		if l, _ := s.local(node.Name); l == nil && s.module.names[node.Name] != nil {
+			return s.mustFind(s.module, node)
+		}
+	case *syntax.Field:
+		if m := s.moduleNamed(node.Of); m != nil && m.modules[node.Name.Name] == nil {
+			return s.mustFind(m, node.Name)
+		}
+	}
+	return nil
+}
+
+func (s *scope) moduleNamed(node syntax.Node) *module {
+	switch node := node.(type) {
+	case *syntax.Name:
+		if l, _ := s.local(node.Name); l == nil {
+			return s.module.modules[node.Name]
+		}
+	case *syntax.Field:
+		if m := s.moduleNamed(node.Of); m != nil {
+			return m.modules[node.Name.Name]
+		}
+	}
+	return nil
+}
+
+// mustFind returns the resolved entry of a module's name.
+func (s *scope) mustFind(m *module, name *syntax.Name) *entry {
+	e := m.names[name.Name]
+	if e == nil {
+		fail(diag.Errorf(name.Span, "`%s` is not defined in %s", name.Name, m.path).Suggest(name.Name, m.qualifiedNames()))
+	}
+	if other := m.clashes[name.Name]; other != nil {
+		fail(diag.Errorf(name.Span, "`%s` comes from both %s and %s", name.Name, e.module.path, other.module.path).
+			WithHint("use one of them `as` a name, and write that name in front"))
+	}
+	if s.define(e); e.failed && e.def.Kind != ir.DefFunction {
+		panic(knockOn{})
+	}
+	return e
+}
+
+// mention returns the node that uses a definition, bare or in a call that replaces some others.
+func (s *scope) mention(op ir.Op, at diag.Span, e *entry, swapped []*ir.Def) *ir.Expr {
+	def := e.def
+	if original := s.originals[def]; original != nil {
+		def = original
+	}
+	if s.hides {
+		for _, l := range s.locals {
+			if hidden := s.module.names[l.Name]; hidden != nil {
+				s.checkHiding(at, def, hidden.def, l.Span, swapped)
+			}
+		}
+	}
+	if e.module.file != s.module.file {
+		for _, hidden := range s.module.hidden {
+			s.checkHiding(at, def, hidden.def, s.module.names[hidden.def.Name].def.Span, swapped)
+		}
+	}
+	typ := def.Type
+	if e.redeclared && e.module.reaches[s.module] {
+		typ = typ.Loose() // the user may offer fewer choices than this model tests for
+	}
+	return &ir.Expr{Op: op, Span: at, Type: typ, Def: def, Swapped: swapped}
+}
+
+// checkHiding refuses a use of def where a name that it depends on has been given another meaning, which def would not see.
+func (s *scope) checkHiding(at diag.Span, def, hidden *ir.Def, hiddenAt diag.Span, swapped []*ir.Def) {
+	if def == hidden {
+		return
+	}
+	s.deferred = append(s.deferred, func(graph *ir.Graph) *diag.Error {
+		if !graph.DependsOn(def, hidden) || !graph.Reaches(def, hidden, swapped) {
+			return nil
+		}
+		arguments := ""
+		if len(def.Params) > 0 {
+			arguments = "…, "
+		}
+		return diag.Errorf(at, "`%s` depends on `%s`, but would not see the `%[2]s` that hides it here", def.Name, hidden.Name).
+			WithNote(hiddenAt, "this hides `%s`", hidden.Name).
+			WithHint("to pass it on, write `%s(%s%s = %[3]s)`; otherwise rename it", def.Name, arguments, hidden.Name)
+	})
+}

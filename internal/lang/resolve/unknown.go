@@ -1,0 +1,65 @@
+package resolve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/lang/syntax"
+)
+
+// This file words the error for a name that is not defined.
+
+// foreignNames holds the fix for names that other languages and spreadsheets have.
+var foreignNames = map[string]string{
+	"int":     "write `trunc(x)` to round toward zero, or `floor(x)` to round down",
+	"log":     "write `ln`, `log2` or `log10`",
+	"pow":     "write a power as `x ^ y`",
+	"mod":     "write a remainder as `x mod y`",
+	"avg":     "write `mean(roll)`",
+	"average": "write `mean(roll)`",
+	"median":  "write `quantile(roll, 50%)`",
+	"ceiling": "write `ceil(x)`",
+	"length":  "write `len(list)`",
+	"range":   "write a range as `1..9`",
+	"rand":    "write `uniform(lo, hi)` for a whole number, or `chance(p)` for true or false",
+	"random":  "write `uniform(lo, hi)` for a whole number, or `chance(p)` for true or false",
+
+	"if":        "write `if condition then a else b`",
+	"rounddown": "write `trunc(x)`, or `trunc(x, 0.01)` to keep two decimals",
+	"roundup":   "write `ceil(x)`, or `ceil(x, 0.01)` to keep two decimals",
+	"math":      "a function needs no prefix: write `floor(x)`",
+	"factorial": "write `product(1..n)`",
+
+	"turns": "`turns` is known inside a process; outside, write the process's name first, as in `fight.turns`",
+}
+
+func looksLikeDice(name string) bool {
+	return len(name) > 1 && (name[0] == 'd' || name[0] == 'D') && '0' <= name[1] && name[1] <= '9'
+}
+
+func (s *scope) unknownName(name *syntax.Name) *diag.Error {
+	if s.module.modules[name.Name] != nil {
+		return diag.Errorf(name.Span, "`%s` is a model, not a value", name.Name).
+			WithHint("name one of its definitions, as in `%s.name`", name.Name)
+	}
+	var candidates []string
+	for _, l := range slices.Backward(s.locals) {
+		candidates = append(candidates, l.Name)
+	}
+	candidates = slices.Concat(candidates, s.module.qualifiedNames(), BuiltinNames(), []string{"true", "false"})
+	err := diag.Errorf(name.Span, "`%s` is not defined", name.Name)
+	switch hint := foreignNames[strings.ToLower(name.Name)]; {
+	case hint != "" && diag.Nearest(name.Name, s.module.order) == "":
+		err.Hint = hint
+	case looksLikeDice(name.Name):
+		err.Hint = "write dice as `d6`, `3d6`, `4d6kh3` (keep highest) or `2d20kl1` (keep lowest)"
+	case s.module.file.Decls == nil:
+		err.Hint = "if it belongs to a model, name that model with -m; a text goes in quotes"
+		err.Suggest(name.Name, candidates)
+	default:
+		err.Hint = "define it, or put it in quotes if it is a text"
+		err.Suggest(name.Name, candidates)
+	}
+	return err
+}

@@ -1,0 +1,86 @@
+package syntax
+
+import "github.com/savant/savant/internal/base/diag"
+
+var processParts = []string{"state", "until", "turn", "maximize", "minimize"}
+
+func (p *parser) process(doc Doc) Decl {
+	const example = "process fight { … }"
+	start := p.take().Span
+	node := &Process{Doc: doc, Name: p.declaredName(example)}
+	node.Params, node.IsFunction = p.params()
+	p.expectBody(example)
+	p.bracedLines(func() { p.processPart(node) })
+	node.Span = p.from(start)
+	if node.Until == nil {
+		panic(diag.Errorf(node.Name.Span, "process `%s` has no `until`", node.Name.Name).
+			WithHint("say when it ends, as in `until hp <= 0`"))
+	}
+	if node.Turn == nil {
+		panic(diag.Errorf(node.Name.Span, "process `%s` has no `turn`", node.Name.Name).
+			WithHint("say what happens each turn, as in `turn { hp -= d6 }`"))
+	}
+	return node
+}
+
+func (p *parser) processPart(node *Process) {
+	switch t := p.next(); t.text {
+	case "state":
+		node.States = append(node.States, p.state())
+	case "until":
+		if node.Until != nil {
+			panic(repeatedPart(t, node.Until).WithHint("join the conditions with `or`"))
+		}
+		p.take()
+		node.Until = p.condition()
+	case "turn":
+		if node.Turn != nil {
+			panic(repeatedPart(t, node.Turn).WithHint("put all the statements in one"))
+		}
+		p.take()
+		p.expectBody("turn { … }")
+		node.Turn = p.block()
+	case "maximize", "minimize":
+		p.take()
+		for more := true; more; more = p.accept(",") && !p.seesEndOfPart() {
+			node.Objectives = append(node.Objectives, &Objective{Minimize: t.is("minimize"), Value: p.condition()})
+		}
+	default:
+		panic(p.notProcessPart())
+	}
+}
+
+// seesEndOfPart reports whether the comma just taken was a trailing one.
+func (p *parser) seesEndOfPart() bool {
+	t := p.next()
+	return t.is("}", ";") || t.startsLine() && t.is(processParts...) && (p.leads() || p.peek(1).is("{"))
+}
+
+func (p *parser) state() *State {
+	keyword := p.take()
+	node := &State{Doc: docAbove(keyword), Name: p.declaredName("state hp = 40")}
+	if !p.accept("=") {
+		panic(p.expected("`=`").WithHint("give its starting value, as in `state %s = 0`", node.Name.Name))
+	}
+	node.Start = p.expr()
+	node.Span = p.from(keyword.Span)
+	return node
+}
+
+func repeatedPart(keyword *token, first Node) *diag.Error {
+	return diag.Errorf(keyword.Span, "a process has only one `%s`", keyword.text).WithNote(first.Where(), "the first is here")
+}
+
+func (p *parser) notProcessPart() *diag.Error {
+	t := p.next()
+	err := diag.Errorf(t.Span, "expected `state`, `until`, `turn`, `maximize` or `minimize`, found %s", t.describe())
+	switch {
+	case p.peek(1).is("="):
+		return err.WithHint("write `state %s = …`, or move the line into `turn { … }` or out of the process", t.text)
+	case t.is("while"):
+		return err.WithHint("say when the process ends, with `until`")
+	case t.is("if", "for", "choose") || p.peek(1).isAssignment():
+		return err.WithHint("statements go inside `turn { … }`")
+	}
+	return err.Suggest(t.text, processParts)
+}

@@ -1,0 +1,183 @@
+package pool
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/prob/dist"
+)
+
+// step is one group's branching at one face.
+type step struct {
+	group        *group // nil if only the fold runs
+	face         int
+	earlierHands []*group // those that have already taken this face from the same deck
+	stage        *stage   // set if the fold runs afterwards
+	endsFace     bool
+	merges       []int
+
+	moves   [][]move // by position
+	room    []move
+	kinds   []way
+	kindIDs index
+}
+
+// move is one branch of a step from one position.
+type move struct{ to, counts, way int32 }
+
+// way is what a move's weight hangs on: k of the dice that are left show the face, or k or more.
+type way struct {
+	left, k      int
+	orMore       bool
+	cards, lower int // of a deck: those of this face, and those below, that are still to be had
+}
+
+// stepKey is equal for steps that have the same moves, as those of a die do at all its faces but the last.
+type stepKey struct {
+	group    *group
+	stage    *stage
+	lastFace bool
+}
+
+func (w *walker) shared(s *step) *step {
+	if s.merges != nil || s.group != nil && s.group.IsDeck {
+		return s
+	}
+	key := stepKey{s.group, s.stage, s.group != nil && s.group.rests[s.face+1].IsZero()}
+	if w.steps[key] == nil {
+		w.steps[key] = s
+	}
+	return w.steps[key]
+}
+
+func (w *walker) moves(s *step, from int32) []move {
+	if int(from) < len(s.moves) && s.moves[from] != nil {
+		return s.moves[from]
+	}
+	for int(from) >= len(s.moves) {
+		s.moves = append(s.moves, nil)
+	}
+	s.room = s.room[len(s.room):]
+	kinds := len(s.kinds)
+	switch g := s.group; {
+	case g == nil:
+		w.addMove(s, from, way{})
+	case g.IsDeck:
+		position := w.positions.at(from)
+		cards := way{left: position[g.left], cards: count(g.weights[s.face]) - position[g.taken], lower: count(g.rests[s.face+1])}
+		for _, hand := range s.earlierHands {
+			cards.lower -= position[hand.left]
+		}
+		for cards.k = max(0, cards.left-cards.lower); cards.k <= min(cards.left, cards.cards); cards.k++ {
+			w.addMove(s, from, cards)
+		}
+	default:
+		dice := way{left: w.positions.at(from)[g.left]}
+		if g.rests[s.face+1].IsZero() {
+			dice.k = dice.left
+		}
+		for dice.k <= dice.left && w.addMove(s, from, dice) {
+			dice.k++
+		}
+	}
+	const bytesPerMove, bytesPerKind = 24, 150
+	w.bytes += float64(bytesPerMove*len(s.room) + bytesPerKind*(len(s.kinds)-kinds))
+	w.meter.Spend(8 * len(s.room))
+	s.moves[from] = s.room
+	return s.room
+}
+
+// addMove adds the move in which k dice show the face, and reports whether more of them could make a difference.
+func (w *walker) addMove(s *step, from int32, kind way) bool {
+	position := append(w.scratch[:0], w.positions.at(from)...)
+	if g := s.group; g != nil {
+		position[g.left] -= kind.k
+		position[g.lane.placed] = min(position[g.lane.placed]+kind.k, g.lane.size)
+		if g.IsDeck {
+			position[g.taken] += kind.k
+		} else if kind.orMore = !w.wants(g.lane, position); kind.orMore {
+			position[g.left], position[g.lane.placed] = 0, g.lane.size
+		}
+	}
+	next := move{way: s.kindID(kind, w.float)}
+	if s.stage != nil {
+		for _, t := range s.stage.taps {
+			kept := t.kept(position)
+			n := kept - position[t.seen]
+			if t.alike != nil {
+				n = t.alike(n)
+			}
+			position[t.seen] = kept
+			position = append(position, n)
+		}
+		next.counts = s.stage.counts.add(position[w.positions.width:])
+	}
+	if s.endsFace {
+		merge(position, s.merges)
+		for _, g := range w.groups {
+			if g.IsDeck {
+				position[g.taken] = 0
+			}
+		}
+	}
+	next.to = w.positions.add(position[:w.positions.width])
+	s.room, w.scratch = append(s.room, next), position
+	return !kind.orMore
+}
+
+// kindID numbers a way, so that moves with the same weight can share it.
+func (s *step) kindID(kind way, float bool) int32 {
+	if len(s.kinds) == cap(s.kinds) {
+		s.kinds = slices.Grow(s.kinds, len(s.kinds)+16)
+	}
+	if isDeck := s.group != nil && s.group.IsDeck; !isDeck || !float {
+		key := pair(int32(2*kind.left), int32(kind.k))
+		if isDeck {
+			key = pair(int32(kind.cards), int32(kind.k))
+		} else if kind.orMore {
+			key += pair(1, 0)
+		}
+		id, isNew := s.kindIDs.find(key)
+		if !isNew {
+			return int32(*id)
+		}
+		*id = uint64(len(s.kinds))
+	}
+	s.kinds = append(s.kinds, kind)
+	return int32(len(s.kinds) - 1)
+}
+
+// weigher returns the weights of a step's ways at a face. In floats they are chances, given the position.
+func (w *walker) weigher(s *step, face int) func(int32) dist.Weight {
+	g := s.group
+	switch {
+	case g == nil:
+		return func(int32) dist.Weight { return dist.W(1) }
+	case g.IsDeck && w.float:
+		return func(id int32) dist.Weight {
+			k := s.kinds[id]
+			return chance(logChoose(k.cards, k.k) + logChoose(k.lower, k.left-k.k) - logChoose(k.cards+k.lower, k.left))
+		}
+	case g.IsDeck:
+		return func(id int32) dist.Weight { return w.ways.choose(w.meter, s.kinds[id].cards, s.kinds[id].k) }
+	case w.float:
+		all := g.rests[face].Float64()
+		shows, lower := g.weights[face].Float64()/all, g.rests[face+1].Float64()/all
+		return func(id int32) dist.Weight {
+			w.meter.Spend(10 + s.kinds[id].left)
+			return binomialChance(s.kinds[id], shows, lower)
+		}
+	}
+	unit := g.units[face]
+	shows, lower, rescale := powersOf(g.weights[face].Quo(unit)), g.rests[face+1].Quo(unit), powersOf(g.units[face+1].Quo(unit))
+	all, lowers := powersOf(g.rests[face].Quo(unit)), powersOf(lower)
+	return func(id int32) dist.Weight {
+		kind := s.kinds[id]
+		if !kind.orMore {
+			return w.ways.choose(w.meter, kind.left, kind.k).Mul(shows.at(kind.k)).Mul(rescale.at(kind.left - kind.k))
+		}
+		if more := kind.left - kind.k + 1; more <= kind.k {
+			return w.ways.fewer(w.meter, kind.left, more, lowers, shows)
+		}
+		return all.at(kind.left).Sub(w.ways.fewer(w.meter, kind.left, kind.k, shows, lowers))
+	}
+}

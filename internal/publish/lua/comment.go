@@ -1,0 +1,91 @@
+package lua
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/lang/ir"
+)
+
+type comment struct {
+	file      *diag.File
+	lineStart int
+	text      string
+}
+
+// asComment puts a space after the dashes, so that no text can open a long comment, and none can end a line.
+func asComment(text string) string {
+	var lines []string
+	for line := range strings.SplitSeq(text, "\n") {
+		line = strings.Map(func(r rune) rune {
+			if unicode.IsControl(r) {
+				return ' '
+			}
+			return r
+		}, line)
+		lines = append(lines, strings.TrimSpace("-- "+line))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func withoutMarks(comment string) string {
+	return strings.TrimPrefix(strings.TrimLeft(strings.TrimSpace(comment), "#"), " ")
+}
+
+// commentAbove returns the comments between a definition and the code before it, but not those that open the file.
+func commentAbove(def *ir.Def) string {
+	file := def.Span.File
+	if file == nil {
+		return ""
+	}
+	isBlank := func(line string) bool { return strings.TrimSpace(line) == "" }
+	lineStart := func(at int) int { return strings.LastIndexByte(file.Text[:at], '\n') + 1 }
+	var lines []string
+	start := lineStart(def.Span.Start)
+	for ; start > 0; start = lineStart(start - 1) {
+		line := file.Text[lineStart(start-1) : start-1]
+		if !isBlank(line) && !strings.HasPrefix(strings.TrimSpace(line), "#") {
+			break
+		}
+		lines = append(lines, line)
+	}
+	if slices.Reverse(lines); start == 0 {
+		lines = lines[max(slices.IndexFunc(lines, isBlank), 0):]
+	}
+	var written []string
+	for _, line := range lines {
+		if isBlank(line) {
+			written = append(written, "")
+		} else {
+			written = append(written, asComment(withoutMarks(line)))
+		}
+	}
+	return strings.TrimLeft(strings.Join(written, "\n"), "\n")
+}
+
+// commentsIn returns the comments on the lines of a definition.
+func commentsIn(def *ir.Def, body *ir.Expr) []comment {
+	file := def.Span.File
+	if file == nil || body.Span.File != file {
+		return nil
+	}
+	var comments []comment
+	for at := def.Span.Start; at < body.Span.End; {
+		line, _, _ := strings.Cut(file.Text[at:], "\n")
+		isQuoted := false
+		for i := 0; i < len(line); i++ {
+			switch c := line[i]; {
+			case c == '\\':
+				i++
+			case c == '"':
+				isQuoted = !isQuoted
+			case c == '#' && !isQuoted:
+				comments, i = append(comments, comment{file, at, withoutMarks(line[i:])}), len(line)
+			}
+		}
+		at += len(line) + 1
+	}
+	return comments
+}

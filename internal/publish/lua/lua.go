@@ -1,0 +1,131 @@
+// Package lua writes a model as a Scribunto module that a wiki's editors can read and maintain.
+//
+// It works from the typed form before linking, in which each definition still
+// stands as it was written. The plan (plan.go) finds what Lua cannot compute,
+// which is everything to do with chance, and has the engine tabulate it
+// (lookup.go), or else the runtime play it (play.go). The rest becomes Lua functions (function.go, expr.go), whose
+// operators are overloaded with exact fractions by the runtime that ends the
+// module. Replacement is dynamic scope: each function takes the model m as it
+// stands at the call.
+package lua
+
+import (
+	"context"
+	"slices"
+
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/sweep"
+)
+
+// DefaultMaxEntries keeps a look-up table quick to load on every #invoke.
+const DefaultMaxEntries = 10_000
+
+// Request says what to export.
+type Request struct {
+	Results    []string          // names; none stands for those that the model shows
+	Settings   []resolve.Setting // which the module's users cannot change
+	Over       []string          // axes that say which values of an input the look-up tables cover
+	MaxEntries int               // of one look-up table; 0 for DefaultMaxEntries
+	Options    eval.Options      // its time limit is for one look-up table
+	Title      string            // of the module's page, for the examples in its comments
+}
+
+// Module is an exported model.
+type Module struct {
+	Text     string
+	Exported []string
+	LeftOut  []Omission
+}
+
+// Omission is a result that could not be exported.
+type Omission struct{ Name, Reason string }
+
+// result is a name that #invoke can ask for.
+type result struct {
+	name, label string
+	format      num.Format
+	def         *ir.Def
+}
+
+// Export writes the module. A result that cannot be exported is no error, and is listed with the reason.
+func Export(ctx context.Context, model *resolve.Model, request Request) (*Module, error) {
+	model, err := model.WithData(request.Settings)
+	if err != nil {
+		return nil, err
+	}
+	results, err := resultsOf(model, request.Results)
+	if err != nil {
+		return nil, err
+	}
+	graph, _, _, err := model.Resolve(resolve.Request{Set: request.Settings})
+	if err != nil {
+		return nil, err
+	}
+	p := newPlan(ctx, model, graph, request)
+	for _, text := range request.Over {
+		axis, err := sweep.Scope{Model: model, Settings: request.Settings, Options: request.Options}.ParseAxis(ctx, text)
+		if err != nil {
+			return nil, err
+		}
+		if err := p.cover(axis); err != nil {
+			return nil, err
+		}
+	}
+	p.settle(results)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	module, obstacles := &Module{}, p.obstacles(results)
+	results = slices.DeleteFunc(results, func(r result) bool {
+		reason := obstacles[r.def]
+		if reason == "" {
+			module.Exported = append(module.Exported, r.name)
+		} else {
+			module.LeftOut = append(module.LeftOut, Omission{r.name, reason})
+		}
+		return reason != ""
+	})
+	module.Text = newWriter(p, results).module(module.LeftOut)
+	return module, nil
+}
+
+// resultsOf gives every value that the model defines, if nothing is named or shown.
+func resultsOf(model *resolve.Model, names []string) ([]result, error) {
+	if len(names) == 0 {
+		for _, shown := range model.Results {
+			names = append(names, shown.Name)
+		}
+	}
+	if len(names) == 0 {
+		names = slices.DeleteFunc(model.Names(), func(name string) bool { return model.Definition(name).Kind != ir.DefValue })
+	}
+	if len(names) == 0 {
+		return nil, diag.Errorf(diag.Span{}, "there is nothing to export").WithHint("name a model with -m, and mark its results with `show`")
+	}
+	var results []result
+	taken := map[*ir.Def]bool{}
+	for _, name := range names {
+		definition := model.Definition(name)
+		switch {
+		case definition == nil:
+			return nil, diag.Errorf(diag.Span{}, "the model defines no `%s`", name).
+				WithHint("a module's results are names: add `show NAME = …` to the model").Suggest(name, model.Names())
+		case definition.Kind == ir.DefFunction:
+			return nil, diag.Errorf(diag.Span{}, "`%s` is a function, so it has no one value to show", name).
+				WithHint("add a call of it to the model, as in `show example = %s(…)`", name)
+		case taken[definition.Def]:
+			continue
+		}
+		taken[definition.Def] = true
+		r := result{name: name, label: definition.Label, def: definition.Def}
+		if shown := model.Result(name); shown != nil {
+			r.label, r.format = shown.Label, shown.Format
+		}
+		results = append(results, r)
+	}
+	return results, nil
+}

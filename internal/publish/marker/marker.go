@@ -1,0 +1,186 @@
+// Package marker finds the parts of a page that a command keeps current:
+//
+//	<!-- savant: COMMAND -->text<!-- /savant -->
+//
+// It replaces the text between the two comments, and leaves every other byte as
+// it was. What a command means is the caller's business.
+package marker
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/savant/savant/internal/base/diag"
+)
+
+// Page is a text with markers in it.
+type Page struct {
+	File    *diag.File
+	Markup  Markup
+	Markers []*Marker
+	saved   savedAs
+}
+
+// Marker is a command and the text that it last gave.
+type Marker struct {
+	Command diag.Span
+	Words   []string // of the command
+	opening diag.Span
+	content diag.Span
+	fresh   string
+	place
+}
+
+// place is what stands around a marker, which decides how its text must be written.
+type place struct {
+	linePrefix string // from the start of its line
+	lineEnd    string // the nearest one
+	argument   argument
+}
+
+// IsBlock reports whether the text stands on lines of its own.
+func (m *Marker) IsBlock() bool { return strings.ContainsAny(m.content.Source(), "\r\n") }
+
+// IsStale reports whether the text that was put in differs from the page's.
+func (m *Marker) IsStale() bool { return m.fresh != m.content.Source() }
+
+// Change returns the page's text and the one that was put in, without the space around them.
+func (m *Marker) Change() (before, after string) {
+	return strings.TrimSpace(m.content.Source()), strings.TrimSpace(m.fresh)
+}
+
+// Read finds the markers in a file. With no markup given, its name or its text must show which it is.
+func Read(name string, data []byte, markup Markup) (*Page, error) {
+	text, saved, err := decode(data)
+	if err != nil {
+		return nil, diag.Errorf(diag.Span{}, "%s: %v", name, err)
+	}
+	p := &Page{File: &diag.File{Name: name, Text: text}, Markup: markup, saved: saved}
+	if p.Markup == "" {
+		p.Markup = markupOf(name, text)
+	}
+	if err := p.findMarkers(); err != nil {
+		return nil, err
+	}
+	if p.Markup == "" && len(p.Markers) > 0 {
+		return nil, diag.Errorf(diag.Span{}, "it is not clear what %s is written in", name).
+			WithHint("add --read-as wikitext, markdown or html")
+	}
+	return p, nil
+}
+
+const (
+	commentStart, commentEnd = "<!--", "-->"
+	closing                  = "<!-- /savant -->"
+	spaces                   = " \t\r\n\u00a0"
+)
+
+func (p *Page) span(start, end int) diag.Span { return diag.Span{File: p.File, Start: start, End: end} }
+
+func (p *Page) findMarkers() error {
+	text := p.File.Text
+	var open *Marker
+	quotes := quoter{text: text, markup: p.Markup}
+	var braces templates
+	for at := 0; at < len(text); at++ {
+		if !strings.HasPrefix(text[at:], commentStart) {
+			if open == nil {
+				length := quotes.lengthAt(at)
+				if length == 0 && p.Markup == Wikitext {
+					length = braces.read(text[at:])
+				}
+				at += max(length-1, 0)
+			}
+			continue
+		}
+		inside, _, isClosed := strings.Cut(text[at+len(commentStart):], commentEnd)
+		whole := p.span(at, min(at+len(commentStart)+len(inside)+len(commentEnd), len(text)))
+		command, isOpening := cutWord(inside, "savant", ":")
+		rest, isClosing := cutWord(inside, "/", "savant")
+		switch isClosing = isClosing && strings.Trim(rest, spaces) == ""; {
+		case isOpening && (!isClosed || strings.Contains(inside, commentStart)):
+			return diag.Errorf(p.span(at, at+len(commentStart)), "this marker's comment does not end").WithHint("end it with `-->`")
+		case isOpening && open != nil:
+			return unclosed(open)
+		case isOpening:
+			end := whole.End - len(commentEnd)
+			start := end - len(strings.TrimLeft(command, spaces))
+			open = &Marker{opening: whole, Command: p.span(start, start+len(strings.Trim(command, spaces)))}
+			braces.place(open)
+		case isClosing && open == nil:
+			return diag.Errorf(whole, "no marker is open here").WithHint("one starts as in `<!-- savant: eval EXPR -->`")
+		case isClosing:
+			open.content = p.span(open.opening.End, at)
+			open.fresh = open.content.Source()
+			p.Markers, open = append(p.Markers, open), nil
+		}
+		at = whole.End - 1
+	}
+	if open != nil {
+		return unclosed(open)
+	}
+	p.findLines()
+	var mistakes diag.List
+	for _, m := range p.Markers {
+		var err *diag.Error
+		if m.Words, err = splitWords(m.Command, p.saved.readable(m.Command.Source())); err != nil {
+			mistakes = append(mistakes, err)
+		}
+	}
+	return mistakes.Err()
+}
+
+// findLines reads the page once, even if all its markers are on one line.
+func (p *Page) findLines() {
+	text := p.File.Text
+	start, searched, end := 0, 0, -1 // of the latest line; how far its start has been sought; its end
+	firstLine, _ := cutLine(text)
+	firstEnd := cmp.Or(lineEndAt(text, len(firstLine)), "\n")
+	for _, m := range p.Markers {
+		if i := strings.LastIndexAny(text[searched:m.opening.Start], "\r\n"); i >= 0 {
+			start = searched + i + 1
+		}
+		if searched = m.opening.Start; end < m.opening.End {
+			line, _ := cutLine(text[m.opening.End:])
+			end = m.opening.End + len(line)
+		}
+		m.linePrefix, m.lineEnd = text[start:m.opening.Start], cmp.Or(lineEndAt(text, end), firstEnd)
+	}
+}
+
+// lineEndAt returns "" at the end of the text.
+func lineEndAt(text string, at int) string {
+	_, rest := cutLine(text[at:])
+	return text[at : len(text)-len(rest)]
+}
+
+func unclosed(m *Marker) error {
+	return diag.Errorf(m.Command, "this marker is not closed").WithHint("put `%s` where its text ends", closing)
+}
+
+// cutWord removes the parts from the start of text, in any case and with any space before each.
+func cutWord(text string, parts ...string) (rest string, found bool) {
+	for _, part := range parts {
+		if text = strings.TrimLeft(text, spaces); len(text) < len(part) || !strings.EqualFold(text[:len(part)], part) {
+			return "", false
+		}
+		text = text[len(part):]
+	}
+	return text, true
+}
+
+// Text returns the page with all that was put in.
+func (p *Page) Text() string {
+	var b strings.Builder
+	at := 0
+	for _, m := range p.Markers {
+		b.WriteString(p.File.Text[at:m.content.Start])
+		b.WriteString(m.fresh)
+		at = m.content.End
+	}
+	b.WriteString(p.File.Text[at:])
+	return b.String()
+}
+
+// Bytes returns the Text as the file was saved.
+func (p *Page) Bytes() []byte { return p.saved.encode(p.Text()) }

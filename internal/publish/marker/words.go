@@ -1,0 +1,63 @@
+package marker
+
+import (
+	"strings"
+
+	"github.com/savant/savant/internal/base/diag"
+)
+
+// splitWords parts a command as a shell would, with two differences. Nothing is
+// ever expanded. And brackets keep what is in them as it stands, so that
+// prob(size == "large") needs no quotes around it.
+func splitWords(at diag.Span, command string) ([]string, *diag.Error) {
+	var words []string
+	var word strings.Builder
+	var quote rune
+	depth, inWord, isEscaped := 0, false, false
+	runes := []rune(command + " ")
+	for i, r := range runes {
+		switch {
+		case isEscaped:
+			if isEscaped = false; r == '\n' || r == '\r' {
+				continue
+			}
+			inWord = true
+		case r == '\\' && depth == 0 && (quote == 0 || quote == '"' && strings.ContainsRune(`"\`, runes[i+1])):
+			isEscaped = i+2 < len(runes)
+			continue
+		case r == '\\' && depth > 0:
+			isEscaped = i+2 < len(runes)
+		case quote != 0 && r != quote:
+		case quote != 0, r == '"', r == '\'' && depth == 0:
+			if quote == 0 {
+				quote = r
+			} else {
+				quote = 0
+			}
+			if inWord = true; depth == 0 {
+				continue
+			}
+		case strings.ContainsRune(spaces, r) && depth == 0:
+			if inWord {
+				words = append(words, word.String())
+			}
+			word.Reset()
+			inWord = false
+			continue
+		case strings.ContainsRune("([{", r):
+			depth, inWord = depth+1, true
+		case strings.ContainsRune(")]}", r):
+			depth, inWord = max(depth-1, 0), true
+		default:
+			inWord = true
+		}
+		word.WriteRune(r)
+	}
+	switch {
+	case quote != 0:
+		return nil, diag.Errorf(at, "a quote is not closed in this marker").WithHint(`put a word that has an apostrophe in double quotes, as in "spell=Trog's Hand"`)
+	case depth > 0:
+		return nil, diag.Errorf(at, "a bracket is not closed in this marker")
+	}
+	return words, nil
+}

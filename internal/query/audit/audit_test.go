@@ -1,0 +1,202 @@
+package audit
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/table/numeral"
+	"github.com/savant/savant/internal/table/read"
+)
+
+func hero(t testing.TB) *resolve.Model {
+	model, err := resolve.Source{Files: os.DirFS("testdata")}.Load("hero.savant")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return model
+}
+
+func parse(t testing.TB, text string) *resolve.Model {
+	model, err := resolve.Source{}.Parse("", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return model
+}
+
+type pageCase struct {
+	Request
+	want string
+}
+
+func readCases(t testing.TB, file string) []pageCase {
+	var cases []pageCase
+	for _, section := range strings.Split(readFile(t, "testdata/"+file), "\n=== ")[1:] {
+		title, rest, _ := strings.Cut(section, "\n")
+		page, want, _ := strings.Cut(rest, "\n---\n")
+		arguments := strings.Split(title, " | ")
+		c := pageCase{Request{Name: arguments[0], Data: []byte(page + "\n")}, strings.TrimSpace(want)}
+		for _, argument := range arguments[1:] {
+			if mapping, ok := strings.CutPrefix(argument, "--map "); ok {
+				c.Maps = append(c.Maps, mapping)
+			} else {
+				name, value, _ := strings.Cut(argument, "=")
+				c.Settings = append(c.Settings, resolve.Setting{Name: name, Value: value})
+			}
+		}
+		cases = append(cases, c)
+	}
+	return cases
+}
+
+func mustCheck(t testing.TB, model *resolve.Model, request Request) *Report {
+	t.Helper()
+	report, err := Check(t.Context(), model, request)
+	if err != nil {
+		t.Fatalf("%s: %v", request.Name, err)
+	}
+	return report
+}
+
+func wrongLines(report *Report) (lines []int) {
+	for _, w := range report.Wrong {
+		lines = append(lines, w.Line)
+	}
+	return lines
+}
+
+func summary(report *Report) string {
+	var lines []string
+	for _, table := range report.Tables {
+		var matches []string
+		for _, m := range table.Matches {
+			matches = append(matches, m.Header+": "+m.Expression)
+		}
+		if len(matches) > 0 {
+			lines = append(lines, strings.Join(matches, "; "))
+		}
+		for _, note := range table.Notes {
+			lines = append(lines, "note: "+note)
+		}
+	}
+	for _, w := range report.Wrong {
+		lines = append(lines, fmt.Sprintf("line %d: %s should be %s (%s)", w.Line, w.Published, w.Expected, w.Cause))
+	}
+	for _, s := range report.Skipped {
+		lines = append(lines, fmt.Sprintf("%s line %d: %s", map[bool]string{false: "skipped", true: "in doubt"}[s.Doubtful], s.Line, s.Reason))
+	}
+	return strings.Join(append(lines, fmt.Sprint(report.Checked, " checked")), "\n")
+}
+
+func TestPages(t *testing.T) {
+	model := hero(t)
+	for _, c := range append(readCases(t, "layouts.txt"), readCases(t, "mistakes.txt")...) {
+		if got := summary(mustCheck(t, model, c.Request)); got != c.want {
+			t.Errorf("%s:\n%s\n--- want\n%s", c.Name, got, c.want)
+		}
+	}
+}
+
+// No change to a digit in a table may pass, or be blamed on another line; and where it is found, --fix must mend it.
+func TestAPlantedTypoIsFoundAndMended(t *testing.T) {
+	model := hero(t)
+	for _, c := range readCases(t, "layouts.txt") {
+		var figures []read.Cell
+		for _, table := range mustCheck(t, model, c.Request).Tables {
+			figures = append(figures, slices.Concat(table.Rows...)...)
+		}
+		figures = slices.DeleteFunc(figures, func(cell read.Cell) bool { return cell.Figure().Shape < numeral.Single || cell.Figure().Bound != 0 })
+		for _, cell := range spread(figures, 7) {
+			plantTypo(t, model, c.Request, cell, cell.Span.Start+strings.IndexAny(cell.Span.Source(), "0123456789"))
+		}
+	}
+}
+
+func plantTypo(t *testing.T, model *resolve.Model, request Request, cell read.Cell, at int) {
+	request.Data = bytes.Clone(request.Data)
+	request.Data[at] = '1' + (request.Data[at]-'0'+3)%9
+	report := mustCheck(t, model, request)
+	line, _ := cell.Span.Position()
+	if len(report.Wrong) == 0 || report.Wrong[0].Line != line || report.Wrong[len(report.Wrong)-1].Line != line {
+		t.Errorf("%s: typo in %q on line %d:\n%s", request.Name, cell.Text, line, summary(report))
+		return
+	}
+	if _, err := Mend(t.Context(), model, request, report); err != nil {
+		t.Errorf("%s: typo in %q: %v", request.Name, cell.Text, err)
+	}
+}
+
+func FuzzCheck(f *testing.F) {
+	model := hero(f)
+	for _, c := range append(readCases(f, "layouts.txt"), readCases(f, "mistakes.txt")...) {
+		f.Add(c.Data)
+	}
+	f.Add([]byte("Lv 1 → 2: {{HP|27}} hit points, 2d6 ± 1 damage, cost 1½k\nLv 2 → 3: 34 hit points, 3-12 damage, cost 4.1e2\n"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		request := Request{Name: "page", Data: data}
+		if report, err := Check(t.Context(), model, request); err == nil {
+			if len(report.Wrong) > report.Checked {
+				t.Errorf("%d of %d cells are wrong", len(report.Wrong), report.Checked)
+			}
+			_, _ = Mend(t.Context(), model, request, report)
+		}
+	})
+}
+
+// BenchmarkCheck shows that time and memory for each row stay level as a file grows tenfold, even if every row is wrong.
+func BenchmarkCheck(b *testing.B) {
+	model := hero(b)
+	for _, slip := range []int{0, 3} {
+		for _, rows := range []int{10_000, 100_000} {
+			data := []byte("level,strength,max hp,shield\n")
+			for i := range rows {
+				level, strength := i%50+1, i/50%30+1
+				data = fmt.Appendf(data, "%d,%d,%d,%d\n", level, strength, 20+7*level+slip, (3*level+strength)/2)
+			}
+			b.Run(fmt.Sprintf("slip=%d/rows=%d", slip, rows), func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					if report := mustCheck(b, model, Request{Name: "big.csv", Data: data}); report.Checked != 2*rows {
+						b.Fatalf("checked %d", report.Checked)
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestOddsAreNotMendedAsAListOrATime(t *testing.T) {
+	model := parse(t, "input level: 1..9 = 1\nshow drop = 1 / (16 * ceil(level / 2))")
+	for _, c := range []struct {
+		row, mended    string
+		wrong, skipped int
+	}{
+		{"5-6,1/48", "5-6,1/48", 0, 0},
+		{"5-6,1/84", "5-6,1/48", 1, 0},
+		{"6-7,1/48", "6-7,1/48", 1, 0},
+		{"5,1:48", "5,1:48", 0, 0},
+		{"5,1:84", "5,1:48", 1, 0},
+		{"5,1:47", "5,1:47", 0, 1},
+	} {
+		const start = "Level,Drop\n1,1/16\n2,1/16\n3,1/32\n4,1/32\n"
+		request := Request{Name: "drops.csv", Data: []byte(start + c.row)}
+		report := mustCheck(t, model, request)
+		fix, err := Mend(t.Context(), model, request, report)
+		if err != nil || string(fix.Data) != start+c.mended || len(report.Wrong) != c.wrong || len(report.Skipped) != c.skipped {
+			t.Errorf("%s: want %s, got %v and\n%s", c.row, c.mended, err, summary(report))
+		}
+	}
+}
+
+func TestTruthIsNeverCountedInHundreds(t *testing.T) {
+	model := parse(t, "input level: 1..9 = 1\nshow alive = level > 2")
+	report := mustCheck(t, model, Request{Name: "alive.csv", Data: []byte("Level,Alive\n1,no\n2,No\n3,yes\n4,✓\n5,1\n6,0\n")})
+	if len(report.Wrong) != 1 || report.Wrong[0].Cell.Text != "0" {
+		t.Errorf("only the 0 is wrong, but got\n%s", summary(report))
+	}
+}

@@ -1,0 +1,191 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/query/audit/phrase"
+	"github.com/savant/savant/internal/table/chars"
+	"github.com/savant/savant/internal/table/numeral"
+	"github.com/savant/savant/internal/table/read"
+)
+
+const severalFigures = "it gives several figures where the model has one"
+
+// Judge compares a cell with the answers for each of the inputs that it stands for.
+func (n Notation) Judge(cell read.Cell, figure numeral.Figure, answers []eval.Result) Verdict {
+	if numbers, ok := NumbersIn(answers); ok && len(answers) > 1 {
+		// "Level 1-5: 10-50" gives the least and the most, and "1 & 2: 10/20" gives each.
+		if figure.Shape == numeral.Range {
+			return n.judgeAll(figure.Numbers, []num.Num{slices.MinFunc(numbers, num.Num.Cmp), slices.MaxFunc(numbers, num.Num.Cmp)})
+		}
+		if listed := listedNumbers(cell, figure, len(numbers)); listed != nil {
+			if v := n.judgeAll(listed, numbers); v.Outcome == Right || !n.isOddsFor(figure, numbers) {
+				return v
+			}
+		}
+	}
+	var worst Verdict
+	for i, answer := range answers {
+		v := n.judgeOne(cell, figure, answer)
+		if differs := i > 0 && !slices.Equal(v.Changes, worst.Changes); differs || v.Outcome > worst.Outcome {
+			if v.Outcome > worst.Outcome {
+				v.NoFix = v.NoFix || worst.NoFix
+				worst = v
+			}
+			if differs {
+				worst.NoFix, worst.IsRounding, worst.Reason = true, false, "the result is not the same for all of these inputs"
+			}
+		}
+	}
+	if worst.Outcome == Wrong && n.hasOddUnit(figure) && !IsMistyped(cell.Text, figure) {
+		return Doubt("its unit is not that of the figures around it")
+	}
+	worst.IsPartial = worst.IsPartial || figure.Remark != "" && (figure.Restated == nil || !n.restates)
+	return worst
+}
+
+// listedNumbers returns the cell's numbers if it has that many. Where two are due, "10/20" is not a fraction.
+func listedNumbers(cell read.Cell, figure numeral.Figure, count int) []numeral.Number {
+	if count == 2 && len(figure.Numbers) == 1 {
+		cell.Text = strings.Replace(cell.Text, "/", "&", 1)
+		figure = cell.Figure()
+	}
+	if len(figure.Numbers) != count {
+		return nil
+	}
+	return figure.Numbers
+}
+
+// isOddsFor reports whether "1/80" is one fraction after all, as the values are too small to be its 1 and its 80.
+func (n Notation) isOddsFor(figure numeral.Figure, values []num.Num) bool {
+	if len(figure.Numbers) != 1 || !figure.Numbers[0].Odds || figure.Numbers[0].Places > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(values, func(x num.Num) bool { return n.asWritten(numeral.Number{Scale: one}, x).Abs().Cmp(one) >= 0 })
+}
+
+// NumbersIn returns the answers as numbers, if all are plain ones.
+func NumbersIn(answers []eval.Result) ([]num.Num, bool) {
+	numbers := make([]num.Num, len(answers))
+	for i, answer := range answers {
+		x, ok := answer.Value.Num()
+		if numbers[i] = x; !ok || answer.Dist != nil {
+			return nil, false
+		}
+	}
+	return numbers, true
+}
+
+func (n Notation) judgeOne(cell read.Cell, figure numeral.Figure, answer eval.Result) Verdict {
+	v := answer.Value.Key()
+	switch {
+	case answer.Dist != nil:
+		return n.judgeRandom(cell, figure, answer)
+	case v.Kind() == value.KindUnknown, v.Kind() == value.KindMaybe:
+		return Doubt("the model cannot decide it: " + v.Reason())
+	case v.Kind() == value.KindBool && figure.Shape == numeral.Words:
+		return judgeTruth(cell, v.IsTrue())
+	case v.Kind() == value.KindBool:
+		n.Scale = n.Scale.Min(one) // or else true would round to a written 0
+	}
+	if x, isNumber := v.Num(); isNumber {
+		return n.judgeAgainstNumber(cell, figure, x)
+	}
+	return n.judgeAgainstText(cell, figure, v)
+}
+
+func (n Notation) judgeAgainstNumber(cell read.Cell, figure numeral.Figure, x num.Num) Verdict {
+	if strings.HasPrefix(cell.Text, "1:") && x.Cmp(num.Num{}) > 0 && x.Cmp(one) < 0 && n.Scale.Cmp(one) == 0 {
+		cell.Text = "1/" + cell.Text[len("1:"):]
+		if odds := cell.Figure(); odds.Shape == numeral.Single && odds.Numbers[0].Odds {
+			return n.judgeRatio(odds.Numbers[0], x)
+		}
+	}
+	if n = n.readyForTime(cell, figure); n.Durations {
+		// Where no time has several parts, a lone one is a figure with a unit, and may take decimals.
+		if d, ok := parseDuration(cell.Name()); ok && (len(d) > 1 || n.longestTime != nil) {
+			return n.judgeDuration(cell, d, x)
+		}
+	}
+	switch {
+	case IsMistyped(cell.Text, figure):
+		return Replaced(cell, n.write(x), "a slip of the keyboard")
+	case figure.Shape == numeral.Words:
+		return n.judgeWordsForNumber(cell, x)
+	case figure.Shape != numeral.Single:
+		return Doubt(severalFigures)
+	case figure.Bound != 0:
+		return n.judgeBound(cell, figure, x)
+	}
+	return n.judgeSingle(figure, x)
+}
+
+// judgeAgainstText takes any value but a number. A text or a list may hold figures too, as "1-3" does.
+func (n Notation) judgeAgainstText(cell read.Cell, figure numeral.Figure, v value.Value) Verdict {
+	text := v.String()
+	expected := numeral.Read(strings.Trim(text, "[]"), false)
+	values := make([]num.Num, len(expected.Numbers))
+	for i, number := range expected.Numbers {
+		values[i] = number.Value()
+	}
+	if items, ok := NumbersIn(resultsOf(v)); ok && v.Kind() == value.KindList {
+		values = items
+	}
+	switch listed := listedNumbers(cell, figure, len(values)); {
+	case chars.Tidy(text) == cell.Text, SameWords(text, cell.Name()) && len(values) == 0:
+		return Verdict{Outcome: Right}
+	case listed != nil && SameWords(expected.Label, cmp.Or(figure.Label, expected.Label)):
+		judged := n.judgeAll(listed, values)
+		judged.IsPartial = figure.Average != nil
+		return judged
+	case len(values) == 2 && values[0].Cmp(values[1]) == 0 && figure.Shape == numeral.Single:
+		return n.judgeNumber(figure.Numbers[0], values[0])
+	case v.Kind() == value.KindText:
+		return Replaced(cell, text, "")
+	case len(values) == 2 && chars.HasDigits(cell.Text):
+		return Replaced(cell, n.write(values[0])+"-"+n.write(values[1]), "")
+	}
+	judged := Replaced(cell, text, "")
+	judged.NoFix = true
+	return judged
+}
+
+// hasOddUnit reports whether a figure's unit differs from the usual one, in a way that is not allowed for.
+func (n Notation) hasOddUnit(figure numeral.Figure) bool {
+	_, isMultiplier := figure.Multiplier()
+	return figure.Unit != "" && n.Unit != "" && figure.Unit != n.Unit && !phrase.Of(figure.Unit).Same(phrase.Of(n.Unit)) &&
+		!isMultiplier && (!n.Durations || !IsTimeUnit(figure.Unit))
+}
+
+func resultsOf(list value.Value) []eval.Result {
+	if list.Kind() != value.KindList {
+		return nil
+	}
+	results := make([]eval.Result, len(list.Items()))
+	for i, item := range list.Items() {
+		results[i].Value = item
+	}
+	return results
+}
+
+// judgeAll judges a cell's numbers one by one.
+func (n Notation) judgeAll(numbers []numeral.Number, values []num.Num) Verdict {
+	all := Verdict{Outcome: Right, IsRounding: true}
+	for i, number := range numbers {
+		switch v := n.judgeNumber(number, values[i]); {
+		case v.Outcome == Wrong:
+			all.Outcome, all.Reason, all.IsRounding = Wrong, cmp.Or(all.Reason, v.Reason), all.IsRounding && v.IsRounding
+			all.Changes = append(all.Changes, v.Changes...)
+		case v.Outcome != Right:
+			return v
+		}
+	}
+	all.IsRounding = all.IsRounding && all.Outcome == Wrong
+	slices.SortFunc(all.Changes, func(a, b numeral.Change) int { return a.Start - b.Start })
+	return all
+}

@@ -1,0 +1,125 @@
+package judge
+
+import (
+	"math"
+	"slices"
+
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/table/numeral"
+	"github.com/savant/savant/internal/table/read"
+)
+
+var one = num.Int(1)
+
+// Notation is how a series of cells writes its figures.
+type Notation struct {
+	Scale        num.Num // the model's value for a written 1
+	Largest      float64 // the size of the largest figure
+	Unit         string  // the usual one
+	Percent      bool    // most figures have a percent sign
+	AnyPercent   bool
+	Durations    bool // some figures are times in several units
+	MostlySingle bool // most cells hold one bare figure
+
+	habits      numeral.Habits
+	places      int      // the most decimals in any figure but those such as "8.82M"
+	digits      int      // the most significant digits in any figure
+	dropsZeros  bool     // some figures have fewer
+	restates    bool     // what stands in brackets is the same share in another notation
+	longestTime duration // the one with the most parts
+	fractions   bool     // "1/3" is exact, since "2/3" stands beside it
+}
+
+// NotationOf learns from a sample of the cells. Its Scale is 1.
+func NotationOf(sample []read.Cell) Notation {
+	n := Notation{Scale: one}
+	units, timeUnits := map[string]int{}, map[*timeUnit]bool{}
+	percents, singles, restated, fewest, most := 0, 0, 0, -1, 0
+	for _, cell := range sample {
+		figure := cell.Figure()
+		if units[figure.Unit]++; units[figure.Unit] > units[n.Unit] {
+			n.Unit = figure.Unit
+		}
+		if d, isTime := parseDuration(cell.Name()); isTime && len(d) > 1 {
+			n.Durations, n.longestTime = true, slices.MaxFunc([]duration{n.longestTime, d}, func(a, b duration) int { return len(a) - len(b) })
+		} else if unit := timeUnitOf(figure.Unit); unit != nil {
+			timeUnits[unit] = true
+		}
+		if restatesItself(figure) {
+			restated++
+		}
+		if figure.Shape == numeral.Single && figure.Label == "" && figure.Average == nil && figure.Margin == nil {
+			singles++
+		}
+		if len(figure.Numbers) > 0 && figure.Numbers[0].Percent {
+			percents++
+		}
+		for _, number := range numbersOf(figure) {
+			n.habits.Learn(number)
+			n.Largest = max(n.Largest, math.Abs(number.Value().Float64()))
+			n.fractions = n.fractions || number.Odds && number.Scale.Cmp(one) != 0
+			n.digits = max(n.digits, significantDigits(number))
+			if _, isMultiple := figure.Multiplier(); (number.Odds || number.Scale.Cmp(one) <= 0) && (!isMultiple || figure.Unit == "m") {
+				n.places = max(n.places, number.Places)
+			}
+			if most = max(most, number.Places); fewest < 0 || number.Places < fewest {
+				fewest = number.Places
+			}
+		}
+	}
+	n.dropsZeros, n.MostlySingle = fewest < most, 2*singles > len(sample)
+	n.Durations, n.restates = n.Durations || len(timeUnits) > 1, 2*restated > len(sample)
+	n.Percent, n.AnyPercent = 2*percents > len(sample), percents > 0
+	return n
+}
+
+// restatesItself reports whether the two shares in "1/128 (0.78%)" agree.
+func restatesItself(figure numeral.Figure) bool {
+	if figure.Restated == nil {
+		return false
+	}
+	plain, a, b := Notation{Scale: one}, figure.Numbers[0], *figure.Restated
+	return plain.judgeNumber(a, b.Value()).Outcome == Right || plain.judgeNumber(b, a.Value()).Outcome == Right
+}
+
+func numbersOf(figure numeral.Figure) []numeral.Number {
+	if figure.Average != nil {
+		return append(slices.Clip(figure.Numbers), *figure.Average)
+	}
+	return figure.Numbers
+}
+
+// asWritten returns the model's value in the units of a number's digits.
+func (n Notation) asWritten(number numeral.Number, x num.Num) num.Num {
+	scale := n.Scale
+	if !number.Odds {
+		scale = scale.Mul(number.Scale)
+	}
+	if n.Percent && !number.Percent && !number.Odds {
+		scale = scale.Mul(num.Frac(1, 100)) // its sign was left out
+	}
+	written, _ := x.Div(scale) // no scale is 0
+	return written
+}
+
+// write gives a value as the series would, for a cell that has no number to take after.
+func (n Notation) write(x num.Num) string {
+	x, places := n.asWritten(numeral.Number{Scale: one}, x).Guess(), n.places
+	if n.dropsZeros {
+		places = placesNeeded(x, places)
+	}
+	text := numeral.Number{}.Write(x, places, n.habits)
+	if n.Percent {
+		return text + "%"
+	}
+	return text
+}
+
+// ValueOf returns a cell's one number in the model's units, or else otherwise.
+func (n Notation) ValueOf(cell read.Cell, otherwise num.Num) num.Num {
+	figure := cell.Figure()
+	if figure.Shape != numeral.Single {
+		return otherwise
+	}
+	return figure.Numbers[0].Value().Mul(n.Scale)
+}

@@ -1,0 +1,41 @@
+// Package judge compares one published cell with the model's answers, at the precision that the cell shows.
+// For a wrong cell it gives the likely cause, and the right text in the cell's own notation.
+package judge
+
+import (
+	"github.com/savant/savant/internal/table/numeral"
+	"github.com/savant/savant/internal/table/read"
+)
+
+// Outcome is how a cell fared.
+type Outcome uint8
+
+// The outcomes. Where a cell has several, the later one stands.
+const (
+	Empty Outcome = iota
+	Right
+	Wrong
+	Skipped
+	Doubtful // skipped, though it is the model's business
+)
+
+// Verdict is the judgement of one cell.
+type Verdict struct {
+	Outcome    Outcome
+	Reason     string           // why it is skipped, or the likely cause of an error
+	Changes    []numeral.Change // what would make it right
+	IsRounding bool             // it is only rounded another way
+	NoFix      bool             // the changes show the right value, but are not all that the cell needs
+	IsPartial  bool             // it says more than was checked
+}
+
+// Skip is the verdict on a cell that the model has nothing to say about.
+func Skip(reason string) Verdict { return Verdict{Outcome: Skipped, Reason: reason} }
+
+// Doubt is the verdict on a cell that belongs to the model, and still cannot be judged.
+func Doubt(reason string) Verdict { return Verdict{Outcome: Doubtful, Reason: reason} }
+
+// Replaced is the verdict on a cell that is wrong as a whole.
+func Replaced(cell read.Cell, text, cause string) Verdict {
+	return Verdict{Outcome: Wrong, Reason: cause, Changes: []numeral.Change{{End: len(cell.Name()), Text: text}}}
+}

@@ -1,0 +1,149 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/table/numeral"
+	"github.com/savant/savant/internal/table/read"
+)
+
+// Report is what a check found. Its JSON is that of `savant check --format json`.
+type Report struct {
+	Checked int      `json:"checked"` // cells, the wrong ones included
+	Wrong   []Wrong  `json:"wrong"`
+	Skipped []Skip   `json:"skipped"`
+	Tables  []*Table `json:"tables"`
+	Notes   []string `json:"notes,omitempty"`
+	File    string   `json:"file"`
+
+	page       *read.Page
+	lineStarts map[*diag.File][]int
+}
+
+// Wrong is a cell that the model contradicts.
+type Wrong struct {
+	Line      int       `json:"line"`
+	Column    string    `json:"column"` // its header
+	Published string    `json:"published"`
+	Expected  string    `json:"expected"` // in the cell's own notation
+	Cause     string    `json:"cause,omitempty"`
+	Inputs    string    `json:"inputs,omitempty"`
+	Table     int       `json:"table"`
+	Cell      read.Cell `json:"-"`
+
+	changes []numeral.Change
+	noFix   bool
+}
+
+// Skip is a table, or cells of one column, that were not checked.
+type Skip struct {
+	Line     int       `json:"line"`
+	Column   string    `json:"column,omitempty"`
+	Reason   string    `json:"reason"`
+	Cells    int       `json:"cells,omitempty"`
+	Doubtful bool      `json:"doubtful,omitempty"` // they are the model's figures, and may be wrong
+	Table    int       `json:"table"`
+	Cell     read.Cell `json:"-"` // the first of them
+
+	isWanted bool // --map asked for it
+}
+
+// Table says how one of the page's tables was understood.
+type Table struct {
+	Number  int           `json:"table"`
+	Line    int           `json:"line"`
+	Checked int           `json:"checked"`
+	Matches []Match       `json:"matches"`
+	Assumed []string      `json:"assumed,omitempty"` // inputs that matter, and were left at their defaults
+	Notes   []string      `json:"notes,omitempty"`
+	Start   diag.Span     `json:"-"`
+	Rows    [][]read.Cell `json:"-"` // as on the page; a Wrong's Cell has the Span of one of these
+}
+
+// Match is what a header was taken to mean.
+type Match struct {
+	Header     string `json:"header"`
+	Role       string `json:"role"` // input, outcome or result
+	Expression string `json:"expression"`
+	By         string `json:"by"` // name, similar name, figures or map
+	Scale      string `json:"scale,omitempty"`
+}
+
+func newReport(name string) *Report {
+	return &Report{File: name, Wrong: []Wrong{}, Skipped: []Skip{}, Tables: []*Table{}, lineStarts: map[*diag.File][]int{}}
+}
+
+// Passed reports whether something was checked, and nothing is wrong or in doubt.
+func (r *Report) Passed() bool {
+	return r.Checked > 0 && len(r.Wrong) == 0 && !r.InDoubt()
+}
+
+// Unchecked counts the cells that were skipped, and the tables that were skipped whole. What --map leaves out does not count.
+func (r *Report) Unchecked() (cells, tables int) {
+	for _, s := range r.Skipped {
+		if s.Cells == 0 {
+			tables++
+		} else if !s.isWanted {
+			cells += s.Cells
+		}
+	}
+	return cells, tables
+}
+
+// InDoubt reports whether some of the model's figures could not be judged.
+func (r *Report) InDoubt() bool {
+	return slices.ContainsFunc(r.Skipped, func(s Skip) bool { return s.Doubtful })
+}
+
+// Of returns the part of the findings that is about one table.
+func (r *Report) Of(t *Table) ([]Wrong, []Skip) {
+	return ofTable(r.Wrong, t.Number, func(w Wrong) int { return w.Table }), ofTable(r.Skipped, t.Number, func(s Skip) int { return s.Table })
+}
+
+func ofTable[T any](sorted []T, number int, table func(T) int) []T {
+	firstOf := func(number int) int {
+		i, _ := slices.BinarySearchFunc(sorted, number, func(item T, number int) int { return table(item) - number })
+		return i
+	}
+	return sorted[firstOf(number):firstOf(number+1)]
+}
+
+func (r *Report) addTable(number int, table *read.Table) *Table {
+	t := &Table{Number: number, Line: r.line(table.Span), Matches: []Match{}, Start: table.Span, Rows: table.Rows}
+	r.Tables = append(r.Tables, t)
+	return t
+}
+
+// line is Span.Position for many spans: it does not count from the top each time.
+func (r *Report) line(at diag.Span) int {
+	starts, indexed := r.lineStarts[at.File]
+	if !indexed {
+		start := 0
+		for line := range strings.Lines(at.File.Text) {
+			starts, start = append(starts, start), start+len(line)
+		}
+		r.lineStarts[at.File] = starts
+	}
+	line, _ := slices.BinarySearch(starts, at.Start+1)
+	return line
+}
+
+// finish puts the findings in the page's order. A merged cell is wrong once, however many places it covers.
+func (r *Report) finish() {
+	for _, t := range r.Tables {
+		r.Checked += t.Checked
+	}
+	slices.SortStableFunc(r.Wrong, func(a, b Wrong) int {
+		return cmp.Or(a.Table-b.Table, a.Cell.Span.Start-b.Cell.Span.Start)
+	})
+	r.Wrong = slices.CompactFunc(r.Wrong, func(a, b Wrong) bool { return a.Cell.Span == b.Cell.Span })
+	for i := range r.Wrong {
+		r.Wrong[i].Line = r.line(r.Wrong[i].Cell.Span)
+	}
+	for i := range r.Skipped {
+		r.Skipped[i].Line = r.line(r.Skipped[i].Cell.Span)
+	}
+}

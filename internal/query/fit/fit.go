@@ -1,0 +1,158 @@
+// Package fit recovers a formula from observations. It uses neither the terminal nor any file.
+//
+// Read takes the observations from a table. Find searches (package search), puts each
+// candidate through the exact engine, and weighs the best against its rivals.
+package fit
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/query/fit/formula"
+	"github.com/savant/savant/internal/query/fit/search"
+)
+
+// DefaultTime is how long a search may take unless the user says otherwise.
+const DefaultTime = 20 * time.Second
+
+// Options adjust a search. The zero value is the default.
+type Options struct {
+	Time     time.Duration   // negative for no limit
+	Workers  int             // 0 for every core
+	Progress budget.Progress // hears the milliseconds used, of those allowed; may be nil
+}
+
+// Verdict says how far a result can be trusted.
+type Verdict string
+
+// The verdicts.
+const (
+	Certain     Verdict = "certain"     // the data over-determine the formula, and no rival differs within their range
+	Uncertain   Verdict = "uncertain"   // the formula fits, but another may be the true one
+	Approximate Verdict = "approximate" // nothing fits: the formula is only the nearest curve
+)
+
+// Result is the answer of a search. It is ready to be encoded as JSON.
+type Result struct {
+	Verdict Verdict  `json:"verdict"`
+	Target  string   `json:"target"`
+	Inputs  []string `json:"inputs"`
+	Percent []string `json:"percent,omitempty"` // the target and inputs that are in percentage points
+	Formula
+	Rows     int       `json:"rows"`
+	DataBits int       `json:"data_bits"` // the length of the readings as a plain list
+	Summary  []string  `json:"summary"`   // sentences on how well the data pin the formula down
+	Rivals   []Rival   `json:"rivals"`
+	Next     *Question `json:"next,omitempty"`
+	Finished bool      `json:"finished"` // false if the time ran out
+	Model    string    `json:"model"`    // its source text, with the observations as checks
+}
+
+// Formula is a formula that the exact engine has tried on every row.
+type Formula struct {
+	Text    string `json:"formula"`
+	Bits    int    `json:"bits"` // the length of its description, typos included
+	Matched int    `json:"matched"`
+	Typos   []Typo `json:"typos"` // the rows that it misses; none are listed for an approximate curve
+
+	expr   *formula.Expr
+	length float64
+	missed []int
+}
+
+// Typo is a row that a formula misses.
+type Typo struct {
+	Row       int      `json:"-"` // in the Data
+	Line      int      `json:"line"`
+	Inputs    Settings `json:"inputs"`
+	Published string   `json:"published"`
+	Expected  string   `json:"expected"`
+}
+
+// Rival is another formula that fits.
+type Rival struct {
+	Formula
+	// Differs is the share of the inputs within the observed range at which it gives another value than the best.
+	Differs float64 `json:"differs"`
+}
+
+// Question is the observation that would best tell the formula from its rivals.
+type Question struct {
+	Inputs   Settings `json:"inputs"`
+	InRange  bool     `json:"in_range"`
+	Expected []string `json:"expected"` // by the best formula, and then by each rival
+}
+
+// Values evaluates the formula in floating point, for a plot. It takes one column
+// for each input, in the form of Column.Values, and gives NaN where there is no value.
+func (f *Formula) Values(inputs [][]float64) []float64 { return f.expr.Values(inputs) }
+
+// Find searches for the shortest formula that reproduces the data. When the time runs out it gives the best so far.
+func Find(ctx context.Context, d *Data, options Options) (*Result, error) {
+	crew := options.crew(ctx)
+	outcome := search.Run(d.table(), crew)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	r := &Result{Target: d.Target.Name, Rows: len(d.cells), DataBits: int(outcome.ListBits), Rivals: []Rival{}, Finished: !crew.Stopped()}
+	for _, input := range d.Inputs {
+		r.Inputs = append(r.Inputs, input.Name)
+	}
+	probes := d.newProbes()
+	fitting, err := d.verifyAll(ctx, probes.distinct(d.credible(outcome)))
+	if err != nil {
+		return nil, err
+	}
+	if len(fitting) == 0 {
+		err = d.approximate(ctx, r, outcome.Nearest)
+	} else {
+		err = d.weigh(ctx, r, fitting, probes, outcome)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if r.Percent = d.percentages(); len(r.Percent) > 0 {
+		r.Summary = append(r.Summary, "Percentages count as points in "+diag.Join(r.Percent, "and")+": 12.5% is 12.5, and not 0.125.")
+	}
+	if !r.Finished {
+		r.Summary = append(r.Summary, "The time ran out: this is the best so far, and a longer search may do better.")
+	}
+	r.Model = d.model(r)
+	return r, nil
+}
+
+func (d *Data) percentages() (names []string) {
+	for _, column := range append([]Column{d.Target}, d.Inputs...) {
+		if column.isPercent {
+			names = append(names, column.Name)
+		}
+	}
+	return names
+}
+
+func (o Options) crew(ctx context.Context) *search.Crew {
+	start, allowed := time.Now(), max(0, cmp.Or(o.Time, DefaultTime))
+	var deadline time.Time
+	if allowed > 0 {
+		deadline = start.Add(allowed - allowed/25) // the rest is for verifying
+	}
+	return search.NewCrew(ctx, cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), deadline, func(stage string) {
+		if o.Progress != nil {
+			o.Progress("trying "+stage, time.Since(start).Milliseconds(), allowed.Milliseconds())
+		}
+	})
+}
+
+// credible drops the candidates that only memorise the data: those with nearly a constant
+// for each row, and those far longer than a plain curve with a list of its errors.
+func (d *Data) credible(outcome search.Outcome) []*search.Candidate {
+	const allowance = 30
+	return slices.DeleteFunc(slices.Clone(outcome.Candidates), func(c *search.Candidate) bool {
+		return c.Expr.Freedom()+c.Misses >= len(d.cells) || c.Bits > outcome.CurveBits+allowance
+	})
+}

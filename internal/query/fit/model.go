@@ -1,0 +1,108 @@
+package fit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/query/fit/formula"
+	"github.com/savant/savant/internal/query/fit/readings"
+)
+
+var textEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `{`, `\{`, `}`, `\}`, "\n", `\n`)
+
+// source writes a value as the language reads it.
+func source(v value.Value) string {
+	if v.Kind() == value.KindText {
+		return `"` + textEscaper.Replace(v.Text()) + `"`
+	}
+	return readings.Exactly(v)
+}
+
+func (d *Data) names() []formula.Name {
+	names := make([]formula.Name, len(d.Inputs))
+	for i, input := range d.Inputs {
+		names[i].Text = input.Name
+		for _, choice := range input.Choices {
+			names[i].Choices = append(names[i].Choices, source(value.Text(choice)))
+		}
+	}
+	return names
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+func (c *Column) label() string {
+	label := cmp.Or(oneLine(c.Heading), c.Name)
+	if c.isPercent && !strings.Contains(label, "%") {
+		label += " (%)"
+	}
+	return label
+}
+
+// declarations writes the inputs and the result. An input is not held to its observed
+// range, so that the model can predict beyond it, unless a table is looked up by it.
+func (d *Data) declarations(e *formula.Expr) string {
+	var text strings.Builder
+	names := d.names()
+	for i, input := range d.Inputs {
+		sorted := slices.SortedFunc(slices.Values(input.exact), value.Cmp)
+		least, most := source(sorted[0]), source(sorted[len(sorted)-1])
+		domain, help := "number", fmt.Sprintf("## Observed from %s to %s.\n", least, most)
+		switch isWhole := !slices.ContainsFunc(sorted, func(v value.Value) bool { _, ok := v.Int(); return !ok }); {
+		case input.Choices != nil:
+			domain, help = "["+strings.Join(names[i].Choices, ", ")+"]", ""
+		case input.isBool():
+			domain, help = "bool", ""
+		case isWhole && e.LooksUp(i):
+			domain, help = least+".."+most, ""
+		case isWhole:
+			domain = "integer"
+		}
+		fmt.Fprintf(&text, "## %s\n%sinput %s: %s = %s\n\n", input.label(), help, input.Name, domain, source(input.exact[0]))
+	}
+	fmt.Fprintf(&text, "## %s\nshow %s = %s\n", d.Target.label(), d.Target.Name, e.Text(names))
+	return text.String()
+}
+
+// model writes the whole model. A row that the formula misses is a comment, so that the model passes its checks.
+func (d *Data) model(r *Result) string {
+	var text strings.Builder
+	title := "recovered from observations"
+	if r.Verdict == Approximate {
+		title = "an approximate curve"
+	}
+	fmt.Fprintf(&text, "## %s: %s\n", d.Target.label(), title)
+	for _, sentence := range r.Summary {
+		fmt.Fprintf(&text, "## %s\n", sentence)
+	}
+	text.WriteString("\n" + d.declarations(r.expr) + "\n")
+	for _, rival := range r.Rivals {
+		fmt.Fprintf(&text, "# Also fits: %s\n", rival.Text)
+	}
+	if len(r.Rivals) > 0 {
+		text.WriteString("\n")
+	}
+	for row := range d.cells {
+		check := d.check(row)
+		if i, isTypo := slices.BinarySearchFunc(r.Typos, row, func(t Typo, row int) int { return t.Row - row }); isTypo {
+			check = fmt.Sprintf("# %s  (likely a typo for %s)", check, r.Typos[i].Expected)
+		} else if _, missed := slices.BinarySearch(r.missed, row); missed {
+			check = "# " + check
+		}
+		text.WriteString(check + "\n")
+	}
+	return text.String()
+}
+
+func (d *Data) check(row int) string {
+	call := fmt.Sprintf("%s(%v)", d.Target.Name, d.settings(d.point(row), source))
+	reading, slack := d.readings.Values[row], d.readings.Slack[row]
+	if slack.Cmp(num.Num{}) == 0 {
+		return fmt.Sprintf("check %s == %s", call, source(value.Number(reading)))
+	}
+	return fmt.Sprintf("check %s <= %s <= %s", source(value.Number(reading.Sub(slack))), call, source(value.Number(reading.Add(slack))))
+}

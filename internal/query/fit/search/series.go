@@ -1,0 +1,139 @@
+package search
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/savant/savant/internal/query/fit/curve"
+	"github.com/savant/savant/internal/query/fit/formula"
+)
+
+// peelSeries looks for a running sum, by solving the differences between neighbouring rows.
+// They are its terms exactly if it is not rounded again, and to within a step if it is.
+func (s *solver) peelSeries(e effort) {
+	if !s.countsUp() {
+		return
+	}
+	x := s.Inputs[0]
+	const structured = withCaps | withLattice | withPieces
+	for _, pass := range []struct {
+		lag     int64 // the sum for x may end with the term for x, or for x - 1
+		blurred bool
+		allowed kinds
+		wanted  bool
+	}{
+		{0, false, smoothOnly, true}, {1, false, smoothOnly, true},
+		{0, true, smoothOnly, len(x) > 20 || e.level > 1}, {1, true, smoothOnly, len(x) > 20 || e.level > 1},
+		{0, false, structured, e != efforts[0]}, {1, false, structured, e.level > 1},
+	} {
+		terms := s.differences(float64(pass.lag), pass.blurred)
+		if !pass.wanted || len(terms.Lo) < 5 || s.isShort() {
+			continue
+		}
+		p := s.part(fmt.Sprint("terms ", pass.lag, pass.blurred), terms, smoothOnly, 8)
+		p.kinds = pass.allowed
+		p.typos = min(2*s.typos, len(terms.Lo)/5) // a typo spoils two differences
+		for _, term := range leading(p.solve(e), 8*e.level) {
+			s.offerSums(term, pass.lag, pass.blurred)
+		}
+	}
+}
+
+// countsUp reports whether a loop over the table's one input could give its readings.
+func (t Table) countsUp() bool {
+	x := t.Inputs[0]
+	return len(t.Inputs) == 1 && !t.IsChoice[0] && t.isSharp() && slices.Max(x)-slices.Min(x) <= formula.LongestSeries && areWhole(x)
+}
+
+func isNear(a, b float64) bool { return math.Abs(a-b) <= formula.Blur(a) }
+
+func areWhole(values []float64) bool {
+	return !slices.ContainsFunc(values, func(x float64) bool { return x != math.Floor(x) })
+}
+
+// differences returns the table of the terms. Where few rows are next to each other,
+// the blurred table takes the mean term across each gap to stand at its middle.
+func (s *solver) differences(lag float64, blurred bool) Table {
+	x := s.Inputs[0]
+	levels := curve.Distinct(x)
+	adjacent := 0
+	for i := range levels[1:] {
+		if levels[i+1]-levels[i] == 1 {
+			adjacent++
+		}
+	}
+	terms := Table{Inputs: [][]float64{nil}, IsChoice: s.IsChoice, Step: s.Step}
+	for row, level := range x {
+		i, _ := slices.BinarySearch(levels, level)
+		if i == 0 {
+			continue
+		}
+		gap, slack := level-levels[i-1], 0.0
+		if gap > 1 && (!blurred || adjacent >= max(12, len(levels)/3)) {
+			continue
+		}
+		if blurred {
+			slack = s.step()
+		}
+		mean := (s.Lo[row] - s.Lo[slices.Index(x, levels[i-1])]) / gap
+		terms.Inputs[0] = append(terms.Inputs[0], level-(gap-1)/2-lag)
+		terms.Lo, terms.Hi = append(terms.Lo, mean-slack), append(terms.Hi, mean+slack)
+	}
+	return terms
+}
+
+// offerSums proposes the sums of a term. A blurred one may have been rounded in smaller units, and divided after.
+func (s *solver) offerSums(term *formula.Expr, lag int64, blurred bool) {
+	offer := func(term *formula.Expr, divisor int64) {
+		if slices.EqualFunc(term.Values(s.Inputs), term.Unrounded().Values(s.Inputs), isNear) {
+			term = term.Unrounded()
+		}
+		lowest := int64(slices.Min(s.Inputs[0]))
+		for _, first := range []int64{1, 0, lowest + 1 - lag} {
+			total := formula.Series(term, first, formula.Add(formula.Input(0), formula.Int(-lag)))
+			total = formula.Mul(total, formula.Constant(formula.Frac(1, divisor)))
+			if s.offer(closedForm(total, term, first+lag)); lowest+1-lag >= first {
+				s.offer(closedForm(formula.Add(total, formula.Constant(s.typicalExcess(total))), term, first+lag))
+			}
+		}
+	}
+	if !blurred {
+		offer(term, 1)
+		return
+	}
+	body := term.Unrounded()
+	offer(body, 1)
+	for _, mode := range commonModes {
+		offer(formula.Round(body, mode, s.Step), 1)
+		for _, divisor := range []int64{2, 3, 4, 5, 8, 10, 100} {
+			offer(formula.Round(formula.Scale(body, formula.Whole(divisor)), mode, formula.Whole(1)), divisor)
+		}
+	}
+}
+
+// closedForm writes the sum of a polynomial as the polynomial that it is, from some value on. Any other sum stays as it is.
+func closedForm(total, term *formula.Expr, from int64) *formula.Expr {
+	degree, ok := term.Degree()
+	if !ok || degree > 3 {
+		return total
+	}
+	xs := make([]float64, degree+2)
+	for i := range xs {
+		xs[i] = float64(from) + float64(i)
+	}
+	return polynomial(interpolate(xs, total.Values([][]float64{xs})))
+}
+
+// typicalExcess returns by how many whole steps the readings mostly exceed a formula.
+func (s *solver) typicalExcess(e *formula.Expr) formula.Ratio {
+	excess := e.Values(s.Inputs)
+	for i, y := range s.Lo {
+		excess[i] = y - excess[i]
+	}
+	slices.Sort(excess)
+	if middle := excess[len(excess)/2]; math.Abs(middle) < 1e15 {
+		return formula.Near(math.Round(middle/s.step()) * s.step())
+	}
+	return formula.Whole(0)
+}

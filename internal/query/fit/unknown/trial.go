@@ -1,0 +1,155 @@
+package unknown
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/query/fit"
+	"github.com/savant/savant/internal/query/fit/readings"
+	"github.com/savant/savant/internal/query/fit/search"
+	"github.com/savant/savant/internal/query/sweep"
+	"github.com/savant/savant/internal/table/read"
+)
+
+// constant is one of the unknowns.
+type constant struct {
+	name    string
+	domain  *ir.Domain
+	written value.Value // in the model
+}
+
+// trial runs the model on the rows, with trial values for the unknowns.
+type trial struct {
+	ctx     context.Context
+	working context.Context // ends when the time for the present stage is up
+	start   time.Time
+	options fit.Options
+	notes   []string
+
+	machine   *eval.Machine
+	rows      *sweep.Rows // nil if no column sets an input
+	given     []string
+	constants []constant
+
+	cells    []read.Cell
+	readings *readings.Column
+	mode     num.Rounding
+	units    []num.Num
+	unit     num.Num // what the model's result is multiplied by to give a reading
+
+	everWorked bool
+	failure    error // the first of the model's
+}
+
+func (t *trial) isLate() bool {
+	used := time.Since(t.start)
+	if t.options.Progress != nil {
+		t.options.Progress("fitting", used.Milliseconds(), max(0, t.options.Time.Milliseconds()))
+	}
+	return t.ctx.Err() != nil || t.options.Time > 0 && used > t.options.Time
+}
+
+// until does some work, and reports whether it ended within so many times the time that is allowed.
+func (t *trial) until(allowances time.Duration, work func()) bool {
+	if t.working = t.ctx; t.options.Time > 0 {
+		var cancel func()
+		t.working, cancel = context.WithDeadline(t.ctx, t.start.Add(allowances*t.options.Time))
+		defer cancel()
+	}
+	work()
+	inTime := t.working.Err() == nil
+	t.working = t.ctx
+	return inTime
+}
+
+// typos returns how many of so many rows the model may miss.
+func (t *trial) typos(rows int) int { return search.Typos(rows - len(t.constants) + 1) }
+
+func (t *trial) set(values []value.Value) {
+	for i, v := range values {
+		t.machine.Set(len(t.given)+i, v)
+	}
+}
+
+// result returns what the model gives for a row, and whether it gives a number.
+func (t *trial) result(row int) (num.Num, bool) {
+	if _, tooLarge := errors.AsType[*budget.Stop](t.failure); tooLarge && !t.everWorked {
+		return num.Num{}, false // every other try would take as long to fail
+	}
+	if t.working.Err() != nil {
+		return num.Num{}, false
+	}
+	if t.rows != nil {
+		t.rows.Apply(t.machine, row)
+	}
+	answer, err := t.machine.Eval(t.working, 0)
+	if err != nil {
+		if t.failure == nil && t.working.Err() == nil {
+			t.failure = err
+		}
+		return num.Num{}, false
+	}
+	t.everWorked = true
+	x, ok := answer.Value.Num()
+	return x.Guess().Mul(t.unit), ok
+}
+
+// displayed returns a result as it would be read.
+func (t *trial) displayed(x num.Num) num.Num {
+	steps, err := x.Div(t.readings.Step)
+	if err != nil {
+		return x // the readings are not rounded
+	}
+	return steps.Round(t.mode).Mul(t.readings.Step)
+}
+
+// side says whether the model gives less than a row's reading (-1), the reading (0) or more (1).
+func (t *trial) side(row int) (side int, ok bool) {
+	x, ok := t.result(row)
+	if gap := t.displayed(x).Sub(t.readings.Values[row]); gap.Abs().Cmp(t.readings.Slack[row]) > 0 {
+		return gap.Cmp(num.Num{}), ok
+	}
+	return 0, ok
+}
+
+func (t *trial) matches(row int) bool {
+	side, ok := t.side(row)
+	return ok && side == 0
+}
+
+// report records how the model does with the chosen values.
+func (t *trial) report(r *Result, values []value.Value) {
+	r.Rounding = t.mode.Function()
+	t.set(values)
+	for row, cell := range t.cells {
+		if t.matches(row) {
+			r.Matched++
+			continue
+		}
+		if len(r.Typos) > t.typos(len(t.cells)) {
+			continue
+		}
+		typo := fit.Typo{Line: readings.Line(cell), Published: readings.Show(value.Number(t.readings.Values[row])), Expected: "no value"}
+		if x, ok := t.result(row); ok {
+			typo.Expected = readings.Show(value.Number(t.displayed(x)))
+		}
+		if t.rows != nil {
+			typo.Inputs = t.rows.Settings(row)
+		}
+		r.Typos = append(r.Typos, typo)
+	}
+	if r.Fits = r.Fits && len(r.Typos) <= t.typos(len(t.cells)); !r.Fits {
+		r.Typos, r.Combinations = r.Typos[:0], 0
+	}
+	for i := range r.Unknowns {
+		if r.Unknowns[i].Simplest = readings.Exactly(values[i]); !r.Fits {
+			r.Unknowns[i].Ranges = []Range{}
+		}
+	}
+}

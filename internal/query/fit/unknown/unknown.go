@@ -1,0 +1,256 @@
+// Package unknown finds the values of a model's constants that observations allow.
+//
+// The model is a black box, run by the exact engine. Where the unknowns have few enough
+// values, every combination is tried (listed.go). Otherwise a least-squares descent finds
+// the region that fits, and the ellipsoid method finds its edges (ranges.go).
+package unknown
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/fit"
+	"github.com/savant/savant/internal/query/fit/readings"
+	"github.com/savant/savant/internal/query/sweep"
+	"github.com/savant/savant/internal/table/read"
+)
+
+// Request says what was observed and what is unknown.
+type Request struct {
+	Records  *read.Records
+	Target   string   // the column of readings
+	Result   string   // the expression that they are readings of; by default, the definition named like the column
+	Unknowns []string // by default, the inputs that the result depends on and nothing sets
+	Settings []resolve.Setting
+	Rounding []num.Rounding // how the readings may have been rounded, the likeliest first
+	Options  fit.Options
+	Limits   budget.Limits // on each run of the model
+}
+
+// Result is what the observations allow. It is ready to be encoded as JSON.
+type Result struct {
+	Fits     bool       `json:"fits"`
+	Unknowns []Unknown  `json:"unknowns"`
+	Rows     int        `json:"rows"`
+	Matched  int        `json:"matched"`
+	Typos    []fit.Typo `json:"typos"`
+	Rounding string     `json:"rounding"`
+	// Combinations is how many sets of values fit, if every one was tried, and 0 if the ranges come from a search.
+	Combinations int      `json:"combinations,omitempty"`
+	Finished     bool     `json:"finished"`
+	Notes        []string `json:"-"`
+}
+
+// Unknown is what one constant can be, if the others may be anything.
+type Unknown struct {
+	Name   string  `json:"name"`
+	Ranges []Range `json:"ranges"`
+	// Simplest fits together with the Simplest of the others. If nothing fits, it is the value that comes nearest.
+	Simplest string `json:"simplest"`
+}
+
+// Range is the values from one to another. An end that has no bound is "".
+type Range struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// Find returns the values of the unknowns for which the model gives the readings, but for a few typos.
+func Find(ctx context.Context, model *resolve.Model, request Request) (*Result, error) {
+	t, err := newTrial(ctx, model, request)
+	if err != nil {
+		return nil, err
+	}
+	var best *Result
+	for _, t.mode = range request.Rounding {
+		for _, t.unit = range t.units {
+			r, err := t.solve()
+			if err != nil && best == nil {
+				return nil, cmp.Or(ctx.Err(), err)
+			}
+			if best == nil || err == nil && r.Fits && (!best.Fits || r.Matched > best.Matched) {
+				best = r
+			}
+			if best.Matched == best.Rows || t.isLate() {
+				return t.finish(best)
+			}
+		}
+	}
+	return t.finish(best)
+}
+
+func (t *trial) solve() (*Result, error) {
+	r := &Result{Rows: len(t.cells), Typos: []fit.Typo{}}
+	var values []value.Value
+	t.until(1, func() {
+		if t.isListable() {
+			values = t.tryAll(r)
+		} else {
+			values = t.searchRanges(r)
+		}
+	})
+	// The best so far is still worth reporting, so that has time of its own.
+	if !t.until(2, func() { t.report(r, values) }) {
+		return nil, diag.Errorf(diag.Span{}, "the model takes longer than %v to work out %s", t.options.Time, diag.Count(r.Rows, "row")).
+			WithHint("give fewer rows, or raise --max-time")
+	}
+	return r, nil
+}
+
+func (t *trial) finish(r *Result) (*Result, error) {
+	if err := t.ctx.Err(); err != nil {
+		return nil, err
+	}
+	if !t.everWorked && t.failure != nil {
+		return nil, t.failure
+	}
+	if len(t.cells) > mostRows && !t.isListable() {
+		t.notes = append(t.notes, fmt.Sprintf("the ranges come from %d of the rows, and the others may narrow them", mostRows))
+	}
+	r.Finished, r.Notes = !t.isLate(), t.notes
+	return r, nil
+}
+
+func newTrial(ctx context.Context, model *resolve.Model, request Request) (*trial, error) {
+	t := &trial{ctx: ctx, start: time.Now(), options: request.Options, units: []num.Num{num.Int(1)}}
+	t.options.Time = cmp.Or(t.options.Time, fit.DefaultTime)
+	heading, err := t.read(model, request)
+	if err != nil {
+		return nil, err
+	}
+	result := cmp.Or(request.Result, definitionCalled(model, request.Target, heading.Text))
+	if result == "" {
+		return nil, diag.Errorf(heading.Span, "the model has no result called `%s`", heading.Text).
+			WithHint("say what the column shows, as in `--result 'damage / 2'`")
+	}
+	if t.readings.Percent { // 12% is a reading of 0.12, or of 12 in a model that works in percent
+		t.units = []num.Num{num.Int(100), num.Int(1)}
+	}
+	names := request.Unknowns
+	if len(names) == 0 {
+		if names, err = t.unsetInputs(model, result, request.Settings); err != nil {
+			return nil, err
+		}
+	}
+	return t, t.compile(model, result, names, request)
+}
+
+// read takes the readings and the inputs' columns from the table, and returns the target's heading.
+func (t *trial) read(model *resolve.Model, request Request) (read.Cell, error) {
+	records := request.Records
+	at, notes, err := readings.FindTarget(records, request.Target)
+	if err != nil {
+		return read.Cell{}, err
+	}
+	rows, skipped := readings.CompleteRows(records, []int{at})
+	t.notes, t.cells = slices.Concat(records.Notes, notes, skipped), readings.Cells(rows, at)
+	if t.readings, err = readings.Read(t.cells); err != nil {
+		return read.Cell{}, err
+	}
+	others := &read.Records{Header: slices.Delete(slices.Clone(records.Header), at, at+1)}
+	for _, row := range rows {
+		others.Rows = append(others.Rows, slices.Delete(slices.Clone(row), at, at+1))
+	}
+	var ignored []string
+	for _, heading := range others.Header {
+		if !sweep.NamesInput(model, heading.Text) {
+			ignored = append(ignored, fmt.Sprintf("%q", heading.Text))
+		}
+	}
+	if len(ignored) > 0 {
+		t.notes = append(t.notes, "not an input of the model: "+diag.Join(ignored, "and"))
+	}
+	if len(ignored) < len(others.Header) {
+		bound, err := sweep.BindRows(model, others)
+		if err != nil {
+			return read.Cell{}, err
+		}
+		t.rows, t.given = &bound, bound.Inputs()
+	}
+	return records.Header[at], nil
+}
+
+func definitionCalled(model *resolve.Model, spellings ...string) string {
+	for _, spelling := range spellings {
+		for _, name := range model.Names() {
+			if key := read.Key(spelling); key != "" && (read.Key(name) == key || read.Key(model.Definition(name).Label) == key) {
+				return name
+			}
+		}
+	}
+	if len(model.Results) == 1 {
+		return model.Results[0].Name
+	}
+	return ""
+}
+
+func (t *trial) unsetInputs(model *resolve.Model, result string, settings []resolve.Setting) ([]string, error) {
+	program, err := model.Compile(resolve.Request{Exprs: []string{result}, Set: settings, Vary: t.given})
+	if err != nil {
+		return nil, err
+	}
+	names := slices.DeleteFunc(slices.Clone(program.Inputs(0)), func(name string) bool {
+		return slices.Contains(t.given, name) || slices.ContainsFunc(settings, func(s resolve.Setting) bool { return s.Name == name })
+	})
+	if len(names) == 0 {
+		return nil, diag.Errorf(diag.Span{}, "there is nothing to fit, as `%s` depends on no input that is left unset", result).
+			WithHint("name the definitions to find, as in `--for base --for rate`, or compare the table with the model by `savant check`")
+	}
+	if len(names) > mostUnknowns {
+		return nil, diag.Errorf(diag.Span{}, "`%s` depends on %s that the table does not set, and a fit takes at most %d", result, diag.Count(len(names), "input"), mostUnknowns).
+			WithHint("name the unknown constants, as in `--for base --for rate`")
+	}
+	return names, nil
+}
+
+const mostUnknowns = 8
+
+func (t *trial) compile(model *resolve.Model, result string, names []string, request Request) error {
+	settings := request.Settings
+	if len(names) > mostUnknowns {
+		return diag.Errorf(diag.Span{}, "a fit takes at most %d unknowns, not %d", mostUnknowns, len(names))
+	}
+	for i, name := range names {
+		if slices.Contains(t.given, name) || slices.Contains(names[:i], name) {
+			return diag.Errorf(diag.Span{}, "`%s` cannot be unknown, as it is already set by a column or named once", name)
+		}
+	}
+	program, err := model.Compile(resolve.Request{Exprs: append([]string{result}, names...), Set: settings, Vary: slices.Concat(t.given, names)})
+	if err != nil {
+		return err
+	}
+	if program.Queries[0].Random {
+		return diag.Errorf(diag.Span{}, "`%s` is random, so no reading can pin it down", result).
+			WithHint("fit a statistic of it, as in `--result 'mean(%s)'`", result)
+	}
+	t.machine = eval.New(program, eval.Options{Limits: request.Limits})
+	for i, name := range names {
+		c := constant{name: name, domain: &ir.Domain{Kind: ir.DomainNumber}}
+		if input := model.Input(name); input != nil {
+			c.domain = input.Domain
+		}
+		written, err := t.machine.Eval(t.ctx, i+1)
+		if err != nil {
+			return err
+		}
+		c.written = written.Value
+		t.constants = append(t.constants, c)
+	}
+	for _, c := range t.constants {
+		if !t.isListable() && c.written.Kind() != value.KindNumber {
+			return diag.Errorf(diag.Span{}, "`%s` is not a number, and the unknowns have too many combinations to try each", c.name).
+				WithHint("set it, as in `%s=%v`, or give the other unknowns ranges", c.name, c.written)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,126 @@
+package unknown
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/fit"
+	"github.com/savant/savant/internal/table/read"
+)
+
+func find(t *testing.T, source, csv string, unknowns ...string) (*Result, error) {
+	t.Helper()
+	model, err := resolve.Source{}.Parse("", "input x: 1..99 = 1\n"+source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	records, err := read.ReadRecords("t.csv", []byte(csv), read.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Find(t.Context(), model, Request{
+		Records: records, Target: "y", Unknowns: unknowns, Options: fit.Options{Time: -1}, Rounding: []num.Rounding{num.HalfAway, num.Floor},
+	})
+}
+
+func table(rows int, y func(x int) int) string {
+	csv := "x,y\n"
+	for x := 1; x <= rows; x++ {
+		csv += fmt.Sprintf("%d,%d\n", x, y(x))
+	}
+	return csv
+}
+
+func TestASlowModelIsStopped(t *testing.T) {
+	model, _ := resolve.Source{}.Parse("", "input x: 1..99 = 1\na = 1\ny = sum([sum([i * a mod 7 for i in 1..n]) for n in 1..100000 + x])")
+	records, _ := read.ReadRecords("t.csv", []byte(table(50, func(x int) int { return x })), read.Options{})
+	_, err := Find(t.Context(), model, Request{
+		Records: records, Target: "y", Unknowns: []string{"a"}, Options: fit.Options{Time: 10 * time.Millisecond}, Rounding: []num.Rounding{num.Floor},
+	})
+	if !strings.Contains(fmt.Sprint(err), "takes longer than 10ms") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func wantRange(t *testing.T, u Unknown, lo, hi float64) {
+	t.Helper()
+	from, _ := strconv.ParseFloat(u.Ranges[0].From, 64)
+	to, _ := strconv.ParseFloat(u.Ranges[0].To, 64)
+	if slack := (hi - lo) / 30; math.Abs(from-lo) > slack || math.Abs(to-hi) > slack {
+		t.Errorf("%s: got %v, want %v to %v", u.Name, u.Ranges, lo, hi)
+	}
+}
+
+func TestListedValuesComeAsRuns(t *testing.T) {
+	// floor(k / 10) is 3 from 30 to 39, and floor(3 * k / 10) is 10 from 34 to 36.
+	r, err := find(t, "input k: 0..100 = 1\ny = floor(k * x / 10)", "x,y\n1,3\n3,10\n")
+	if err != nil || !slices.Equal(r.Unknowns[0].Ranges, []Range{{"34", "36"}}) || r.Unknowns[0].Simplest != "35" || r.Combinations != 3 {
+		t.Fatalf("got %+v, %v", r, err)
+	}
+}
+
+func TestRangesOfALineAgreeWithItsPairsOfPoints(t *testing.T) {
+	y := func(x int) int { return (235*x + 700) / 100 }
+	lo, hi := math.Inf(-1), math.Inf(1)
+	for b := 1; b <= 15; b++ {
+		for a := 1; a < b; a++ {
+			lo, hi = max(lo, float64(y(b)-y(a)-1)/float64(b-a)), min(hi, float64(y(b)-y(a)+1)/float64(b-a))
+		}
+	}
+	for _, body := range []string{"floor(slope * x + base)", "slope * x + base"} {
+		r, err := find(t, "slope = 1\nbase = 0\ny = "+body, table(15, y), "slope", "base")
+		if err != nil || r.Matched != 15 {
+			t.Fatalf("got %+v, %v", r, err)
+		}
+		wantRange(t, r.Unknowns[0], lo, hi)
+	}
+}
+
+func TestATypoIsNamed(t *testing.T) {
+	csv := table(20, func(x int) int { return int(math.Floor(50*math.Pow(1.15, float64(x)) + 1e-9)) })
+	r, err := find(t, "input a: number = 1\ninput b: number = 1.5\ny = floor(a * b^x)", strings.Replace(csv, "\n5,100\n", "\n5,700\n", 1))
+	if err != nil || len(r.Typos) != 1 || r.Typos[0].Line != 6 || r.Typos[0].Expected != "100" {
+		t.Fatalf("got %+v, %v", r, err)
+	}
+	for _, u := range r.Unknowns {
+		if want := map[string]string{"a": "50", "b": "1.15"}[u.Name]; u.Simplest != want {
+			t.Errorf("%s is %s, want %s", u.Name, u.Simplest, want)
+		}
+	}
+}
+
+func TestACapThatIsNeverReachedHasNoUpperBound(t *testing.T) {
+	r, err := find(t, "input cap: number = 50\ny = min(3 * x, cap)", table(10, func(x int) int { return 3 * x }))
+	if err != nil || !slices.Equal(r.Unknowns[0].Ranges, []Range{{"29.5", ""}}) {
+		t.Fatalf("got %+v, %v", r, err)
+	}
+}
+
+func TestAWrongModelDoesNotFit(t *testing.T) {
+	for _, domain := range []string{"number", "1..50"} {
+		r, err := find(t, "input k: "+domain+" = 1\ny = k * x", table(12, func(x int) int { return x * x }))
+		if err != nil || r.Fits {
+			t.Errorf("got %+v, %v", r, err)
+		}
+	}
+}
+
+func TestMistakes(t *testing.T) {
+	for source, want := range map[string]string{
+		"y = 2 * x":                              "nothing to fit",
+		"z = 2 * x":                              "no result called `y`",
+		"input k: 1..9 = 1\ny = d6 * k":          "is random",
+		"input k: 1..9 = 1\ny = k * x / (x - x)": "zero",
+	} {
+		if _, err := find(t, source, "x,y\n1,2\n2,4\n"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", source, err, want)
+		}
+	}
+}

@@ -1,0 +1,85 @@
+package plan
+
+import (
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/prob/markov"
+	"github.com/savant/savant/internal/query/report"
+)
+
+type planJSON struct {
+	Process    string            `json:"process"`
+	Accuracy   string            `json:"accuracy"`
+	Value      *string           `json:"value"`
+	Decimal    *float64          `json:"decimal,omitempty"`
+	Objectives []objectiveJSON   `json:"objectives"`
+	Turns      report.AnswerJSON `json:"turns"`
+	Choices    []choiceJSON      `json:"choices"`
+}
+
+type objectiveJSON struct {
+	Goal string `json:"goal"`
+	report.AnswerJSON
+}
+
+type choiceJSON struct {
+	Name  string     `json:"name"`
+	Line  int        `json:"line"`
+	Rules []ruleJSON `json:"rules"`
+}
+
+type ruleJSON struct {
+	When     map[string]conditionJSON `json:"when"`
+	Choose   string                   `json:"choose"`
+	States   int                      `json:"states"`
+	NextBest []string                 `json:"next_best,omitempty"`
+	Loses    *lossJSON                `json:"loses,omitempty"`
+}
+
+type conditionJSON struct {
+	From   string   `json:"from,omitempty"`
+	To     string   `json:"to,omitempty"`
+	Values []string `json:"values,omitempty"`
+}
+
+type lossJSON struct {
+	Objective string `json:"objective,omitempty"`
+	From      string `json:"from"`
+	To        string `json:"to"`
+}
+
+// JSON returns the plan as programs read it, with nothing rounded.
+func (p *Plan) JSON(style report.Style) any {
+	out := planJSON{Process: p.process, Accuracy: p.accuracy.String(), Choices: []choiceJSON{}}
+	for k, objective := range p.objectives {
+		out.Objectives = append(out.Objectives, objectiveJSON{direction(objective), p.answer(k, objective.Mean).JSON(style)})
+	}
+	out.Value, out.Decimal = out.Objectives[0].Value, out.Objectives[0].Decimal
+	out.Turns = p.answer(len(p.objectives), p.turns).JSON(style)
+	for _, d := range p.decisions {
+		choice := choiceJSON{Name: d.name, Line: d.line}
+		for _, r := range d.rules {
+			choice.Rules = append(choice.Rules, p.ruleJSON(d, r))
+		}
+		out.Choices = append(out.Choices, choice)
+	}
+	return out
+}
+
+func (p *Plan) ruleJSON(d decision, r rule) ruleJSON {
+	out := ruleJSON{When: map[string]conditionJSON{}, Choose: written(r.choice), States: r.states, NextBest: allWritten(r.nextBest)}
+	for i, when := range r.when {
+		if when.isRange {
+			from, to := when.ends()
+			out.When[d.variables[i]] = conditionJSON{From: from, To: to}
+		} else if len(when.values) > 0 {
+			out.When[d.variables[i]] = conditionJSON{Values: allWritten(when.values)}
+		}
+	}
+	if r.shortOn == markov.Tied {
+		out.Loses = &lossJSON{From: "0", To: "0"}
+	} else if r.shortOn != markov.MayNeverEnd {
+		write := func(loss num.Num) string { return *p.answer(r.shortOn, loss).JSON(report.Style{}).Value }
+		out.Loses = &lossJSON{p.text(r.shortOn), write(r.leastLoss), write(r.mostLoss)}
+	}
+	return out
+}

@@ -1,0 +1,102 @@
+package solve
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/query/sweep"
+)
+
+// search tries cases, which are the combinations of the unknowns' values, numbered with the last changing fastest.
+type search struct {
+	Request
+	model     *resolve.Model
+	axes      []*sweep.Axis
+	questions []report.Question
+	program   *ir.Program
+	workers   []worker // one for each core
+	tried     int
+}
+
+type worker struct {
+	*eval.Machine
+	pass *budget.Pass
+}
+
+func newSearch(ctx context.Context, model *resolve.Model, request Request) (*search, error) {
+	if len(request.For) == 0 {
+		return nil, mistake("say which input to vary").WithHint("add --for with its name, as in `--for level`")
+	}
+	s := &search{Request: request}
+	s.MaxCases = cmp.Or(s.MaxCases, sweep.DefaultMaxCells)
+	scope, err := sweep.NewScope(model, request.Query, request.For, request.Options)
+	if err != nil {
+		return nil, err
+	}
+	s.model = scope.Model
+	for _, text := range request.For {
+		axis, err := scope.ParseUnknown(ctx, text)
+		if err != nil {
+			return nil, err
+		}
+		s.axes = append(s.axes, axis)
+	}
+	if s.questions, s.program, err = request.Query.Compile(s.model, scope.Varied); err != nil {
+		return nil, err
+	}
+	for i, name := range scope.Varied {
+		if !slices.ContainsFunc(s.program.Queries, func(query *ir.Def) bool { return query.Needs&ir.NeedsVariable(i) != 0 }) {
+			return nil, mistake("the question does not depend on `%s`", name).WithHint("%s", dependenceHint(s.program, name))
+		}
+	}
+	for _, options := range request.Options.ForWorkers(runtime.GOMAXPROCS(0)) {
+		s.workers = append(s.workers, worker{eval.New(s.program, options), options.Pass})
+	}
+	return s, nil
+}
+
+func dependenceHint(program *ir.Program, unknown string) string {
+	inputs := program.Inputs(0)
+	if slices.Contains(inputs, unknown) {
+		return "wherever it is used, a call has replaced `" + unknown + "`"
+	}
+	if len(inputs) == 0 {
+		return "it depends on no input that is left free"
+	}
+	return "it depends on " + diag.Join(inputs, "and")
+}
+
+// valuesAt appends the unknowns' values in a case.
+func (s *search) valuesAt(values []value.Value, index int) []value.Value {
+	start := len(values)
+	for _, axis := range slices.Backward(s.axes) {
+		values = append(values, axis.At(index%axis.Len()))
+		index /= axis.Len()
+	}
+	slices.Reverse(values[start:])
+	return values
+}
+
+// locate adds a case's values to an error.
+func (s *search) locate(err error, index int) error {
+	var settings []string
+	for i, v := range s.valuesAt(nil, index) {
+		settings = append(settings, s.axes[i].Name+" = "+v.Brief())
+	}
+	return diag.Noted(err, diag.Span{}, "where %s", strings.Join(settings, ", "))
+}
+
+func (s *search) tooMany() error {
+	return mistake("this would try more than %d cases", s.MaxCases).
+		WithHint("narrow the search, as in `--for '%s=0..100 step 5'`, promise --monotone, or raise --max-cases", s.axes[0].Name)
+}

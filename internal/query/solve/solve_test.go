@@ -1,0 +1,130 @@
+package solve
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/sweep"
+)
+
+func load(t *testing.T, text string) *resolve.Model {
+	t.Helper()
+	model, err := resolve.Source{}.Parse("test.savant", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return model
+}
+
+func ask(expression string, unknowns ...string) Request {
+	return Request{Query: sweep.Query{Expressions: []string{expression}}, For: unknowns}
+}
+
+func spans(solutions []Solution) string {
+	var parts []string
+	for _, s := range solutions {
+		if s.Values != nil {
+			parts = append(parts, fmt.Sprint(s.Values))
+		} else {
+			parts = append(parts, Span(new(sweep.Axis), s.From, s.To))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func TestSolve(t *testing.T) {
+	model := load(t, `
+input x: 0..27 = 0
+input skill: 0..27 step 0.1 = 0
+input kills: 1..10^12 = 1
+input size: ["small", "medium", "large"] = "small"
+process fight { state foe = 3; until foe <= 0; turn { if chance((x + 1) / 28) then foe -= 1 } }`)
+	for _, c := range []struct{ condition, unknown, want, undecided string }{
+		{"floor(x * 20 / 10) >= 30", "x", "15 to 27", ""},
+		{"(x - 5) * (x - 20) > 0 or x == 9", "x", "0 to 4, 9, 21 to 27", ""},
+		{"skill * 7 >= 100", "skill=10..20", "14.3 to 20", ""},
+		{"skill * 7 >= 100", "skill=10..20 step 1", "15 to 20", ""},
+		{"x > 1", "x=1..3,7..9", "2 to 3, 7 to 9", ""},
+		{"x > 27", "x", "", ""},
+		{`size != "large"`, "size", "small, medium", ""},
+		{"sqrt(x)^2 >= 26", "x", "27", "26"},
+		{"mean(fight.turns) <= 6", "x", "13 to 27", ""}, // the mean is 84 / (x + 1)
+		{"1 - (1 - 1/150)^kills >= 90%", "kills=1..100000", "345 to 100000", ""},
+		{"abs(kills - 10^9) <= 1 or kills == 77", "kills", "77, 999999999 to 1000000001", ""},
+	} {
+		answer, err := Solve(t.Context(), model, ask(c.condition, c.unknown))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, undecided := spans(answer.Solutions), spans(answer.Undecided); got != c.want || undecided != c.undecided {
+			t.Errorf("%s: got %q, undecided %q; want %q, undecided %q", c.condition, got, undecided, c.want, c.undecided)
+		}
+	}
+}
+
+// Halving by intervals, and bisection, must find what trying each value finds.
+func TestBreakpointsAgreeWithAPlainLoop(t *testing.T) {
+	const last = 3000
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range 30 {
+		peak, width, period := rng.IntN(last), 1+rng.IntN(400_000), 1+rng.IntN(2*last)
+		for _, monotone := range []bool{false, true} {
+			text := fmt.Sprintf("floor((x - %d)^2 / %d) + (x mod %d == 0)", peak, width, period)
+			plain := func(x int) int { return (x-peak)*(x-peak)/width + 1 - min(1, x%period) }
+			if monotone {
+				text, plain = fmt.Sprintf("floor(x^2 / %d)", width), func(x int) int { return x * x / width }
+			}
+			var want, got []string
+			for x := range last + 1 {
+				if x == 0 || plain(x) != plain(x-1) {
+					want = append(want, fmt.Sprint(x, ":", plain(x)))
+				}
+			}
+			request := ask(text, "x")
+			request.Monotone = monotone
+			steps, err := Breakpoints(t.Context(), load(t, fmt.Sprintf("input x: 0..%d", last)), request)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, stretch := range steps.Stretches {
+				got = append(got, fmt.Sprint(stretch.From, ":", stretch.Results[0].Value))
+			}
+			if !slices.Equal(got, want) {
+				t.Fatalf("%s: got %v, want %v", text, got, want)
+			}
+		}
+	}
+}
+
+func TestTheCheapestInputsAgreeWithAPlainLoop(t *testing.T) {
+	model := load(t, "input a: 0..30\ninput b: 0..30")
+	rng := rand.New(rand.NewPCG(2, 2))
+	for range 40 {
+		priceA, priceB, need, sign := 1+rng.IntN(4), 1+rng.IntN(4), rng.IntN(200), 1-2*rng.IntN(2)
+		request := ask(fmt.Sprintf("floor(a * b / 4) - 5 * (a mod 3) >= %d", need), "a", "b")
+		request.Objective, request.Maximize = fmt.Sprintf("%d * (%d * a + %d * b)", sign, priceA, priceB), sign < 0
+		var want []string
+		least := 1000
+		for a := range 31 {
+			for b := range 31 {
+				if cost := priceA*a + priceB*b; a*b/4-5*(a%3) >= need && cost <= least {
+					if cost < least {
+						least, want = cost, nil
+					}
+					want = append(want, fmt.Sprint([]int{a, b}))
+				}
+			}
+		}
+		answer, err := Solve(t.Context(), model, request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := spans(answer.Solutions); got != strings.Join(want, ", ") {
+			t.Fatalf("%+v: got %s, want %s", request, got, want)
+		}
+	}
+}

@@ -1,0 +1,172 @@
+package solve
+
+// An axis is cut into stretches by trying every value. A long one is first
+// halved: a whole half is settled at once if the results, computed with the
+// input as an interval, come out exact, for then they are the same all over it.
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/prob/dist"
+)
+
+const (
+	// An axis up to this long is simply tried in full.
+	longestUnhalved = 1 << 10
+	// Intervals are given up after this many of them settle nothing, beyond what the others have saved.
+	firstCredit   = 400
+	mostStretches = 1_000_000
+)
+
+// intervalLimits stop a model that is slow on an interval from costing more than trying its values would.
+var intervalLimits = budget.Limits{Time: 200 * time.Millisecond, Outcomes: 100_000, States: 10_000, Depth: 64}
+
+type cutter struct {
+	*search
+	stretches []Stretch
+	prober    *eval.Machine
+	credit    int
+}
+
+func (s *search) stretches(ctx context.Context) ([]Stretch, error) {
+	c, axis := &cutter{search: s}, s.axes[0]
+	if axis.Len() > longestUnhalved && axis.IsEven() && !s.Options.Float && s.Options.Samples == 0 {
+		c.prober, c.credit = eval.New(s.program, eval.Options{Limits: intervalLimits}), firstCredit
+	}
+	var err error
+	if s.Monotone {
+		err = c.bisect(ctx)
+	} else {
+		err = c.halve(ctx, 0, axis.Len())
+	}
+	return c.stretches, err
+}
+
+func (c *cutter) results(ctx context.Context, m *eval.Machine) ([]eval.Result, error) {
+	results := make([]eval.Result, len(c.questions))
+	for i := range results {
+		var err error
+		if results[i], err = m.Eval(ctx, i); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+// add records the results of the positions from first to last. No stretch spans a gap in the axis, or joins choices, which have no order.
+func (c *cutter) add(first, last int, results []eval.Result) error {
+	from, to := c.axes[0].At(first), c.axes[0].At(last)
+	if n := len(c.stretches); c.axes[0].Continues(first) && slices.EqualFunc(c.stretches[n-1].Results, results, sameResult) {
+		c.stretches[n-1].To = to
+		return nil
+	}
+	if len(c.stretches) == mostStretches {
+		return mistake("the result changes more than %d times", mostStretches).WithHint("round it, or narrow the range after --for")
+	}
+	c.stretches = append(c.stretches, Stretch{from, to, results})
+	return nil
+}
+
+func (c *cutter) tryEach(ctx context.Context, first, end int) error {
+	return inWaves(ctx, c.search, first, end, c.results,
+		func(index int, results []eval.Result) error { return c.add(index, index, results) })
+}
+
+func (c *cutter) halve(ctx context.Context, first, end int) error {
+	if c.credit <= 0 || end-first <= 2 {
+		return c.tryEach(ctx, first, end)
+	}
+	if results, settled := c.probe(ctx, first, end-1); settled {
+		const valuesPerProbe = 64
+		c.credit += (end - first) / valuesPerProbe
+		return c.add(first, end-1, results)
+	}
+	c.credit--
+	middle := first + (end-first)/2
+	if err := c.halve(ctx, first, middle); err != nil {
+		return err
+	}
+	return c.halve(ctx, middle, end)
+}
+
+// probe computes the results for all the positions from first to last at once.
+func (c *cutter) probe(ctx context.Context, first, last int) (results []eval.Result, settled bool) {
+	a, _ := c.axes[0].At(first).Num()
+	b, _ := c.axes[0].At(last).Num()
+	c.prober.Set(0, value.Number(a.Hull(b)))
+	results, err := c.results(ctx, c.prober)
+	if _, tooCostly := errors.AsType[*budget.Stop](err); tooCostly {
+		c.credit = 0
+	}
+	return results, err == nil && !slices.ContainsFunc(results, func(r eval.Result) bool { return r.Dist != nil || !r.Value.IsExact() })
+}
+
+// bisect takes the user's word that results which agree at two positions agree between them.
+func (c *cutter) bisect(ctx context.Context) error {
+	at := func(index int) ([]eval.Result, error) {
+		if c.tried++; c.tried > c.MaxCases {
+			return nil, c.tooMany()
+		}
+		w := c.workers[0]
+		w.Set(0, c.axes[0].At(index))
+		results, err := c.results(ctx, w.Machine)
+		if err != nil {
+			return nil, c.locate(err, index)
+		}
+		return results, nil
+	}
+	// between records the positions after first, up to last.
+	var between func(first, last int, atFirst, atLast []eval.Result) error
+	between = func(first, last int, atFirst, atLast []eval.Result) error {
+		if last-first == 1 || c.axes[0].IsEven() && slices.EqualFunc(atFirst, atLast, sameResult) {
+			return c.add(first+1, last, atLast)
+		}
+		middle := first + (last-first)/2
+		atMiddle, err := at(middle)
+		if err == nil {
+			err = between(first, middle, atFirst, atMiddle)
+		}
+		if err != nil {
+			return err
+		}
+		return between(middle, last, atMiddle, atLast)
+	}
+	last := c.axes[0].Len() - 1
+	atFirst, err := at(0)
+	if err == nil {
+		err = c.add(0, 0, atFirst)
+	}
+	if err != nil || last == 0 {
+		return err
+	}
+	atLast, err := at(last)
+	if err != nil {
+		return err
+	}
+	return between(0, last, atFirst, atLast)
+}
+
+func sameResult(a, b eval.Result) bool {
+	if a.Dist == nil || a.Dist == b.Dist {
+		return value.Same(a.Value, b.Value)
+	}
+	return sameDistribution(a.Dist, b.Dist)
+}
+
+func sameDistribution(a, b *dist.Dist) bool {
+	if a.Len() != b.Len() {
+		return false
+	}
+	for i := range a.Len() {
+		if !value.Same(a.Value(i), b.Value(i)) || a.Weight(i).Mul(b.Total()).Cmp(b.Weight(i).Mul(a.Total())) != 0 {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,120 @@
+// Package sweep asks a model questions as users type them: once, or for every
+// combination of some inputs, laid out as a table.
+package sweep
+
+import (
+	"context"
+	"strings"
+
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/lang/syntax"
+	"github.com/savant/savant/internal/query/report"
+)
+
+// Query is what is asked of a model.
+type Query struct {
+	Expressions []string // each `EXPR` or `Label: EXPR`; none stands for the model's results
+	Settings    []resolve.Setting
+}
+
+// ParseQuery tells `NAME=VALUE` from expressions, such as `a==1` and `f(x=1)`.
+func ParseQuery(words []string) Query {
+	var q Query
+	for _, word := range words {
+		name, rest, found := strings.Cut(word, "=")
+		if name = strings.TrimSpace(name); found && isName(name) && !strings.HasPrefix(rest, "=") {
+			q.Settings = append(q.Settings, resolve.Setting{Name: name, Value: strings.TrimSpace(rest)})
+		} else {
+			q.Expressions = append(q.Expressions, word)
+		}
+	}
+	return q
+}
+
+// isName accepts `level` and `rolls.bonus`.
+func isName(text string) bool {
+	for part := range strings.SplitSeq(text, ".") {
+		if !syntax.IsName(part) {
+			return false
+		}
+	}
+	return true
+}
+
+// Compile returns the questions and the program that answers them, in which the names in vary can be set at run time.
+func (q Query) Compile(model *resolve.Model, vary []string) ([]report.Question, *ir.Program, error) {
+	model, err := q.prepare(model, vary)
+	if err != nil {
+		return nil, nil, err
+	}
+	expressions := q.Expressions
+	if len(expressions) == 0 {
+		for _, result := range model.Results {
+			expressions = append(expressions, result.Name)
+		}
+	}
+	if len(expressions) == 0 {
+		return nil, nil, diag.Errorf(diag.Span{}, "there is nothing to work out").
+			WithHint("give an expression, such as `3d6`, or a model whose results are marked with `show`")
+	}
+	request := resolve.Request{Set: q.Settings, Vary: vary}
+	questions := make([]report.Question, len(expressions))
+	for i, text := range expressions {
+		questions[i] = parseQuestion(model, text)
+		request.Exprs = append(request.Exprs, questions[i].Expression)
+	}
+	program, err := model.Compile(request)
+	return questions, program, err
+}
+
+// cutLabel splits `Label: EXPR`. The language has colons only inside braces and quotes, so any other ends a label.
+func cutLabel(text string) (label, expression string) {
+	parts := splitOutside(text, ':')
+	last := len(parts) - 1
+	return unquote(strings.TrimSpace(strings.Join(parts[:last], ":"))), strings.TrimSpace(parts[last])
+}
+
+func parseQuestion(model *resolve.Model, text string) report.Question {
+	var question report.Question
+	question.Label, question.Expression = cutLabel(text)
+	if result := model.Result(question.Expression); result != nil {
+		question.Format, question.Description = result.Format, result.Label
+	} else if result := model.Result(callee(question.Expression)); result != nil {
+		question.Format = result.Format
+	}
+	return question
+}
+
+// callee returns what stands before the brackets if they run to the end, as in `hit(skill = 3)`, and otherwise "".
+func callee(expression string) string {
+	name, _, _ := strings.Cut(expression, "(")
+	for i := range outside(expression) {
+		if i >= len(name) {
+			return ""
+		}
+	}
+	return name
+}
+
+// Answer works out each expression once.
+func (q Query) Answer(ctx context.Context, model *resolve.Model, options eval.Options) ([]report.Answer, error) {
+	questions, program, err := q.Compile(model, nil)
+	if err != nil {
+		return nil, err
+	}
+	return answerAll(ctx, questions, eval.New(program, options))
+}
+
+func answerAll(ctx context.Context, questions []report.Question, machine *eval.Machine) (answers []report.Answer, err error) {
+	answers = make([]report.Answer, len(questions))
+	for i, question := range questions {
+		answers[i].Question = question
+		if answers[i].Result, err = machine.Eval(ctx, i); err != nil {
+			return nil, err
+		}
+	}
+	return answers, nil
+}

@@ -1,0 +1,212 @@
+package sweep
+
+// The cases of a sweep are numbered in reading order. Each worker has its own
+// machine, and claims the next run of cases as a chunk, which joins a queue at
+// once; the reader takes chunks from that queue and waits for each to be done.
+// So the cells come out in order, and the queue's length bounds the memory.
+// A worker starts with one case and doubles its chunks while they finish
+// quickly, so that cheap cases share their overhead and costly ones are spread out.
+
+import (
+	"context"
+	"iter"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/table/write"
+)
+
+const (
+	cellsInFlight = 1 << 16 // across all the chunks that exist at once
+	chunkTime     = 10 * time.Millisecond
+)
+
+// chunk is a run of cases.
+type chunk struct {
+	start, end int
+	cells      []write.Cell
+	quality    quality
+	err        error // of the case after the last that has its cells
+	done       chan struct{}
+}
+
+// dealer hands out chunks, and queues them in the same order.
+type dealer struct {
+	mu          sync.Mutex
+	next, total int
+	free        chan *chunk
+	queue       chan *chunk // has room for every chunk
+}
+
+// deal returns nil when no work is left.
+func (d *dealer) deal(ctx context.Context, size int) *chunk {
+	var c *chunk
+	select {
+	case c = <-d.free:
+	case <-ctx.Done():
+		return nil
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.next == d.total {
+		d.free <- c
+		return nil
+	}
+	*c = chunk{start: d.next, end: min(d.next+size, d.total), cells: c.cells[:0], done: make(chan struct{})}
+	d.next = c.end
+	d.queue <- c
+	return c
+}
+
+// chunks yields the finished chunks in order. Each holds only until the next is yielded.
+func (s *Sweep) chunks(parent context.Context, style report.Style, audience write.Audience) iter.Seq[*chunk] {
+	return func(yield func(*chunk) bool) {
+		total := combinations(s.levels())
+		workers := min(runtime.GOMAXPROCS(0), total)
+		count := 4 * workers
+		d := &dealer{total: total, free: make(chan *chunk, count), queue: make(chan *chunk, count)}
+		for range count {
+			d.free <- new(chunk)
+		}
+
+		var running sync.WaitGroup
+		defer running.Wait()
+		ctx, cancel := context.WithCancel(parent)
+		defer cancel()
+		for _, options := range s.options.ForWorkers(workers) {
+			running.Go(func() {
+				s.newWorker(options, style, audience).run(ctx, d, max(1, cellsInFlight/count/len(s.questions)))
+			})
+		}
+
+		for done := 0; done < total; {
+			var c *chunk
+			select {
+			case c = <-d.queue:
+				<-c.done
+			case <-ctx.Done():
+				yield(&chunk{err: ctx.Err()})
+				return
+			}
+			if done = c.end; s.options.Progress != nil {
+				s.options.Progress("table", int64(done), int64(total))
+			}
+			if !yield(c) {
+				return
+			}
+			d.free <- c
+		}
+	}
+}
+
+type worker struct {
+	odometer
+	machine  *eval.Machine
+	pass     *budget.Pass
+	applied  []int // the position of each level in the machine
+	answers  []report.Answer
+	style    report.Style
+	audience write.Audience
+
+	largestCell int64 // in bytes; it is copied several times, and many are on their way at once
+}
+
+func (s *Sweep) newWorker(options eval.Options, style report.Style, audience write.Audience) *worker {
+	w := &worker{odometer: newOdometer(s.levels()), machine: eval.New(s.program, options), pass: options.Pass, style: style, audience: audience}
+	w.largestCell = options.Limits.OrDefault().Memory / 32
+	w.applied = slices.Repeat([]int{-1}, len(w.levels))
+	for _, question := range s.questions {
+		w.answers = append(w.answers, report.Answer{Question: question})
+	}
+	return w
+}
+
+func (w *worker) run(ctx context.Context, d *dealer, largest int) {
+	for size := 1; ; {
+		c := d.deal(ctx, size)
+		if c == nil {
+			return
+		}
+		began := time.Now()
+		err := w.fill(ctx, c)
+		c.err = err
+		close(c.done)
+		if err != nil {
+			return
+		}
+		if time.Since(began) < chunkTime {
+			size = min(2*size, largest)
+		} else {
+			size = max(size/2, 1)
+		}
+	}
+}
+
+func (w *worker) fill(ctx context.Context, c *chunk) (err error) {
+	defer func() { // nobody else can recover a panic on this goroutine
+		if cause := recover(); cause != nil {
+			err = diag.Bug(cause)
+		}
+	}()
+	w.pass.Begin(c.start)
+	defer w.pass.End()
+	w.seek(c.start)
+	changed := 0
+	for range c.end - c.start {
+		for i := changed; i < len(w.levels); i++ {
+			if w.digits[i] != w.applied[i] {
+				w.levels[i].apply(w.machine, w.digits[i], w.applied[i])
+				w.applied[i] = w.digits[i]
+			}
+		}
+		for query := range w.answers {
+			if err := w.addCell(ctx, c, query); err != nil {
+				return w.locate(err)
+			}
+		}
+		changed = w.advance()
+	}
+	return nil
+}
+
+func (w *worker) addCell(ctx context.Context, c *chunk, query int) (err error) {
+	answer := &w.answers[query]
+	if answer.Result, err = w.machine.Eval(ctx, query); err != nil {
+		return err
+	}
+	if answer.Dist != nil && w.audience == write.Programs && answer.JSONSize() > w.largestCell {
+		return diag.Errorf(diag.Span{}, "the outcomes of `%s` would take more than %s in one cell", answer.Expression, budget.Size(w.largestCell)).
+			WithHint("ask for its mean(…) or a prob(…), use `savant eval`, or raise --max-memory")
+	}
+	cell, shortened := answer.Cell(w.style, w.audience)
+	c.cells = append(c.cells, cell)
+	c.quality.shortened = c.quality.shortened || shortened
+	if answer.Accuracy != num.Exact {
+		c.quality.include(quality{accuracy: answer.Accuracy, reason: answer.Reason()})
+	}
+	return nil
+}
+
+// locate adds the current inputs to an error.
+func (w *worker) locate(err error) error {
+	if len(w.levels) == 0 {
+		return err
+	}
+	var place diag.Span
+	settings := make([]string, len(w.levels))
+	for i, l := range w.levels {
+		note := l.describe(w.digits[i])
+		if settings[i] = note.Message; note.Span.File != nil {
+			place = note.Span
+		}
+	}
+	return diag.Noted(err, place, "in the cell where %s", strings.Join(settings, ", "))
+}

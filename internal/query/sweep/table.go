@@ -1,0 +1,176 @@
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/table/write"
+)
+
+// Table is a sweep laid out for writing. Its cells are worked out as its lines are read.
+type Table struct {
+	write.Table
+	sweep   *Sweep
+	quality quality
+}
+
+// quality is how far some cells fall short of exact figures in full.
+type quality struct {
+	accuracy  num.Accuracy
+	reason    string
+	shortened bool
+}
+
+func (q *quality) include(other quality) {
+	q.shortened = q.shortened || other.shortened
+	q.accuracy = max(q.accuracy, other.accuracy)
+	if q.reason == "" {
+		q.reason = other.reason
+	}
+}
+
+// Table lays the sweep out, with cells filled for the given audience.
+func (s *Sweep) Table(ctx context.Context, style report.Style, audience write.Audience) *Table {
+	t := &Table{sweep: s}
+	t.Pages, t.Rows = headings(s.pages), headings(s.rows)
+	for _, l := range s.columns {
+		key := func(i int) write.Cell { return l.appendKeys(nil, i, audience)[0] }
+		t.Columns = append(t.Columns, write.Axis{Name: l.headings()[0], Len: l.length(), Key: key})
+	}
+	for _, question := range s.questions {
+		t.Results = append(t.Results, question.Heading())
+	}
+	t.describe(style)
+	t.Lines = t.lines(s.chunks(ctx, style, audience), audience)
+	return t
+}
+
+func headings(levels []level) []string {
+	var all []string
+	for _, l := range levels {
+		all = append(all, l.headings()...)
+	}
+	return all
+}
+
+// Notes returns what a reader should know about the table. It is complete once the lines have been read.
+func (t *Table) Notes() []string {
+	notes := slices.Clone(t.sweep.notes)
+	switch q := t.quality; {
+	case q.accuracy != num.Exact && q.reason != "":
+		notes = append(notes, fmt.Sprintf("some figures are %s, not exact: %s", q.accuracy, q.reason))
+	case q.accuracy != num.Exact:
+		notes = append(notes, fmt.Sprintf("some figures are %s, not exact", q.accuracy))
+	case q.shortened:
+		notes = append(notes, "some figures are rounded; --fraction gives them exactly")
+	}
+	return notes
+}
+
+// lines cuts the stream of cells into lines, and gives each its keys.
+func (t *Table) lines(chunks iter.Seq[*chunk], audience write.Audience) iter.Seq2[*write.Line, error] {
+	return func(yield func(*write.Line, error) bool) {
+		width := t.Width()
+		cursor := newLineCursor(t.sweep, audience)
+		var partial []write.Cell // a line that began in an earlier chunk
+		for c := range chunks {
+			t.quality.include(c.quality)
+			for cells := c.cells; len(cells) > 0; {
+				n := min(width-len(partial), len(cells))
+				line := cells[:n]
+				if cells = cells[n:]; n < width {
+					if partial = append(slices.Grow(partial, width-len(partial)), line...); len(partial) < width {
+						break
+					}
+					line, partial = partial, partial[:0]
+				}
+				if !yield(cursor.next(line), nil) {
+					return
+				}
+			}
+			if c.err != nil {
+				yield(nil, c.err)
+				return
+			}
+		}
+	}
+}
+
+// lineCursor keeps the keys of the current line, and rewrites only those that change.
+type lineCursor struct {
+	odometer
+	audience   write.Audience
+	pageLevels int
+	starts     []int // where each level's keys begin
+	spans      []int // the lines under one position of each level
+	keys       []write.Cell
+	keySpans   []int
+	begun      bool
+	line       write.Line
+}
+
+func newLineCursor(s *Sweep, audience write.Audience) *lineCursor {
+	levels := slices.Concat(s.pages, s.rows)
+	c := &lineCursor{odometer: newOdometer(levels), audience: audience, pageLevels: len(s.pages)}
+	for i := range levels {
+		c.starts = append(c.starts, len(headings(levels[:i])))
+		c.spans = append(c.spans, combinations(levels[i+1:]))
+	}
+	count, pageKeys := len(headings(levels)), len(headings(s.pages))
+	c.keys, c.keySpans = make([]write.Cell, count), make([]int, count)
+	c.line = write.Line{Page: c.keys[:pageKeys], Keys: c.keys[pageKeys:], Spans: c.keySpans[pageKeys:]}
+	return c
+}
+
+func (c *lineCursor) next(cells []write.Cell) *write.Line {
+	changed := 0
+	if c.begun {
+		changed = c.advance()
+		clear(c.keySpans)
+	}
+	for i := changed; i < len(c.levels); i++ {
+		end := len(c.levels[i].appendKeys(c.keys[:c.starts[i]], c.digits[i], c.audience)) // in place, as the room is there
+		for key := c.starts[i]; key < end; key++ {
+			c.keySpans[key] = c.spans[i]
+		}
+	}
+	c.line.StartsPage, c.line.Cells = !c.begun || changed < c.pageLevels, cells
+	c.begun = true
+	return &c.line
+}
+
+// odometer counts through every combination of some levels, the last fastest.
+type odometer struct {
+	levels  []level
+	lengths []int
+	digits  []int
+}
+
+func newOdometer(levels []level) odometer {
+	o := odometer{levels, make([]int, len(levels)), make([]int, len(levels))}
+	for i, l := range levels {
+		o.lengths[i] = l.length()
+	}
+	return o
+}
+
+func (o *odometer) seek(position int) {
+	for i, length := range slices.Backward(o.lengths) {
+		position, o.digits[i] = position/length, position%length
+	}
+}
+
+// advance moves on by one, and returns the outermost level that changed.
+func (o *odometer) advance() int {
+	for i := len(o.digits) - 1; i >= 0; i-- {
+		if o.digits[i]++; o.digits[i] < o.lengths[i] {
+			return i
+		}
+		o.digits[i] = 0
+	}
+	return 0
+}

@@ -1,0 +1,84 @@
+package read
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/table/charset"
+)
+
+// Page is a file and the tables in it.
+type Page struct {
+	File   *diag.File
+	Tables []*Table // at least one
+	Prose  []Cell   // the first lines outside the tables
+
+	data      []byte
+	saved     charset.Saved
+	delimiter string // of a delimited file
+}
+
+// ErrNoTable is behind the error for a file that can be read, but holds no table.
+var ErrNoTable = errors.New("no table")
+
+// Read finds every table in a file. The name is for messages, and its extension is a hint at the format.
+func Read(name string, data []byte, opts Options) (*Page, error) {
+	opts, err := opts.Validated()
+	if err != nil {
+		return nil, err
+	}
+	page := &Page{File: &diag.File{Name: name}, data: data}
+	switch {
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		page.Tables, err = readWorkbook(name, data, opts.Limits.OrDefault().Unpacked)
+	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
+		err = fmt.Errorf("%s is an old or password-protected workbook; save it as a plain xlsx or as CSV", name)
+	default:
+		err = page.readText(opts)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case len(page.Tables) == 0:
+		return nil, &diag.Error{Message: name + " holds no table", Cause: ErrNoTable}
+	case opts.Table > len(page.Tables):
+		return nil, fmt.Errorf("there is no table %d: %s holds %s", opts.Table, name, diag.Count(len(page.Tables), "table"))
+	}
+	settleNotation(page.Tables, opts, page.delimiter)
+	return page, nil
+}
+
+func (p *Page) readText(opts Options) (err error) {
+	if p.saved, err = charset.Read(p.data, opts.Encoding); err != nil {
+		problem := &diag.Error{Message: fmt.Sprintf("%s: %v", p.File.Name, err), Cause: err}
+		if errors.Is(err, charset.ErrUnknown) {
+			problem.Hint = "name its encoding, as in --encoding shift_jis, or save it as UTF-8"
+		}
+		return problem
+	}
+	p.File.Text = p.saved.Plain()
+	if err := refuseCrowded(p.File, opts.Limits); err != nil {
+		return err
+	}
+	room := roomFor(p.File, opts.Limits)
+	switch formatOf(p.File, opts) {
+	case "json":
+		p.Tables, err = readJSON(p.File, &room, opts.Limits)
+	case "page":
+		r := readMarkup(p.File, opts.Known, &room)
+		p.Tables, p.Prose, err = r.tables, r.prose, r.err
+	default:
+		if p.delimiter = opts.Delimiter; p.delimiter == "" {
+			p.delimiter, _ = findDelimiter(p.File)
+		}
+		var table *Table
+		if table, err = readDelimited(p.File, p.delimiter); err == nil {
+			if err = table.square(&room); err == nil {
+				p.Tables = table.split()
+			}
+		}
+	}
+	return err
+}

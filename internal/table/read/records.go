@@ -1,0 +1,210 @@
+package read
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/table/numeral"
+)
+
+// Records is a table as a plain list: one name over each column, and rows of that length.
+type Records struct {
+	Header []Cell
+	Rows   [][]Cell
+	Notes  []string // choices made in reading that the user should hear of
+}
+
+// Number reads a cell in the file's notation: "1,250", "12,5 %", "1/128" and "30 gp" are all numbers.
+// Cell.Number also gives the precision.
+func (*Records) Number(cell Cell) (num.Num, bool) {
+	n, ok := cell.Number()
+	if !ok {
+		return num.Num{}, false
+	}
+	return n.Value(), true
+}
+
+// ReadRecords reads a file's one table, or the one that opts picks, in any format and layout.
+func ReadRecords(name string, data []byte, opts Options) (*Records, error) {
+	page, err := Read(name, data, opts)
+	if err != nil {
+		return nil, err
+	}
+	table, err := page.only(opts.Table)
+	if err != nil {
+		return nil, err
+	}
+	if table.Doubt != nil {
+		return nil, table.Doubt
+	}
+	if i := slices.IndexFunc(table.Rows, IsTemplateRow); i >= 0 {
+		return nil, templateError(table.Rows[i][0], "row")
+	}
+	side, given := opts.Side()
+	if !given {
+		side = table.LikelySide(opts.Known)
+	}
+	blocks := table.Blocks(side)
+	if len(blocks) == 0 {
+		return nil, diag.Errorf(table.Span, "the table has no rows")
+	}
+	records, err := joinBlocks(blocks)
+	if err != nil {
+		return nil, err
+	}
+	if table.Note != "" {
+		records.Notes = append(records.Notes, table.Note)
+	}
+	if cell, found := records.presumedFigure(); found && opts.Unnoted {
+		return nil, templateError(cell, "figure")
+	} else if found {
+		records.Notes = append(records.Notes, fmt.Sprintf("templates are taken to show the figures in them: %s is %s", cell.Span.Source(), cell.Text))
+	}
+	records.markUnits()
+	return records, nil
+}
+
+func templateError(cell Cell, what string) error {
+	return diag.Errorf(cell.Span, "this %s is made by a template, which only the wiki can expand", what).
+		WithHint("save the page as HTML, or expand it with the wiki's Special:ExpandTemplates")
+}
+
+func (r *Records) presumedFigure() (Cell, bool) {
+	for _, row := range r.Rows {
+		if j := slices.IndexFunc(row, func(c Cell) bool { return c.Presumed() && c.isFigure() }); j >= 0 {
+			return row[j], true
+		}
+	}
+	return Cell{}, false
+}
+
+func (p *Page) only(number int) (*Table, error) {
+	if number > 0 || len(p.Tables) == 1 {
+		return p.Tables[max(number, 1)-1], nil
+	}
+	err := diag.Errorf(diag.Span{}, "%s holds %d tables", p.File.Name, len(p.Tables)).WithHint("choose one with --table N")
+	for i, table := range p.Tables[:min(len(p.Tables), mostTitles)] {
+		err = err.WithNote(table.Span, "table %d starts here", i+1)
+	}
+	return nil, err
+}
+
+// joinBlocks stacks blocks that have the same columns.
+func joinBlocks(blocks []*Block) (*Records, error) {
+	var records *Records
+	for _, block := range blocks {
+		next, err := block.records()
+		switch {
+		case err != nil:
+			return nil, err
+		case records == nil:
+			records = next
+		case !slices.EqualFunc(records.Header, next.Header, sameText):
+			return nil, diag.Errorf(next.Header[0].Span, "the table goes on under different headers").
+				WithNote(records.Header[0].Span, "the first headers are here").WithHint("keep one table in the file")
+		default:
+			records.Rows = append(records.Rows, next.Rows...)
+			records.Notes = append(records.Notes, next.Notes...)
+		}
+	}
+	return records, nil
+}
+
+func (b *Block) records() (*Records, error) {
+	if len(b.Header) == 0 {
+		return nil, diag.Errorf(b.Rows[0][0].Span, "the table has no header").WithHint("name the columns in its first row")
+	}
+	for _, row := range b.Rows {
+		if j := slices.IndexFunc(row, Cell.Adrift); j >= 0 {
+			return nil, diag.Errorf(row[j].Span, "this line has not as many cells as the ones around it").
+				WithHint("write - in an empty cell, and put two spaces or a tab between cells")
+		}
+		if excess := b.Excess(row); excess != nil {
+			return nil, diag.Errorf(firstFilled(excess).Span, "this row has more cells than the header").
+				WithHint("put quotes around a value that holds the delimiter, or name another with --delimiter")
+		}
+	}
+	records := &Records{Header: columnNames(b.Paths(), b.Header[len(b.Header)-1]), Rows: b.Rows}
+	for _, row := range b.Totals {
+		records.Notes = append(records.Notes, fmt.Sprintf("the row %q is left out", firstFilled(row).Text))
+	}
+	records.dropBlankColumns()
+	return records.unpivoted(), nil
+}
+
+// columnNames gives each column its innermost header, and adds the groups over it only where that is needed to tell columns apart.
+func columnNames(paths [][]Cell, lastRow []Cell) []Cell {
+	names := make([]Cell, len(paths))
+	uses := map[string]int{}
+	for j, path := range paths {
+		path = slices.DeleteFunc(path, func(c Cell) bool { return c.Text == "" })
+		if len(path) > 1 && isUnit(path[len(path)-1].Text) && !slices.ContainsFunc(lastRow, func(c Cell) bool { return c.Text != "" && !isUnit(c.Text) }) {
+			path = path[:len(path)-1]
+		}
+		names[j] = Cell{Span: lastRow[j].Span}
+		if paths[j] = path; len(path) > 0 {
+			names[j] = path[len(path)-1]
+			names[j].Text = names[j].Name()
+			uses[Key(names[j].Text)]++
+		}
+	}
+	for j, path := range paths {
+		if len(path) > 1 && (uses[Key(names[j].Text)] > 1 || names[j].isFigure()) {
+			for _, group := range slices.Backward(path[:len(path)-1]) {
+				names[j].Text = group.Name() + " " + names[j].Text
+			}
+		}
+	}
+	return names
+}
+
+// dropBlankColumns removes what is left of columns that only titles, notes or other blocks use.
+func (r *Records) dropBlankColumns() {
+	rows := withoutEmptyColumns(append([][]Cell{r.Header}, r.Rows...))
+	r.Header, r.Rows = rows[0], rows[1:]
+}
+
+// unpivoted turns a two-way grid, whose corner reads "Level \ Skill", into one row for each cell.
+func (r *Records) unpivoted() *Records {
+	down, across, ok := strings.Cut(r.Header[0].Text, `\`)
+	if !ok || len(r.Header) < 2 {
+		return r
+	}
+	list := &Records{Notes: r.Notes}
+	for _, name := range []string{down, across, "value"} {
+		list.Header = append(list.Header, Cell{Text: strings.Trim(name, `\ `), Span: r.Header[0].Span})
+	}
+	for _, row := range r.Rows {
+		for j := 1; j < len(row); j++ {
+			if row[j].Figure().Shape != numeral.Blank {
+				list.Rows = append(list.Rows, []Cell{row[0], r.Header[j], row[j]})
+			}
+		}
+	}
+	return list
+}
+
+// markUnits lets any word be a unit in a column where it follows every number.
+func (r *Records) markUnits() {
+	for j := range r.Header {
+		unit, uses := "", 0
+		differs := slices.ContainsFunc(r.Rows, func(row []Cell) bool {
+			f := row[j].Figure()
+			if unit == "" {
+				unit = strings.TrimSuffix(f.Unit, "s")
+			}
+			if f.Unit != "" {
+				uses++
+			}
+			return f.Shape != numeral.Blank && (f.Unit == "" || strings.TrimSuffix(f.Unit, "s") != unit || !strings.Contains(row[j].Text, " "+f.Unit))
+		})
+		for _, row := range r.Rows {
+			if !differs && uses > 1 {
+				row[j].traits |= sharedUnit
+			}
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package read
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf16"
+)
+
+// listed writes records as "a|b; 1|2", with each number as its exact value.
+func listed(r *Records) string {
+	var lines []string
+	for i, row := range append([][]Cell{r.Header}, r.Rows...) {
+		var texts []string
+		for _, cell := range row {
+			text := cell.Text
+			if n, ok := r.Number(cell); ok && i > 0 {
+				text = n.String()
+			}
+			texts = append(texts, text)
+		}
+		lines = append(lines, strings.Join(texts, "|"))
+	}
+	return strings.Join(lines, "; ")
+}
+
+func expectRecords(t *testing.T, name, text string, opts Options, want string) {
+	t.Helper()
+	records, err := ReadRecords(name, []byte(text), opts)
+	if err != nil {
+		t.Errorf("%q: %v", text, err)
+	} else if got := listed(records); got != want {
+		t.Errorf("%q:\n got %s\nwant %s", text, got, want)
+	}
+}
+
+func utf16Bytes(text string, bigEndian bool) string {
+	var data []byte
+	for _, unit := range utf16.Encode([]rune(text)) {
+		if bigEndian {
+			unit = unit<<8 | unit>>8
+		}
+		data = append(data, byte(unit), byte(unit>>8))
+	}
+	return string(data)
+}
+
+func TestAFileReadsAlikeHoweverItWasSaved(t *testing.T) {
+	const clean = "name,cost\népée,1250.5\nrobe,-3\n"
+	for _, text := range []string{
+		clean,
+		"\ufeff" + clean,
+		strings.Replace(clean, "robe", "\x1b[1;32mrobe\x1b[0m", 1),
+		utf16Bytes("\ufeff"+clean, false), utf16Bytes("\ufeff"+clean, true), utf16Bytes(clean, false), utf16Bytes(clean, true),
+		"name,cost\r\n\xe9p\xe9e,1250.5\r\nrobe,-3",
+		"name,cost\re\u0301pe\u0301e,1250.5\rrobe,−3\r\r\r",
+		"name;cost\népée;1.250,5\nrobe;-3\n",
+		"sep=;\nname;cost\népée;1\u00a0250,5\nrobe;-3\n",
+		"name\tcost\népée\t1,250.5\nrobe\t-3\n",
+		`"name", "cost"` + "\n" + `"épée", "1,250.50"` + "\n" + `robe, -３` + "\n",
+		"```csv\n" + clean + "```\n",
+		"Price list\n\nname,cost,\népée,1.2505e3,\n   \n,,\nrobe,-3.0,\n,,\n",
+		"Exported:,2024-05-01\nBy:,Kim\n\n" + clean + "\nPrices may change.\n",
+		"name,cost\n,(gp)\népée,1250.5 gp\nname,cost\nrobe,-3 gp\nTotal,1247.5\n",
+		",Shop\nname,cost\népée,1250.5*\nrobe,-3[1]\n",
+	} {
+		expectRecords(t, "items.csv", text, Options{}, "name|cost; épée|2501/2; robe|-3")
+	}
+}
+
+func TestLayoutsBecomeOneList(t *testing.T) {
+	const want = "Level|XP; 1|0; 2|83; 3|1154"
+	for _, text := range []string{
+		"Level,XP\n1,0\n2,83\n3,\"1,154\"\n",
+		"Level,1,2,3\nXP,0,83,1154\n",
+		"Level,1,2\nXP,0,83\n\nLevel,3\nXP,1154\n",
+		"Level,XP,,Level,XP\n1,0,,3,1154\n2,83,,,\n",
+		",,\n,Experience,\n,,\n,Level,XP\n,1,0\n,Early game,\n,2,83\n,3,1154\n",
+	} {
+		expectRecords(t, "xp.csv", text, Options{}, want)
+	}
+	expectRecords(t, "t.csv", ",Claw,,Heal,\nLevel,Min,Max,Min,Max\n1,2,3,4,5\n", Options{}, "Level|Claw Min|Claw Max|Heal Min|Heal Max; 1|2|3|4|5")
+	expectRecords(t, "t.csv", "a \\ b,1,2\n5,6,7\n8,,9\n", Options{}, "a|b|value; 5|1|6; 5|2|7; 8|2|9")
+	expectRecords(t, "t.csv", "name,robe,plate\nweight,0,18\n", Options{Headers: "left"}, "name|weight; robe|0; plate|18")
+	expectRecords(t, "t.csv", "name,kind,n\nrobe,,\n2 handed,1st,3d6\n", Options{}, "name|kind|n; robe||; 2 handed|1st|3d6")
+	expectRecords(t, "t.csv", "name,n\nrobe\n# heavy ones\nplate,2\n", Options{}, "name|n; robe|; plate|2")
+	expectRecords(t, "t.csv", "level\n1\n2\n", Options{}, "level; 1; 2")
+	expectRecords(t, "t.csv", "a,b\n", Options{}, "a|b")
+}
+
+func TestOptionsSettleDoubt(t *testing.T) {
+	expectRecords(t, "t.csv", "a;b\n1;1,250\n", Options{Decimal: "comma"}, "a|b; 1|5/4")
+	expectRecords(t, "t.csv", "a;b\n1;1,250\n", Options{Decimal: "point"}, "a|b; 1|1250")
+	expectRecords(t, "t.csv", "a:b\n1:2\n", Options{Delimiter: ":"}, "a|b; 1|2")
+	expectRecords(t, "t.csv", "a,b\n\xcc\xe5\xf7\xe8,2\n", Options{Encoding: "windows-1251"}, "a|b; Мечи|2")
+}
+
+func TestBadFilesNameTheCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                                 "holds no table",
+		"a;b\n1;1,250\n":                   "--decimal",
+		"a\tb\n1\t969\n2\t1.154\n":         "--decimal",
+		"a,b\n\xcc\xe5\xf7\xe8,2\n":        "--encoding",
+		"a,b\n1,\"2\n3,4\n":                "t.csv:2:3: error: this quote is never closed",
+		"a,b\n1,2\n3,1,250\n":              "t.csv:3:5: error: this row has more cells",
+		"a b c\n1 2 3\n4 5\n6 7 8\n":       "t.csv:3:1: error: this line has not as many cells",
+		"{|\n!a!!b\n|-\n{{Row|1|2|3}}\n|}": "made by a template",
+		"1,2\n3,4\n":                       "no header",
+		"\x89PNG\x00\x01\x02\x03\x04":      "not a text file",
+	} {
+		if _, err := ReadRecords("t.csv", []byte(text), Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestAGuessAtTheDecimalMarkIsNeverSilent(t *testing.T) {
+	data := []byte("a\tb\n1\t1,250\n")
+	if records, err := ReadRecords("t.tsv", data, Options{}); err != nil || len(records.Notes) != 1 {
+		t.Errorf("got %v, %v", records, err)
+	}
+	if _, err := ReadRecords("t.tsv", data, Options{Unnoted: true}); err == nil || !strings.Contains(err.Error(), "--decimal") {
+		t.Errorf("got %v", err)
+	}
+}
