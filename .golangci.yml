@@ -14,6 +14,7 @@ linters:
       exclude-functions:
         - (*github.com/savant/savant/internal/base/diag.Error).WithHint
         - (*github.com/savant/savant/internal/base/diag.Error).WithNote
+        - (*github.com/savant/savant/internal/base/diag.Error).WithRemedy
         - (*github.com/savant/savant/internal/base/diag.Error).Suggest
   exclusions:
     presets:

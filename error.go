@@ -16,7 +16,7 @@ type Error struct {
 
 func newError(err error) *Error {
 	all := diag.All(err)
-	e := &Error{Message: all[0].Message, Hint: all[0].Hint, all: all}
+	e := &Error{Message: all[0].Message, Hint: all[0].Help(nil), all: all}
 	if at := all[0].Span; at.File != nil {
 		e.File = at.File.Name
 		e.Line, e.Column = at.Position()

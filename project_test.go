@@ -1,6 +1,7 @@
 package savant_test
 
 import (
+	"go/ast"
 	"go/parser"
 	"go/token"
 	"io/fs"
@@ -74,6 +75,27 @@ func TestImportsPointDownTheArchitecturesTable(t *testing.T) {
 			folder, isOurs := strings.CutPrefix(strings.Trim(imported.Path.Value, `"`), module)
 			if to := family(strings.TrimPrefix(folder, "/")); isOurs && to != from && rows[to] <= rows[from] {
 				t.Errorf("%s imports %s, which is not below it", path, to)
+			}
+		}
+	}
+}
+
+// The front ends word remedies for their own readers, so nothing below them may speak of the command line.
+func TestOnlyFrontEndsNameFlags(t *testing.T) {
+	frontEnds := regexp.MustCompile(`^(cmd|bench|examples|internal/(cli|testenv|web/wasm|publish/sync|query/audit))/`)
+	flag := regexp.MustCompile("(^|[ (`'])(--[a-z]{2}|-m\\b)|`savant [a-z]")
+	for _, path := range projectFiles(t, ".go") {
+		if strings.HasSuffix(path, "_test.go") || frontEnds.MatchString(path) {
+			continue
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for node := range ast.Preorder(file) {
+			literal, ok := node.(*ast.BasicLit)
+			if ok && literal.Kind == token.STRING && flag.MatchString(literal.Value[1:]) {
+				t.Errorf("%s names a flag or a command, where a diag.Remedy should stand: %s", path, literal.Value)
 			}
 		}
 	}

@@ -38,6 +38,7 @@ type app struct {
 	readingLimits  budget.Reading
 	progress       *progressBar
 	dataReading    read.Options
+	command        *cobra.Command // the one that is running
 	// guardMemory starts to hold the whole process to a limit. It is nil where the process is not the command's own.
 	guardMemory func(most int64)
 }
@@ -116,6 +117,7 @@ Exit status: 0 fine, 1 a negative answer such as a failed check, 2 bad usage or 
 	registerDataReading(root)
 	a.registerHiddenLimits(root)
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		a.command = cmd
 		a.startMemoryGuard(cmd)
 		return a.settleDataReading(cmd)
 	}
@@ -139,11 +141,17 @@ func mistake(format string, args ...any) *diag.Error {
 
 func (a *app) printError(err error) {
 	p := a.stderr.palette
-	fmt.Fprintln(a.stderr, diag.All(err).Render(diag.Style{Place: p.bold, Error: p.bad, Marker: p.bad, Hint: p.accent}))
+	fmt.Fprintln(a.stderr, diag.All(err).Render(diag.Style{Place: p.bold, Error: p.bad, Marker: p.bad, Hint: p.accent, Wording: a.word}))
 }
 
 // note tells the user something that is not part of the result.
 func (a *app) note(text string) { fmt.Fprintln(a.stderr, a.stderr.dim("note: "+printable(text))) }
+
+func (a *app) noteAll(notes []diag.Note) {
+	for _, note := range notes {
+		a.note(note.Words(a.word))
+	}
+}
 
 func isClosedPipe(err error) bool {
 	const windowsPipeClosing = syscall.Errno(232)

@@ -108,12 +108,6 @@ func (a *app) fit(cmd *cobra.Command, f *fitFlags, args []string) error {
 	return a.fitFormula(cmd.Context(), f, args[0], records)
 }
 
-func (a *app) noteAll(notes []string) {
-	for _, note := range notes {
-		a.note(note)
-	}
-}
-
 func (a *app) readRecords(path string, options read.Options) (*read.Records, error) {
 	name, data, err := a.readInput(path)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/query/library"
 	"github.com/savant/savant/internal/query/report"
@@ -101,7 +102,5 @@ func fileError(verb, path string, err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	failure := mistake("cannot %s %s: %v", verb, path, err)
-	failure.Cause = err
-	return failure
+	return diag.Within(err, "cannot %s %s", verb, path)
 }

@@ -120,7 +120,7 @@ func (r *refresher) refresh(ctx context.Context, a *app, page *marker.Page) erro
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case limited.Err() != nil:
-			return append(mistakes, diag.Errorf(m.Command, "this page takes longer than %v", r.limits.Time).WithHint("ask for less, or raise --max-time"))
+			return append(mistakes, diag.Errorf(m.Command, "this page takes longer than %v", r.limits.Time).WithHint("ask for less").WithRemedy(diag.Raise(budget.Time)))
 		case err != nil:
 			mistakes = append(mistakes, atMarker(m, diag.All(err)[0]))
 		}
@@ -221,7 +221,7 @@ func (w *pageWork) fill(ctx context.Context, m *marker.Marker) error {
 		return err
 	}
 	for _, note := range table.Notes() {
-		w.note(m, note)
+		w.note(m, note.Words(w.app.word))
 	}
 	return nil
 }

@@ -90,10 +90,9 @@ func (a *app) table(ctx context.Context, f *tableFlags, args []string) error {
 	if err = a.present(ctx, &f.output, append([]string{f.from}, model.Files...), tableView(table)); err != nil {
 		return err
 	}
-	for _, note := range append(table.Notes(), colourNote(f.output.look, f.output.format())) {
-		if note != "" {
-			a.note(note)
-		}
+	a.noteAll(table.Notes())
+	if note := colourNote(f.output.look, f.output.format()); note != "" {
+		a.note(note)
 	}
 	return nil
 }

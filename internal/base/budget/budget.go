@@ -34,7 +34,7 @@ var Default = Limits{
 	Depth:     100_000,
 }
 
-// Limit names one field of Limits, as its flag spells it after "--max-".
+// Limit names a limit.
 type Limit string
 
 // The limits.
@@ -46,11 +46,18 @@ const (
 	Memory    Limit = "memory"
 	Recursion Limit = "recursion"
 	Depth     Limit = "depth"
-	// No flag raises these.
-	Stack   Limit = "stack"
-	Nesting Limit = "nesting"
-	Work    Limit = "work"
+	Work      Limit = "work"
+	Stack     Limit = "stack"   // which cannot be raised
+	Nesting   Limit = "nesting" // which can be raised for a model's text, but not for a value
+	Source    Limit = "source"
+	File      Limit = "file"
+	Unpacked  Limit = "unpacked"
+	Cells     Limit = "cells" // of a table
+	Cases     Limit = "cases" // that a search tries
 )
+
+// FloatsHelp reports whether floats use less of the limit than fractions do. They have as many outcomes and states.
+func (l Limit) FloatsHelp() bool { return l == Time || l == Work || l == Digits || l == Memory }
 
 // Stop is why a computation was cut short.
 type Stop struct {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+
+	"github.com/savant/savant/internal/base/diag"
 )
 
 // Reading holds the limits on what is read, before any question is asked. A zero field takes its default.
@@ -35,7 +37,7 @@ func (r Reading) ReadAll(file io.Reader) ([]byte, error) {
 	most := r.OrDefault().File
 	data, err := io.ReadAll(io.LimitReader(file, most+1))
 	if err == nil && int64(len(data)) > most {
-		return nil, fmt.Errorf("it is larger than %s; raise the limit with --max-file", Size(most))
+		return nil, diag.Errorf(diag.Span{}, "it is larger than %s", Size(most)).WithRemedy(diag.Raise(File))
 	}
 	return data, err
 }

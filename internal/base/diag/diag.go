@@ -51,18 +51,13 @@ func (s Span) lineStart() int { return strings.LastIndexByte(s.File.Text[:s.Star
 
 // Error is one mistake.
 type Error struct {
-	Span    Span
-	Message string // the cause, in lower case and with no full stop
-	Hint    string // the fix, or ""
-	Notes   []Note
-	Fixes   []Fix // changes to the text, any one of which mends it
-	Cause   error // what errors.Is and errors.As see behind it, or nil
-}
-
-// Note points at another place that explains an Error.
-type Note struct {
-	Span    Span
-	Message string
+	Span     Span
+	Message  string   // the cause, in lower case and with no full stop
+	Hint     string   // how to mend the text, or ""
+	Remedies []Remedy // what to change in the request
+	Notes    []Note
+	Fixes    []Fix // changes to the text, any one of which mends it
+	Cause    error // what errors.Is and errors.As see behind it, or nil
 }
 
 // Fix is a change to the text that mends a mistake.
@@ -91,14 +86,19 @@ func (e *Error) WithHint(format string, args ...any) *Error {
 
 // WithNote adds a related place, and returns e.
 func (e *Error) WithNote(at Span, format string, args ...any) *Error {
-	e.Notes = append(e.Notes, Note{at, fmt.Sprintf(format, args...)})
+	e.Notes = append(e.Notes, Note{Span: at, Message: fmt.Sprintf(format, args...)})
 	return e
 }
 
-// Suggest sets the hint to the candidate nearest to word, if one is near, and returns e.
+// Suggest offers the candidate nearest to word, if one is near, in place of any other help, and returns e.
 func (e *Error) Suggest(word string, candidates []string) *Error {
-	if nearest := Nearest(word, candidates); nearest != "" {
-		e.Hint = fmt.Sprintf("did you mean `%s`?", nearest)
+	nearest := Nearest(word, candidates)
+	if nearest == "" {
+		return e
+	}
+	e.Hint, e.Remedies = fmt.Sprintf("did you mean `%s`?", nearest), nil
+	if e.Span.File != nil && e.Span.Source() == word {
+		e.Fixes = append(e.Fixes, Fix{Title: "Write " + nearest, Edits: []Edit{{e.Span, nearest}}})
 	}
 	return e
 }
@@ -108,6 +108,13 @@ func Noted(err error, at Span, format string, args ...any) *Error {
 	noted := *All(err)[0]
 	noted.Notes = slices.Clip(noted.Notes)
 	return noted.WithNote(at, format, args...)
+}
+
+// Within returns a copy of the first mistake in err, with words before its message that say where it arose.
+func Within(err error, format string, args ...any) *Error {
+	within := *All(err)[0]
+	within.Message = fmt.Sprintf(format, args...) + ": " + within.Message
+	return &within
 }
 
 // Bug returns the error for a panic that has just been recovered.

@@ -10,6 +10,7 @@ import (
 // Style decorates the parts of a rendered message. A nil field leaves its part plain.
 type Style struct {
 	Place, Error, Marker, Hint func(string) string
+	Wording                    Wording
 }
 
 // A long line is cut to this many characters on either side of the mistake.
@@ -41,10 +42,10 @@ func (e *Error) Render(style Style) string {
 	writeMessage(&b, style, e.Span, paint(style.Error, "error: ")+Printable(e.Message))
 	for _, note := range e.Notes {
 		b.WriteByte('\n')
-		writeMessage(&b, style, note.Span, "note: "+Printable(note.Message))
+		writeMessage(&b, style, note.Span, "note: "+Printable(note.Words(style.Wording)))
 	}
-	if e.Hint != "" {
-		b.WriteString("\n" + paint(style.Hint, "hint: ") + Printable(e.Hint))
+	if help := e.Help(style.Wording); help != "" {
+		b.WriteString("\n" + paint(style.Hint, "hint: ") + Printable(help))
 	}
 	return b.String()
 }

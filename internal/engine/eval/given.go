@@ -42,7 +42,7 @@ func (m *Machine) conditioned(e *ir.Expr, roll rolling) rolling {
 
 func (m *Machine) impossible(given *ir.Expr) *diag.Error {
 	if m.options.Samples > 0 || m.options.Float {
-		return diag.Errorf(given.Args[1].Span, "this condition never holds, or too seldom for --sample and --float").
+		return diag.Errorf(given.Args[1].Span, "this condition never holds, or too seldom for samples and floats to show").
 			WithHint("take more samples, or compute exactly")
 	}
 	return diag.Errorf(given.Args[1].Span, "this condition never holds, so nothing follows from it").

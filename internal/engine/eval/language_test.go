@@ -74,7 +74,7 @@ func TestMistakes(t *testing.T) {
 			t.Errorf("want a pointer at `%s`, got\n%v", pieces[0], first)
 		}
 		for _, piece := range pieces[1:] {
-			if !strings.Contains(first.Message+"\n"+first.Hint, piece) {
+			if !strings.Contains(first.Message+"\n"+first.Help(nil), piece) {
 				t.Errorf("want %q in\n%v", piece, first)
 			}
 		}

@@ -174,22 +174,23 @@ func (m *Machine) stopped(query *ir.Def, stop *budget.Stop) error {
 	if m.at != nil {
 		err.Span = m.at.Span
 	}
-	raise := "raise the limit with --max-" + string(stop.Limit)
+	raise := diag.Raise(stop.Limit)
 	switch {
 	case stop.Limit == budget.Nesting:
 		return err.WithHint("keep the items in one flat list")
 	case stop.Limit == budget.Stack:
 		return err.WithHint("make sure that the recursion ends, or write it as a loop or a `process`")
 	case stop.Limit == budget.Recursion:
-		return err.WithHint("make sure that the recursion ends, write it as a loop or a `process`, or %s", raise)
+		return err.WithHint("make sure that the recursion ends, write it as a loop or a `process`").WithRemedy(raise)
 	case query.Needs&ir.NeedsChance == 0 || m.options.Samples > 0:
-		return err.WithHint("ask for less, or %s", raise)
+		return err.WithHint("ask for less").WithRemedy(raise)
 	case m.at != nil && m.at.Random && m.at.Type.Is(value.KindList) && !m.at.Op.IsPooled():
-		return err.WithHint("a list of rolls has an outcome for each of their orders; if the order is of no account, write `pool(n, die)`, or else try --sample 100000")
-	case m.options.Float:
-		return err.WithHint("try --sample 100000, or %s", raise)
+		return err.WithHint("a list of rolls has an outcome for each of their orders; if the order is of no account, write `pool(n, die)`").
+			WithRemedy(diag.Try(diag.Sample))
+	case m.options.Float || !stop.Limit.FloatsHelp():
+		return err.WithRemedy(diag.Try(diag.Sample), raise)
 	}
-	return err.WithHint("try --float or --sample 100000, or %s", raise)
+	return err.WithRemedy(diag.Try(diag.Float, diag.Sample), raise)
 }
 
 func must[T any](result T, err error) T {

@@ -42,8 +42,12 @@ func (s summary) value(e *ir.Expr) value.Value {
 		panic(diag.Errorf(e.Span, "this roll has no end, so it has no such outcome").
 			WithHint("ask for a quantile, such as `quantile(…, 99%%)`, or limit the roll with `clamp`"))
 	}
+	instead := "a chance or a quantile"
+	if e.Op == ir.OpQuantile {
+		instead = "a chance"
+	}
 	err := diag.Errorf(e.Span, "this roll has no end, and no bound on this statistic can be proved").
-		WithHint("limit the roll, as in `min(…, 1000)`, or ask for a chance or a quantile")
+		WithHint("limit the roll, as in `min(…, 1000)`, or ask for %s", instead)
 	if s.reason != "" {
 		err.WithNote(diag.Span{}, "%s", s.reason)
 	}

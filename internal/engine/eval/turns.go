@@ -92,5 +92,5 @@ func stillGoing(e *ir.Expr, turns int64, states layout, limit budget.Limit) *dia
 	}
 	err.Cause = &budget.Stop{Limit: limit, Message: err.Message}
 	return err.WithNote(e.Args[1].Span, "this has not come true").
-		WithHint("add a limit to `until`, as in `or turns >= 1000`, or raise the limit with --max-%s", limit)
+		WithHint("add a limit to `until`, as in `or turns >= 1000`").WithRemedy(diag.Raise(limit))
 }

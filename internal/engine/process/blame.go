@@ -31,39 +31,36 @@ func (c *Chain) tooLarge(stop *budget.Stop) *diag.Error {
 	err := diag.Errorf(c.source.Span, "`%s` is too large: %s", c.name(), why)
 	err.Cause = stop
 	if c.complete && stop.Limit == budget.Outcomes {
-		return err.WithHint("limit each total in the question, as in `min(…, 1000)`, try --sample 100000, or raise the limit with --max-outcomes")
+		return err.WithHint("limit each total in the question, as in `min(…, 1000)`").WithRemedy(diag.Try(diag.Sample), diag.Raise(stop.Limit))
 	}
 	sizes := c.largest()
 	for _, s := range sizes {
 		err.WithNote(s.Span, "`%s` takes %s", s.Name, s.describe())
 	}
-	var remedies []string
 	if len(sizes) > 0 {
-		if remedies = append(remedies, c.shrink(sizes[0])); sizes[0].readAt != nil {
+		err.Hint = c.shrink(sizes[0])
+		if sizes[0].readAt != nil {
 			err.WithNote(sizes[0].readAt.Span, "this reads `%s`, so each of its values makes other states", sizes[0].Name)
 		}
 	}
+	var methods []diag.Method
+	if !c.float && stop.Limit.FloatsHelp() {
+		methods = append(methods, diag.Float)
+	}
 	if !c.hasChoices() { // a plan needs every state
+		methods = append(methods, diag.Sample)
 		if !c.complete && c.turnLimit == Endless && c.reach == Endless {
-			remedies = append(remedies, fmt.Sprintf("ask only about the first turns, as in `prob(%s.turns <= 100)`", c.name()))
+			err.WithRemedy(diag.Advise("ask only about the first turns, as in `prob(%s.turns <= 100)`", c.name()))
 		}
-		remedies = append(remedies, "try --sample 100000")
 	}
-	power := "raise the limit with --max-" + string(stop.Limit)
-	switch {
-	case c.float:
-	case stop.Limit == budget.States:
-		power += " and use --float"
-	default:
-		power = "try --float or " + power
+	if len(methods) > 0 {
+		err.WithRemedy(diag.Try(methods...))
 	}
-	switch {
-	case len(remedies) == 0:
-		return err.WithHint("%s", power)
-	case c.complete:
-		return err.WithHint("%s; or else %s", power, diag.Join(remedies, "or"))
+	raise := diag.Raise(stop.Limit)
+	if !c.complete {
+		raise.Text = "if its states do come to an end, " + raise.Text
 	}
-	return err.WithHint("%s; only if its states do come to an end, %s", diag.Join(remedies, "or"), power)
+	return err.WithRemedy(raise)
 }
 
 // shrink says how a variable could be given fewer values.

@@ -53,7 +53,7 @@ func (d *Decision) ExactLoss(c Case) num.Num { return d.plan.Loss(c.node, c.Runn
 func (p *Process) Plan(float bool) (plan *Plan, doubt string) {
 	if !p.hasChoices() {
 		panic(diag.Errorf(p.source.Span, "`%s` has no `choose`, so there is nothing to plan", p.name()).
-			WithHint("ask how it ends with `savant eval`, as in `mean(%s.turns)`", p.name()))
+			WithRemedy(diag.Ask("eval", "ask how it ends, as in `mean("+p.name()+".turns)`,")))
 	}
 	c, settled := p.planned(float, true)
 	if settled == nil {

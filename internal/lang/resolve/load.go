@@ -147,7 +147,7 @@ func (l *loader) findModel(from location, name string) (location, string, error)
 		return beside, "", problem
 	}
 	missing := diag.Errorf(diag.Span{}, "there is no file or built-in model named %q", name).
-		WithHint("`savant list` shows the built-in models").Suggest(strings.TrimSuffix(name, extension), l.builtinNames())
+		WithRemedy(diag.Ask("list", "see the built-in models")).Suggest(strings.TrimSuffix(name, extension), l.builtinNames())
 	missing.Cause = fs.ErrNotExist
 	return beside, "", missing
 }
@@ -184,7 +184,7 @@ func unreadable(at location, err error) *diag.Error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err
 	}
-	return &diag.Error{Message: "cannot read " + at.path + ": " + err.Error(), Cause: err}
+	return diag.Within(err, "cannot read %s", at.path)
 }
 
 func (l *loader) builtinNames() []string {

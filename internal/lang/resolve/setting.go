@@ -20,9 +20,11 @@ func (m *Model) settable(name string) *ir.Def {
 	if e != nil {
 		return e.def
 	}
-	err := diag.Errorf(diag.Span{}, "the model has no input or definition `%s`", name).WithHint("`savant list -m %s` shows its inputs", m.Name)
+	err := diag.Errorf(diag.Span{}, "the model has no input or definition `%s`", name).
+		WithRemedy(diag.Ask("list", "see its inputs", m.Name))
 	if len(m.root.order) == 0 {
-		err = diag.Errorf(diag.Span{}, "there is no `%s` to set", name).WithHint("name a model with -m; to compare, write `==`")
+		err = diag.Errorf(diag.Span{}, "there is no `%s` to set", name).
+			WithHint("write `==` to compare").WithRemedy(diag.Set("model", "name a model"))
 	}
 	panic(err.Suggest(name, m.Names()))
 }

@@ -55,7 +55,7 @@ func (s *scope) unknownName(name *syntax.Name) *diag.Error {
 	case looksLikeDice(name.Name):
 		err.Hint = "write dice as `d6`, `3d6`, `4d6kh3` (keep highest) or `2d20kl1` (keep lowest)"
 	case s.module.file.Decls == nil:
-		err.Hint = "if it belongs to a model, name that model with -m; a text goes in quotes"
+		err.WithHint("put it in quotes if it is a text").WithRemedy(diag.Set("model", "name the model that it belongs to"))
 		err.Suggest(name.Name, candidates)
 	default:
 		err.Hint = "define it, or put it in quotes if it is a text"

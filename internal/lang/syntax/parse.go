@@ -61,7 +61,7 @@ func (r Reader) newParser(source *diag.File) *parser {
 	limits := r.Limits.OrDefault()
 	if int64(len(source.Text)) > limits.Source {
 		panic(diag.Errorf(diag.Span{File: source}, "this model is larger than %s", budget.Size(limits.Source)).
-			WithHint("move long tables into `data` files, or raise the limit with --max-source"))
+			WithHint("move long tables into `data` files").WithRemedy(diag.Raise(budget.Source)))
 	}
 	return &parser{tokens: scan(source, limits.Nesting), maxDepth: limits.Nesting}
 }
@@ -240,5 +240,5 @@ func (p *parser) deepen() {
 
 func tooDeep(at diag.Span, maxDepth int) *diag.Error {
 	return diag.Errorf(at, "this is nested or chained more than %d levels deep", maxDepth).
-		WithHint("split it into several definitions, use a list, `sum` or `case`, or raise the limit with --max-nesting")
+		WithHint("split it into several definitions, use a list, `sum` or `case`").WithRemedy(diag.Raise(budget.Nesting))
 }

@@ -104,7 +104,8 @@ func resultsOf(model *resolve.Model, names []string) ([]result, error) {
 		names = slices.DeleteFunc(model.Names(), func(name string) bool { return model.Definition(name).Kind != ir.DefValue })
 	}
 	if len(names) == 0 {
-		return nil, diag.Errorf(diag.Span{}, "there is nothing to export").WithHint("name a model with -m, and mark its results with `show`")
+		return nil, diag.Errorf(diag.Span{}, "there is nothing to export").
+			WithRemedy(diag.Set("model", "name a model whose results are marked `show`"))
 	}
 	var results []result
 	taken := map[*ir.Def]bool{}

@@ -51,7 +51,7 @@ func newPlan(ctx context.Context, model *resolve.Model, graph *ir.Graph, request
 func (p *plan) cover(axis *sweep.Axis) error {
 	if axis.Len() > p.request.MaxEntries {
 		return diag.Errorf(diag.Span{}, "`%s` has %d values, and a look-up table at most %d entries", axis.Name, axis.Len(), p.request.MaxEntries).
-			WithHint("give it fewer, or raise --max-entries")
+			WithHint("give it fewer").WithRemedy(diag.Raise("entries"))
 	}
 	def := p.model.Definition(axis.Name).Def
 	p.values[def], p.covered[def] = nil, true

@@ -64,7 +64,7 @@ func Read(name string, data []byte, markup Markup) (*Page, error) {
 	}
 	if p.Markup == "" && len(p.Markers) > 0 {
 		return nil, diag.Errorf(diag.Span{}, "it is not clear what %s is written in", name).
-			WithHint("add --read-as wikitext, markdown or html")
+			WithRemedy(diag.Set("read-as", "say whether it is wikitext, markdown or html"))
 	}
 	return p, nil
 }

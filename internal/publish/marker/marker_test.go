@@ -127,7 +127,7 @@ func TestBrokenMarkersAreErrors(t *testing.T) {
 			t.Errorf("%q: got %v", page, err)
 		}
 	}
-	if _, err := refreshed("notes", shorthand.Replace("«e»")); err == nil || !strings.Contains(err.Error(), "--read-as") {
+	if _, err := refreshed("notes", shorthand.Replace("«e»")); err == nil || !strings.Contains(err.Error(), "wikitext, markdown or html") {
 		t.Errorf("got %v", err)
 	}
 }

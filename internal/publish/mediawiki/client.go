@@ -169,7 +169,8 @@ func (c *Client) send(ctx context.Context, params url.Values, reply any) error {
 
 func (c *Client) unreachable(err error) error {
 	if failure, ok := errors.AsType[net.Error](err); ok && failure.Timeout() && c.http.Timeout > 0 {
-		return unavailable(mistake("%s does not answer within %v", c.URL, c.http.Timeout).WithHint("try again later, or raise --timeout"))
+		return unavailable(mistake("%s does not answer within %v", c.URL, c.http.Timeout).
+			WithHint("try again later").WithRemedy(diag.Set("timeout", "wait longer")))
 	}
 	return unavailable(mistake("cannot reach %s: %s", c.URL, c.withoutPassword(err.Error())))
 }
@@ -184,7 +185,7 @@ func (c *Client) receive(ctx context.Context, response *http.Response, reply any
 		return &refusal{busy, http.StatusText(status), retryAfter(response)}
 	case status/100 == 3:
 		return unavailable(mistake("%s redirects to %q, which is not followed", c.URL, c.withoutPassword(response.Header.Get("Location"))).
-			WithHint("if that is the wiki's api.php, give it as --url"))
+			WithRemedy(diag.Set("url", "if that is the wiki's api.php, give it")))
 	}
 	data, err := io.ReadAll(io.LimitReader(response.Body, largestReply))
 	if err != nil {

@@ -33,11 +33,11 @@ func (a *auditor) checkTable(ctx context.Context, number int, table *read.Table,
 		return
 	}
 	if table.Doubt != nil {
-		t.skip(start, "", judge.Doubt(table.Doubt.Message+"; "+table.Doubt.Hint), 0)
+		t.skip(start, "", judge.Doubt(table.Doubt.AsNote().String()), 0)
 		return
 	}
-	if table.Note != "" {
-		t.note(table.Note)
+	if table.Note != nil {
+		t.note(table.Note.String())
 	}
 	for _, p := range plans {
 		t.checkBlock(ctx, p)

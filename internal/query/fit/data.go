@@ -22,7 +22,7 @@ import (
 type Data struct {
 	Target Column
 	Inputs []Column
-	Notes  []string // choices made in reading that the user should hear of
+	Notes  []diag.Note // choices made in reading that the user should hear of
 
 	cells    []read.Cell // of the target
 	readings *readings.Column
@@ -106,7 +106,7 @@ func (d *Data) findInputs(records *read.Records, target int, names []string) ([]
 		return nil, diag.Errorf(records.Header[target].Span, "the table has no other column for this one to depend on")
 	case len(found) > mostInputs:
 		return nil, diag.Errorf(records.Header[found[mostInputs]].Span, "a fit takes at most %d inputs, not %d", mostInputs, len(found)).
-			WithHint("choose those that matter, as in `--inputs a,b`")
+			WithRemedy(diag.Set("inputs", "choose those that matter", "a,b"))
 	}
 	return found, nil
 }
@@ -127,7 +127,7 @@ func (d *Data) likelyInputs(records *read.Records, target int) []int {
 		}
 	}
 	if len(ignored) > 0 {
-		d.Notes = append(d.Notes, "not used as inputs: "+diag.Join(ignored, "and"))
+		d.Notes = append(d.Notes, diag.Notef("not used as inputs: %s", diag.Join(ignored, "and")))
 	}
 	return found
 }
@@ -220,7 +220,7 @@ func (d *Data) nameColumns() {
 		if !syntax.IsName(base) {
 			base = strings.TrimSuffix("value_"+base, "_")
 		} else if slices.Contains(needed, base) || !canNameAnInput(base) {
-			d.Notes = append(d.Notes, fmt.Sprintf("`%s` means something in the language, so that column is called %s_value", base, base))
+			d.Notes = append(d.Notes, diag.Notef("`%s` means something in the language, so that column is called %s_value", base, base))
 			base += "_value"
 		}
 		c.Name = base

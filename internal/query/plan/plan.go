@@ -48,7 +48,7 @@ func Find(ctx context.Context, model *resolve.Model, query sweep.Query, options 
 		return nil, diag.Errorf(diag.Span{}, "a plan is for one process").WithHint("%s", hint)
 	}
 	if options.Samples > 0 {
-		return nil, diag.Errorf(diag.Span{}, "a plan cannot be sampled, as it needs every state").WithHint("for a large process, try --float")
+		return nil, diag.Errorf(diag.Span{}, "a plan cannot be sampled, as it needs every state").WithRemedy(diag.Try(diag.Float))
 	}
 	questions, program, err := query.Compile(model, nil)
 	if err != nil {
@@ -80,7 +80,7 @@ func catch(query *ir.Def, err *error) {
 	case nil:
 	case *budget.Stop:
 		if *err = cause.Cause; *err == nil {
-			*err = diag.Errorf(query.Span, "the plan is too intricate to lay out: %v", cause).WithHint("raise the limit with --max-%s", cause.Limit)
+			*err = diag.Errorf(query.Span, "the plan is too intricate to lay out: %v", cause).WithRemedy(diag.Raise(cause.Limit))
 		}
 	default:
 		panic(cause)

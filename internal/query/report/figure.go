@@ -23,6 +23,15 @@ type Style struct {
 	Fraction  bool // exact fractions
 	HasPlaces bool // a fixed number of decimal places
 	Places    int
+	Everyday  bool // name accuracies in everyday words
+}
+
+// Name returns the word for an accuracy, to follow "these figures are".
+func (s Style) Name(accuracy num.Accuracy) string {
+	if s.Everyday && accuracy != num.Exact {
+		return map[num.Accuracy]string{num.Bounded: "known only within bounds", num.Float: "approximate", num.Sampled: "estimates"}[accuracy]
+	}
+	return accuracy.String()
 }
 
 // Figure is a value as it is shown.

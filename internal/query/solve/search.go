@@ -35,7 +35,7 @@ type worker struct {
 
 func newSearch(ctx context.Context, model *resolve.Model, request Request) (*search, error) {
 	if len(request.For) == 0 {
-		return nil, mistake("say which input to vary").WithHint("add --for with its name, as in `--for level`")
+		return nil, mistake("say which input to vary").WithRemedy(diag.Set("for", "name it", "level"))
 	}
 	s := &search{Request: request}
 	s.MaxCases = cmp.Or(s.MaxCases, sweep.DefaultMaxCells)
@@ -97,6 +97,10 @@ func (s *search) locate(err error, index int) error {
 }
 
 func (s *search) tooMany() error {
-	return mistake("this would try more than %d cases", s.MaxCases).
-		WithHint("narrow the search, as in `--for '%s=0..100 step 5'`, promise --monotone, or raise --max-cases", s.axes[0].Name)
+	err := mistake("this would try more than %d cases", s.MaxCases).
+		WithRemedy(diag.Set("for", "narrow the search", s.axes[0].Name+"=0..100 step 5"))
+	if !s.Monotone && s.Objective == "" {
+		err.WithRemedy(diag.Set("monotone", "promise that it is monotone"))
+	}
+	return err.WithRemedy(diag.Raise(budget.Cases))
 }

@@ -63,9 +63,9 @@ func Solve(ctx context.Context, model *resolve.Model, request Request) (*Answer,
 			WithHint("write it in quotes, as in 'power >= 30'; join several with `and`, and compare with `==`, not `=`")
 	case len(request.For) > 1 && request.Objective == "":
 		return nil, mistake("with several unknowns, say which solution is best").
-			WithHint("add --minimize with their cost, as in --minimize '%s'", strings.Join(sweep.AxisNames(request.For), " + "))
+			WithRemedy(diag.Set("minimize", "give their cost", strings.Join(sweep.AxisNames(request.For), " + ")))
 	case request.Monotone && request.Objective != "":
-		return nil, mistake("--monotone cannot be used with an objective").WithHint("leave it out")
+		return nil, mistake("a search with an objective cannot rest on a promise of a monotone condition").WithHint("leave out the promise")
 	case request.Objective != "":
 		request.Query.Expressions = []string{request.Query.Expressions[0], request.Objective}
 	}
@@ -141,7 +141,7 @@ func checkQuestions(queries []*ir.Def) error {
 		return diag.Errorf(condition.Span, "this is a roll, not a condition").WithHint("ask about a statistic, as in `mean(%s) >= 10`", condition.Name)
 	case condition.Type != nil && !condition.Type.Is(value.KindBool):
 		return diag.Errorf(condition.Span, "this is %s, not a condition", condition.Type.Kind).
-			WithHint("compare it, as in `%s >= 10`; `savant breakpoints` lists where it changes", condition.Name)
+			WithHint("compare it, as in `%s >= 10`", condition.Name).WithRemedy(diag.Ask("breakpoints", "list where it changes"))
 	case len(queries) > 1 && queries[1].Random:
 		return diag.Errorf(queries[1].Span, "an objective cannot be random").WithHint("write `mean(%s)`", queries[1].Name)
 	}
@@ -166,7 +166,7 @@ type Stretch struct {
 // Breakpoints finds each value of the one unknown at which any of the request's expressions changes.
 func Breakpoints(ctx context.Context, model *resolve.Model, request Request) (*Steps, error) {
 	if len(request.For) > 1 {
-		return nil, mistake("breakpoints lie along one input, not %d", len(request.For)).WithHint("give --for once, and set the others with NAME=VALUE")
+		return nil, mistake("breakpoints lie along one input, not %d", len(request.For)).WithHint("vary one, and give each of the others a value")
 	}
 	s, err := newSearch(ctx, model, request)
 	if err != nil {

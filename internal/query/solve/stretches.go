@@ -67,7 +67,7 @@ func (c *cutter) add(first, last int, results []eval.Result) error {
 		return nil
 	}
 	if len(c.stretches) == mostStretches {
-		return mistake("the result changes more than %d times", mostStretches).WithHint("round it, or narrow the range after --for")
+		return mistake("the result changes more than %d times", mostStretches).WithHint("round it, or narrow the range of the input")
 	}
 	c.stretches = append(c.stretches, Stretch{from, to, results})
 	return nil

@@ -101,7 +101,7 @@ func (p *axisParser) lookUp(at diag.Span) error {
 		return nil
 	}
 	if first, second, isList := strings.Cut(name, ","); isList {
-		return diag.Errorf(at, "an axis has one input").WithHint("repeat the flag to nest them, as in `--rows %s --rows %s`", first, second)
+		return diag.Errorf(at, "an axis has one input").WithRemedy(diag.Set("rows", "give an axis for each", first, second))
 	}
 	if !isName(name) {
 		return diag.Errorf(at, "an axis starts with the name of an input").WithHint("write it like `level=1..9` or `level=1,5,8`")
@@ -110,18 +110,18 @@ func (p *axisParser) lookUp(at diag.Span) error {
 		return nil
 	}
 	return diag.Errorf(at, "the model has no input or definition named `%s`", name).
-		WithHint("%s", inputsHint(p.Model)).Suggest(name, p.Model.Names())
+		WithRemedy(offerInputs(p.Model)...).Suggest(name, p.Model.Names())
 }
 
-func inputsHint(model *resolve.Model) string {
+func offerInputs(model *resolve.Model) []diag.Remedy {
 	if len(model.Inputs) == 0 {
-		return "use the name in an expression, or name a model that has it with -m"
+		return []diag.Remedy{diag.Advise("use the name in an expression"), diag.Set("model", "name a model that has it")}
 	}
 	names := make([]string, len(model.Inputs))
 	for i, input := range model.Inputs {
 		names[i] = input.Name
 	}
-	return "the model's inputs are " + diag.Join(names, "and")
+	return []diag.Remedy{diag.Advise("the model's inputs are %s", diag.Join(names, "and"))}
 }
 
 func (p *axisParser) addDomain(at diag.Span) error {
@@ -218,7 +218,7 @@ func admit(at diag.Span, domain *ir.Domain, v value.Value) (value.Value, error) 
 	admitted, err := domain.Admit(v)
 	if err != nil {
 		cause := diag.All(err)[0]
-		return v, &diag.Error{Span: at, Message: cause.Message, Hint: cause.Hint}
+		return v, &diag.Error{Span: at, Message: cause.Message, Hint: cause.Hint, Remedies: cause.Remedies}
 	}
 	return admitted, nil
 }

@@ -78,7 +78,7 @@ func matchColumns(model *resolve.Model, header []read.Cell) ([]boundColumn, erro
 		}
 	}
 	if len(bound) == 0 {
-		return nil, diag.Errorf(header[0].Span, "no column names an input of the model").WithHint("%s", inputsHint(model))
+		return nil, diag.Errorf(header[0].Span, "no column names an input of the model").WithRemedy(offerInputs(model)...)
 	}
 	slices.SortFunc(bound, func(a, b boundColumn) int { return a.column - b.column })
 	return bound, nil
@@ -201,8 +201,9 @@ func (l *recordLevel) describe(row int) diag.Note {
 }
 
 // notes say what became of each column.
-func (l *recordLevel) notes(model *resolve.Model) []string {
-	var used, unset, passed, suggestions []string
+func (l *recordLevel) notes(model *resolve.Model) []diag.Note {
+	var used, unset, passed []string
+	var suggestions []diag.Note
 	for _, input := range model.Inputs {
 		if !slices.ContainsFunc(l.bound, func(b boundColumn) bool { return b.input == input }) {
 			unset = append(unset, input.Name)
@@ -218,7 +219,7 @@ func (l *recordLevel) notes(model *resolve.Model) []string {
 			passed = append(passed, fmt.Sprintf("%q", heading))
 			isHeading := func(name string) bool { return read.Key(name) == read.Key(heading) }
 			if nearest := diag.Nearest(heading, unset); nearest != "" && !slices.ContainsFunc(model.Names(), isHeading) {
-				suggestions = append(suggestions, fmt.Sprintf("the column %q sets nothing; did you mean `%s`?", heading, nearest))
+				suggestions = append(suggestions, diag.Notef("the column %q sets nothing; did you mean `%s`?", heading, nearest))
 			}
 		}
 	}
@@ -226,5 +227,5 @@ func (l *recordLevel) notes(model *resolve.Model) []string {
 	if len(passed) > 0 {
 		note += "; only copied: " + diag.Join(passed, "and")
 	}
-	return slices.Concat(l.records.Notes, []string{note}, suggestions)
+	return slices.Concat(l.records.Notes, []diag.Note{{Message: note}}, suggestions)
 }

@@ -184,7 +184,7 @@ func (w *worker) addCell(ctx context.Context, c *chunk, query int) (err error) {
 	}
 	if answer.Dist != nil && w.audience == write.Programs && answer.JSONSize() > w.largestCell {
 		return diag.Errorf(diag.Span{}, "the outcomes of `%s` would take more than %s in one cell", answer.Expression, budget.Size(w.largestCell)).
-			WithHint("ask for its mean(…) or a prob(…), use `savant eval`, or raise --max-memory")
+			WithHint("ask for its mean(…) or a prob(…)").WithRemedy(diag.Ask("eval", "ask for it alone"), diag.Raise(budget.Memory))
 	}
 	cell, shortened := answer.Cell(w.style, w.audience)
 	c.cells = append(c.cells, cell)

@@ -3,9 +3,9 @@ package sweep
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/ir"
@@ -36,7 +36,7 @@ type Sweep struct {
 	options   eval.Options
 	// The levels nest like the digits of a number: pages, then rows, then columns.
 	pages, rows, columns []level
-	notes                []string
+	notes                []diag.Note
 }
 
 // level is one dimension of a sweep.
@@ -163,11 +163,11 @@ func (s *Sweep) noteSurprises(model *resolve.Model, axes []string) {
 	}
 	for _, name := range axes {
 		if model.Input(name) != nil && !slices.Contains(used, name) {
-			s.notes = append(s.notes, fmt.Sprintf("nothing in the table depends on `%s`", name))
+			s.notes = append(s.notes, diag.Notef("nothing in the table depends on `%s`", name))
 		}
 	}
 	if len(random) > 0 {
-		s.notes = append(s.notes, fmt.Sprintf("`%s` is random; for one number in each cell, ask for its mean(…) or a prob(…)", random[0]))
+		s.notes = append(s.notes, diag.Notef("`%s` is random; for one number in each cell, ask for its mean(…) or a prob(…)", random[0]))
 	}
 }
 
@@ -181,7 +181,7 @@ func (s *Sweep) checkSize(maxCells int) error {
 	}
 	if cells := size(s.levels()); cells > float64(min(maxCells, longestAxis)) {
 		return diag.Errorf(diag.Span{}, "the table would have %.0f cells, and the limit is %d", cells, maxCells).
-			WithHint("give the axes fewer values, or raise --max-cells")
+			WithHint("give the axes fewer values").WithRemedy(diag.Raise(budget.Cells))
 	}
 	if columns := size(s.columns); columns > mostColumns {
 		return diag.Errorf(diag.Span{}, "the table would have %.0f columns, and the limit is %d", columns, mostColumns).

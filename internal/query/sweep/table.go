@@ -2,10 +2,10 @@ package sweep
 
 import (
 	"context"
-	"fmt"
 	"iter"
 	"slices"
 
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/table/write"
@@ -15,6 +15,7 @@ import (
 type Table struct {
 	write.Table
 	sweep   *Sweep
+	style   report.Style
 	quality quality
 }
 
@@ -35,7 +36,7 @@ func (q *quality) include(other quality) {
 
 // Table lays the sweep out, with cells filled for the given audience.
 func (s *Sweep) Table(ctx context.Context, style report.Style, audience write.Audience) *Table {
-	t := &Table{sweep: s}
+	t := &Table{sweep: s, style: style}
 	t.Pages, t.Rows = headings(s.pages), headings(s.rows)
 	for _, l := range s.columns {
 		key := func(i int) write.Cell { return l.appendKeys(nil, i, audience)[0] }
@@ -58,15 +59,15 @@ func headings(levels []level) []string {
 }
 
 // Notes returns what a reader should know about the table. It is complete once the lines have been read.
-func (t *Table) Notes() []string {
+func (t *Table) Notes() []diag.Note {
 	notes := slices.Clone(t.sweep.notes)
 	switch q := t.quality; {
 	case q.accuracy != num.Exact && q.reason != "":
-		notes = append(notes, fmt.Sprintf("some figures are %s, not exact: %s", q.accuracy, q.reason))
+		notes = append(notes, diag.Notef("some figures are %s, not exact: %s", t.style.Name(q.accuracy), q.reason))
 	case q.accuracy != num.Exact:
-		notes = append(notes, fmt.Sprintf("some figures are %s, not exact", q.accuracy))
+		notes = append(notes, diag.Notef("some figures are %s, not exact", t.style.Name(q.accuracy)))
 	case q.shortened:
-		notes = append(notes, "some figures are rounded; --fraction gives them exactly")
+		notes = append(notes, diag.Notef("some figures are rounded").With(diag.Set("fraction", "get them in full")))
 	}
 	return notes
 }

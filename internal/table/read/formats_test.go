@@ -126,7 +126,7 @@ func TestKnownNamesPartAPlainHeader(t *testing.T) {
 
 func TestAPageOfTablesNeedsAChoice(t *testing.T) {
 	const text = "{|\n!a!!b\n|-\n|1||2\n|}\n{|\n!c\n|3||5\n|-\n!d\n|4||6\n|}"
-	if _, err := ReadRecords("p.wiki", []byte(text), Options{}); err == nil || !strings.Contains(err.Error(), "--table") {
+	if _, err := ReadRecords("p.wiki", []byte(text), Options{}); err == nil || !strings.Contains(err.Error(), "choose one") {
 		t.Errorf("got %v", err)
 	}
 	expectRecords(t, "p.wiki", text, Options{Table: 2}, "c|d; 3|4; 5|6")
@@ -145,7 +145,7 @@ func TestAShortFileCannotAskForManyCells(t *testing.T) {
 
 func TestATextWithTooManyLinesOrCellsIsRefusedUnread(t *testing.T) {
 	for _, text := range []string{strings.Repeat("\n", 3<<20), strings.Repeat(",", 9<<20)} {
-		if _, err := Read("page", []byte(text), Options{}); err == nil || !strings.Contains(err.Error(), "--max-file") {
+		if _, err := Read("page", []byte(text), Options{}); err == nil || !strings.Contains(err.Error(), "raise the limit") {
 			t.Errorf("got %v", err)
 		}
 	}

@@ -4,7 +4,6 @@ package read
 // other numbers of its column, then of its table, then of its page show which.
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
@@ -113,8 +112,9 @@ func (t *Table) assumePoint(column evidence, delimiter string, unnoted bool) {
 	case column.example == nil || t.Doubt != nil:
 	case delimiter == ";" || column.runsIntoThousands(), unnoted && needsNote && !column.hundreds:
 		t.Doubt = diag.Errorf(column.example.Span, "the `%c` in %s may mark decimals or thousands, and no other number shows which",
-			column.mark, column.example.Text).WithHint("add --decimal point or --decimal comma")
-	case needsNote && t.Note == "":
-		t.Note = fmt.Sprintf("the comma in %s is read as a thousands separator; --decimal comma makes it a decimal mark", column.example.Text)
+			column.mark, column.example.Text).WithRemedy(diag.Set("decimal", "say whether the decimal mark is a point or a comma"))
+	case needsNote && t.Note == nil:
+		t.Note = new(diag.Notef("the comma in %s is read as a thousands separator", column.example.Text).
+			With(diag.Set("decimal", "say so if it is a decimal mark", "comma")))
 	}
 }

@@ -54,13 +54,13 @@ func (o Options) Validated() (_ Options, err error) {
 	}
 	switch {
 	case !slices.Contains([]string{"", "point", "comma"}, o.Decimal):
-		err = fmt.Errorf("--decimal takes point or comma, not %q", o.Decimal)
+		err = fmt.Errorf("the decimal mark is point or comma, not %q", o.Decimal)
 	case !slices.Contains([]string{"", "top", "left"}, o.Headers):
-		err = fmt.Errorf("--headers takes top or left, not %q", o.Headers)
+		err = fmt.Errorf("the headers are at the top or left, not %q", o.Headers)
 	case !slices.Contains([]string{"", "csv", "json", "page"}, o.ReadAs):
-		err = fmt.Errorf("--read-as takes csv, json or page, not %q", o.ReadAs)
+		err = fmt.Errorf("a file is read as csv, json or page, not %q", o.ReadAs)
 	case o.Table < 0:
-		err = errors.New("--table counts from 1")
+		err = errors.New("tables are counted from 1")
 	case o.Delimiter != "":
 		o.Delimiter, err = namedDelimiter(o.Delimiter)
 	}
@@ -79,7 +79,7 @@ func namedDelimiter(name string) (string, error) {
 		return " ", nil
 	}
 	if utf8.RuneCountInString(name) != 1 || name == `"` || name == "\n" {
-		return "", fmt.Errorf("--delimiter takes one character or the word tab, not %q", name)
+		return "", fmt.Errorf("a delimiter is one character or the word tab, not %q", name)
 	}
 	return name, nil
 }

@@ -54,7 +54,7 @@ func (p *Page) readText(opts Options) (err error) {
 	if p.saved, err = charset.Read(p.data, opts.Encoding); err != nil {
 		problem := &diag.Error{Message: fmt.Sprintf("%s: %v", p.File.Name, err), Cause: err}
 		if errors.Is(err, charset.ErrUnknown) {
-			problem.Hint = "name its encoding, as in --encoding shift_jis, or save it as UTF-8"
+			problem.WithRemedy(diag.Set("encoding", "name its encoding", "shift_jis"), diag.Advise("save it as UTF-8"))
 		}
 		return problem
 	}

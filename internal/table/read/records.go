@@ -1,7 +1,6 @@
 package read
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -14,7 +13,7 @@ import (
 type Records struct {
 	Header []Cell
 	Rows   [][]Cell
-	Notes  []string // choices made in reading that the user should hear of
+	Notes  []diag.Note // choices made in reading that the user should hear of
 }
 
 // Number reads a cell in the file's notation: "1,250", "12,5 %", "1/128" and "30 gp" are all numbers.
@@ -55,13 +54,13 @@ func ReadRecords(name string, data []byte, opts Options) (*Records, error) {
 	if err != nil {
 		return nil, err
 	}
-	if table.Note != "" {
-		records.Notes = append(records.Notes, table.Note)
+	if table.Note != nil {
+		records.Notes = append(records.Notes, *table.Note)
 	}
 	if cell, found := records.presumedFigure(); found && opts.Unnoted {
 		return nil, templateError(cell, "figure")
 	} else if found {
-		records.Notes = append(records.Notes, fmt.Sprintf("templates are taken to show the figures in them: %s is %s", cell.Span.Source(), cell.Text))
+		records.Notes = append(records.Notes, diag.Notef("templates are taken to show the figures in them: %s is %s", cell.Span.Source(), cell.Text))
 	}
 	records.markUnits()
 	return records, nil
@@ -85,7 +84,7 @@ func (p *Page) only(number int) (*Table, error) {
 	if number > 0 || len(p.Tables) == 1 {
 		return p.Tables[max(number, 1)-1], nil
 	}
-	err := diag.Errorf(diag.Span{}, "%s holds %d tables", p.File.Name, len(p.Tables)).WithHint("choose one with --table N")
+	err := diag.Errorf(diag.Span{}, "%s holds %d tables", p.File.Name, len(p.Tables)).WithRemedy(diag.Set("table", "choose one", "2"))
 	for i, table := range p.Tables[:min(len(p.Tables), mostTitles)] {
 		err = err.WithNote(table.Span, "table %d starts here", i+1)
 	}
@@ -124,12 +123,12 @@ func (b *Block) records() (*Records, error) {
 		}
 		if excess := b.Excess(row); excess != nil {
 			return nil, diag.Errorf(firstFilled(excess).Span, "this row has more cells than the header").
-				WithHint("put quotes around a value that holds the delimiter, or name another with --delimiter")
+				WithHint("put quotes around a value that holds the delimiter").WithRemedy(diag.Set("delimiter", "name another"))
 		}
 	}
 	records := &Records{Header: columnNames(b.Paths(), b.Header[len(b.Header)-1]), Rows: b.Rows}
 	for _, row := range b.Totals {
-		records.Notes = append(records.Notes, fmt.Sprintf("the row %q is left out", firstFilled(row).Text))
+		records.Notes = append(records.Notes, diag.Notef("the row %q is left out", firstFilled(row).Text))
 	}
 	records.dropBlankColumns()
 	return records.unpivoted(), nil

@@ -97,9 +97,9 @@ func TestOptionsSettleDoubt(t *testing.T) {
 func TestBadFilesNameTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                 "holds no table",
-		"a;b\n1;1,250\n":                   "--decimal",
-		"a\tb\n1\t969\n2\t1.154\n":         "--decimal",
-		"a,b\n\xcc\xe5\xf7\xe8,2\n":        "--encoding",
+		"a;b\n1;1,250\n":                   "decimal mark",
+		"a\tb\n1\t969\n2\t1.154\n":         "decimal mark",
+		"a,b\n\xcc\xe5\xf7\xe8,2\n":        "name its encoding",
 		"a,b\n1,\"2\n3,4\n":                "t.csv:2:3: error: this quote is never closed",
 		"a,b\n1,2\n3,1,250\n":              "t.csv:3:5: error: this row has more cells",
 		"a b c\n1 2 3\n4 5\n6 7 8\n":       "t.csv:3:1: error: this line has not as many cells",
@@ -118,7 +118,7 @@ func TestAGuessAtTheDecimalMarkIsNeverSilent(t *testing.T) {
 	if records, err := ReadRecords("t.tsv", data, Options{}); err != nil || len(records.Notes) != 1 {
 		t.Errorf("got %v, %v", records, err)
 	}
-	if _, err := ReadRecords("t.tsv", data, Options{Unnoted: true}); err == nil || !strings.Contains(err.Error(), "--decimal") {
+	if _, err := ReadRecords("t.tsv", data, Options{Unnoted: true}); err == nil || !strings.Contains(err.Error(), "decimal mark") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -38,7 +38,7 @@ func refuseCrowded(file *diag.File, limits budget.Reading) error {
 func mostBytes(limits budget.Reading) int64 { return max(limits.File, budget.DefaultReading.File) }
 
 func tooLarge(file *diag.File, most int64, what string) error {
-	return diag.Errorf(diag.Span{}, "%s has more than %d %s", file.Name, most, what).WithHint("split it, or raise the limit with --max-file")
+	return diag.Errorf(diag.Span{}, "%s has more than %d %s", file.Name, most, what).WithHint("split it").WithRemedy(diag.Raise(budget.File))
 }
 
 func (room *cellRoom) take(cells int, table *Table) error {

@@ -18,5 +18,5 @@ type Table struct {
 	Captions []Cell    // what introduces it, nearest first: its caption, the line above, the headings
 	Rows     [][]Cell
 	Doubt    *diag.Error // why its numbers cannot be read without another option, or nil
-	Note     string      // how a notation that allows two readings was read, or ""
+	Note     *diag.Note  // how a notation that allows two readings was read, or nil
 }

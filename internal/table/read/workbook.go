@@ -17,7 +17,7 @@ import (
 func readWorkbook(name string, data []byte, mostBytes int64) ([]*Table, error) {
 	sheets, err := xlsx.Read(data, mostBytes)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, diag.Within(err, "%s", name)
 	}
 	var tables []*Table
 	room := cellRoom(xlsx.MostCells(mostBytes))

@@ -150,7 +150,7 @@ func (b *workbook) addRows(m matrix) error {
 	for i, row := range m {
 		if b.rows == mostSheetRows || len(row) > mostSheetColumns {
 			return diag.Errorf(diag.Span{}, "a sheet holds at most %d rows and %d columns", mostSheetRows, mostSheetColumns).
-				WithHint("move an axis to --pages, or write CSV")
+				WithRemedy(diag.Set("pages", "split the table into sheets"), diag.Advise("write CSV"))
 		}
 		b.out.add(`<row r="` + strconv.Itoa(b.rows+1) + `">`)
 		for j, cell := range row {
@@ -160,7 +160,7 @@ func (b *workbook) addRows(m matrix) error {
 			}
 			if len(cell.Text) > longestCell && len(utf16.Encode([]rune(cell.Text))) > longestCell {
 				return diag.Errorf(diag.Span{}, "cell %s is longer than the %d characters that a spreadsheet allows", cellName(b.rows, j), longestCell).
-					WithHint("round it with --digits, or write CSV")
+					WithRemedy(diag.Set("digits", "round it"), diag.Advise("write CSV"))
 			}
 			if rows > 0 && cell.Text != "" {
 				b.addCell(cellName(b.rows, j), cell)

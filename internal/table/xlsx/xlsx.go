@@ -15,6 +15,9 @@ import (
 	"path"
 	"strconv"
 	"strings"
+
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/diag"
 )
 
 // MostCells returns how many cells a workbook may have, if it may unpack to that many bytes.
@@ -42,7 +45,8 @@ type Cell struct {
 // Area is a rectangle of cells, with its edges included.
 type Area struct{ Top, Left, Bottom, Right int }
 
-var errTooLarge = errors.New("the workbook unpacks to more than the limit; save the table alone as CSV, or raise --max-unpacked")
+var errTooLarge = diag.Errorf(diag.Span{}, "the workbook unpacks to more than the limit").
+	WithHint("save the table alone as CSV").WithRemedy(diag.Raise(budget.Unpacked))
 
 type workbook struct {
 	parts        map[string]*zip.File

@@ -142,7 +142,7 @@ func (e *Engine) answer(ctx context.Context, r *request, body []byte) (any, erro
 	if !known {
 		return nil, fmt.Errorf("there is no operation %q", r.Op)
 	}
-	a := &asker{ctx: ctx, limits: e.limits, options: eval.Options{Limits: e.limits.Answer}, style: report.Style{Fraction: r.Fractions}}
+	a := &asker{ctx: ctx, limits: e.limits, options: eval.Options{Limits: e.limits.Answer}, style: report.Style{Fraction: r.Fractions, Everyday: true}}
 	switch r.Method {
 	case "", "exact":
 	case "float":

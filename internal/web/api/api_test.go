@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/models"
 )
@@ -191,16 +192,12 @@ func TestMistakesHavePlacesThatJavaScriptCounts(t *testing.T) {
 	expect(t, *failed.Problems[0].Place, place{File: "untitled.savant", InModel: true, Line: 2, Start: 15, End: 19})
 }
 
-func TestAdviceForTheTerminalIsLeftOut(t *testing.T) {
-	for advice, want := range map[string]string{
-		"try --float or --sample 100000, or raise the limit with --max-time": "",
-		"give the axes fewer values, or raise --max-cells":                   "give the axes fewer values",
-		"some figures are rounded; --fraction gives them exactly":            "some figures are rounded",
-		"`savant list` shows the built-in models":                            "",
-		"write `a - -b`": "write `a - -b`",
-	} {
-		expect(t, withoutCommands(advice), want)
-	}
+func TestThePageOffersOnlyTheRemediesThatItHasControlsFor(t *testing.T) {
+	err := mistake("no").WithHint("write `a --b`").
+		WithRemedy(diag.Try(diag.Float), diag.Ask("list", "see them"), diag.Set("pages", "split it"), diag.Set("decimal", "name the mark"), diag.Raise(budget.Cells))
+	failed := failureOf(err, "")
+	expect(t, failed.Problems[0].Hint, "write `a --b`, or name the mark")
+	expect(t, failed.Limit, budget.Cells)
 }
 
 func TestEveryOperationKeepsToTheLimitsAndNamesThem(t *testing.T) {

@@ -127,7 +127,7 @@ func (a *asker) figuresAlong(result string, axes []string) (*chart.Grid, []strin
 		return nil, nil, err
 	}
 	figures, err := chart.Read(&table.Table)
-	return figures, plainNotes(table.Notes()), err
+	return figures, wording.Notes(table.Notes()), err
 }
 
 func (a *asker) addOtherCurve(plot *chart.Plot, args curveArgs, axes []string) (err error) {

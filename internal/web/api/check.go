@@ -48,7 +48,7 @@ func (a *asker) check(args checkArgs) (*checkReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := &checkReply{findings.Checked, len(findings.Wrong), findings.InDoubt(), []checkedTable{}, plainNotes(findings.Notes), ""}
+	out := &checkReply{findings.Checked, len(findings.Wrong), findings.InDoubt(), []checkedTable{}, append([]string{}, findings.Notes...), ""}
 	for _, table := range findings.Tables {
 		out.Tables = append(out.Tables, a.checkedTable(findings, table))
 	}
@@ -69,7 +69,7 @@ func (a *asker) checkedTable(findings *audit.Report, table *audit.Table) checked
 			notes = append(notes, "the table is long, so most of the rows that are right are not shown")
 		}
 	}
-	out.Notes = plainNotes(notes)
+	out.Notes = append([]string{}, notes...)
 	return out
 }
 

@@ -33,7 +33,7 @@ func (a *asker) constants(args constantsArgs) (*constantsReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &constantsReply{result, plainNotes(result.Notes)}, nil
+	return &constantsReply{result, wording.Notes(result.Notes)}, nil
 }
 
 type rateArgs struct {

@@ -1,11 +1,9 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"strings"
-	"unicode"
+	"slices"
 	"unicode/utf16"
 
 	"github.com/savant/savant/internal/base/budget"
@@ -17,7 +15,7 @@ import (
 type failure struct {
 	Problems []problem    `json:"problems"`
 	TooLarge bool         `json:"too_large,omitempty"` // a budget ran out, so an inexact method may do
-	Limit    budget.Limit `json:"limit,omitempty"`     // the one that was passed, as its flag spells it after "--max-"
+	Limit    budget.Limit `json:"limit,omitempty"`     // the one that was passed
 	Input    string       `json:"input,omitempty"`     // the input whose value is at fault
 }
 
@@ -59,19 +57,16 @@ func failureOf(err error, mainFile string) *failure {
 	f.TooLarge = stopped && stop.Limit != budget.Recursion
 	all := diag.All(err)
 	for _, e := range all[:min(len(all), mostProblems)] {
-		p := problem{Message: cmp.Or(withoutCommands(e.Message), e.Message), Hint: withoutCommands(e.Hint), Place: placeOf(e.Span, mainFile)}
-		for _, note := range e.Notes {
-			p.Notes = append(p.Notes, note.Message)
+		p := problem{Message: e.Message, Hint: e.Help(wording), Place: placeOf(e.Span, mainFile)}
+		p.Notes = wording.Notes(e.Notes)
+		f.Problems = append(f.Problems, p)
+		for _, remedy := range e.Remedies {
+			if remedy.Kind == diag.RaiseLimit && f.Limit == "" {
+				f.Limit = budget.Limit(remedy.Name)
+			}
 		}
-		f.Problems, f.Limit = append(f.Problems, p), cmp.Or(f.Limit, limitNamedIn(e.Message+" "+e.Hint))
 	}
 	return f
-}
-
-// limitNamedIn finds the limit whose flag a message says to raise.
-func limitNamedIn(text string) budget.Limit {
-	_, rest, _ := strings.Cut(text, " --max-")
-	return budget.Limit(strings.TrimSuffix(rest, strings.TrimLeftFunc(rest, unicode.IsLower)))
 }
 
 func placeOf(at diag.Span, mainFile string) *place {
@@ -84,17 +79,11 @@ func placeOf(at diag.Span, mainFile string) *place {
 	return &place{at.File.Name, at.File.Name == mainFile, line, start, start + length(at.Source())}
 }
 
-// withoutCommands drops the clauses of a remark that only a terminal's user can follow.
-func withoutCommands(remark string) string {
-	var kept []string
-	for clause := range strings.SplitSeq(remark, "; ") {
-		if advice, _, found := strings.Cut(clause, ", or raise "); found {
-			clause = advice
-		}
-		spaced := " " + strings.ReplaceAll(clause, "`", " ") + " "
-		if !strings.Contains(clause, "`savant ") && !strings.Contains(spaced, " --") && !strings.Contains(spaced, " -m ") {
-			kept = append(kept, clause)
-		}
+// wording is the page's. It offers the options that the page has a control for. The page words
+// limits and inexact methods itself, from the failure's own fields.
+var wording diag.Wording = func(r diag.Remedy) string {
+	if r.Kind == diag.SetOption && slices.Contains([]string{"table", "delimiter", "decimal", "encoding", "headers"}, r.Name) {
+		return r.Text
 	}
-	return strings.Join(kept, "; ")
+	return ""
 }

@@ -84,7 +84,7 @@ func (a *asker) fit(args fitArgs) (*fitReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := &fitReply{Result: result, Pictures: []picture{}, Notes: plainNotes(data.Notes)}
+	out := &fitReply{Result: result, Pictures: []picture{}, Notes: wording.Notes(data.Notes)}
 	for i := 0; result.Text != "" && i < len(data.Inputs); i++ {
 		out.Pictures = append(out.Pictures, pictureOf(againstReadings(data, result, i), args.Width))
 	}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/query/sweep"
@@ -100,7 +99,7 @@ func (a *asker) table(args tableArgs) (*tableReply, error) {
 		return nil, mistake("a table needs an input for its rows or its columns")
 	}
 	if args.Places != nil {
-		a.style = report.Style{HasPlaces: true, Places: min(max(*args.Places, 0), mostPlaces)}
+		a.style = report.Style{Everyday: true, HasPlaces: true, Places: min(max(*args.Places, 0), mostPlaces)}
 		a.options.Digits = a.style.Digits()
 	}
 	points := max(cmp.Or(args.Points, usualPoints), 2)
@@ -123,7 +122,7 @@ func (a *asker) table(args tableArgs) (*tableReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	out.Notes, out.Values = append(out.Notes, plainNotes(table.Notes())...), down.values
+	out.Notes, out.Values = append(out.Notes, wording.Notes(table.Notes())...), down.values
 	maps.Copy(out.Values, across.values)
 	return out, nil
 }
@@ -146,15 +145,4 @@ func (a *asker) relabel(headings []string) {
 	for i, heading := range headings {
 		headings[i] = a.label(heading)
 	}
-}
-
-func plainNotes(notes []string) []string {
-	plain := []string{}
-	words := strings.NewReplacer("are float", "are approximate", "are sampled", "are estimates", "are bounded", "are known only within bounds")
-	for _, note := range notes {
-		if note = withoutCommands(note); note != "" {
-			plain = append(plain, words.Replace(note))
-		}
-	}
-	return plain
 }

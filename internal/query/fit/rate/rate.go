@@ -59,7 +59,7 @@ func (c Count) Estimate(confidence float64) Estimate {
 }
 
 // Read adds up the rows of a table that agree in the label columns. With none named, those are the columns of text.
-func Read(records *read.Records, successes, trials string, labels []string) (counts []Count, notes []string, err error) {
+func Read(records *read.Records, successes, trials string, labels []string) (counts []Count, notes []diag.Note, err error) {
 	columns := make([]int, 2+len(labels))
 	for i, name := range append([]string{successes, trials}, labels...) {
 		find := readings.Find
@@ -92,7 +92,7 @@ func Read(records *read.Records, successes, trials string, labels []string) (cou
 		return nil, nil, diag.Errorf(records.Header[columns[1]].Span, "the table has no trials")
 	}
 	if len(counts) < len(rows) {
-		notes = append(notes, "rows of one kind are added up; --inputs names the columns that tell kinds apart")
+		notes = append(notes, diag.Notef("rows of one kind are added up").With(diag.Set("inputs", "name the columns that tell kinds apart")))
 	}
 	return counts, slices.Concat(records.Notes, notes), nil
 }

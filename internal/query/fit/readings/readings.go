@@ -51,7 +51,7 @@ func FindNumbers(records *read.Records, name string) (int, error) {
 }
 
 // FindTarget is FindNumbers, but with no name it takes the last column of numbers, and notes that.
-func FindTarget(records *read.Records, name string) (at int, notes []string, err error) {
+func FindTarget(records *read.Records, name string) (at int, notes []diag.Note, err error) {
 	if err := refuseLongNumbers(records); err != nil {
 		return 0, nil, err
 	}
@@ -61,7 +61,7 @@ func FindTarget(records *read.Records, name string) (at int, notes []string, err
 	}
 	for at, heading := range slices.Backward(records.Header) {
 		if HoldsNumbers(records, at) {
-			return at, []string{fmt.Sprintf("the target is %q, the last column of numbers", heading.Text)}, nil
+			return at, []diag.Note{diag.Notef("the target is %q, the last column of numbers", heading.Text)}, nil
 		}
 	}
 	return 0, nil, diag.Errorf(records.Header[0].Span, "no column of the table holds numbers")
@@ -125,7 +125,7 @@ func HoldsNumbers(records *read.Records, at int) bool {
 }
 
 // CompleteRows returns the rows that have a value in each of the columns, and notes on the others.
-func CompleteRows(records *read.Records, columns []int) (rows [][]read.Cell, notes []string) {
+func CompleteRows(records *read.Records, columns []int) (rows [][]read.Cell, notes []diag.Note) {
 	numeric := make([]bool, len(columns))
 	for i, at := range columns {
 		numeric[i] = HoldsNumbers(records, at)
@@ -149,10 +149,10 @@ func CompleteRows(records *read.Records, columns []int) (rows [][]read.Cell, not
 		}
 	}
 	if len(blank) > 0 {
-		notes = append(notes, fmt.Sprintf("left out %s with a blank cell: line %s", diag.Count(len(blank), "row"), diag.Join(blank, "and")))
+		notes = append(notes, diag.Notef("left out %s with a blank cell: line %s", diag.Count(len(blank), "row"), diag.Join(blank, "and")))
 	}
 	if len(unread) > 0 {
-		notes = append(notes, fmt.Sprintf("left out %s without a number: %s", diag.Count(len(unread), "row"), diag.Join(unread, "and")))
+		notes = append(notes, diag.Notef("left out %s without a number: %s", diag.Count(len(unread), "row"), diag.Join(unread, "and")))
 	}
 	return rows, notes
 }

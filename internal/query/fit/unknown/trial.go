@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
@@ -30,7 +31,7 @@ type trial struct {
 	working context.Context // ends when the time for the present stage is up
 	start   time.Time
 	options fit.Options
-	notes   []string
+	notes   []diag.Note
 
 	machine   *eval.Machine
 	rows      *sweep.Rows // nil if no column sets an input

@@ -46,9 +46,9 @@ type Result struct {
 	Typos    []fit.Typo `json:"typos"`
 	Rounding string     `json:"rounding"`
 	// Combinations is how many sets of values fit, if every one was tried, and 0 if the ranges come from a search.
-	Combinations int      `json:"combinations,omitempty"`
-	Finished     bool     `json:"finished"`
-	Notes        []string `json:"-"`
+	Combinations int         `json:"combinations,omitempty"`
+	Finished     bool        `json:"finished"`
+	Notes        []diag.Note `json:"-"`
 }
 
 // Unknown is what one constant can be, if the others may be anything.
@@ -102,7 +102,7 @@ func (t *trial) solve() (*Result, error) {
 	// The best so far is still worth reporting, so that has time of its own.
 	if !t.until(2, func() { t.report(r, values) }) {
 		return nil, diag.Errorf(diag.Span{}, "the model takes longer than %v to work out %s", t.options.Time, diag.Count(r.Rows, "row")).
-			WithHint("give fewer rows, or raise --max-time")
+			WithHint("give fewer rows").WithRemedy(diag.Raise(budget.Time))
 	}
 	return r, nil
 }
@@ -115,7 +115,7 @@ func (t *trial) finish(r *Result) (*Result, error) {
 		return nil, t.failure
 	}
 	if len(t.cells) > mostRows && !t.isListable() {
-		t.notes = append(t.notes, fmt.Sprintf("the ranges come from %d of the rows, and the others may narrow them", mostRows))
+		t.notes = append(t.notes, diag.Notef("the ranges come from %d of the rows, and the others may narrow them", mostRows))
 	}
 	r.Finished, r.Notes = !t.isLate(), t.notes
 	return r, nil
@@ -131,7 +131,7 @@ func newTrial(ctx context.Context, model *resolve.Model, request Request) (*tria
 	result := cmp.Or(request.Result, definitionCalled(model, request.Target, heading.Text))
 	if result == "" {
 		return nil, diag.Errorf(heading.Span, "the model has no result called `%s`", heading.Text).
-			WithHint("say what the column shows, as in `--result 'damage / 2'`")
+			WithRemedy(diag.Set("result", "say what the column shows", "damage / 2"))
 	}
 	if t.readings.Percent { // 12% is a reading of 0.12, or of 12 in a model that works in percent
 		t.units = []num.Num{num.Int(100), num.Int(1)}
@@ -168,7 +168,7 @@ func (t *trial) read(model *resolve.Model, request Request) (read.Cell, error) {
 		}
 	}
 	if len(ignored) > 0 {
-		t.notes = append(t.notes, "not an input of the model: "+diag.Join(ignored, "and"))
+		t.notes = append(t.notes, diag.Notef("not an input of the model: %s", diag.Join(ignored, "and")))
 	}
 	if len(ignored) < len(others.Header) {
 		bound, err := sweep.BindRows(model, others)
@@ -204,11 +204,11 @@ func (t *trial) unsetInputs(model *resolve.Model, result string, settings []reso
 	})
 	if len(names) == 0 {
 		return nil, diag.Errorf(diag.Span{}, "there is nothing to fit, as `%s` depends on no input that is left unset", result).
-			WithHint("name the definitions to find, as in `--for base --for rate`, or compare the table with the model by `savant check`")
+			WithRemedy(diag.Set("for", "name the definitions to find", "base", "rate"), diag.Ask("check", "compare the table with the model"))
 	}
 	if len(names) > mostUnknowns {
 		return nil, diag.Errorf(diag.Span{}, "`%s` depends on %s that the table does not set, and a fit takes at most %d", result, diag.Count(len(names), "input"), mostUnknowns).
-			WithHint("name the unknown constants, as in `--for base --for rate`")
+			WithRemedy(diag.Set("for", "name the unknown constants", "base", "rate"))
 	}
 	return names, nil
 }
@@ -231,7 +231,7 @@ func (t *trial) compile(model *resolve.Model, result string, names []string, req
 	}
 	if program.Queries[0].Random {
 		return diag.Errorf(diag.Span{}, "`%s` is random, so no reading can pin it down", result).
-			WithHint("fit a statistic of it, as in `--result 'mean(%s)'`", result)
+			WithRemedy(diag.Set("result", "fit a statistic of it", "mean("+result+")"))
 	}
 	t.machine = eval.New(program, eval.Options{Limits: request.Limits})
 	for i, name := range names {
