@@ -32,7 +32,7 @@ func Load(name string) (*Model, error) { return newModel(library.WithDisk().Load
 // Parse reads a model from its text, which may be empty; name stands for it in errors.
 // The model can use the built-in ones, but neither it nor its inputs can read a file.
 func Parse(name, text string) (*Model, error) {
-	clean, err := charset.Decode([]byte(text))
+	clean, err := charset.Decode(name, []byte(text), "")
 	if err != nil {
 		return nil, newError(err)
 	}

@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -58,17 +56,21 @@ func (a *app) format(ctx context.Context, path string, onlyCheck bool) (changed 
 	if err != nil {
 		return false, err
 	}
-	text, err := charset.Decode(data)
+	saved, err := charset.Read(name, data, a.dataReading.Encoding)
 	if err != nil {
-		return false, fileError("read", name, err)
+		return false, err
 	}
+	text := saved.Plain()
 	tidy, err := syntax.Reader{Limits: a.readingLimits}.Format(&diag.File{Name: name, Text: text})
 	if err != nil {
 		return false, err
 	}
 	changed = tidy != text
 	content := func(w io.Writer) error {
-		_, err := io.WriteString(w, savedLike(data, tidy))
+		encoded, err := saved.EncodePlain(tidy)
+		if err == nil {
+			_, err = w.Write(encoded)
+		}
 		return err
 	}
 	switch {
@@ -83,16 +85,4 @@ func (a *app) format(ctx context.Context, path string, onlyCheck bool) (changed 
 	}
 	_, err = fmt.Fprintln(a.stdout, name)
 	return true, err
-}
-
-// savedLike gives text the line ends and the UTF-8 byte-order mark of the original.
-func savedLike(original []byte, text string) string {
-	const byteOrderMark = "\uFEFF"
-	if bytes.Contains(original, []byte("\r\n")) {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	if bytes.HasPrefix(original, []byte(byteOrderMark)) {
-		text = byteOrderMark + text
-	}
-	return text
 }

@@ -71,7 +71,7 @@ func (a *app) loadModel(name string) (*resolve.Model, error) {
 		if err != nil {
 			return nil, err
 		}
-		text, err := charset.Decode(data)
+		text, err := charset.Decode(stdinName, data, a.dataReading.Encoding)
 		if err != nil {
 			return nil, err
 		}

@@ -14,7 +14,7 @@ func registerReading(cmd *cobra.Command, options *read.Options) {
 	flags.IntVar(&options.Table, "table", 0, "read the `N`th table of the file")
 	flags.StringVar(&options.Delimiter, "delimiter", "", "the `CHARACTER` between the file's cells, or tab")
 	flags.StringVar(&options.Decimal, "decimal", "", "the file's decimal `MARK`: point or comma")
-	flags.StringVar(&options.Encoding, "encoding", "", "the `NAME` of the file's encoding, such as shift_jis")
+	flags.StringVar(&options.Encoding, "encoding", "", "the `NAME` of the encoding of files that are not UTF-8, such as windows-1252")
 	flags.StringVar(&options.Headers, "headers", "", "the `SIDE` that the file's headers are on: top or left")
 	completeFlag(cmd, "read-as", fixed("csv", "json", "page"))
 	completeFlag(cmd, "decimal", fixed("point", "comma"))
@@ -31,15 +31,17 @@ func readingFlags(options *read.Options) *pflag.FlagSet {
 	return spare.Flags()
 }
 
-// registerDataReading gives those flags to every command that loads a model.
-// Errors name them when they are needed, so help leaves them out.
-func registerDataReading(root *cobra.Command) {
-	hidden := readingFlags(new(read.Options))
-	for _, cmd := range root.Commands() {
-		if flags := cmd.Flags(); flags.Lookup("model") != nil && flags.Lookup("decimal") == nil {
-			for _, name := range dataReadingFlags {
-				hidden.Lookup(name).Hidden = true
-				flags.AddFlag(hidden.Lookup(name))
+// registerDataReading gives those flags to every command that loads a model, and --encoding to
+// every command that reads a file. Errors name the others when they are needed, so help leaves them out.
+func registerDataReading(parent *cobra.Command) {
+	for _, cmd := range parent.Commands() {
+		registerDataReading(cmd)
+		flags, offered := cmd.Flags(), readingFlags(new(read.Options))
+		for _, name := range dataReadingFlags {
+			isUseful := flags.Lookup("model") != nil || name == "encoding" && cmd.Runnable()
+			if isUseful && flags.Lookup(name) == nil {
+				offered.Lookup(name).Hidden = name != "encoding"
+				flags.AddFlag(offered.Lookup(name))
 			}
 		}
 	}

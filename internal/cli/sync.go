@@ -135,17 +135,21 @@ func (a *app) syncFile(ctx context.Context, f *syncFlags, path string) (*syncedP
 		return nil, err
 	}
 	synced, err := f.syncPage(ctx, a, name, data, f.markup)
-	switch {
-	case err != nil || f.check:
+	if err != nil || f.check {
 		return synced, err
+	}
+	fresh, err := synced.page.Bytes()
+	switch {
+	case err != nil:
+		return nil, err
 	case path == "-":
-		_, err = a.stdout.Write(synced.page.Bytes())
+		_, err = a.stdout.Write(fresh)
 	case len(synced.Stale) > 0:
 		err = replaceFile(ctx, path, func(w io.Writer) error {
 			if now, _ := os.ReadFile(path); !bytes.Equal(now, data) {
 				return mistake("%s was changed while its markers were being worked out", path).WithHint("run sync again")
 			}
-			_, err := w.Write(synced.page.Bytes())
+			_, err := w.Write(fresh)
 			return err
 		})
 	}
@@ -154,7 +158,7 @@ func (a *app) syncFile(ctx context.Context, f *syncFlags, path string) (*syncedP
 }
 
 func (r *refresher) syncPage(ctx context.Context, a *app, name string, data []byte, markup marker.Markup) (*syncedPage, error) {
-	page, err := marker.Read(name, data, markup)
+	page, err := marker.Read(name, data, markup, a.dataReading.Encoding)
 	if err == nil {
 		err = r.refresh(ctx, a, page)
 	}

@@ -133,11 +133,8 @@ func (l *loader) findModel(from location, name string) (location, string, error)
 	for _, at := range []location{beside, {beside.path + extension, beside.builtin}, builtin} {
 		data, err := l.read(at)
 		if err == nil {
-			text, err := charset.Decode(data)
-			if err != nil {
-				return at, "", diag.Errorf(diag.Span{}, "cannot read %s: %s", at.path, diag.All(err)[0].Message)
-			}
-			return at, text, nil
+			text, err := charset.Decode(at.path, data, l.source.Reading.Encoding)
+			return at, text, err
 		}
 		if problem == nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrInvalid) {
 			problem = unreadable(at, err)

@@ -11,14 +11,16 @@ import (
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/table/charset"
 )
 
 // Page is a text with markers in it.
 type Page struct {
-	File    *diag.File
-	Markup  Markup
-	Markers []*Marker
-	saved   savedAs
+	File     *diag.File
+	Markup   Markup
+	Markers  []*Marker
+	saved    charset.Saved
+	isLegacy bool // its encoding, or the one that it declares, lacks some characters
 }
 
 // Marker is a command and the text that it last gave.
@@ -50,12 +52,14 @@ func (m *Marker) Change() (before, after string) {
 }
 
 // Read finds the markers in a file. With no markup given, its name or its text must show which it is.
-func Read(name string, data []byte, markup Markup) (*Page, error) {
-	text, saved, err := decode(data)
+func Read(name string, data []byte, markup Markup, encoding string) (*Page, error) {
+	saved, err := charset.Read(name, data, encoding)
 	if err != nil {
-		return nil, diag.Errorf(diag.Span{}, "%s: %v", name, err)
+		return nil, err
 	}
+	text := saved.Text
 	p := &Page{File: &diag.File{Name: name, Text: text}, Markup: markup, saved: saved}
+	p.isLegacy = !saved.IsUnicode() || declaresLegacyEncoding(text)
 	if p.Markup == "" {
 		p.Markup = markupOf(name, text)
 	}
@@ -123,7 +127,7 @@ func (p *Page) findMarkers() error {
 	var mistakes diag.List
 	for _, m := range p.Markers {
 		var err *diag.Error
-		if m.Words, err = splitWords(m.Command, p.saved.readable(m.Command.Source())); err != nil {
+		if m.Words, err = splitWords(m.Command, m.Command.Source()); err != nil {
 			mistakes = append(mistakes, err)
 		}
 	}
@@ -183,4 +187,4 @@ func (p *Page) Text() string {
 }
 
 // Bytes returns the Text as the file was saved.
-func (p *Page) Bytes() []byte { return p.saved.encode(p.Text()) }
+func (p *Page) Bytes() ([]byte, error) { return p.saved.Encode(p.Text()) }

@@ -10,7 +10,7 @@ import (
 
 // refreshed gives its operand for each eval, and two lines for each table.
 func refreshed(name, page string) (string, error) {
-	p, err := Read(name, []byte(page), "")
+	p, err := Read(name, []byte(page), "", "windows-1252")
 	if err != nil {
 		return "", err
 	}
@@ -21,7 +21,8 @@ func refreshed(name, page string) (string, error) {
 			p.PutFigure(m, m.Words[1])
 		}
 	}
-	return string(p.Bytes()), nil
+	data, err := p.Bytes()
+	return string(data), err
 }
 
 var shorthand = strings.NewReplacer("«e", "<!-- savant: eval é -->", "«-", "<!-- savant: eval -5 -->", "«t", "<!-- savant: table -->", "»", "<!-- /savant -->")
@@ -61,7 +62,7 @@ func TestTheFormatOfMarkersIsFrozen(t *testing.T) {
 		`prob(s == "a ) b") [1, 2] $HOME * ~`: {`prob(s == "a ) b")`, "[1, 2]", "$HOME", "*", "~"},
 		"a \\\n b 'x(' \"q\\\"\\n\"":          {"a", "b", "x(", `q"\n`},
 	} {
-		p, err := Read("a.md", []byte("<!-- savant: "+command+" -->"+closing), "")
+		p, err := Read("a.md", []byte("<!-- savant: "+command+" -->"+closing), "", "")
 		if err != nil || !slices.Equal(p.Markers[0].Words, want) {
 			t.Errorf("%s: %v, %q", command, err, p.Markers[0].Words)
 		}
@@ -77,7 +78,7 @@ func TestTextPassesThroughATemplatesArgument(t *testing.T) {
 		"<nowiki>{{</nowiki><!-- {{ -->«t»": "a=b {| c=d",
 		"{{ is never closed «t»":            "a=b {| c=d",
 	} {
-		p, err := Read("a.wiki", []byte(shorthand.Replace(around)), "")
+		p, err := Read("a.wiki", []byte(shorthand.Replace(around)), "", "")
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -135,9 +136,12 @@ func TestBrokenMarkersAreErrors(t *testing.T) {
 func FuzzOnlyMarkedTextChanges(f *testing.F) {
 	f.Add(shorthand.Replace("> a `b` «e»\r\n```\n«t\n```\n«t»<pre>"), uint8(0))
 	f.Fuzz(func(t *testing.T, page string, kind uint8) {
-		p, err := Read("page", []byte(page), []Markup{Markdown, Wikitext, HTML}[kind%3])
-		if err == nil && string(p.Bytes()) != page {
-			t.Errorf("%q became %q", page, p.Bytes())
+		p, err := Read("page", []byte(page), []Markup{Markdown, Wikitext, HTML}[kind%3], "")
+		if err != nil {
+			return
+		}
+		if data, err := p.Bytes(); string(data) != page {
+			t.Errorf("%q became %q, %v", page, data, err)
 		}
 	})
 }

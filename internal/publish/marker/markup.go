@@ -105,7 +105,7 @@ func (q *quoter) code(at int) int {
 	const longestMargin = 40
 	rest := strings.TrimLeft(q.text[at:], q.text[at:at+1])
 	marks, before := q.text[at:len(q.text)-len(rest)], q.text[max(at-longestMargin, 0):at]
-	startsLine := strings.Trim(before[strings.LastIndexAny(before, "\r\n")+1:], " \t>-*+.0123456789"+byteOrderMark) == ""
+	startsLine := strings.Trim(before[strings.LastIndexAny(before, "\r\n")+1:], " \t>-*+.0123456789") == ""
 	if len(marks) >= 3 && startsLine {
 		if info, _ := cutLine(rest); marks[0] == '~' || !strings.Contains(info, "`") {
 			return len(q.text) - len(afterFence(rest, marks)) - at

@@ -29,7 +29,7 @@ func (p *Page) PutFigure(m *Marker, figure string) {
 	if m.argument != outside {
 		figure = strings.ReplaceAll(figure, "=", "&#61;")
 	}
-	m.fresh = before + p.saved.writable(figure) + after
+	m.fresh = before + p.writable(figure) + after
 }
 
 // PutLines replaces a marker's text with whole lines, such as a table's, ended as the page ends its own.
@@ -41,7 +41,7 @@ func (p *Page) PutLines(m *Marker, lines string) {
 	var fresh strings.Builder
 	end, margin := m.lineEnd, p.margin(m)
 	for line := range strings.Lines(lines) {
-		fresh.WriteString(end + strings.TrimRight(margin+p.saved.writable(line), " \t\n"))
+		fresh.WriteString(end + strings.TrimRight(margin+p.writable(line), " \t\n"))
 	}
 	// An editor that changes only how lines end has not made them stale.
 	if m.fresh = fresh.String() + end + margin; slices.Equal(trimmedLines(m.fresh), trimmedLines(m.content.Source())) {
@@ -65,7 +65,7 @@ func (p *Page) margin(m *Marker) string {
 	if p.Markup == Wikitext {
 		return ""
 	}
-	line := strings.TrimPrefix(m.linePrefix, byteOrderMark)
+	line := m.linePrefix
 	if p.Markup != Markdown {
 		return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	}

@@ -1,152 +1,126 @@
 // Package charset turns the bytes of a file into text, and edited text back into bytes.
+//
+// A file is in the encoding that its byte-order mark names. One without a mark is UTF-8 if it
+// is valid as that, and otherwise in the encoding that the user names, so that one name serves
+// a command whose files are not all alike. No encoding is ever guessed.
 package charset
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/savant/savant/internal/base/diag"
 )
 
-// Decode gives the text of a file saved in any ordinary way: UTF-8, UTF-16 or
-// Windows-1252, with or without a byte-order mark. Every line ends in "\n".
-func Decode(data []byte) (string, error) {
-	saved, err := Read(data, "")
-	return saved.Plain(), err
-}
+// ErrUndecodable is behind the error for bytes that are not text in the encoding that was tried.
+var ErrUndecodable = errors.New("undecodable bytes")
 
 // Saved is a file's text with its own line ends, and the way back to its bytes.
 type Saved struct {
-	Text     string
-	mark     string            // the byte-order mark
-	encoding encoding.Encoding // nil for UTF-8
+	Text string
+
+	name     string
+	data     []byte // what follows the mark
+	mark     string
+	encoding encoding.Encoding
 }
 
-// ErrUnknown is the error for text in an encoding that has to be named.
-var ErrUnknown = errors.New("the text is not UTF-8, UTF-16 or Windows-1252")
+// marks lists the byte-order marks. UTF-32's come first, as one of them starts with UTF-16's.
+var marks = []Saved{
+	{mark: "\xff\xfe\x00\x00", encoding: utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)},
+	{mark: "\x00\x00\xfe\xff", encoding: utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)},
+	{mark: "\xff\xfe", encoding: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
+	{mark: "\xfe\xff", encoding: unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
+	{mark: "\xef\xbb\xbf", encoding: unicode.UTF8},
+}
 
-var errNotText = errors.New("this is not a text file")
+// Decode gives the text of a file, with "\n" at the end of every line.
+func Decode(name string, data []byte, encodingName string) (string, error) {
+	saved, err := Read(name, data, encodingName)
+	return saved.Plain(), err
+}
 
-const utf8Mark = "\xef\xbb\xbf"
-
-// Read decodes a file. A byte-order mark overrules the encoding's name, which may be "".
-func Read(data []byte, encodingName string) (Saved, error) {
-	saved := markedEncoding(data)
-	data = data[len(saved.mark):]
-	var err error
-	switch {
-	case saved.mark != "":
-	case encodingName != "":
-		saved.encoding, err = namedEncoding(encodingName)
-	default:
-		saved.encoding, err = unmarkedEncoding(data)
-	}
-	if err == nil && saved.encoding != nil {
-		data, err = saved.encoding.NewDecoder().Bytes(data)
-	}
+// Read decodes a file. Its name is for messages, and the name of the encoding may be "".
+func Read(name string, data []byte, encodingName string) (Saved, error) {
+	named, err := Named(encodingName)
 	if err != nil {
 		return Saved{}, err
 	}
-	if isBinary(data) {
-		return Saved{}, errNotText
+	saved := Saved{encoding: named}
+	// UTF-16 and ISO-2022 can be valid as UTF-8 too, but then hold zeros or escapes.
+	if utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 && bytes.IndexByte(data, '\x1b') < 0 {
+		saved.encoding = unicode.UTF8
 	}
-	saved.Text = repaired(data)
+	for _, marked := range marks {
+		if bytes.HasPrefix(data, []byte(marked.mark)) {
+			saved = marked
+			break
+		}
+	}
+	saved.name, saved.data = name, data[len(saved.mark):]
+	text, err := saved.encoding.NewDecoder().Bytes(saved.data)
+	if err != nil {
+		return Saved{}, err
+	}
+	saved.Text = string(text)
+	if err := saved.refuseUndecoded(); err != nil {
+		return Saved{}, err
+	}
 	return saved, nil
 }
 
-func markedEncoding(data []byte) Saved {
-	for _, saved := range []Saved{
-		{mark: utf8Mark},
-		{mark: "\xff\xfe\x00\x00", encoding: utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)},
-		{mark: "\x00\x00\xfe\xff", encoding: utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)},
-		{mark: "\xff\xfe", encoding: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
-		{mark: "\xfe\xff", encoding: unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
-	} {
-		if bytes.HasPrefix(data, []byte(saved.mark)) {
-			return saved
-		}
+// Named returns the encoding of a name such as "shift_jis", and UTF-8 for "".
+func Named(name string) (encoding.Encoding, error) {
+	if name == "" {
+		return unicode.UTF8, nil
 	}
-	return Saved{}
+	named, err := htmlindex.Get(name)
+	if err != nil {
+		return nil, diag.Errorf(diag.Span{}, "unknown encoding %q", name).
+			WithHint("try windows-1252, windows-1250, windows-1251, utf-16le, shift_jis, gbk or euc-kr")
+	}
+	return named, nil
 }
 
-// unmarkedEncoding knows UTF-16 by the zero byte beside each digit and line
-// end. Western text has its accents one or two at a time, so a longer run of
-// them is another script in an encoding that only the user can name.
-func unmarkedEncoding(data []byte) (encoding.Encoding, error) {
-	var zeros [2]int
-	sample := data[:min(len(data), 4096)]
-	for i, b := range sample {
-		if b == 0 {
-			zeros[i%2]++
-		}
-	}
+// refuseUndecoded looks for the U+FFFD that a decoder puts in for bytes that it does not know.
+func (s Saved) refuseUndecoded() error {
+	var problem *diag.Error
+	unknown := strings.IndexRune(s.Text, utf8.RuneError)
 	switch {
-	case zeros[1] > len(sample)/8 && zeros[0] <= zeros[1]/8:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), nil
-	case zeros[0] > len(sample)/8 && zeros[1] <= zeros[0]/8:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), nil
-	case utf8.Valid(data):
-		return nil, nil
-	case isBinary(data):
-		return nil, errNotText
+	case strings.IndexByte(s.Text, 0) >= 0:
+		problem = diag.Errorf(diag.Span{}, "%s holds zero bytes: it is not a text file, or it is UTF-16 with no byte-order mark", s.name)
+	case unknown >= 0 && !s.isReversible():
+		label, _ := htmlindex.Name(s.encoding) // UTF-32 has none
+		line := strings.Count(Saved{Text: s.Text[:unknown]}.Plain(), "\n") + 1
+		problem = diag.Errorf(diag.Span{}, "%s is not %s text: line %d has a byte that this encoding does not allow",
+			s.name, strings.ToUpper(cmp.Or(label, "utf-32")), line)
+	default:
+		return nil
 	}
-	sound, stray, run := 0, 0, 0
-	foreign := false
-	for rest := data; len(rest) > 0; {
-		r, size := utf8.DecodeRune(rest)
-		switch {
-		case size > 1:
-			sound++
-		case r == utf8.RuneError:
-			stray++
-		}
-		if run += size; r < utf8.RuneSelf {
-			run = 0
-		}
-		foreign = foreign || r == utf8.RuneError && size == 1 && run > 3
-		rest = rest[size:]
+	problem.Cause = ErrUndecodable
+	if s.mark != "" {
+		return problem.WithHint("save it again as UTF-8")
 	}
-	switch {
-	case foreign:
-		return nil, ErrUnknown
-	case sound >= stray:
-		return nil, nil
-	}
-	return charmap.Windows1252, nil
+	return problem.WithRemedy(diag.Set("encoding", "name its encoding", "windows-1252"), diag.Advise("save it as UTF-8"))
 }
 
-// isBinary reports whether control characters are too common for text.
-func isBinary(data []byte) bool {
-	sample := data[:min(len(data), 4096)]
-	controls := 0
-	for _, b := range sample {
-		if b < '\t' || b > '\r' && b < 0x1a {
-			controls++
-		}
-	}
-	return controls > 2+len(sample)/20
+func (s Saved) isReversible() bool {
+	again, err := s.encoding.NewEncoder().String(s.Text)
+	return err == nil && again == string(s.data)
 }
 
-// repaired reads stray bytes in UTF-8 as Windows-1252, which is what a paste from an older file leaves.
-func repaired(data []byte) string {
-	if utf8.Valid(data) {
-		return string(data)
-	}
-	var b strings.Builder
-	for len(data) > 0 {
-		r, size := utf8.DecodeRune(data)
-		if r == utf8.RuneError && size == 1 {
-			r = charmap.Windows1252.DecodeByte(data[0])
-		}
-		b.WriteRune(r)
-		data = data[size:]
-	}
-	return b.String()
+// IsUnicode reports whether the file's encoding can hold any text.
+func (s Saved) IsUnicode() bool {
+	_, err := s.encoding.NewEncoder().String(string(utf8.MaxRune))
+	return err == nil
 }
 
 // Plain returns the text with "\n" at the end of every line.
@@ -154,10 +128,23 @@ func (s Saved) Plain() string {
 	return strings.ReplaceAll(strings.ReplaceAll(s.Text, "\r\n", "\n"), "\r", "\n")
 }
 
-// Encode returns the bytes of a text that is saved in the same way.
-func (s Saved) Encode(text string) (data []byte, err error) {
-	if s.encoding != nil {
-		text, err = s.encoding.NewEncoder().String(text)
+// Encode returns an edited Text as bytes in the file's own encoding, with its byte-order mark.
+// It refuses if that would change what was not edited.
+func (s Saved) Encode(text string) ([]byte, error) {
+	if !s.isReversible() {
+		return nil, diag.Errorf(diag.Span{}, "%s has bytes that writing it again would change", s.name).WithHint("save it as UTF-8")
 	}
-	return []byte(s.mark + text), err
+	encoded, err := s.encoding.NewEncoder().String(text)
+	if err != nil {
+		return nil, diag.Errorf(diag.Span{}, "the new text of %s cannot be written in the file's encoding", s.name).WithHint("save it as UTF-8")
+	}
+	return []byte(s.mark + encoded), nil
+}
+
+// EncodePlain is Encode for an edited Plain. Its lines get the file's own ends.
+func (s Saved) EncodePlain(text string) ([]byte, error) {
+	if strings.Contains(s.Text, "\r\n") {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	return s.Encode(text)
 }

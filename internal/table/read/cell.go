@@ -16,8 +16,15 @@ type Cell struct {
 	Text string    // what a reader sees: no markup, and single plain spaces
 	Span diag.Span // its source; the cells under a merged cell all have that cell's Span
 
-	traits   trait
-	verbatim *string // if it is not Text
+	traits trait
+	detail *detail // or nil
+}
+
+// detail is what only a few cells have.
+type detail struct {
+	verbatim    string // if it is not Text
+	keys, items []Cell // of a JSON object or array
+	fault       *diag.Error
 }
 
 type trait uint32
@@ -32,6 +39,9 @@ const (
 	decimalComma                   // "1,234" is a little over 1, and "1.234" over 1000
 	sharedUnit                     // its column holds only numbers, so a word after one is a unit
 	adrift                         // its line of plain text has too few or too many cells to tell its column
+	quoted                         // it is a JSON string
+	array                          // it is a JSON array
+	object                         // it is a JSON object
 )
 
 // The high bits of a trait say which kinds of markup the cell's source may hold.
@@ -55,8 +65,8 @@ func (c Cell) Presumed() bool { return c.is(presumed) }
 
 // Verbatim returns the text of a spreadsheet's or JSON's cell with all its spaces and line breaks. Of any other it returns Text.
 func (c Cell) Verbatim() string {
-	if c.verbatim != nil {
-		return *c.verbatim
+	if c.detail != nil && c.detail.verbatim != "" {
+		return c.detail.verbatim
 	}
 	return c.Text
 }
@@ -66,7 +76,7 @@ func storedCell(text string, span diag.Span) Cell {
 	cell := Cell{Text: chars.Tidy(text), Span: span}
 	isDebris := func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }
 	if cell.Text != text && !strings.ContainsFunc(text, isDebris) {
-		cell.verbatim = new(text)
+		cell.detail = &detail{verbatim: text}
 	}
 	return cell
 }

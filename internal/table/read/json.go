@@ -1,292 +1,214 @@
 package read
 
+// A table in JSON is an array of objects, an object of objects, an array of
+// arrays or an object of columns, at any depth.
+
 import (
 	"encoding/json"
-	"errors"
-	"io"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/table/chars"
 )
-
-// jsonNode is a JSON value that knows its place.
-type jsonNode struct {
-	Cell           // a plain value's text
-	kind     byte  // '{', '[' or 0
-	key      *Cell // its name, in an object
-	children []jsonNode
-}
-
-// bareJSON blanks out comment lines and code fences around JSON, and keeps every offset.
-func bareJSON(text string) string {
-	isAside := func(line string) bool {
-		line = strings.TrimSpace(line)
-		return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "```")
-	}
-	if !strings.Contains(text, "//") && !strings.Contains(text, "```") {
-		return text
-	}
-	var b strings.Builder
-	for line := range strings.Lines(text) {
-		if isAside(line) {
-			line = strings.Repeat(" ", len(line))
-		}
-		b.WriteString(line)
-	}
-	return b.String()
-}
 
 func looksLikeJSON(text string) bool {
 	text = strings.TrimSpace(bareJSON(text))
 	if text == "" || text[0] != '{' && text[0] != '[' {
 		return false
 	}
-	rest := strings.TrimLeft(text, "[ \t\n")
+	rest := strings.TrimLeft(text, "["+jsonSpace)
 	if inner, isObject := strings.CutPrefix(rest, "{"); isObject {
 		return strings.IndexAny(strings.TrimSpace(inner), `"}`) == 0
 	}
 	return strings.HasPrefix(rest, `"`) || json.Valid([]byte(text))
 }
 
-var errTooManyValues = errors.New("too many values")
-
+// jsonReader finds the tables among JSON's values.
 type jsonReader struct {
-	file       *diag.File
-	text       string // as the decoder sees it
-	decoder    *json.Decoder
-	room       *cellRoom
-	valuesLeft int64
-	tables     []*Table
+	room   *cellRoom
+	nested bool // a field that is an object or an array stays one cell
+	tables []*Table
 }
 
-// readJSON reads one JSON value, or one on each line.
-func readJSON(file *diag.File, room *cellRoom, limits budget.Reading) ([]*Table, error) {
-	r := jsonReader{file: file, text: bareJSON(file.Text), room: room, valuesLeft: mostBytes(limits) / bytesPerLine}
-	r.decoder = json.NewDecoder(strings.NewReader(r.text))
-	r.decoder.UseNumber()
-	root := jsonNode{kind: '[', Cell: Cell{Span: pointAt(file, 0)}}
-	for strings.TrimLeft(r.text[r.decoder.InputOffset():], " \t\n") != "" {
-		node, err := r.node(0)
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-			err = errors.New("it ends too soon")
-		}
-		if errors.Is(err, errTooManyValues) {
-			return nil, tooLarge(file, mostBytes(limits)/bytesPerLine, "values")
-		}
-		if err != nil {
-			return nil, diag.Errorf(pointAt(file, r.nextToken()), "this is not valid JSON: %v", err)
-		}
-		root.children = append(root.children, node)
+func readJSON(file *diag.File, room *cellRoom, opts Options) ([]*Table, error) {
+	values, err := parseJSON(file, mostBytes(opts.Limits)/bytesPerLine)
+	if err != nil {
+		return nil, err
 	}
-	if len(root.children) == 1 && (root.children[0].kind != '{' || !root.children[0].holdsOnly(0)) {
-		root = root.children[0]
+	root := Cell{Span: pointAt(file, 0), traits: array, detail: &detail{items: values}}
+	if len(values) == 1 && !(values[0].is(object) && values[0].holdsOnly(0)) {
+		root = values[0]
 	}
-	err := r.find(root, nil)
+	r := jsonReader{room: room, nested: opts.nested}
+	err = r.find(root, nil, nil)
+	if err == nil && len(r.tables) == 0 && root.holdsOnly(object) {
+		err = r.addObjects(root, nil)
+	}
 	return r.tables, err
 }
 
-func (r *jsonReader) nextToken() int {
-	return len(r.text) - len(strings.TrimLeft(r.text[r.decoder.InputOffset():], " \t\n,:"))
-}
-
-func (r *jsonReader) node(depth int) (jsonNode, error) {
-	const deepest = 64
-	start := r.nextToken()
-	token, err := r.decoder.Token()
-	if err != nil {
-		return jsonNode{}, err
+// holdsOnly reports whether there are items, and all are objects, arrays or, for 0, neither.
+// An array may have null in place of an object.
+func (c Cell) holdsOnly(kind trait) bool {
+	found := false
+	for _, item := range c.items() {
+		switch {
+		case item.traits&(array|object) == kind:
+			found = true
+		case kind != object || !c.is(array) || item.Span.Source() != "null":
+			return false
+		}
 	}
-	node := jsonNode{Cell: Cell{Span: diag.Span{File: r.file, Start: start, End: int(r.decoder.InputOffset())}}}
-	switch token := token.(type) {
-	case string:
-		node.Cell = storedCell(token, trimmed(r.file, start+1, node.Span.End-1))
-	case json.Number:
-		node.Text, node.traits = node.Span.Source(), typed
-	case bool:
-		node.Text = strconv.FormatBool(token)
-	case json.Delim:
-		if depth > deepest {
-			return node, errors.New("it is nested too deeply")
-		}
-		node.kind = byte(token)
-		return node, r.readChildren(&node, depth+1)
-	}
-	return node, nil
+	return found
 }
 
-func (r *jsonReader) readChildren(node *jsonNode, depth int) error {
-	for r.decoder.More() {
-		child, err := r.node(depth)
-		if err == nil && node.kind == '{' {
-			key := child.Cell
-			key.traits |= heading
-			child, err = r.node(depth)
-			if err != nil {
-				return err
-			}
-			if answer, isAnswer := child.answer(); isAnswer && depth > 1 {
-				child = jsonNode{Cell: answer} // which takes far less memory
-			}
-			child.key = &key
-		}
-		if err != nil {
-			return err
-		}
-		if r.valuesLeft--; r.valuesLeft < 0 {
-			return errTooManyValues
-		}
-		node.children = append(node.children, child)
-	}
-	_, err := r.decoder.Token()
-	return err
-}
-
-func (n jsonNode) holdsOnly(kind byte) bool {
-	return len(n.children) > 0 && !slices.ContainsFunc(n.children, func(child jsonNode) bool { return child.kind != kind })
-}
-
-// holdsAlike reports whether the children are all objects that start with one key, or all flat arrays.
-func (n jsonNode) holdsAlike(kind byte) bool {
-	return n.holdsOnly(kind) && !slices.ContainsFunc(n.children, func(child jsonNode) bool {
-		if kind == '[' {
-			return !child.holdsOnly(0) || n.kind == '{' && len(child.children) != len(n.children[0].children)
-		}
-		return len(child.children) == 0 || len(n.children[0].children) == 0 || child.children[0].key.Text != n.children[0].children[0].key.Text
+// holdsAlikeObjects reports whether there are several items, and all are objects that start with one key.
+func (c Cell) holdsAlikeObjects() bool {
+	items := c.items()
+	return len(items) > 1 && !slices.ContainsFunc(items, func(item Cell) bool {
+		return len(item.keys()) == 0 || item.keys()[0].Text != items[0].keys()[0].Text
 	})
 }
 
-// answer returns the figure in an object that Savant wrote for one result: its value, or else its mean.
-func (n jsonNode) answer() (Cell, bool) {
-	named := func(name string) int {
-		return slices.IndexFunc(n.children, func(child jsonNode) bool { return child.key.Text == name && child.kind == 0 })
-	}
-	if n.kind != '{' || named("accuracy") < 0 || !chars.IsOneOf(n.children[named("accuracy")].Text, "exact bounded float sampled") {
-		return Cell{}, false
-	}
-	if i := max(named("value"), named("mean")); i >= 0 {
-		figure := n.children[i].Cell
-		figure.traits |= typed
-		return figure, true
-	}
-	return Cell{Span: pointAt(n.Span.File, n.Span.Start)}, true
+// holdsFlatArrays reports whether the items are rows or, in an object, columns of one length.
+func (c Cell) holdsFlatArrays() bool {
+	items := c.items()
+	return c.holdsOnly(array) && !slices.ContainsFunc(items, func(item Cell) bool {
+		return !item.holdsOnly(0) || c.is(object) && len(item.items()) != len(items[0].items())
+	})
 }
 
-func (n jsonNode) values() []Cell {
-	cells := make([]Cell, len(n.children))
-	for i, child := range n.children {
-		cells[i] = child.Cell
-	}
-	return cells
-}
-
-// find adds the tables in a value. header is a list of names that stands beside it.
-func (r *jsonReader) find(node jsonNode, header []Cell) error {
-	table := &Table{Span: pointAt(r.file, node.Span.Start)}
+// find adds the tables in a value. captions holds its key, and header a list of names that stands beside it.
+func (r *jsonReader) find(value Cell, captions, header []Cell) error {
 	switch {
-	case node.kind == '[' && node.holdsOnly('{'), node.kind == '{' && len(node.children) > 1 && node.holdsAlike('{'):
-		if err := r.fillRecords(table, node.children); err != nil {
+	case value.is(array) && value.holdsOnly(object), value.holdsAlikeObjects():
+		return r.addObjects(value, captions)
+	case value.holdsFlatArrays():
+		return r.addArrays(value, captions, header)
+	}
+	header = nil
+	keys, items := value.keys(), value.items()
+	for i, key := range keys {
+		if items[i].is(array) && items[i].holdsOnly(0) && chars.IsOneOf(Key(key.Text), "columns header headers fields") {
+			header = items[i].items()
+		}
+	}
+	for i, item := range items {
+		captions = nil
+		if keys != nil {
+			captions = []Cell{keys[i]}
+		}
+		if err := r.find(item, captions, header); err != nil {
 			return err
 		}
-	case node.holdsAlike('['):
-		if header != nil && node.kind == '[' {
-			table.Rows = append(table.Rows, header)
-		}
-		for _, child := range node.children {
-			row := child.values()
-			if child.key != nil {
-				row = slices.Insert(row, 0, *child.key)
-			}
-			table.Rows = append(table.Rows, row)
-		}
-		if node.kind == '{' {
-			table.Rows = turned(table.Rows)
-		}
-	default:
-		return r.findWithin(node)
 	}
-	if node.key != nil {
-		table.Captions = []Cell{*node.key}
-	}
+	return nil
+}
+
+func (r *jsonReader) add(table *Table) error {
 	if countFilledRows(table) > 0 {
 		r.tables = append(r.tables, table)
 	}
 	return table.square(r.room)
 }
 
-func (r *jsonReader) findWithin(node jsonNode) error {
-	var header []Cell
-	for _, child := range node.children {
-		if child.key != nil && child.kind == '[' && child.holdsOnly(0) && chars.IsOneOf(Key(child.key.Text), "columns header headers fields") {
-			header = child.values()
-		}
+func (r *jsonReader) addArrays(value Cell, captions, header []Cell) error {
+	table := &Table{Span: pointAt(value.Span.File, value.Span.Start), Captions: captions}
+	if header != nil && value.is(array) {
+		table.Rows = append(table.Rows, slices.Clone(header))
 	}
-	for _, child := range node.children {
-		if err := r.find(child, header); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// fillRecords makes a column of each key. The keys of a nested object stand under that object's key.
-func (r *jsonReader) fillRecords(table *Table, records []jsonNode) error {
-	columns := map[string]int{}
-	var groups, names []Cell
-	var row []Cell
-	put := func(group, name, value Cell) {
-		path := strings.ToLower(group.Text + "\n" + name.Text)
-		j, seen := columns[path]
-		if !seen {
-			j, columns[path] = len(names), len(names)
-			if group.Text == "" {
-				group = name
-			}
-			groups, names = append(groups, group), append(names, name)
-		}
-		for len(row) <= j {
-			row = append(row, Cell{Span: pointAt(r.file, value.Span.Start)})
-		}
-		row[j] = value
-	}
-	var flatten func(group Cell, object jsonNode)
-	flatten = func(group Cell, object jsonNode) {
-		for _, field := range object.children {
-			switch answer, isAnswer := field.answer(); {
-			case field.kind == 0:
-				put(group, *field.key, field.Cell)
-			case isAnswer:
-				put(group, *field.key, answer)
-			case field.kind == '{':
-				inner := *field.key
-				inner.Text = strings.TrimSpace(group.Text + " " + inner.Text)
-				flatten(inner, field)
-			case field.holdsOnly(0):
-				put(group, *field.key, joined(field.values()))
-			}
-		}
-	}
-	for _, record := range records {
-		row = make([]Cell, 0, len(names))
-		if record.key != nil {
-			put(Cell{}, Cell{Text: "key", Span: table.Span, traits: heading}, Cell{Text: record.key.Text, Span: record.key.Span})
-		}
-		flatten(Cell{}, record)
-		for len(row) < len(names) {
-			row = append(row, Cell{Span: pointAt(r.file, record.Span.Start)})
-		}
-		if err := r.room.take(len(row), table); err != nil {
-			return err
+	for i, item := range value.items() {
+		row := item.items()
+		if value.is(object) {
+			row = slices.Insert(row, 0, value.keys()[i])
 		}
 		table.Rows = append(table.Rows, row)
 	}
-	if table.Rows = slices.Insert(table.Rows, 0, names); !slices.Equal(groups, names) {
-		table.Rows = slices.Insert(table.Rows, 0, groups)
+	if value.is(object) {
+		table.Rows = turned(table.Rows)
 	}
-	return nil
+	return r.add(table)
+}
+
+// addObjects makes a row of each object, and a column of each key.
+func (r *jsonReader) addObjects(value Cell, captions []Cell) error {
+	table := &Table{Span: pointAt(value.Span.File, value.Span.Start), Captions: captions, isList: r.nested}
+	columns := keyedColumns{nested: r.nested, places: map[[2]string]int{}}
+	for i, item := range value.items() {
+		if !item.is(object) {
+			continue
+		}
+		columns.gap = Cell{Span: pointAt(item.Span.File, item.Span.Start)}
+		columns.row = slices.Repeat([]Cell{columns.gap}, len(columns.names))
+		if value.is(object) {
+			columns.putKey(value.keys()[i], table.Span)
+		}
+		columns.putFields(Cell{}, item)
+		if err := r.room.take(len(columns.row), table); err != nil {
+			return err
+		}
+		table.Rows = append(table.Rows, columns.row)
+	}
+	table.Rows = slices.Insert(table.Rows, 0, columns.names)
+	if !slices.Equal(columns.groups, columns.names) {
+		table.Rows = slices.Insert(table.Rows, 0, columns.groups)
+	}
+	return r.add(table)
+}
+
+// keyedColumns puts the fields of objects in columns, by their keys.
+type keyedColumns struct {
+	nested        bool
+	places        map[[2]string]int // by group and name
+	groups, names []Cell
+	row           []Cell
+	gap           Cell // stands for a field that the row lacks
+}
+
+// putKey gives an object's own key a column. A key is always in quotes, so one that is a plain whole number is that number.
+func (k *keyedColumns) putKey(key Cell, at diag.Span) {
+	key.traits = quoted
+	if chars.AllDigits(strings.TrimPrefix(key.Text, "-")) && (key.Text == "0" || !strings.HasPrefix(key.Text, "0")) {
+		key.traits = 0
+	}
+	const ownKey = "\x00" // no field's group, so that a field named "key" does not overwrite it
+	k.put([2]string{ownKey}, Cell{}, Cell{Text: "key", Span: at, traits: heading}, key)
+}
+
+// putFields puts the keys of an inner object under that object's key, and joins the items of an array.
+func (k *keyedColumns) putFields(group, record Cell) {
+	for i, name := range record.keys() {
+		field := record.items()[i].asAnswer()
+		path := [2]string{strings.ToLower(group.Text), strings.ToLower(name.Text)}
+		if j, taken := k.places[path]; taken && k.row[j] != k.gap {
+			path[1] = "\x00" + name.Text // one object has the key in two letter cases
+		}
+		switch {
+		case k.nested || !field.is(array|object):
+			k.put(path, group, name, field)
+		case field.is(object):
+			name.Text = strings.TrimSpace(group.Text + " " + name.Text)
+			k.putFields(name, field)
+		case field.holdsOnly(0):
+			k.put(path, group, name, joined(field.items()))
+		}
+	}
+}
+
+func (k *keyedColumns) put(path [2]string, group, name, value Cell) {
+	j, seen := k.places[path]
+	if !seen {
+		if group.Text == "" {
+			group = name
+		}
+		j = len(k.names)
+		k.places[path] = j
+		k.groups = append(k.groups, group)
+		k.names = append(k.names, name)
+		k.row = append(k.row, k.gap)
+	}
+	k.row[j] = value
 }
 
 func joined(items []Cell) Cell {

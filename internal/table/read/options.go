@@ -9,6 +9,7 @@ import (
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/table/chars"
+	"github.com/savant/savant/internal/table/charset"
 )
 
 // Options settle what a file leaves open. The zero value works everything out.
@@ -28,6 +29,8 @@ type Options struct {
 	Known func(header string) bool
 
 	Limits budget.Reading
+
+	nested bool // see ReadData
 }
 
 // Side returns the side that the options put the headers on, if they do.
@@ -63,6 +66,9 @@ func (o Options) Validated() (_ Options, err error) {
 		err = errors.New("tables are counted from 1")
 	case o.Delimiter != "":
 		o.Delimiter, err = namedDelimiter(o.Delimiter)
+	}
+	if err == nil {
+		_, err = charset.Named(o.Encoding)
 	}
 	return o, err
 }

@@ -15,7 +15,6 @@ type Page struct {
 	Tables []*Table // at least one
 	Prose  []Cell   // the first lines outside the tables
 
-	data      []byte
 	saved     charset.Saved
 	delimiter string // of a delimited file
 }
@@ -29,14 +28,14 @@ func Read(name string, data []byte, opts Options) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	page := &Page{File: &diag.File{Name: name}, data: data}
+	page := &Page{File: &diag.File{Name: name}}
 	switch {
 	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		page.Tables, err = readWorkbook(name, data, opts.Limits.OrDefault().Unpacked)
 	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
 		err = fmt.Errorf("%s is an old or password-protected workbook; save it as a plain xlsx or as CSV", name)
 	default:
-		err = page.readText(opts)
+		err = page.readText(data, opts)
 	}
 	switch {
 	case err != nil:
@@ -46,17 +45,16 @@ func Read(name string, data []byte, opts Options) (*Page, error) {
 	case opts.Table > len(page.Tables):
 		return nil, fmt.Errorf("there is no table %d: %s holds %s", opts.Table, name, diag.Count(len(page.Tables), "table"))
 	}
-	settleNotation(page.Tables, opts, page.delimiter)
+	if !page.Tables[max(opts.Table, 1)-1].isList {
+		settleNotation(page.Tables, opts, page.delimiter)
+	}
 	return page, nil
 }
 
-func (p *Page) readText(opts Options) (err error) {
-	if p.saved, err = charset.Read(p.data, opts.Encoding); err != nil {
-		problem := &diag.Error{Message: fmt.Sprintf("%s: %v", p.File.Name, err), Cause: err}
-		if errors.Is(err, charset.ErrUnknown) {
-			problem.WithRemedy(diag.Set("encoding", "name its encoding", "shift_jis"), diag.Advise("save it as UTF-8"))
-		}
-		return problem
+func (p *Page) readText(data []byte, opts Options) (err error) {
+	p.saved, err = charset.Read(p.File.Name, data, opts.Encoding)
+	if err != nil {
+		return err
 	}
 	p.File.Text = p.saved.Plain()
 	if err := refuseCrowded(p.File, opts.Limits); err != nil {
@@ -65,7 +63,7 @@ func (p *Page) readText(opts Options) (err error) {
 	room := roomFor(p.File, opts.Limits)
 	switch formatOf(p.File, opts) {
 	case "json":
-		p.Tables, err = readJSON(p.File, &room, opts.Limits)
+		p.Tables, err = readJSON(p.File, &room, opts)
 	case "page":
 		r := readMarkup(p.File, opts.Known, &room)
 		p.Tables, p.Prose, err = r.tables, r.prose, r.err

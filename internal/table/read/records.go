@@ -16,14 +16,14 @@ type Records struct {
 	Notes  []diag.Note // choices made in reading that the user should hear of
 }
 
-// Number reads a cell in the file's notation: "1,250", "12,5 %", "1/128" and "30 gp" are all numbers.
-// Cell.Number also gives the precision.
-func (*Records) Number(cell Cell) (num.Num, bool) {
-	n, ok := cell.Number()
-	if !ok {
-		return num.Num{}, false
-	}
-	return n.Value(), true
+// Number is Cell.Value.
+func (*Records) Number(cell Cell) (num.Num, bool) { return cell.Value() }
+
+// ReadData is ReadRecords for a model's data. A field of a JSON object that is itself an object
+// or an array stays one cell, and a choice that would need a note is an error.
+func ReadData(name string, data []byte, opts Options) (*Records, error) {
+	opts.nested, opts.Unnoted = true, true
+	return ReadRecords(name, data, opts)
 }
 
 // ReadRecords reads a file's one table, or the one that opts picks, in any format and layout.
@@ -35,6 +35,9 @@ func ReadRecords(name string, data []byte, opts Options) (*Records, error) {
 	table, err := page.only(opts.Table)
 	if err != nil {
 		return nil, err
+	}
+	if table.isList {
+		return &Records{Header: table.Rows[0], Rows: table.Rows[1:]}, nil
 	}
 	if table.Doubt != nil {
 		return nil, table.Doubt

@@ -1,7 +1,6 @@
 package read
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -24,9 +23,6 @@ func (p *Page) Rewrite(edits []Edit) (data []byte, text string, err error) {
 	if p.File.Text == "" {
 		return nil, "", fmt.Errorf("%s is a workbook, and only text is rewritten", p.File.Name)
 	}
-	if same, err := p.saved.Encode(p.saved.Text); err != nil || !bytes.Equal(same, p.data) {
-		return nil, "", fmt.Errorf("%s has bytes that are not valid in its encoding, and rewriting it would change them", p.File.Name)
-	}
 	changes := make([]numeral.Change, len(edits))
 	for i, edit := range edits {
 		source, err := p.editedSource(edit)
@@ -39,10 +35,7 @@ func (p *Page) Rewrite(edits []Edit) (data []byte, text string, err error) {
 	changes = slices.CompactFunc(changes, func(a, b numeral.Change) bool { return a.Start == b.Start })
 	text = numeral.Apply(p.File.Text, changes)
 	data, err = p.saved.Encode(numeral.Apply(p.saved.Text, withSavedOffsets(changes, p.saved.Text)))
-	if err != nil {
-		return nil, "", fmt.Errorf("%s: a right value cannot be written in the file's encoding: %w", p.File.Name, err)
-	}
-	return data, text, nil
+	return data, text, err
 }
 
 // withSavedOffsets moves sorted changes from the text with plain line ends to the text as it was saved.

@@ -19,4 +19,6 @@ type Table struct {
 	Rows     [][]Cell
 	Doubt    *diag.Error // why its numbers cannot be read without another option, or nil
 	Note     *diag.Note  // how a notation that allows two readings was read, or nil
+
+	isList bool // its first row is its header and all others are records, so it has no layout to find
 }

@@ -32,22 +32,18 @@ func (r Reading) Options(limits budget.Reading) read.Options {
 
 // decode gives the text of a file that the reader has picked or dropped.
 func (a *asker) decode(args struct {
-	Name  string
-	Bytes []byte
+	Name     string
+	Bytes    []byte
+	Encoding string
 }) (textReply, error) {
-	text, err := AsText(cmp.Or(args.Name, "the file"), args.Bytes, read.Options{Limits: a.limits.Reading})
+	text, err := AsText(cmp.Or(args.Name, "the file"), args.Bytes, read.Options{Encoding: args.Encoding, Limits: a.limits.Reading})
 	return textReply{text}, err
 }
 
 // AsText returns a file as clean text. The tables of a workbook become CSV, with a blank line between them.
 func AsText(name string, data []byte, options read.Options) (string, error) {
 	if !bytes.HasPrefix(data, []byte("PK\x03\x04")) {
-		text, err := charset.Decode(data)
-		if err != nil && options.Encoding != "" {
-			saved, err := charset.Read(data, options.Encoding)
-			return saved.Plain(), err
-		}
-		return text, err
+		return charset.Decode(name, data, options.Encoding)
 	}
 	page, err := read.Read(name, data, read.Options{Limits: options.Limits})
 	if err != nil {

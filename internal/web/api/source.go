@@ -73,7 +73,7 @@ func (s Source) read(from resolve.Source) (*resolve.Model, error) {
 	if s.Text == nil {
 		return from.Load(s.Name)
 	}
-	text, err := charset.Decode([]byte(*s.Text))
+	text, err := charset.Decode(s.path(), []byte(*s.Text), "")
 	if err != nil {
 		return nil, err
 	}
