@@ -95,7 +95,7 @@ func (s Saved) refuseUndecoded() error {
 	var problem *diag.Error
 	unknown := strings.IndexRune(s.Text, utf8.RuneError)
 	switch {
-	case strings.IndexByte(s.Text, 0) >= 0:
+	case s.mark == "" && strings.IndexByte(s.Text, 0) >= 0:
 		problem = diag.Errorf(diag.Span{}, "%s holds zero bytes: it is not a text file, or it is UTF-16 with no byte-order mark", s.name)
 	case unknown >= 0 && !s.isReversible():
 		label, _ := htmlindex.Name(s.encoding) // UTF-32 has none

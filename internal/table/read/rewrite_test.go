@@ -21,7 +21,7 @@ func TestRewriteKeepsEveryOtherByte(t *testing.T) {
 		{"a,b\n1,€ 5\n", "a,b\n1,-€ 7\n", num.Int(-7)},
 		{`[{"a": 1, "b": "1 in 12"}]`, `[{"a": 1, "b": "1 in 128"}]`, num.Int(128)},
 	} {
-		page, err := Read("page", []byte(c.before), Options{})
+		page, err := Read("page", []byte(c.before), Options{Encoding: "windows-1252"})
 		if err != nil {
 			t.Fatal(err)
 		}
