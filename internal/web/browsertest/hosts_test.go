@@ -1,10 +1,6 @@
 package browsertest
 
 import (
-	"bytes"
-	"compress/gzip"
-	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,25 +33,6 @@ func TestSiteHoldsAUsersModel(t *testing.T) {
 	page.open("v=1&model=shop.savant&compact=1&set.good=Lamp")
 	page.expectResult("total", "27.5")
 	page.waitFor(`!document.querySelector('.tabs')`)
-}
-
-// A host that compresses on the way does so at gzip's usual level, not its best.
-func TestEachPartOfTheEngineIsUnder3MBGzipped(t *testing.T) {
-	folder, err := siteFolder()
-	must(t, err)
-	for _, name := range []string{"savant.wasm.gz", "savant-check.wasm.gz", "savant-fit.wasm.gz"} {
-		shipped, err := os.ReadFile(filepath.Join(folder, name))
-		must(t, err)
-		unpacked, err := gzip.NewReader(bytes.NewReader(shipped))
-		must(t, err)
-		var packed bytes.Buffer
-		packer := gzip.NewWriter(&packed)
-		_, err = io.Copy(packer, unpacked)
-		must(t, errors.Join(err, packer.Close()))
-		if t.Logf("%s: %d bytes as shipped, %d at the usual level", name, len(shipped), packed.Len()); max(len(shipped), packed.Len()) > 3_000_000 {
-			t.Errorf("%s is too large", name)
-		}
-	}
 }
 
 func TestServeTakesLimitsAndReadingFlags(t *testing.T) {

@@ -32,9 +32,6 @@ const (
 // parts has the build tag of each WebAssembly file. The page loads the others only when they are needed.
 var parts = map[string]string{Engine: "", "savant-check.wasm": "check", "savant-fit.wasm": "fit"}
 
-// inlined are the packages in which speed matters more than size. Without inlining, the rest is a sixth smaller.
-var inlined = []string{"runtime", "internal/...", "math/...", "./internal/base/budget", "./internal/base/num", "./internal/base/value"}
-
 const (
 	module  = "github.com/savant/savant"
 	command = "cmd/savant-wasm"
@@ -91,21 +88,15 @@ func build(ctx context.Context, source string) (map[string][]byte, error) {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	flags := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=all=-l"}
-	for _, pattern := range inlined {
-		flags = append(flags, "-gcflags="+pattern+"=")
-	}
+	flags := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w"}
 	files := map[string][]byte{}
 	for name, tag := range parts {
 		path := filepath.Join(folder, name)
 		if _, err := runGo(ctx, source, append(flags, "-tags="+tag, "-o", path, "./"+command)...); err != nil {
 			return nil, err
 		}
-		linked, err := os.ReadFile(path)
+		files[name], err = os.ReadFile(path)
 		if err != nil {
-			return nil, err
-		}
-		if files[name], err = shrink(linked); err != nil {
 			return nil, err
 		}
 	}
