@@ -21,6 +21,7 @@ import (
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/resolve"
@@ -134,6 +135,9 @@ func (r *refresher) refresh(ctx context.Context, a *app, page *marker.Page) erro
 
 // atMarker places a mistake in the page: at the word that it is about, if that can be found.
 func atMarker(m *marker.Marker, err *diag.Error) *diag.Error {
+	if err.Span.File == m.Command.File {
+		return err
+	}
 	placed := *err
 	placed.Span = m.Command
 	if inner := err.Span; inner.File != nil {
@@ -223,7 +227,7 @@ func (w *pageWork) fill(ctx context.Context, m *marker.Marker) error {
 	for _, note := range table.Notes() {
 		w.note(m, note.Words(w.app.word))
 	}
-	return nil
+	return w.page.CheckOverwrite(m, false)
 }
 
 // fillAnswer gives one figure. Where the marker has lines of its own, several answers or a distribution give a table.
@@ -239,7 +243,7 @@ func (w *pageWork) fillAnswer(ctx context.Context, m *marker.Marker, f *tableFla
 	}
 	switch {
 	case m.IsBlock() && (len(answers) > 1 || answers[0].Dist != nil):
-		return w.putTable(m, report.Table(answers, f.style, write.People), &f.output)
+		return cmp.Or(w.putTable(m, report.Table(answers, f.style, write.People), &f.output), w.page.CheckOverwrite(m, false))
 	case len(answers) > 1:
 		return mistake("a figure in a line is one expression, and this asks for %d", len(answers)).
 			WithHint("put an expression that has spaces in quotes")
@@ -249,7 +253,11 @@ func (w *pageWork) fillAnswer(ctx context.Context, m *marker.Marker, f *tableFla
 		return errPageTooLarge
 	}
 	w.page.PutFigure(m, figure)
-	return nil
+	isNumeric := answers[0].Value.Kind() == value.KindNumber
+	if d := answers[0].Dist; d != nil {
+		isNumeric = d.IsNumeric()
+	}
+	return w.page.CheckOverwrite(m, !isNumeric)
 }
 
 var errPageTooLarge = errors.New("this would make the page too large")

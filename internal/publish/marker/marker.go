@@ -51,6 +51,9 @@ func (m *Marker) Change() (before, after string) {
 	return strings.TrimSpace(m.content.Source()), strings.TrimSpace(m.fresh)
 }
 
+// legacyCharset matches where a web page tells browsers that it is not in Unicode.
+var legacyCharset = pattern(`(?i)<meta[^>]*charset=["']?([a-tv-z]|us)`)
+
 // Read finds the markers in a file. With no markup given, its name or its text must show which it is.
 func Read(name string, data []byte, markup Markup, encoding string) (*Page, error) {
 	saved, err := charset.Read(name, data, encoding)
@@ -59,7 +62,7 @@ func Read(name string, data []byte, markup Markup, encoding string) (*Page, erro
 	}
 	text := saved.Text
 	p := &Page{File: &diag.File{Name: name, Text: text}, Markup: markup, saved: saved}
-	p.isLegacy = !saved.IsUnicode() || declaresLegacyEncoding(text)
+	p.isLegacy = !saved.IsUnicode() || legacyCharset().MatchString(text)
 	if p.Markup == "" {
 		p.Markup = markupOf(name, text)
 	}
@@ -86,39 +89,26 @@ func (p *Page) findMarkers() error {
 	var open *Marker
 	quotes := quoter{text: text, markup: p.Markup}
 	var braces templates
-	for at := 0; at < len(text); at++ {
-		if !strings.HasPrefix(text[at:], commentStart) {
-			if open == nil {
-				length := quotes.lengthAt(at)
-				if length == 0 && p.Markup == Wikitext {
-					length = braces.read(text[at:])
-				}
-				at += max(length-1, 0)
+	for at := 0; at < len(text); {
+		length := 0
+		switch {
+		case strings.HasPrefix(text[at:], commentStart):
+			comment := p.commentAt(at)
+			next, err := p.readComment(comment, open)
+			if err != nil {
+				return err
 			}
-			continue
+			if open == nil && next != nil {
+				braces.place(next)
+			}
+			open, length = next, comment.End-at
+		case open == nil:
+			length = quotes.lengthAt(at)
+			if length == 0 && p.Markup == Wikitext {
+				length = braces.read(text[at:])
+			}
 		}
-		inside, _, isClosed := strings.Cut(text[at+len(commentStart):], commentEnd)
-		whole := p.span(at, min(at+len(commentStart)+len(inside)+len(commentEnd), len(text)))
-		command, isOpening := cutWord(inside, "savant", ":")
-		rest, isClosing := cutWord(inside, "/", "savant")
-		switch isClosing = isClosing && strings.Trim(rest, spaces) == ""; {
-		case isOpening && (!isClosed || strings.Contains(inside, commentStart)):
-			return diag.Errorf(p.span(at, at+len(commentStart)), "this marker's comment does not end").WithHint("end it with `-->`")
-		case isOpening && open != nil:
-			return unclosed(open)
-		case isOpening:
-			end := whole.End - len(commentEnd)
-			start := end - len(strings.TrimLeft(command, spaces))
-			open = &Marker{opening: whole, Command: p.span(start, start+len(strings.Trim(command, spaces)))}
-			braces.place(open)
-		case isClosing && open == nil:
-			return diag.Errorf(whole, "no marker is open here").WithHint("one starts as in `<!-- savant: eval EXPR -->`")
-		case isClosing:
-			open.content = p.span(open.opening.End, at)
-			open.fresh = open.content.Source()
-			p.Markers, open = append(p.Markers, open), nil
-		}
-		at = whole.End - 1
+		at += max(length, 1)
 	}
 	if open != nil {
 		return unclosed(open)
@@ -126,12 +116,50 @@ func (p *Page) findMarkers() error {
 	p.findLines()
 	var mistakes diag.List
 	for _, m := range p.Markers {
-		var err *diag.Error
-		if m.Words, err = splitWords(m.Command, m.Command.Source()); err != nil {
+		words, err := splitWords(m.Command)
+		if err != nil {
 			mistakes = append(mistakes, err)
 		}
+		m.Words = words
 	}
 	return mistakes.Err()
+}
+
+// commentAt returns the comment that starts at a place. One with no end takes the rest of the page.
+func (p *Page) commentAt(start int) diag.Span {
+	_, rest, _ := strings.Cut(p.File.Text[start+len(commentStart):], commentEnd)
+	return p.span(start, len(p.File.Text)-len(rest))
+}
+
+var nearOpening = pattern(`^\s*(\pL+)\s*:\s*(?:eval|table|formula)\s`)
+
+// readComment takes the marker that is open before a comment, or nil, and returns the one that is open after it.
+func (p *Page) readComment(comment diag.Span, open *Marker) (*Marker, error) {
+	inside, isClosed := strings.CutSuffix(comment.Source()[len(commentStart):], commentEnd)
+	command, isOpening := cutWord(inside, "savant", ":")
+	rest, isClosing := cutWord(inside, "/", "savant")
+	isClosing = isClosing && strings.Trim(rest, spaces) == ""
+	switch {
+	case isOpening && (!isClosed || strings.Contains(inside, commentStart)):
+		return nil, diag.Errorf(comment, "this marker's comment does not end").WithHint("end it with `-->`")
+	case isOpening && open != nil:
+		return nil, unclosed(open)
+	case isOpening:
+		start := comment.End - len(commentEnd) - len(strings.TrimLeft(command, spaces))
+		return &Marker{opening: comment, Command: p.span(start, start+len(strings.Trim(command, spaces)))}, nil
+	case isClosing && open == nil:
+		return nil, diag.Errorf(comment, "no marker is open here").WithHint("one starts as in `<!-- savant: eval EXPR -->`")
+	case isClosing:
+		open.content = p.span(open.opening.End, comment.Start)
+		open.fresh = open.content.Source()
+		p.Markers = append(p.Markers, open)
+		return nil, nil
+	}
+	near := nearOpening().FindStringSubmatch(inside)
+	if near != nil && diag.IsMisspelling(near[1], "savant") {
+		return nil, mistyped(comment)
+	}
+	return open, nil
 }
 
 // findLines reads the page once, even if all its markers are on one line.
@@ -144,7 +172,8 @@ func (p *Page) findLines() {
 		if i := strings.LastIndexAny(text[searched:m.opening.Start], "\r\n"); i >= 0 {
 			start = searched + i + 1
 		}
-		if searched = m.opening.Start; end < m.opening.End {
+		searched = m.opening.Start
+		if end < m.opening.End {
 			line, _ := cutLine(text[m.opening.End:])
 			end = m.opening.End + len(line)
 		}
@@ -165,7 +194,8 @@ func unclosed(m *Marker) error {
 // cutWord removes the parts from the start of text, in any case and with any space before each.
 func cutWord(text string, parts ...string) (rest string, found bool) {
 	for _, part := range parts {
-		if text = strings.TrimLeft(text, spaces); len(text) < len(part) || !strings.EqualFold(text[:len(part)], part) {
+		text = strings.TrimLeft(text, spaces)
+		if len(text) < len(part) || !strings.EqualFold(text[:len(part)], part) {
 			return "", false
 		}
 		text = text[len(part):]

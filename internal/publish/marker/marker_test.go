@@ -1,6 +1,8 @@
 package marker
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +21,9 @@ func refreshed(name, page string) (string, error) {
 			p.PutLines(m, "one\ntwo\n")
 		} else {
 			p.PutFigure(m, m.Words[1])
+		}
+		if err := p.CheckOverwrite(m, false); err != nil {
+			return "", err
 		}
 	}
 	data, err := p.Bytes()
@@ -128,6 +133,42 @@ func TestBrokenMarkersAreErrors(t *testing.T) {
 	}
 	if _, err := refreshed("notes", shorthand.Replace("«e»")); err == nil || !strings.Contains(err.Error(), "wikitext, markdown or html") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestWritingIsNeverOverwritten(t *testing.T) {
+	const mistyped, kept = "mistyped marker", "not overwritten"
+	for _, c := range [][3]string{
+		{"a.wiki", "«e1<!-- /savnt --> HP.\n\nA paragraph.\n\n<!-- savnt: eval 2 -->2»", mistyped},
+		{"a.wiki", "«e1<!-- /savant -> HP <!-- savant: eval 2 -->2»", mistyped},
+		{"a.wiki", "«e1<-- /savant --> <!— savant: eval 2 —>2»", mistyped},
+		{"a.wiki", "<!-- savnt: eval 2 -->2<!-- /savnt -->", mistyped},
+		{"a.wiki", "«e1 HP.\n\nYes.\n\n2»", kept},
+		{"a.wiki", "«e1 HP, and at the next level 2»", kept},
+		{"a.wiki", "«e1点回復する。次のレベルでは2»", kept},
+		{"a.wiki", "«e1<ref>Me</ref>»", kept},
+		{"a.wiki", "«t\n{|\n| 1\n|}\nSee below.\n»", kept},
+		{"a.wiki", "«t\n{|\n| 1\n|}\n== Next ==\n{|\n| 2\n|}\n»", kept},
+		{"a.wiki", "«t\n{|\n| [[Robe]] || 1\n|}\n»", kept},
+		{"a.md", "«t\n\n| a |\n|---|\n\n**Careful**\n\n»", kept},
+		{"a.md", "«t\n\n| [a](b) |\n|---|\n\n»", kept},
+		{"a.html", "«t<table></table><p>Hi</p><table></table>»", kept},
+		{"a.wiki", "«eto be done» «emean 10.5 (3 to 18)» <!-- servant table --> «t\nold\ntable\n»", ""},
+		{"a.wiki", "«t\r\n{| class=x\r\n|+ Some words of a caption\r\n! a\r\n|}\r\n\r\n{{{!}}\r\n{{!}} 1\r\n{{!}}}\r\n»", ""},
+		{"a.md", "> «t\n>\n> **The first of the pages**\n>\n> | a \\[b\\](c) |\n> |---|\n>\n> »", ""},
+		{"a.html", "«t\n<TABLE>\n<tr><td>Some words in a cell\n</TABLE>\n»", ""},
+	} {
+		_, err := refreshed(c[0], shorthand.Replace(c[1]))
+		if !strings.Contains(fmt.Sprint(err), cmp.Or(c[2], "<nil>")) {
+			t.Errorf("%q: got %v", c[1], err)
+		}
+	}
+}
+
+func TestAWikiCannotJoinAnAccentToTheMarker(t *testing.T) {
+	const opening = "<!-- savant: eval \u0338x -->"
+	if got, err := refreshed("a.wiki", opening+closing); got != opening+"&#824;x"+closing {
+		t.Errorf("got %+q (%v)", got, err)
 	}
 }
 

@@ -1,14 +1,16 @@
 package marker
 
 import (
-	"regexp"
+	"fmt"
 	"slices"
 	"strings"
-	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // markdownBlockStart matches up to the mark that would make a line a heading, a quotation, a list or a rule.
-var markdownBlockStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[#>=]|[-+]\B|\d+[.)]\B)`) })
+var markdownBlockStart = pattern(`^(?:[#>=]|[-+]\B|\d+[.)]\B)`)
 
 // PutFigure replaces a marker's text with a few words that are already escaped. It keeps the space around the old ones.
 func (p *Page) PutFigure(m *Marker, figure string) {
@@ -44,9 +46,27 @@ func (p *Page) PutLines(m *Marker, lines string) {
 		fresh.WriteString(end + strings.TrimRight(margin+p.writable(line), " \t\n"))
 	}
 	// An editor that changes only how lines end has not made them stale.
-	if m.fresh = fresh.String() + end + margin; slices.Equal(trimmedLines(m.fresh), trimmedLines(m.content.Source())) {
+	m.fresh = fresh.String() + end + margin
+	if slices.Equal(trimmedLines(m.fresh), trimmedLines(m.content.Source())) {
 		m.fresh = m.content.Source()
 	}
+}
+
+// writable turns all but ASCII into character references, which every markup reads, if the page might not keep it as it is.
+// A wiki normalises what it saves, and would even join an accent at the start to the ">" that ends the comment before it.
+func (p *Page) writable(text string) string {
+	if !p.isLegacy && (p.Markup != Wikitext || norm.NFC.IsNormalString(commentEnd+text)) {
+		return text
+	}
+	var b strings.Builder
+	for _, r := range text {
+		if r < utf8.RuneSelf {
+			b.WriteRune(r)
+		} else {
+			fmt.Fprintf(&b, "&#%d;", r)
+		}
+	}
+	return b.String()
 }
 
 func trimmedLines(text string) (lines []string) {
@@ -58,7 +78,7 @@ func trimmedLines(text string) (lines []string) {
 	return lines
 }
 
-var markdownMargin = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([ \t>]|[-*+] |\d+[.)] )*`) })
+var markdownMargin = pattern(`^([ \t>]|[-*+] |\d+[.)] )*`)
 
 // margin returns the indent of the marker's line, which keeps a table inside its list item or quotation.
 func (p *Page) margin(m *Marker) string {

@@ -9,12 +9,12 @@ import (
 // splitWords parts a command as a shell would, with two differences. Nothing is
 // ever expanded. And brackets keep what is in them as it stands, so that
 // prob(size == "large") needs no quotes around it.
-func splitWords(at diag.Span, command string) ([]string, *diag.Error) {
+func splitWords(at diag.Span) ([]string, *diag.Error) {
 	var words []string
 	var word strings.Builder
 	var quote rune
 	depth, inWord, isEscaped := 0, false, false
-	runes := []rune(command + " ")
+	runes := []rune(at.Source() + " ")
 	for i, r := range runes {
 		switch {
 		case isEscaped:
