@@ -28,7 +28,8 @@ func (f *moduleFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.request.Over, "over", nil, "an `AXIS` with the values of an input that look-up tables are to cover")
 	flags.Var(countFlag(&f.request.MaxEntries, lua.DefaultMaxEntries), "max-entries", "entries of one look-up table")
-	registerLimits(cmd, &f.request.Options.Limits, "time for one look-up table; 0 for no limit")
+	f.request.Options.Limits.Time = lua.DefaultTime
+	registerLimits(cmd, &f.request.Options.Limits, "time for the whole module; 0 for no limit")
 	completeFlag(cmd, "over", completeAxis)
 }
 

@@ -119,6 +119,9 @@ func (m *Machine) Set(i int, v value.Value) {
 	}
 }
 
+// Spent returns the steps of work that the latest question took.
+func (m *Machine) Spent() int64 { return m.meter.Spent() }
+
 // Unset returns the i-th variable to its default.
 func (m *Machine) Unset(i int) {
 	if m.variables[i].isSet {

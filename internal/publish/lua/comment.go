@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/lang/ir"
 )
@@ -16,9 +18,10 @@ type comment struct {
 }
 
 // asComment puts a space after the dashes, so that no text can open a long comment, and none can end a line.
+// It normalises the text, as a wiki would.
 func asComment(text string) string {
 	var lines []string
-	for line := range strings.SplitSeq(text, "\n") {
+	for line := range strings.SplitSeq(norm.NFC.String(text), "\n") {
 		line = strings.Map(func(r rune) rune {
 			if unicode.IsControl(r) {
 				return ' '

@@ -43,6 +43,7 @@ func (w *writer) body(def *ir.Def, e *ir.Expr) (params []string, lines string) {
 }
 
 func (f *function) line(format string, args ...any) {
+	f.heedDeadline()
 	margin := strings.Repeat("\t", f.depth)
 	f.lines = append(f.lines, margin+strings.ReplaceAll(fmt.Sprintf(format, args...), "\n", "\n"+margin))
 }

@@ -2,12 +2,10 @@ package lua
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
@@ -93,6 +91,7 @@ func (p *plan) keysOf(query *ir.Def, isKey func(*ir.Def) bool) (keys []*ir.Def, 
 
 // descend visits each mention of a definition under def, and goes into that definition once if visit says so.
 func (p *plan) descend(def *ir.Def, visit func(mention *ir.Expr) bool) {
+	p.heedDeadline()
 	seen := map[*ir.Def]bool{}
 	var into func(e *ir.Expr) bool
 	into = func(e *ir.Expr) bool {
@@ -190,12 +189,6 @@ func (p *plan) tabulate(query *ir.Def, keys []*ir.Def, take func(result eval.Res
 	if err != nil {
 		return err
 	}
-	ctx, limit := p.ctx, cmp.Or(p.request.Options.Limits.Time, budget.Default.Time)
-	if limit > 0 {
-		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, limit)
-		defer cancel()
-	}
 	machine, total := eval.New(program, p.request.Options), int(p.size(keys))
 	answer := func(n int) (eval.Result, error) {
 		for i, rest := len(keys)-1, n; i >= 0; i-- {
@@ -203,21 +196,23 @@ func (p *plan) tabulate(query *ir.Def, keys []*ir.Def, take func(result eval.Res
 			machine.Set(i, values[rest%len(values)])
 			rest /= len(values)
 		}
-		return machine.Eval(ctx, 0)
+		return machine.Eval(p.ctx, 0)
 	}
-	start := time.Now()
-	forecast := pace{limit: limit, total: total, elapsed: func() time.Duration { return time.Since(start) }, try: func(n int) { _, _ = answer(n) }}
+	forecast := pace{limit: p.request.Options.Limits.Work, total: total, try: func(n int) int64 {
+		_, _ = answer(n)
+		return machine.Spent()
+	}}
+	var spent int64
 	for n := range total {
-		if forecast.isHopeless(n) {
-			return fmt.Errorf("its %d entries would take longer than %v", total, limit)
+		if forecast.isHopeless(n, spent) {
+			return fmt.Errorf("its %d entries would take too much work", total)
 		}
 		if progress := p.request.Options.Progress; progress != nil {
 			progress(query.Name, int64(n), int64(total))
 		}
 		result, mistake := answer(n)
-		if ctx.Err() != nil {
-			return fmt.Errorf("its %d entries take longer than %v", total, limit)
-		}
+		spent += machine.Spent()
+		p.heedDeadline()
 		if _, isStop := errors.AsType[*budget.Stop](mistake); isStop {
 			return mistake
 		}

@@ -10,9 +10,12 @@
 package lua
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"time"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/engine/eval"
@@ -24,13 +27,19 @@ import (
 // DefaultMaxEntries keeps a look-up table quick to load on every #invoke.
 const DefaultMaxEntries = 10_000
 
+// DefaultTime leaves room for several tables that each take all the work that they may.
+const DefaultTime = 5 * time.Minute
+
+// A table may take one step of work for each so much of the time limit. A step is about a fifth of that.
+const timePerStep = 50 * time.Nanosecond
+
 // Request says what to export.
 type Request struct {
 	Results    []string          // names; none stands for those that the model shows
 	Settings   []resolve.Setting // which the module's users cannot change
 	Over       []string          // axes that say which values of an input the look-up tables cover
 	MaxEntries int               // of one look-up table; 0 for DefaultMaxEntries
-	Options    eval.Options      // its time limit is for one look-up table
+	Options    eval.Options      // its limit on time is for the whole export, that on work for one table, and the others for one entry
 	Title      string            // of the module's page, for the examples in its comments
 }
 
@@ -52,7 +61,30 @@ type result struct {
 }
 
 // Export writes the module. A result that cannot be exported is no error, and is listed with the reason.
-func Export(ctx context.Context, model *resolve.Model, request Request) (*Module, error) {
+// What is left out depends on counted work alone. When the time runs out, there is no module at all.
+func Export(ctx context.Context, model *resolve.Model, request Request) (module *Module, err error) {
+	limits := &request.Options.Limits
+	if limit := cmp.Or(limits.Time, DefaultTime); limit > 0 {
+		stop := diag.Errorf(diag.Span{}, "this takes longer than %v", limit).WithHint("export less").WithRemedy(diag.Raise(budget.Time))
+		stop.Cause = &budget.Stop{Limit: budget.Time, Message: stop.Message}
+		var cancel func()
+		ctx, cancel = context.WithTimeoutCause(ctx, limit, stop)
+		defer cancel()
+		limits.Work = cmp.Or(limits.Work, int64(max(limit, DefaultTime)/timePerStep))
+	}
+	limits.Time = -1
+	defer func() {
+		if problem := recover(); problem != nil && problem != (abort{}) {
+			panic(problem)
+		}
+		if ctx.Err() != nil {
+			module, err = nil, context.Cause(ctx)
+		}
+	}()
+	return build(ctx, model, request)
+}
+
+func build(ctx context.Context, model *resolve.Model, request Request) (*Module, error) {
 	model, err := model.WithData(request.Settings)
 	if err != nil {
 		return nil, err
@@ -76,9 +108,6 @@ func Export(ctx context.Context, model *resolve.Model, request Request) (*Module
 		}
 	}
 	p.settle(results)
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
 	module, obstacles := &Module{}, p.obstacles(results)
 	results = slices.DeleteFunc(results, func(r result) bool {
 		reason := obstacles[r.def]

@@ -3,6 +3,7 @@ package lua
 import (
 	"encoding/csv"
 	"fmt"
+	"math/big"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -267,6 +268,31 @@ all_miss -> 1/4
 damage|count=100000 -> error: these dice can fall in too many ways
 hits|bonus=0 -> 25%
 volley -> error: volley is not in this module`)
+}
+
+// By the driver's clock, five calls stand for a hundred on a wiki.
+func TestAPageOfPlayedDiceEndsInFiguresOrAClearError(t *testing.T) {
+	module := export(t, parse("input bonus: 1..100000 = 1\nshow p as fraction = prob(d20 * d20 + d20 + bonus > 100)"), Request{})
+	var calls []string
+	for bonus := 1; bonus <= 12; bonus++ {
+		calls = append(calls, fmt.Sprintf("p|bonus=%d|on a page", bonus))
+	}
+	answers := invoke(t, module, calls...)
+	for i, got := range answers {
+		var ways int64
+		for roll := range 8000 {
+			if (roll%20+1)*(roll/20%20+1)+roll/400+1+i+1 > 100 {
+				ways++
+			}
+		}
+		isRefused := i >= 5 && strings.HasPrefix(got, "error: this page has used up its time")
+		if want := big.NewRat(ways, 8000).RatString(); got != want && !isRefused {
+			t.Fatalf("%s gives %s, not %s", calls[i], got, want)
+		}
+	}
+	if last := answers[len(answers)-1]; !strings.HasPrefix(last, "error") {
+		t.Errorf("the last call gives %s", last)
+	}
 }
 
 func TestATableHasABoundedSize(t *testing.T) {

@@ -47,6 +47,15 @@ func newPlan(ctx context.Context, model *resolve.Model, graph *ir.Graph, request
 	}
 }
 
+// abort is the panic that ends an export whose context has ended.
+type abort struct{}
+
+func (p *plan) heedDeadline() {
+	if p.ctx.Err() != nil {
+		panic(abort{})
+	}
+}
+
 // cover has look-up tables keyed by just these values of a name.
 func (p *plan) cover(axis *sweep.Axis) error {
 	if axis.Len() > p.request.MaxEntries {
@@ -125,6 +134,7 @@ func (p *plan) isHard(e *ir.Expr, within *ir.Def) bool {
 	if p.tables[e] != nil {
 		return false
 	}
+	p.heedDeadline()
 	hard := !isSupported(e.Op)
 	for i := 0; i < len(e.Args) && !hard; i++ {
 		hard = p.isHard(e.Args[i], within)
@@ -213,6 +223,7 @@ func (p *plan) reach(results []result) reached {
 
 // walk visits the nodes of a definition that become Lua, which are those down to its tables.
 func (p *plan) walk(def *ir.Def, visit func(*ir.Expr)) {
+	p.heedDeadline()
 	if p.hasNoDefault(def) {
 		return
 	}

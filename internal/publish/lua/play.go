@@ -41,7 +41,7 @@ func (p *plan) playWhatHasNoTable(results []result) {
 	isUntried := func(table *lookup) bool { return table.obstacle != "" && !tried[table] }
 	for tables := p.reach(results).tables; slices.ContainsFunc(tables, isUntried); tables = p.reach(results).tables {
 		for _, table := range tables {
-			if isUntried(table) && p.tables[table.at] == table && p.ctx.Err() == nil {
+			if isUntried(table) && p.tables[table.at] == table {
 				p.tryToPlay(table)
 			}
 			tried[table] = true
@@ -103,7 +103,9 @@ func (s scope) afresh() scope { return scope{map[*ir.Def]bool{}, s.repeated, s.r
 // ways returns about how many ways the rolls of e can fall.
 func (c *counter) ways(e *ir.Expr, s scope) float64 {
 	const mostSteps = 100_000
-	if c.steps++; c.steps > mostSteps {
+	c.heedDeadline()
+	c.steps++
+	if c.steps > mostSteps {
 		return unplayable
 	}
 	if table := c.tables[e]; table != nil {

@@ -17,9 +17,20 @@ end
 
 local function fits(x) return -LIMIT < x and x < LIMIT end
 
+-- Small whole numbers are made only once, as most arithmetic is on them.
+local integers = {}
+
+local function integer(n)
+	local known = integers[n]
+	if known then return known end
+	known = setmetatable({ n = n + 0, d = 1 }, Number) -- adding 0 turns -0 into 0
+	if -5000 < n and n < 5000 then integers[n] = known end
+	return known
+end
+
 local function fraction(n, d)
-	local common = d == 1 and 1 or gcd(n, d)
-	return setmetatable({ n = n / common + 0, d = d / common }, Number) -- adding 0 turns -0 into 0
+	local common = gcd(n, d)
+	return common == d and integer(n / d) or setmetatable({ n = n / common, d = d / common }, Number)
 end
 
 -- The ends move outwards by more than any one operation can be off.
@@ -62,7 +73,7 @@ end
 
 -- A plain number stands for the decimal that was typed, such as 1.15.
 local function literal(v)
-	if math.floor(v) == v then return fits(v) and fraction(v, 1) or about(v) end
+	if math.floor(v) == v then return fits(v) and integer(v) or about(v) end
 	local typed = string.format("%.15g", v)
 	return tonumber(typed) == v and parse(typed) or fail(typed .. " has already been rounded by Lua; write N(1) / 3, not 1 / 3")
 end
@@ -81,7 +92,7 @@ end
 
 function Number.__add(a, b)
 	a, b = N(a), N(b)
-	if a.d == 1 and b.d == 1 and fits(a.n + b.n) then return fraction(a.n + b.n, 1) end
+	if a.d == 1 and b.d == 1 and fits(a.n + b.n) then return integer(a.n + b.n) end
 	if a.d and b.d then
 		local common = gcd(a.d, b.d)
 		local x, y, d = a.n * (b.d / common), b.n * (a.d / common), a.d * (b.d / common)
@@ -97,7 +108,7 @@ function Number.__sub(a, b) return N(a) + -N(b) end
 
 function Number.__mul(a, b)
 	a, b = N(a), N(b)
-	if a.d == 1 and b.d == 1 and fits(a.n * b.n) then return fraction(a.n * b.n, 1) end
+	if a.d == 1 and b.d == 1 and fits(a.n * b.n) then return integer(a.n * b.n) end
 	if a.n == 0 or b.n == 0 then return N(0) end
 	if a.d and b.d then
 		local g, h = gcd(a.n, b.d), gcd(b.n, a.d)
@@ -112,6 +123,7 @@ end
 
 -- Gives -1, 0 or 1. Fractions that are too close for floats are compared as continued fractions.
 local function order(a, b)
+	if a.d == 1 and b.d == 1 then return a.n < b.n and -1 or a.n > b.n and 1 or 0 end
 	if not (a.d and b.d) then
 		local a_lo, a_hi = ends(a)
 		local b_lo, b_hi = ends(b)
@@ -152,7 +164,7 @@ local function rounding(goes_up)
 		if step ~= nil then
 			return N(step) > N(0) and rounded(x / step) * step or fail("the step to round to must be above 0")
 		end
-		if x.d then return fraction(to_whole(x.n, x.d), 1) end
+		if x.d then return integer(to_whole(x.n, x.d)) end
 		local whole = to_whole(x.lo, 1)
 		return whole == to_whole(x.hi, 1) and N(whole) or undecided()
 	end

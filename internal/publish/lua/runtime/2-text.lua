@@ -116,9 +116,15 @@ local function describe(v, write_number, is_inside)
 	return string.format(kind == List and "[%s]" or "{%s}", table.concat(parts, ", "))
 end
 
--- Writes a value so that no other is written alike.
+-- Writes a value so that no other is written alike, not even another row with the same key.
 local function exactly(v)
-	return describe(v, function(x) return x.d and as_fraction(x) or string.format("%.17g to %.17g", x.lo, x.hi) end, true)
+	if type(v) ~= "table" then return type(v) == "string" and string.format("%q", v) or tostring(v) end
+	local kind, parts = getmetatable(v), {}
+	if kind == Number then return string.format(v.d and "%.0f/%.0f" or "%.17g to %.17g", v.n or v.lo, v.d or v.hi) end
+	for i, part in ipairs(kind == List and v or v[1]) do
+		parts[i] = kind == List and exactly(part) or exactly(part) .. exactly(v[part])
+	end
+	return (kind == List and "[" or v[2] and "<" or "{") .. table.concat(parts, ",") .. "]"
 end
 
 function join(parts, separator)

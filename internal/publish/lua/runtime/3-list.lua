@@ -39,13 +39,21 @@ local function kind_of(v)
 	return type(v) == "string" and "text" or getmetatable(v)
 end
 
+-- Lua's own < goes by the language of the wiki's server.
+local function order_of_texts(a, b)
+	if a == b then return 0 end
+	local at = 1
+	while a:byte(at) == b:byte(at) do at = at + 1 end
+	return (a:byte(at) or -1) < (b:byte(at) or -1) and -1 or 1
+end
+
 -- Gives -1, 0 or 1, or nil for values that differ but have no order.
 local function order_of(a, b)
 	if kind_of(a) ~= Record or kind_of(b) ~= Record then a, b = key_of(a), key_of(b) end
 	local kind = kind_of(a)
 	if kind ~= kind_of(b) then return nil end
 	if kind == Number then return order(N(a), N(b)) end
-	if kind == "text" then return a < b and -1 or a > b and 1 or 0 end
+	if kind == "text" then return order_of_texts(a, b) end
 	if kind == Record then
 		for _, name in ipairs(a[1]) do
 			if rawget(b, name) == nil or not equal(a[name], b[name]) then return nil end

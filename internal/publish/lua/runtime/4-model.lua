@@ -106,15 +106,15 @@ function with(m, replacements)
 end
 
 -- Makes a formula that calls itself work each case out once.
-local function remembering(work)
+local function remembering(name, work)
 	return function(m, ...)
-		local case = tostring(work) .. exactly(list({ ... }))
+		local case = name .. exactly(list({ ... }))
 		if m[2][case] == nil then m[2][case] = work(m, ...) end
 		return m[2][case]
 	end
 end
 
-for name in pairs(remembered) do formula[name] = remembering(formula[name]) end
+for name in pairs(remembered) do formula[name] = remembering(name, formula[name]) end
 
 -- In a look-up table a number may stand in quotes, and any other value stands in braces.
 -- A random result has four parts: its summary, its mean, its least and its most.

@@ -1,41 +1,66 @@
 -- Chance, for what has too many inputs for a look-up table. A formula is played once for each way
 -- that its rolls can fall. Every play follows the last one's path, and takes the next turning.
 
-local MOST_PLAYS = 30000
-local current, plays = nil, 0
+-- Most wikis give all the modules of a page 7 seconds together. Playing stops short of that, so that the others still run.
+local MOST_PLAYS, MOST_SECONDS = 30000, 6
+local current, plays, is_on_a_page = nil, 0, false
 
 local function spend(count)
+	if is_on_a_page and plays % 256 < count and os.clock() > MOST_SECONDS then
+		fail("this page has used up its time for Lua; ask for fewer results that roll dice, or export them as look-up tables")
+	end
 	plays = plays + count
 	if plays > MOST_PLAYS then fail("these dice can fall in too many ways for a wiki page") end
 end
 
 -- Gives which of some outcomes this play takes. Without their chances, they are equally likely.
+-- Each step of the path keeps the chance of coming that far, which holds until an earlier step changes.
 local function turning(count, chances)
 	local depth = current.depth + 1
-	current[depth] = current[depth] or { taken = 1, count = count }
-	local taken = current[depth].taken
-	current.depth, current.chance = depth, chances and current.chance * chances[taken] or current.chance / count
-	return taken
+	local step = current[depth] or { taken = 1, count = count, is_even = not chances }
+	step.chance = step.chance or (chances and current.chance * chances[step.taken] or current.chance / count)
+	current[depth], current.depth, current.chance = step, depth, step.chance
+	return step.taken
+end
+
+-- Moves a path on to its next play, or empties it after the last.
+local function advance(path)
+	local last = path[#path]
+	while last and last.taken == last.count do
+		path[#path] = nil
+		last = path[#path]
+	end
+	if last then last.taken, last.chance = last.taken + 1, last.is_even and last.chance end
 end
 
 -- Lists the values that play gives, with their chances. A play that gives nil is ruled out by a condition.
+-- Plays in a row often have one chance, so they are counted, and the fractions are added only when it changes.
 local function outcomes(play)
 	local outer, path, values, chances, places, total, is_cut = current, {}, {}, {}, {}, N(0), false
+	local certain, counts, chance_of_each = N(1), {}, N(0)
+	local function add_up()
+		for place, times in pairs(counts) do chances[place] = chances[place] + chance_of_each * times end
+		counts, chance_of_each = {}, path.chance
+	end
 	if not outer then plays = 0 end
 	repeat
 		spend(1)
-		current, path.depth, path.chance = path, 0, N(1)
+		current, path.depth, path.chance = path, 0, certain
 		local v = stored(play())
+		if not is_exactly(path.chance, chance_of_each) then add_up() end
 		if v == nil then
 			is_cut = true
 		else
 			local key = exactly(v)
-			places[key] = places[key] or #values + 1
-			values[places[key]], chances[places[key]] = v, path.chance + (chances[places[key]] or 0)
+			if not places[key] then
+				places[key] = #values + 1
+				values[places[key]], chances[places[key]] = v, N(0)
+			end
+			counts[places[key]] = (counts[places[key]] or 0) + 1
 		end
-		while #path > 0 and path[#path].taken == path[#path].count do path[#path] = nil end
-		if #path > 0 then path[#path].taken = path[#path].taken + 1 end
+		advance(path)
 	until #path == 0
+	add_up()
 	current = outer
 	if #values == 0 then fail("the condition can never hold") end
 	for _, chance in ipairs(is_cut and chances or {}) do total = total + chance end
@@ -86,7 +111,7 @@ function roll.uniform(lo, hi)
 	lo = whole(lo, -LIMIT)
 	local count = whole(hi, lo) - lo + 1
 	if count > MOST_PLAYS then spend(count) end
-	return N(lo + turning(count) - 1)
+	return integer(lo + turning(count) - 1)
 end
 
 function roll.dice(count, sides)
@@ -221,4 +246,4 @@ function statistic.summary(m, name, kind, places)
 end
 
 -- An error leaves a play unfinished.
-function statistic.reset() current = nil end
+function statistic.reset(frame) current, is_on_a_page = nil, frame ~= nil and frame.getTitle ~= nil end

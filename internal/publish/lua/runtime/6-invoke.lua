@@ -54,7 +54,7 @@ local function answer(name, format, frame)
 		if kind == "plain" or kind == "fraction" then kind = "decimal" end
 	end
 	local v
-	if statistic then statistic.reset() end
+	if statistic then statistic.reset(frame) end
 	if random[name] and m[1][name] == nil then v = statistic.summary(m, name, own_kind, own_places) else v = value_of(m, name) end
 	if type(v) == "table" and not getmetatable(v) then -- a random result
 		if not options.statistic then return as_wikitext(v.summary) end
