@@ -39,6 +39,7 @@ func (f *wikiFlags) registerWriting(cmd *cobra.Command, summary string) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.write, "write", false, "save the changes, and not only show them")
 	flags.StringVar(&f.summary, "summary", summary, "the `TEXT` of the edit summary")
+	flags.StringSliceVar(&f.config.Confirmed, "confirm", nil, "save in spite of a warning from the wiki's abuse `FILTER` of this number")
 }
 
 func (a *app) connect(f *wikiFlags) (*mediawiki.Client, error) {

@@ -103,14 +103,10 @@ func (a *app) syncLivePage(ctx context.Context, f *wikiSyncFlags, client *mediaw
 	if err != nil {
 		return nil, err
 	}
-	text := mediawiki.AsSaved(synced.page.Text())
-	if text == mediawiki.AsSaved(page.Text) {
-		synced.Stale = nil
-	}
 	if err := a.show(func(p *printer) { synced.print(p, true) }); err != nil || !f.write || !synced.isStale() {
 		return synced, err
 	}
-	err = a.save(ctx, client, page, text, f.summary)
+	err = a.save(ctx, client, page, synced.page.Text(), f.summary)
 	synced.Written = err == nil
 	return synced, err
 }

@@ -43,6 +43,9 @@ func startWiki(t *testing.T) *testWiki {
 	if _, err := os.Stat(mediaWikiFolder + "/api.php"); err != nil {
 		testenv.Missing(t, "MediaWiki")
 	}
+	if exec.Command(php, "--ri", "luasandbox").Run() != nil {
+		testenv.Missing(t, "LuaSandbox")
+	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	server := &url.URL{Scheme: "http", Host: listener.Addr().String()}
@@ -54,12 +57,15 @@ func startWiki(t *testing.T) *testWiki {
 		}
 	}
 	maintain("install.php", "--dbtype", "sqlite", "--dbpath", folder+"/db", "--dbname", "wiki", "--confpath", folder,
-		"--server", server.String(), "--scriptpath", "", "--pass", "test-only-passphrase-1", "TestWiki", "Admin")
+		"--server", server.String(), "--scriptpath", "", "--extensions", "AbuseFilter,Scribunto,ParserFunctions",
+		"--pass", "test-only-passphrase-1", "TestWiki", "Admin")
+	rules, _ := filepath.Abs("testdata/wiki.sql")
 	text, err := os.ReadFile(settings)
 	must(t, err)
 	must(t, os.WriteFile(settings, append(text, `
-wfLoadExtensions(['Scribunto', 'ParserFunctions']);
-$wgScribuntoDefaultEngine = 'luastandalone';
+$wgScribuntoDefaultEngine = $_GET['engine'] ?? 'luasandbox';
+$wgExtraNamespaces[NS_CATEGORY] = 'Kategorie';
+$wgAbuseFilterEmergencyDisableCount['default'] = PHP_INT_MAX;
 $wgJobRunRate = 0;
 $wgPingback = false;
 $wgCacheDirectory = __DIR__ . '/cache';
@@ -68,6 +74,7 @@ $wgCacheDirectory = __DIR__ . '/cache';
 	for _, user := range []string{"Admin", "Editor"} {
 		maintain("createBotPassword.php", "--appid", "tables", "--grants", "basic,editpage,createeditmovepage", user, botPassword)
 	}
+	maintain("sql.php", rules)
 
 	listener.Close()
 	process := exec.Command(php, "-d", "opcache.enable_cli=1", "-S", server.Host, "-t", mediaWikiFolder)
@@ -125,9 +132,20 @@ func (w *testWiki) edit(title, old, text string) {
 	must(w, err)
 }
 
-// render returns the HTML of some wikitext.
+// render returns the HTML of some wikitext, which both of Scribunto's engines must give alike.
 func (w *testWiki) render(text string) string {
-	response, err := http.PostForm(w.url, url.Values{
+	w.Helper()
+	rendered := w.renderWith("luasandbox", text)
+	if strings.Contains(text, "#invoke") {
+		if other := w.renderWith("luastandalone", text); other != rendered {
+			w.Errorf("LuaSandbox gives %s, but LuaStandalone %s", rendered, other)
+		}
+	}
+	return rendered
+}
+
+func (w *testWiki) renderWith(engine, text string) string {
+	response, err := http.PostForm(w.url+"?engine="+engine, url.Values{
 		"action": {"parse"}, "format": {"json"}, "formatversion": {"2"}, "contentmodel": {"wikitext"}, "disablelimitreport": {"1"}, "text": {text},
 	})
 	must(w, err)
@@ -149,7 +167,10 @@ func (w *testWiki) expectText(wikitext, want string) {
 
 func TestOnARealWiki(t *testing.T) {
 	w := startWiki(t)
-	for _, part := range []func(){w.modulesGiveTheEnginesFigures, w.syncedPagesRender, w.textStaysText, w.otherEditorsAreRespected, w.failuresChangeNothing} {
+	for _, part := range []func(){
+		w.modulesGiveTheEnginesFigures, w.awkwardModelsHold, w.syncedPagesRender, w.textStaysText,
+		w.otherEditorsAreRespected, w.onePageDoesNotStopTheRest, w.failuresChangeNothing,
+	} {
 		part()
 	}
 }
@@ -182,6 +203,43 @@ func (w *testWiki) modulesGiveTheEnginesFigures() {
 	if got := w.render("{{Failure|intelligence=<b>[[x]]}}"); !strings.Contains(got, `class="error"`) ||
 		!strings.Contains(got, "intelligence must be a whole number from 1 to 125") || strings.Contains(got, "<b>") {
 		w.Errorf("a bad argument shows as %s", got)
+	}
+}
+
+func (w *testWiki) awkwardModelsHold() {
+	const awkward = "../publish/lua/testdata/awkward.savant"
+	text, err := os.ReadFile(awkward)
+	must(w, err)
+	path, _ := filepath.Abs(awkward)
+	model := fmt.Sprintf("use %q\n", path)
+	var calls, wants string
+	for i, check := range regexp.MustCompile(`(?m)^check (.*)`).FindAllStringSubmatch(string(text), -1) {
+		model += fmt.Sprintf("show check_%d = %s\n", i, check[1])
+		calls += fmt.Sprintf("{{#invoke:Awkward|check_%d}} ", i)
+		wants += "true "
+	}
+	model += "input bonus: 1..100000 = 1\nshow played as fraction = prob(d6 * d6 + d2 + bonus > 37)\n"
+	file := filepath.Join(w.TempDir(), "checks.savant")
+	must(w, os.WriteFile(file, []byte(model), 0o644))
+	w.savant(0, "saved", "upload", "-m", file, "Awkward", "--write")
+	w.expectText(calls+"{{#invoke:Awkward|played}}", wants+"1/36")
+}
+
+func (w *testWiki) onePageDoesNotStopTheRest() {
+	// The marks are in the form that a wiki keeps, but more than Go's normaliser leaves alone.
+	before := "q" + strings.Repeat("\u0301", 40) + " [[Kategorie:Pots: large]] <!-- savant: eval mean(d3) -->"
+	for _, title := range []string{"Main Page", "Filtered", "Open"} {
+		w.edit(title, w.read(title).Text, before+"0<!-- /savant -->")
+	}
+	w.savant(2, "Main Page was not saved", "sync", "Main Page", "Open", "--write", "--pause=0")
+	if got := w.read("Open").Text; got != before+"2<!-- /savant -->" {
+		w.Errorf("the page after the blocked one is %+q", got)
+	}
+	w.savant(2, "Changing figures", "sync", "Filtered", "--write")
+	w.savant(2, "--confirm 7", "sync", "Filtered", "--write", "--confirm=8")
+	w.savant(0, "saved as revision", "sync", "Filtered", "--write", "--confirm=7")
+	for _, category := range []string{"Kategorie:Pots: large", "Pots: large"} {
+		w.savant(1, "Open: 1 marker, up to date", "sync", "--category", category)
 	}
 }
 

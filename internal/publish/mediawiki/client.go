@@ -11,11 +11,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"html"
 	"io"
 	"maps"
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,6 +35,7 @@ type Config struct {
 	Retries        int           // of one request
 	Pause          time.Duration // between edits
 	Timeout        time.Duration // of one request; 0 for DefaultTimeout, and negative for none
+	Confirmed      []string      // the IDs of the abuse filters whose warnings the user has accepted
 
 	// OnWait hears of each wait before a retry. It may be nil.
 	OnWait func(reason string, wait time.Duration)
@@ -97,17 +100,21 @@ func sleep(ctx context.Context, wait time.Duration) error {
 
 // refusal is the wiki's answer that it will not do something.
 type refusal struct {
-	Code string        `json:"code"`
-	Info string        `json:"info"`
-	wait time.Duration // that it asks for
+	Code, Info  string
+	BlockInfo   struct{ BlockPartial bool }
+	AbuseFilter struct{ ID json.RawMessage } // a number, or text for a filter that several wikis share
+	wait        time.Duration                // that it asks for
 }
 
 func (r *refusal) Error() string { return fmt.Sprintf("the wiki refused: %s (%s)", r.Info, r.Code) }
 
-// isRefusal reports whether err is a refusal with one of the codes, or with any if none is given.
-func isRefusal(err error, codes ...string) bool {
+// refusalOf returns nil unless err is a refusal with one of the codes, or with any if none is given.
+func refusalOf(err error, codes ...string) *refusal {
 	r, ok := errors.AsType[*refusal](err)
-	return ok && (len(codes) == 0 || slices.Contains(codes, r.Code))
+	if ok && (len(codes) == 0 || slices.Contains(codes, r.Code)) {
+		return r
+	}
+	return nil
 }
 
 // busy is the code given to an HTTP status that is worth trying again.
@@ -117,10 +124,10 @@ const busy = "busy"
 func (c *Client) call(ctx context.Context, params url.Values, reply any) error {
 	for attempt, wait := 0, firstWait; ; attempt, wait = attempt+1, min(2*wait, longestWait) {
 		err := c.send(ctx, params, reply)
-		if !isRefusal(err, "maxlag", "ratelimited", busy) {
+		r := refusalOf(err, "maxlag", "ratelimited", busy)
+		if r == nil {
 			return err
 		}
-		r, _ := errors.AsType[*refusal](err)
 		if attempt >= c.Retries || r.wait > longestWait {
 			return unavailable(mistake("the wiki is too busy: %s (%s)", r.Info, r.Code).WithHint("try again later"))
 		}
@@ -182,7 +189,7 @@ func (c *Client) tooLong() error {
 func (c *Client) receive(ctx context.Context, response *http.Response, reply any) error {
 	switch status := response.StatusCode; {
 	case status == http.StatusTooManyRequests || http.StatusBadGateway <= status && status <= http.StatusGatewayTimeout:
-		return &refusal{busy, http.StatusText(status), retryAfter(response)}
+		return &refusal{Code: busy, Info: http.StatusText(status), wait: retryAfter(response)}
 	case status/100 == 3:
 		return unavailable(mistake("%s redirects to %q, which is not followed", c.URL, c.withoutPassword(response.Header.Get("Location"))).
 			WithRemedy(diag.Set("url", "if that is the wiki's api.php, give it")))
@@ -191,17 +198,30 @@ func (c *Client) receive(ctx context.Context, response *http.Response, reply any
 	if err != nil {
 		return cmp.Or(ctx.Err(), c.unreachable(err))
 	}
-	if c.received += len(data); len(data) == largestReply {
+	c.received += len(data)
+	if len(data) == largestReply {
 		return c.tooLong()
 	}
 	var outcome struct{ Error *refusal }
-	if json.Unmarshal(data, &outcome) == nil && outcome.Error != nil {
-		return &refusal{c.withoutPassword(outcome.Error.Code), c.withoutPassword(outcome.Error.Info), retryAfter(response)}
-	}
-	if response.StatusCode != http.StatusOK || json.Unmarshal(data, reply) != nil {
+	_ = json.Unmarshal(data, &outcome) // what is not JSON is dealt with below
+	switch r := outcome.Error; {
+	case r != nil && r.Code != "":
+		r.Code, r.Info, r.wait = c.withoutPassword(r.Code), c.withoutPassword(r.Info), retryAfter(response)
+		return r
+	case response.StatusCode >= http.StatusBadRequest && response.StatusCode != http.StatusNotFound:
+		return unavailable(mistake("%s refuses the request (HTTP %d): %s", c.URL, response.StatusCode, c.reason(response, data)))
+	case response.StatusCode != http.StatusOK || json.Unmarshal(data, reply) != nil:
 		return unavailable(mistake("%s does not answer as a wiki's API does (HTTP %d)", c.URL, response.StatusCode).WithHint(addressHint))
 	}
 	return nil
+}
+
+// reason returns the start of the text that a server's error page shows.
+func (c *Client) reason(response *http.Response, page []byte) string {
+	const longest = 400
+	unseen := regexp.MustCompile(`(?is)<(script|style)\b.*?</(script|style)>|<[^>]*>`)
+	text := c.withoutPassword(html.UnescapeString(unseen.ReplaceAllString(string(page), " ")))
+	return fmt.Sprintf("%.*s", longest, cmp.Or(text, http.StatusText(response.StatusCode)))
 }
 
 // userAgent tells a wiki's operators what this is, and whom to write to.

@@ -117,6 +117,8 @@ func TestRetriesAreBounded(t *testing.T) {
 		{[]string{refused("protectedpage"), saved}, nil, 1, "A&B was not saved, as the wiki refused: no (protectedpage)"},
 		{[]string{"504 1", refused("editconflict"), `{"query":{"pages":[{"revisions":[{"revid":8,"content":"new"}]}]}}`}, []time.Duration{5}, 1, ""},
 		{[]string{`{"edit":{"result":"Failure","captcha":{}}}`}, nil, 1, "captcha"},
+		{[]string{"403 x <style>p {}</style><p>Your network\nis <b>blocked</b> &amp; logged"}, nil, 1, "(HTTP 403): Your network is blocked & logged"},
+		{[]string{"404 x gone"}, nil, 1, "give the address of api.php"},
 		{[]string{"<html>"}, nil, 1, "does not answer as a wiki's API does"},
 	} {
 		client, m := connect(t, c.replies...)

@@ -7,15 +7,17 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/savant/savant/internal/base/diag"
 )
 
-// AsSaved returns text as a wiki stores it, so that it can be compared with a page's.
+// AsSaved returns text with its lines ended as a wiki stores them, so that it can be compared with a page's.
+// A wiki also wants Unicode's form NFC. That is left to the caller, since Go's way to it can alter text that has it already.
 func AsSaved(text string) string {
-	return strings.TrimRight(norm.NFC.String(strings.ReplaceAll(text, "\r\n", "\n")), " \t\r\n")
+	return strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), " \t\r\n")
 }
 
 // ErrConflict is behind the error for a page that changed after it was read.
@@ -29,7 +31,8 @@ type Edit struct {
 
 // Save replaces the text of a page as it was read. If someone has since changed the same lines, it saves nothing.
 func (c *Client) Save(ctx context.Context, page *Page, text, summary string) (Edit, error) {
-	if text = AsSaved(text); text == page.Text && page.Revision != 0 {
+	text = AsSaved(text)
+	if text == page.Text && page.Revision != 0 {
 		return Edit{}, nil
 	}
 	if c.hasEdited {
@@ -38,12 +41,6 @@ func (c *Client) Save(ctx context.Context, page *Page, text, summary string) (Ed
 		}
 	}
 	c.hasEdited = true
-	var reply struct {
-		Edit struct {
-			Result             string
-			OldRevID, NewRevID int64
-		}
-	}
 	if _, err := c.Login(ctx); err != nil {
 		return Edit{}, err
 	}
@@ -52,20 +49,58 @@ func (c *Client) Save(ctx context.Context, page *Page, text, summary string) (Ed
 		"action": {"edit"}, "title": {page.Title}, "text": {text}, "summary": {summary},
 		"md5": {fmt.Sprintf("%x", md5.Sum([]byte(text)))}, "watchlist": {"nochange"}, "bot": {"1"},
 	})
-	switch err := c.callLoggedIn(ctx, params, &reply); {
-	case isRefusal(err, "editconflict", "articleexists", "pagedeleted", "missingtitle"):
-		return Edit{}, c.conflict(ctx, page.Title, text)
-	case isRefusal(err, "readonly", "blocked", "autoblocked", "writeapidenied"):
-		return Edit{}, unavailable(err)
-	case isRefusal(err):
-		return Edit{}, mistake("%s was not saved, as %v", page.Title, err)
+	var reply struct {
+		Edit struct {
+			Result             string
+			OldRevID, NewRevID int64
+		}
+	}
+	err := c.callLoggedIn(ctx, params, &reply)
+	// A filter warns once in a session, and takes the same edit again as its confirmation. Another filter may then warn.
+	for range c.Confirmed {
+		if slices.Contains(c.Confirmed, warningFilter(err)) {
+			err = c.callLoggedIn(ctx, params, &reply)
+		}
+	}
+	switch {
 	case err != nil:
-		return Edit{}, err
+		return Edit{}, c.explain(ctx, page.Title, text, err)
 	case reply.Edit.Result != "Success":
-		return Edit{}, mistake("the wiki did not save %s", page.Title).WithHint("a captcha or a filter stopped the edit; ask an administrator to give the account the bot right")
+		return Edit{}, mistake("the wiki did not save %s", page.Title).
+			WithHint("a captcha or a filter stopped the edit; ask an administrator to give the account the bot right")
 	}
 	edit := reply.Edit
 	return Edit{edit.NewRevID, edit.OldRevID != 0 && edit.OldRevID != page.Revision}, nil
+}
+
+// warningFilter returns the ID of the abuse filter that err is a warning from, or "".
+func warningFilter(err error) string {
+	r := refusalOf(err, "abusefilter-warning")
+	if r == nil {
+		return ""
+	}
+	return strings.Trim(string(r.AbuseFilter.ID), `"`)
+}
+
+// explain says why an edit failed, and whether another page might fare better.
+func (c *Client) explain(ctx context.Context, title, text string, err error) error {
+	r := refusalOf(err)
+	if r == nil {
+		return err
+	}
+	switch r.Code {
+	case "editconflict", "articleexists", "pagedeleted", "missingtitle":
+		return c.conflict(ctx, title, text)
+	case "readonly", "blocked", "autoblocked", "writeapidenied":
+		if !r.BlockInfo.BlockPartial {
+			return unavailable(err)
+		}
+	}
+	failure := mistake("%s was not saved, as %v", title, err)
+	if filter := warningFilter(err); filter != "" {
+		return failure.WithRemedy(diag.Set("confirm", "confirm the edit if it is right", filter))
+	}
+	return failure
 }
 
 // guards returns the parameters that have the wiki refuse an edit unless it is logged in and the page is as it was read.
@@ -104,10 +139,12 @@ func (c *Client) heedsBaseRevision(ctx context.Context) bool {
 
 // conflict returns nil if the page has the text already, as when an edit went through but its answer was lost.
 func (c *Client) conflict(ctx context.Context, title, text string) error {
-	if now, err := c.Read(ctx, title); err == nil && now.Revision != 0 && now.Text == text {
+	now, err := c.Read(ctx, title)
+	if err == nil && now.Revision != 0 && now.Text == text {
 		return nil
 	}
-	conflict := mistake("edit conflict: someone changed %s after it was read, so nothing was saved", title).WithHint("run this again, and look at the new diff")
+	conflict := mistake("edit conflict: someone changed %s after it was read, so nothing was saved", title).
+		WithHint("run this again, and look at the new diff")
 	conflict.Cause = ErrConflict
 	return conflict
 }

@@ -77,7 +77,8 @@ func (c *Client) callLoggedIn(ctx context.Context, params url.Values, reply any)
 			return err
 		}
 		params.Set("token", c.token)
-		if err = c.call(ctx, params, reply); !isRefusal(err, "assertuserfailed", "badtoken") {
+		err = c.call(ctx, params, reply)
+		if refusalOf(err, "assertuserfailed", "badtoken") == nil {
 			return err
 		}
 		c.token = ""

@@ -24,14 +24,15 @@ type Page struct {
 // read logs in only if the wiki is private.
 func (c *Client) read(ctx context.Context, params url.Values, reply any) error {
 	err := c.call(ctx, params, reply)
-	if !isRefusal(err, "readapidenied") {
+	if refusalOf(err, "readapidenied") == nil {
 		return err
 	}
 	c.token = ""
 	if _, err := c.Login(ctx); err != nil {
 		return err
 	}
-	if err = c.call(ctx, params, reply); isRefusal(err, "readapidenied") {
+	err = c.call(ctx, params, reply)
+	if refusalOf(err, "readapidenied") != nil {
 		return unavailable(err)
 	}
 	return err
@@ -116,11 +117,19 @@ func (c *Client) Read(ctx context.Context, title string) (*Page, error) {
 	return page, err
 }
 
-// Members returns the titles of the pages in a category.
-func (c *Client) Members(ctx context.Context, category string) (titles []string, err error) {
-	if !strings.HasPrefix(strings.ToLower(category), "category:") {
-		category = "Category:" + category
+// Members returns the titles of the pages in a category, which may be named with its namespace or without.
+func (c *Client) Members(ctx context.Context, category string) ([]string, error) {
+	// Only the wiki knows what it calls the namespace, and every wiki also takes the English name.
+	if strings.Contains(category, ":") {
+		titles, err := c.members(ctx, category)
+		if refusalOf(err, "invalidcategory", "invalidtitle") == nil {
+			return titles, err
+		}
 	}
+	return c.members(ctx, "Category:"+category)
+}
+
+func (c *Client) members(ctx context.Context, category string) (titles []string, err error) {
 	params := url.Values{"list": {"categorymembers"}, "cmtitle": {category}, "cmtype": {"page"}, "cmlimit": {"max"}}
 	err = c.query(ctx, params, func(reply *queryReply) error {
 		for _, member := range reply.Query.CategoryMembers {
