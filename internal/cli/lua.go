@@ -84,7 +84,7 @@ func (a *app) export(ctx context.Context, f *moduleFlags, operands []string) (*r
 	}
 	if len(module.LeftOut) > 0 {
 		a.note("to make a table smaller, fix an input with NAME=VALUE, or list the values of an input or a step with --over NAME=1..9")
-		if len(module.Exported) == 0 || len(request.Results) > 0 {
+		if module.IsEmpty || len(request.Results) > 0 {
 			return nil, nil, errNegative
 		}
 	}

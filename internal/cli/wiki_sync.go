@@ -54,7 +54,8 @@ func (a *app) wikiSync(ctx context.Context, f *wikiSyncFlags, titles []string) e
 		if err != nil {
 			return err
 		}
-		if titles = append(titles, members...); len(members) == 0 {
+		titles = append(titles, members...)
+		if len(members) == 0 {
 			a.note("there is no page in the category " + category)
 		}
 	}
@@ -103,7 +104,8 @@ func (a *app) syncLivePage(ctx context.Context, f *wikiSyncFlags, client *mediaw
 	if err != nil {
 		return nil, err
 	}
-	if err := a.show(func(p *printer) { synced.print(p, true) }); err != nil || !f.write || !synced.isStale() {
+	err = a.show(func(p *printer) { synced.print(p, true) })
+	if err != nil || !f.write || !synced.isStale() {
 		return synced, err
 	}
 	err = a.save(ctx, client, page, synced.page.Text(), f.summary)

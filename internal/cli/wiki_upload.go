@@ -82,7 +82,8 @@ func (a *app) upload(ctx context.Context, f *uploadFlags, args []string) error {
 		a.note("nothing was saved; add --write to save this")
 		return errNegative
 	}
-	if err = a.save(ctx, client, page, text, f.summary); errors.Is(err, mediawiki.ErrConflict) {
+	err = a.save(ctx, client, page, text, f.summary)
+	if errors.Is(err, mediawiki.ErrConflict) {
 		a.printError(err)
 		return errNegative
 	}

@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -54,7 +55,8 @@ func commentAbove(def *ir.Def) string {
 		}
 		lines = append(lines, line)
 	}
-	if slices.Reverse(lines); start == 0 {
+	slices.Reverse(lines)
+	if start == 0 {
 		lines = lines[max(slices.IndexFunc(lines, isBlank), 0):]
 	}
 	var written []string
@@ -68,6 +70,9 @@ func commentAbove(def *ir.Def) string {
 	return strings.TrimLeft(strings.Join(written, "\n"), "\n")
 }
 
+// beforeComment matches a line of a model up to the first # that is not in quotes.
+var beforeComment = regexp.MustCompile(`^([^"#]|"(\\.|[^"\\])*")*#`)
+
 // commentsIn returns the comments on the lines of a definition.
 func commentsIn(def *ir.Def, body *ir.Expr) []comment {
 	file := def.Span.File
@@ -77,16 +82,8 @@ func commentsIn(def *ir.Def, body *ir.Expr) []comment {
 	var comments []comment
 	for at := def.Span.Start; at < body.Span.End; {
 		line, _, _ := strings.Cut(file.Text[at:], "\n")
-		isQuoted := false
-		for i := 0; i < len(line); i++ {
-			switch c := line[i]; {
-			case c == '\\':
-				i++
-			case c == '"':
-				isQuoted = !isQuoted
-			case c == '#' && !isQuoted:
-				comments, i = append(comments, comment{file, at, withoutMarks(line[i:])}), len(line)
-			}
+		if code := beforeComment.FindString(line); code != "" {
+			comments = append(comments, comment{file, at, withoutMarks(line[len(code):])})
 		}
 		at += len(line) + 1
 	}

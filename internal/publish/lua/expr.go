@@ -120,7 +120,8 @@ func (f *function) collection(e *ir.Expr) code {
 			operands = append([]*ir.Expr{operands[0].Args[0], operands[0].Args[1]}, operands[1:]...)
 		}
 	case ir.OpRange, ir.OpInRange:
-		if step, ok := e.Last().Value.Int(); ok && step == 1 && e.Last().Op == ir.OpConst {
+		step, ok := e.Last().Value.Int()
+		if ok && step == 1 && e.Last().Op == ir.OpConst {
 			operands = operands[:len(operands)-1]
 		}
 	}
@@ -146,8 +147,10 @@ func (f *function) operands(args []*ir.Expr) []string {
 // constant goes back to the source for a number, as the resolver has already worked out `100 * 1.15`.
 func (f *function) constant(e *ir.Expr) code {
 	if e.Value.Kind() == value.KindNumber {
-		if node, err := (syntax.Reader{}).ParseExpr(&diag.File{Text: "(" + e.Span.Source() + ")"}); err == nil {
-			if c, x, ok := asWritten(node); ok && fitsDoubles(x) && value.Same(value.Number(x), e.Value) {
+		node, err := (syntax.Reader{}).ParseExpr(&diag.File{Text: "(" + e.Span.Source() + ")"})
+		if err == nil {
+			c, x, ok := asWritten(node)
+			if ok && fitsDoubles(x) && value.Same(value.Number(x), e.Value) {
 				return c
 			}
 		}
@@ -212,7 +215,8 @@ func (f *function) condition(e *ir.Expr) code {
 func (f *function) arithmetic(e *ir.Expr) code {
 	if e.Op == ir.OpAdd && !f.kinds.of(e).within(numbers) {
 		a, b := f.expr(e.Args[0]), f.expr(e.Args[1])
-		switch both := f.kinds.of(e.Args[0]) | f.kinds.of(e.Args[1]); both {
+		both := f.kinds.of(e.Args[0]) | f.kinds.of(e.Args[1])
+		switch both {
 		case texts:
 			return operator{"..", bindsConcatenation}.between(a, b)
 		case lists:

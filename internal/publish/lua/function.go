@@ -31,11 +31,13 @@ func (w *writer) body(def *ir.Def, e *ir.Expr) (params []string, lines string) {
 	var f *function
 	for _, spills := range []bool{false, true} {
 		f = &function{writer: w, locals: map[*ir.Var]string{}, comments: commentsIn(def, e), spills: spills}
-		if params = append([]string{"m"}, f.declare(def.Params)...); spills {
+		params = append([]string{"m"}, f.declare(def.Params)...)
+		if spills {
 			f.line("local %s = {}", spillTable)
 		}
 		f.result(e)
-		if lines = strings.Join(f.lines, "\n"); len(f.locals) <= mostLocals && (!f.hasInner || len(f.locals) <= mostLocalsWithInner) {
+		lines = strings.Join(f.lines, "\n")
+		if len(f.locals) <= mostLocals && (!f.hasInner || len(f.locals) <= mostLocalsWithInner) {
 			break
 		}
 	}
@@ -75,7 +77,8 @@ func (f *function) declare(vars []*ir.Var) []string {
 }
 
 func (f *function) freshName(wanted string) string {
-	if wanted = asIdentifier(wanted); strings.Trim(wanted, "_") == "" {
+	wanted = asIdentifier(wanted)
+	if strings.Trim(wanted, "_") == "" {
 		wanted = "value"
 	}
 	if !isIdentifier(wanted) || slices.Contains(reservedNames, wanted) {
@@ -121,17 +124,20 @@ func (f *function) branch(e *ir.Expr, write func(arm *ir.Expr)) {
 		f.line("%s", opening)
 		at := len(f.lines) - 1
 		f.nested(func() { write(body) })
-		if last := f.lines[len(f.lines)-1]; len(f.lines) == at+2 && len(f.lines[at])+len(last) < lineWidth && !strings.Contains(f.lines[at]+last, "\n") {
+		last := f.lines[len(f.lines)-1]
+		if len(f.lines) == at+2 && len(f.lines[at])+len(last) < lineWidth && !strings.Contains(f.lines[at]+last, "\n") {
 			f.lines = append(f.lines[:at], f.lines[at]+" "+strings.TrimSpace(last))
 		}
 	}
 	start, op := len(f.lines), e.Op
 	for keyword := "if"; e.Op == op && (keyword == "if" || f.tables[e] == nil); keyword = "elseif" {
-		if f.commentOn(e.Args[0]); keyword == "if" {
+		f.commentOn(e.Args[0])
+		if keyword == "if" {
 			start = len(f.lines)
 		}
 		arm(keyword+" "+f.condition(e.Args[0]).text+" then", e.Args[1])
-		if e = e.Args[2]; e.Op == ir.OpSeq && len(e.Args) == 1 && e.Args[0].Op == op {
+		e = e.Args[2]
+		if e.Op == ir.OpSeq && len(e.Args) == 1 && e.Args[0].Op == op {
 			e = e.Args[0]
 		}
 	}

@@ -68,7 +68,8 @@ func numberLiteral(x num.Num) (code, bool) {
 	if fitsDoubles(x) {
 		const mostDigits = 15
 		text, ends := x.Terminating()
-		if isShort := ends && len(strings.TrimLeft(text, "-0.")) <= mostDigits && len(text) <= mostDigits+2; x.IsWhole() || isShort {
+		isShort := ends && len(strings.TrimLeft(text, "-0.")) <= mostDigits && len(text) <= mostDigits+2
+		if x.IsWhole() || isShort {
 			if text[0] == '-' {
 				return code{text, bindsUnary, true}, true
 			}
@@ -148,7 +149,8 @@ func braced(items []string) string {
 	if len(items) == 0 {
 		return "{}"
 	}
-	if line := strings.Join(items, ", "); len(line) <= lineWidth-20 && !strings.Contains(line, "\n") {
+	line := strings.Join(items, ", ")
+	if len(line) <= lineWidth-20 && !strings.Contains(line, "\n") {
 		return "{ " + line + " }"
 	}
 	return "{\n" + indented(filled(items)) + "\n}"

@@ -39,18 +39,22 @@ type lookup struct {
 // nearest definitions that Lua can work out, which often have far fewer.
 func (p *plan) newLookup(e *ir.Expr, name string) *lookup {
 	const longestName = 60
-	if name = strings.Join(strings.Fields(name), " "); len([]rune(name)) > longestName {
+	name = strings.Join(strings.Fields(name), " ")
+	if len([]rune(name)) > longestName {
 		name = string([]rune(name)[:longestName]) + "…"
 	}
 	table := &lookup{name: name, at: e, query: &ir.Def{Name: name, Span: e.Span, Body: e, Type: e.Type}}
 	inputs, obstacle := p.keysOf(table.query, func(def *ir.Def) bool { return p.covered[def] && p.isListed(def) })
-	if table.keys = inputs; obstacle == "" && p.size(inputs) > float64(p.request.MaxEntries) {
+	table.keys = inputs
+	if obstacle == "" && p.size(inputs) > float64(p.request.MaxEntries) {
 		obstacle = p.tooLarge(name, inputs)
-		if table.keys, _ = p.keysOf(table.query, p.isListed); p.size(table.keys) <= float64(p.request.MaxEntries) {
+		table.keys, _ = p.keysOf(table.query, p.isListed)
+		if p.size(table.keys) <= float64(p.request.MaxEntries) {
 			obstacle = ""
 		}
 	}
-	if table.obstacle = obstacle; obstacle != "" {
+	table.obstacle = obstacle
+	if obstacle != "" {
 		table.keys = nil
 	}
 	for _, key := range table.keys {
@@ -62,11 +66,11 @@ func (p *plan) newLookup(e *ir.Expr, name string) *lookup {
 // keysOf returns the first inputs, or definitions that pass the test, on each way down from the query.
 func (p *plan) keysOf(query *ir.Def, isKey func(*ir.Def) bool) (keys []*ir.Def, obstacle string) {
 	var replaced []*ir.Def
-	p.descend(query, func(e *ir.Expr) bool {
+	p.descend(query.Body, func(e *ir.Expr) bool {
 		replaced = append(replaced, e.Swapped...)
 		return true
 	})
-	p.descend(query, func(e *ir.Expr) bool {
+	p.descend(query.Body, func(e *ir.Expr) bool {
 		// A key is held at one value, so it would not follow a replacement of something that it depends on.
 		def := e.Def
 		follows := slices.IndexFunc(replaced, func(target *ir.Def) bool { return target != def && p.graph.DependsOn(def, target) })
@@ -89,8 +93,8 @@ func (p *plan) keysOf(query *ir.Def, isKey func(*ir.Def) bool) (keys []*ir.Def, 
 	}), obstacle
 }
 
-// descend visits each mention of a definition under def, and goes into that definition once if visit says so.
-func (p *plan) descend(def *ir.Def, visit func(mention *ir.Expr) bool) {
+// descend visits each mention of a definition under e, and goes into that definition once if visit says so.
+func (p *plan) descend(e *ir.Expr, visit func(mention *ir.Expr) bool) {
 	p.heedDeadline()
 	seen := map[*ir.Def]bool{}
 	var into func(e *ir.Expr) bool
@@ -101,21 +105,16 @@ func (p *plan) descend(def *ir.Def, visit func(mention *ir.Expr) bool) {
 		}
 		return true
 	}
-	ir.Walk(p.graph.Body(def), into)
+	ir.Walk(e, into)
 }
 
 // isListed reports whether def is a value that Lua works out with no table, and of which all cases are known.
 func (p *plan) isListed(def *ir.Def) bool {
-	isPlain, varies := def.Kind == ir.DefValue, false
-	p.descend(&ir.Def{Body: &ir.Expr{Op: ir.OpName, Def: def}}, func(e *ir.Expr) bool {
-		varies = varies || p.isOpen(e.Def)
-		ir.Walk(p.graph.Body(e.Def), func(node *ir.Expr) bool {
-			isPlain = isPlain && isSupported(node.Op)
-			return isPlain
-		})
-		return isPlain
-	})
-	return isPlain && varies && p.valuesOf(def) != nil
+	body := p.graph.Body(def)
+	return def.Kind == ir.DefValue &&
+		!p.anyUnder(body, func(e *ir.Expr) bool { return !isSupported(e.Op) }) &&
+		p.anyUnder(body, func(e *ir.Expr) bool { return e.Def != nil && p.isOpen(e.Def) }) &&
+		p.valuesOf(def) != nil
 }
 
 // valuesOf returns all that a key can be, and perhaps more, or nil if that is too many.
@@ -125,7 +124,8 @@ func (p *plan) valuesOf(def *ir.Def) []value.Value {
 	}
 	var values []value.Value
 	if p.isOpen(def) {
-		if count, ok := def.Domain.Len(); ok && count <= int64(max(mostCases, p.request.MaxEntries)) {
+		count, ok := def.Domain.Len()
+		if ok && count <= int64(max(mostCases, p.request.MaxEntries)) {
 			for i := range count {
 				values = append(values, def.Domain.At(i))
 			}
@@ -144,7 +144,8 @@ func (p *plan) valuesOf(def *ir.Def) []value.Value {
 		// A case with a mistake in it may never arise, and Lua reports it if it does.
 		if mistake == nil {
 			c, isWritable := literal(result.Value, nil)
-			if room -= len(c.text); room < 0 || !isWritable || !result.Value.IsExact() {
+			room -= len(c.text)
+			if room < 0 || !isWritable || !result.Value.IsExact() {
 				return errors.ErrUnsupported
 			}
 			if _, isNew := distinct.Add([]value.Value{result.Value}); isNew {
@@ -239,7 +240,8 @@ func (p *plan) fill(table *lookup) {
 		if !isWritable {
 			return errors.New("its value is one that Lua cannot hold")
 		}
-		if room -= len(entry); room < 0 {
+		room -= len(entry)
+		if room < 0 {
 			return fmt.Errorf("it would take more than %d MB", mostTableBytes>>20)
 		}
 		table.entries, answered = append(table.entries, entry), true
@@ -255,7 +257,8 @@ func (p *plan) fill(table *lookup) {
 }
 
 func (t *lookup) entry(result eval.Result) (string, bool) {
-	if d := result.Dist; d != nil && d.Len() == 1 && d.Value(0).IsExact() {
+	d := result.Dist
+	if d != nil && d.Len() == 1 && d.Value(0).IsExact() {
 		result = eval.Result{Value: d.Value(0)}
 	}
 	if result.Dist == nil {
@@ -269,7 +272,8 @@ func (t *lookup) entry(result eval.Result) (string, bool) {
 	parts := []string{quoted(answer.Summary(report.Style{})), "false", "false", "false"}
 	if d := result.Dist; d.IsNumeric() {
 		for i, statistic := range []func() (num.Num, bool){d.Mean, d.Least, d.Most} {
-			if x, ok := statistic(); ok && !x.IsTail() {
+			x, ok := statistic()
+			if ok && !x.IsTail() {
 				parts[1+i], _ = numberEntry(x)
 			}
 		}

@@ -45,9 +45,9 @@ type Request struct {
 
 // Module is an exported model.
 type Module struct {
-	Text     string
-	Exported []string
-	LeftOut  []Omission
+	Text    string
+	IsEmpty bool // every result is left out
+	LeftOut []Omission
 }
 
 // Omission is a result that could not be exported.
@@ -74,7 +74,8 @@ func Export(ctx context.Context, model *resolve.Model, request Request) (module 
 	}
 	limits.Time = -1
 	defer func() {
-		if problem := recover(); problem != nil && problem != (abort{}) {
+		problem := recover()
+		if problem != nil && problem != (abort{}) {
 			panic(problem)
 		}
 		if ctx.Err() != nil {
@@ -108,16 +109,17 @@ func build(ctx context.Context, model *resolve.Model, request Request) (*Module,
 		}
 	}
 	p.settle(results)
-	module, obstacles := &Module{}, p.obstacles(results)
-	results = slices.DeleteFunc(results, func(r result) bool {
-		reason := obstacles[r.def]
-		if reason == "" {
-			module.Exported = append(module.Exported, r.name)
-		} else {
-			module.LeftOut = append(module.LeftOut, Omission{r.name, reason})
-		}
-		return reason != ""
-	})
+	module := &Module{}
+	if p.obstacle(defsOf(results)...) != "" {
+		results = slices.DeleteFunc(results, func(r result) bool {
+			reason := p.obstacle(r.def)
+			if reason != "" {
+				module.LeftOut = append(module.LeftOut, Omission{r.name, reason})
+			}
+			return reason != ""
+		})
+	}
+	module.IsEmpty = len(results) == 0
 	module.Text = newWriter(p, results).module(module.LeftOut)
 	return module, nil
 }

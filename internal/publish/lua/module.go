@@ -3,7 +3,6 @@ package lua
 import (
 	"cmp"
 	"embed"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -53,9 +52,10 @@ func (w *writer) module(leftOut []Omission) string {
 	w.dataTables()
 	w.lookupTables()
 	w.heading("The runtime, which does not depend on the model")
-	files, _ := fs.Glob(runtime, "runtime/*.lua") // embedded files can always be read
+	files, _ := runtime.ReadDir("runtime") // embedded files can always be read
 	for _, file := range files {
-		if text, _ := runtime.ReadFile(file); w.hasPlays || !strings.HasSuffix(file, "chance.lua") {
+		if w.hasPlays || !strings.HasSuffix(file.Name(), "chance.lua") {
+			text, _ := runtime.ReadFile("runtime/" + file.Name())
 			w.paragraph(strings.TrimSpace(string(text)))
 		}
 	}
@@ -75,7 +75,8 @@ func (w *writer) introduction() {
 	if len(w.results) > 0 {
 		example := "{{#invoke:" + cmp.Or(w.request.Title, "Name") + "|" + w.results[0].name
 		for _, input := range w.model.Inputs {
-			if def := w.model.Definition(input.Name).Def; w.isOpen(def) && def.Body.Op == ir.OpConst && w.graph.DependsOn(w.results[0].def, def) {
+			def := w.model.Definition(input.Name).Def
+			if w.isOpen(def) && def.Body.Op == ir.OpConst && w.graph.DependsOn(w.results[0].def, def) {
 				example += "|" + input.Name + "=" + def.Body.Value.Format(value.Readable)
 				break
 			}
@@ -173,7 +174,8 @@ func (w *writer) lookupTables() {
 			var listed []string
 			for _, v := range w.valuesOf(key) {
 				text := quoted(v.Format(value.Readable))
-				if c, _ := literal(v, nil); c.isPlain || v.Kind() == value.KindBool {
+				c, _ := literal(v, nil)
+				if c.isPlain || v.Kind() == value.KindBool {
 					text = c.text
 				}
 				listed = append(listed, text)

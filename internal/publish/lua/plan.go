@@ -9,7 +9,6 @@ package lua
 // replaces one of those is hard too. Where no table can be made, see play.go.
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -78,19 +77,20 @@ func (p *plan) isOpen(def *ir.Def) bool {
 
 // settle decides what is hard, and fills the tables. Only recursion needs more than one round.
 func (p *plan) settle(results []result) {
+	roots := defsOf(results)
 	for p.changed = true; p.changed; {
 		p.changed, p.visited = false, map[*ir.Def]bool{}
-		for _, r := range results {
-			p.visit(r.def)
+		for _, root := range roots {
+			p.visit(root)
 		}
-		for _, table := range p.reach(results).tables {
+		for _, table := range p.reach(roots...).tables {
 			if table.obstacle != "" {
 				p.visitAllUnder(table.query)
 			}
 		}
-		for _, r := range results {
-			if p.hard[r.def] {
-				p.visitAllUnder(r.def)
+		for _, root := range roots {
+			if p.hard[root] {
+				p.visitAllUnder(root)
 			}
 		}
 	}
@@ -101,15 +101,22 @@ func (p *plan) settle(results []result) {
 			p.tables[body] = table
 		}
 	}
-	p.playWhatHasNoTable(results)
-	for _, table := range p.reach(results).tables {
+	p.playWhatHasNoTable(roots)
+	for _, table := range p.reach(roots...).tables {
 		p.fill(table)
 	}
 }
 
+func defsOf(results []result) (defs []*ir.Def) {
+	for _, r := range results {
+		defs = append(defs, r.def)
+	}
+	return defs
+}
+
 // visitAllUnder looks into what a table would hide, in case it has to be played.
 func (p *plan) visitAllUnder(def *ir.Def) {
-	p.descend(def, func(mention *ir.Expr) bool {
+	p.descend(p.graph.Body(def), func(mention *ir.Expr) bool {
 		p.visit(mention.Def)
 		return true
 	})
@@ -120,7 +127,8 @@ func (p *plan) visit(def *ir.Def) bool {
 	if !p.visited[def] {
 		p.visited[def] = true
 		ir.Annotate(p.graph.Body(def))
-		switch hard := p.isHard(p.graph.Body(def), def); {
+		hard := p.isHard(p.graph.Body(def), def)
+		switch {
 		case p.isOpen(def):
 			p.hardDefault[def] = hard
 		case hard && !p.hard[def]:
@@ -166,14 +174,14 @@ func (p *plan) mayHoldPool(e *ir.Expr) bool {
 	if e.Type.IsNumeric() || e.Type.Is(value.KindText) {
 		return false
 	}
-	found := false
-	search := func(node *ir.Expr) bool {
-		found = found || node.Op.IsPooled()
-		return !found
-	}
-	ir.Walk(e, search)
-	p.descend(&ir.Def{Body: e}, func(mention *ir.Expr) bool {
-		ir.Walk(p.graph.Body(mention.Def), search)
+	return p.anyUnder(e, func(node *ir.Expr) bool { return node.Op.IsPooled() })
+}
+
+// anyUnder reports whether a node of e, or of a definition that it depends on, passes a test.
+func (p *plan) anyUnder(e *ir.Expr, test func(*ir.Expr) bool) bool {
+	found := ir.Any(e, test)
+	p.descend(e, func(mention *ir.Expr) bool {
+		found = found || ir.Any(p.graph.Body(mention.Def), test)
 		return !found
 	})
 	return found
@@ -183,7 +191,7 @@ func (p *plan) replacesWhatIsForgotten(call *ir.Expr) bool {
 	if len(call.Swapped) == 0 {
 		return false
 	}
-	return slices.ContainsFunc(p.reach([]result{{def: call.Def}}).tables, func(table *lookup) bool {
+	return slices.ContainsFunc(p.reach(call.Def).tables, func(table *lookup) bool {
 		return slices.ContainsFunc(call.Swapped, func(target *ir.Def) bool {
 			return !slices.Contains(table.keys, target) && p.graph.Reaches(table.query, target, table.keys)
 		})
@@ -196,7 +204,7 @@ type reached struct {
 	tables []*lookup
 }
 
-func (p *plan) reach(results []result) reached {
+func (p *plan) reach(roots ...*ir.Def) reached {
 	var all reached
 	seen := map[*ir.Def]bool{}
 	var visit func(def *ir.Def)
@@ -205,18 +213,15 @@ func (p *plan) reach(results []result) reached {
 			return
 		}
 		seen[def] = true
-		p.walk(def, func(e *ir.Expr) {
-			if table := p.tables[e]; table != nil {
-				all.tables = append(all.tables, table)
-			}
-			for _, used := range p.uses(e) {
-				visit(used)
-			}
-		})
+		tables, used := p.uses(def)
+		all.tables = append(all.tables, tables...)
+		for _, other := range used {
+			visit(other)
+		}
 		all.defs = append(all.defs, def)
 	}
-	for _, r := range results {
-		visit(r.def)
+	for _, root := range roots {
+		visit(root)
 	}
 	return all
 }
@@ -238,36 +243,25 @@ func (p *plan) hasNoDefault(def *ir.Def) bool {
 	return p.isOpen(def) && p.hardDefault[def]
 }
 
-// uses returns the definitions that the Lua code of one node names.
-func (p *plan) uses(e *ir.Expr) []*ir.Def {
-	if table := p.tables[e]; table != nil {
-		return table.keys
-	}
-	if e.Def != nil {
-		return []*ir.Def{e.Def}
-	}
-	return nil
+// uses returns the tables and the definitions that the Lua code of a definition names.
+func (p *plan) uses(def *ir.Def) (tables []*lookup, defs []*ir.Def) {
+	p.walk(def, func(e *ir.Expr) {
+		if table := p.tables[e]; table != nil {
+			tables = append(tables, table)
+			defs = append(defs, table.keys...)
+		} else if e.Def != nil {
+			defs = append(defs, e.Def)
+		}
+	})
+	return tables, defs
 }
 
-// obstacles says why each definition that cannot be exported cannot be. Only recursion needs more than one round.
-func (p *plan) obstacles(results []result) map[*ir.Def]string {
-	reasons, defs := map[*ir.Def]string{}, p.reach(results).defs
-	for known := -1; known < len(reasons); {
-		known = len(reasons)
-		for _, def := range defs {
-			reason := reasons[def]
-			p.walk(def, func(e *ir.Expr) {
-				if table := p.tables[e]; table != nil {
-					reason = cmp.Or(reason, table.obstacle)
-				}
-				for _, used := range p.uses(e) {
-					reason = cmp.Or(reason, reasons[used])
-				}
-			})
-			if reason != "" {
-				reasons[def] = reason
-			}
+// obstacle says why some definitions cannot all be exported, or is "".
+func (p *plan) obstacle(defs ...*ir.Def) string {
+	for _, table := range p.reach(defs...).tables {
+		if table.obstacle != "" {
+			return table.obstacle
 		}
 	}
-	return reasons
+	return ""
 }

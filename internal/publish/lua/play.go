@@ -36,10 +36,10 @@ var (
 )
 
 // playWhatHasNoTable takes away each table that cannot be made, where the runtime can play its expression instead.
-func (p *plan) playWhatHasNoTable(results []result) {
+func (p *plan) playWhatHasNoTable(roots []*ir.Def) {
 	tried := map[*lookup]bool{}
 	isUntried := func(table *lookup) bool { return table.obstacle != "" && !tried[table] }
-	for tables := p.reach(results).tables; slices.ContainsFunc(tables, isUntried); tables = p.reach(results).tables {
+	for tables := p.reach(roots...).tables; slices.ContainsFunc(tables, isUntried); tables = p.reach(roots...).tables {
 		for _, table := range tables {
 			if isUntried(table) && p.tables[table.at] == table {
 				p.tryToPlay(table)
@@ -128,7 +128,8 @@ func (c *counter) ways(e *ir.Expr, s scope) float64 {
 		other := scope{maps.Clone(s.named), s.repeated, s.replaced}
 		return condition * max(c.ways(e.Args[1], s), c.ways(e.Args[2], other))
 	case e.Op == ir.OpFor || e.Op.IsComprehension():
-		if list, before := c.ways(e.Args[0], s), c.extra; c.waysOfAll(e.Args[1:], s) == 1 {
+		list, before := c.ways(e.Args[0], s), c.extra
+		if c.waysOfAll(e.Args[1:], s) == 1 {
 			c.extra += (c.extra - before) * usualOutcomes
 			return list
 		}
@@ -181,7 +182,8 @@ func (c *counter) waysOfMention(e *ir.Expr, s scope) float64 {
 	}
 	c.counting[def] = true
 	body := c.ways(c.graph.Body(def), inner)
-	if c.counting[def] = false; c.isRolledAgain(e) {
+	c.counting[def] = false
+	if c.isRolledAgain(e) {
 		c.extra += body
 		return min(body, c.outcomes(e))
 	}

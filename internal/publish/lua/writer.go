@@ -28,7 +28,7 @@ func newWriter(p *plan, results []result) *writer {
 		plan: p, results: results, names: map[*ir.Def]string{}, inputOf: map[*ir.Domain]string{},
 		tableOf: map[*value.Shape]string{}, isDeep: map[*ir.Def]bool{}, recurs: map[*ir.Def]bool{},
 	}
-	w.needed = p.reach(results)
+	w.needed = p.reach(defsOf(results)...)
 	w.measureChains()
 	w.kinds = infer(p, w.needed.defs)
 	w.addWhatIsOnlyNamed()
@@ -42,14 +42,13 @@ func (w *writer) measureChains() {
 	length := map[*ir.Def]int{}
 	for _, def := range w.needed.defs {
 		longest := 0
-		w.walk(def, func(e *ir.Expr) {
-			for _, used := range w.uses(e) {
-				if length[used] == 0 {
-					w.recurs[used], w.isDeep[used] = true, true
-				}
-				longest = max(longest, length[used])
+		_, uses := w.uses(def)
+		for _, used := range uses {
+			if length[used] == 0 {
+				w.recurs[used], w.isDeep[used] = true, true
 			}
-		})
+			longest = max(longest, length[used])
+		}
 		length[def] = longest + 1
 		w.isDeep[def] = w.isDeep[def] || longest > longestChain
 	}
@@ -71,9 +70,11 @@ func (w *writer) addWhatIsOnlyNamed() {
 		known = append(known, w.model.Definition(name).Def)
 	}
 	for _, def := range slices.Clone(w.needed.defs) {
-		if domain := def.Domain; domain != nil && domain.Kind == ir.DomainData {
+		domain := def.Domain
+		if domain != nil && domain.Kind == ir.DomainData {
 			table := &ir.Def{Kind: ir.DefData, Name: domain.Table, Body: ir.Const(diag.Span{}, value.List(domain.Choices))}
-			if i := slices.IndexFunc(known, func(other *ir.Def) bool { return w.shapeOfRows(other) == domain.Choices[0].Shape() }); i >= 0 {
+			i := slices.IndexFunc(known, func(other *ir.Def) bool { return w.shapeOfRows(other) == domain.Choices[0].Shape() })
+			if i >= 0 {
 				table = known[i]
 			}
 			known = append(known, table)
@@ -84,7 +85,8 @@ func (w *writer) addWhatIsOnlyNamed() {
 
 // shapeOfRows returns nil unless def is a data table that was read from a file.
 func (w *writer) shapeOfRows(def *ir.Def) *value.Shape {
-	if items := def.Body.Value.Items(); def.Kind == ir.DefData && w.graph.Body(def) == def.Body && len(items) > 0 {
+	items := def.Body.Value.Items()
+	if def.Kind == ir.DefData && w.graph.Body(def) == def.Body && len(items) > 0 {
 		return items[0].Shape()
 	}
 	return nil

@@ -30,11 +30,8 @@ type Marker struct {
 	opening diag.Span
 	content diag.Span
 	fresh   string
-	place
-}
 
-// place is what stands around a marker, which decides how its text must be written.
-type place struct {
+	// What stands around it decides how its text must be written.
 	linePrefix string // from the start of its line
 	lineEnd    string // the nearest one
 	argument   argument
@@ -87,7 +84,7 @@ func (p *Page) span(start, end int) diag.Span { return diag.Span{File: p.File, S
 func (p *Page) findMarkers() error {
 	text := p.File.Text
 	var open *Marker
-	quotes := quoter{text: text, markup: p.Markup}
+	quotes := quoter{text: text, markup: p.Markup, endless: map[string]int{}}
 	var braces templates
 	for at := 0; at < len(text); {
 		length := 0

@@ -60,7 +60,8 @@ type quoter struct {
 
 // lengthAt returns the length of the quoted code that starts at a place, or 0.
 func (q *quoter) lengthAt(at int) int {
-	switch c := q.text[at]; {
+	c := q.text[at]
+	switch {
 	case c == '<':
 		return q.element(at)
 	case q.markup != Markdown:
@@ -73,20 +74,14 @@ func (q *quoter) lengthAt(at int) int {
 	return 0
 }
 
-func (q *quoter) gaveUp(opening string, until int) {
-	if q.endless == nil {
-		q.endless = map[string]int{}
-	}
-	q.endless[opening] = until
-}
-
 func (q *quoter) element(at int) int {
 	for _, tag := range verbatimTags[q.markup] {
 		rest, found := cutWord(q.text[at+1:], tag)
 		if !found || rest == "" || !strings.ContainsAny(rest[:1], "> \t\r\n") || at < q.endless[tag] {
 			continue
 		}
-		if attributes, _, _ := strings.Cut(rest, ">"); strings.HasSuffix(attributes, "/") {
+		attributes, _, _ := strings.Cut(rest, ">")
+		if strings.HasSuffix(attributes, "/") {
 			return len(q.text) - len(rest) + len(attributes) - at
 		}
 		for found = true; found; {
@@ -95,7 +90,7 @@ func (q *quoter) element(at int) int {
 				return len(q.text) - len(after) - at
 			}
 		}
-		q.gaveUp(tag, len(q.text))
+		q.endless[tag] = len(q.text)
 	}
 	return 0
 }
@@ -107,7 +102,8 @@ func (q *quoter) code(at int) int {
 	marks, before := q.text[at:len(q.text)-len(rest)], q.text[max(at-longestMargin, 0):at]
 	startsLine := strings.Trim(before[strings.LastIndexAny(before, "\r\n")+1:], " \t>-*+.0123456789") == ""
 	if len(marks) >= 3 && startsLine {
-		if info, _ := cutLine(rest); marks[0] == '~' || !strings.Contains(info, "`") {
+		info, _ := cutLine(rest)
+		if marks[0] == '~' || !strings.Contains(info, "`") {
 			return len(q.text) - len(afterFence(rest, marks)) - at
 		}
 	}
@@ -119,15 +115,17 @@ func (q *quoter) code(at int) int {
 		if run == len(marks) {
 			return 2*len(marks) + i
 		}
-		if i += max(run-1, 0); rest[i] == '\n' || rest[i] == '\r' {
+		i += max(run-1, 0)
+		if rest[i] == '\n' || rest[i] == '\r' {
 			_, next := cutLine(rest[i:])
-			if line, _ := cutLine(next); strings.TrimSpace(line) == "" || strings.HasPrefix(line, commentStart) {
-				q.gaveUp(marks, at+i)
+			line, _ := cutLine(next)
+			if strings.TrimSpace(line) == "" || strings.HasPrefix(line, commentStart) {
+				q.endless[marks] = at + i
 				return len(marks)
 			}
 		}
 	}
-	q.gaveUp(marks, len(q.text))
+	q.endless[marks] = len(q.text)
 	return len(marks)
 }
 
@@ -135,7 +133,8 @@ func afterFence(text, fence string) string {
 	for _, text = cutLine(text); text != ""; {
 		var line string
 		line, text = cutLine(text)
-		if line = strings.Trim(line, " \t>"); strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == "" {
+		line = strings.Trim(line, " \t>")
+		if strings.HasPrefix(line, fence) && strings.Trim(line, fence[:1]) == "" {
 			break
 		}
 	}

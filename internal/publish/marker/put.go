@@ -25,7 +25,8 @@ func (p *Page) PutFigure(m *Marker, figure string) {
 	if figure != "" && p.Markup == Wikitext && before == "" && strings.HasSuffix(p.File.Text[:m.opening.Start], "|") {
 		figure = strings.NewReplacer("-", "&#45;", "+", "&#43;").Replace(figure[:1]) + figure[1:]
 	}
-	if start := markdownBlockStart().FindString(figure); start != "" && p.Markup == Markdown && strings.ContainsAny(before, "\r\n") {
+	start := markdownBlockStart().FindString(figure)
+	if start != "" && p.Markup == Markdown && strings.ContainsAny(before, "\r\n") {
 		figure = start[:len(start)-1] + `\` + figure[len(start)-1:]
 	}
 	if m.argument != outside {

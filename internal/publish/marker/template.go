@@ -33,6 +33,8 @@ type opening struct {
 	waiting  []placed // the markers in it, which are in a template only if it is ever closed
 }
 
+var closers = map[byte]byte{'{': '}', '[': ']'}
+
 type placed struct {
 	marker   *Marker
 	argument argument
@@ -51,7 +53,7 @@ func (t *templates) read(text string) int {
 		top.argument = named
 	case '{', '[', '}', ']':
 		run := len(text) - len(strings.TrimLeft(text, text[:1]))
-		if closer := map[byte]byte{'{': '}', '[': ']'}[c]; closer != 0 && run > 1 {
+		if closer := closers[c]; closer != 0 && run > 1 {
 			*t = append(*t, opening{closer: closer, marks: run, argument: unnamed})
 		}
 		t.close(c, run)
@@ -69,7 +71,10 @@ func (t *templates) close(mark byte, left int) {
 		}
 		top.waiting = nil
 		closed := min(left, top.marks)
-		if left, top.marks, top.argument = left-closed, top.marks-closed, unnamed; top.marks < 2 {
+		left -= closed
+		top.marks -= closed
+		top.argument = unnamed
+		if top.marks < 2 {
 			*t = (*t)[:len(*t)-1]
 		}
 	}
@@ -77,7 +82,8 @@ func (t *templates) close(mark byte, left int) {
 
 // place takes in a marker, whose argument is set when the call around it ends.
 func (t templates) place(m *Marker) {
-	if last := len(t) - 1; last >= 0 && t[last].closer == '}' {
+	last := len(t) - 1
+	if last >= 0 && t[last].closer == '}' {
 		t[last].waiting = append(t[last].waiting, placed{m, t[last].argument})
 	}
 }

@@ -18,7 +18,8 @@ func splitWords(at diag.Span) ([]string, *diag.Error) {
 	for i, r := range runes {
 		switch {
 		case isEscaped:
-			if isEscaped = false; r == '\n' || r == '\r' {
+			isEscaped = false
+			if r == '\n' || r == '\r' {
 				continue
 			}
 			inWord = true
@@ -34,7 +35,8 @@ func splitWords(at diag.Span) ([]string, *diag.Error) {
 			} else {
 				quote = 0
 			}
-			if inWord = true; depth == 0 {
+			inWord = true
+			if depth == 0 {
 				continue
 			}
 		case strings.ContainsRune(spaces, r) && depth == 0:

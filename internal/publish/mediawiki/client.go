@@ -175,7 +175,8 @@ func (c *Client) send(ctx context.Context, params url.Values, reply any) error {
 }
 
 func (c *Client) unreachable(err error) error {
-	if failure, ok := errors.AsType[net.Error](err); ok && failure.Timeout() && c.http.Timeout > 0 {
+	failure, ok := errors.AsType[net.Error](err)
+	if ok && failure.Timeout() && c.http.Timeout > 0 {
 		return unavailable(mistake("%s does not answer within %v", c.URL, c.http.Timeout).
 			WithHint("try again later").WithRemedy(diag.Set("timeout", "wait longer")))
 	}
@@ -187,7 +188,8 @@ func (c *Client) tooLong() error {
 }
 
 func (c *Client) receive(ctx context.Context, response *http.Response, reply any) error {
-	switch status := response.StatusCode; {
+	status := response.StatusCode
+	switch {
 	case status == http.StatusTooManyRequests || http.StatusBadGateway <= status && status <= http.StatusGatewayTimeout:
 		return &refusal{Code: busy, Info: http.StatusText(status), wait: retryAfter(response)}
 	case status/100 == 3:
@@ -204,7 +206,8 @@ func (c *Client) receive(ctx context.Context, response *http.Response, reply any
 	}
 	var outcome struct{ Error *refusal }
 	_ = json.Unmarshal(data, &outcome) // what is not JSON is dealt with below
-	switch r := outcome.Error; {
+	r := outcome.Error
+	switch {
 	case r != nil && r.Code != "":
 		r.Code, r.Info, r.wait = c.withoutPassword(r.Code), c.withoutPassword(r.Info), retryAfter(response)
 		return r

@@ -68,7 +68,8 @@ func (c *Client) query(ctx context.Context, params url.Values, take func(*queryR
 		if err := c.read(ctx, next, &reply); err != nil {
 			return err
 		}
-		if err := take(&reply); err != nil || len(reply.Continue) == 0 {
+		err := take(&reply)
+		if err != nil || len(reply.Continue) == 0 {
 			return err
 		}
 		next = maps.Clone(params)
