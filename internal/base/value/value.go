@@ -44,7 +44,7 @@ const (
 	KindOpaque
 	KindMaybe   // a boolean that an interval leaves undecided
 	KindUnknown // any value at all: it hangs on something undecided
-	KindNever   // whatever is asked of a process that never ends
+	KindNever   // a run that never ends, or something read from one (never.go)
 )
 
 // Opaque is a value that only its maker can look into.
@@ -98,9 +98,6 @@ func Maybe(reason string) Value { return boxed(KindMaybe, &object{text: reason, 
 // Unknown returns a value of which nothing is known, and why.
 func Unknown(reason string) Value { return boxed(KindUnknown, &object{text: reason, inexact: true}) }
 
-// Never returns the outcome of a process that does not end.
-func Never() Value { return Value{tag: -int64(KindNever)} }
-
 // Wrap returns an opaque value.
 func Wrap(o Opaque) Value { return boxed(KindOpaque, &object{extra: o, hash: o.Hash()}) }
 
@@ -150,8 +147,10 @@ func (v Value) Num() (num.Num, bool) {
 // IsTrue reports whether v is the boolean true.
 func (v Value) IsTrue() bool { return v.tag == -int64(KindBool) && v.n == 1 }
 
-// IsFalse reports whether v is the boolean false.
-func (v Value) IsFalse() bool { return v.tag == -int64(KindBool) && v.n == 0 }
+// IsFalse reports whether v fails as a condition: it is the boolean false, or a field of a run that never ends.
+func (v Value) IsFalse() bool {
+	return v.tag == -int64(KindBool) && v.n == 0 || v.tag == -int64(KindNever)
+}
 
 // Text returns the characters of a text, and "" for anything else.
 func (v Value) Text() string {
@@ -210,7 +209,7 @@ func (v Value) HoldsTail() bool {
 	return !v.IsExact() && (v.ref.number.IsTail() || slices.ContainsFunc(v.ref.items, Value.HoldsTail))
 }
 
-// Absorbs reports whether v is Unknown or Never, so that whatever is computed from v is v again.
+// Absorbs reports whether v is Unknown or Never, and so takes over most of what is computed from it.
 func (v Value) Absorbs() bool { return v.tag <= -int64(KindUnknown) }
 
 // Reason says what could not be decided on the way to v, or is "".

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/prim"
@@ -35,7 +37,7 @@ func (m *Machine) choosing(branch *ir.Expr, test scalar, yes, no reader) scalar 
 		switch condition := test(); {
 		case condition.IsTrue():
 			return yes.read()
-		case condition.IsFalse(), rulesOut(branch, condition):
+		case condition.IsFalse():
 			return no.read()
 		default:
 			var a, b value.Value
@@ -47,18 +49,21 @@ func (m *Machine) choosing(branch *ir.Expr, test scalar, yes, no reader) scalar 
 	}
 }
 
-// rulesOut reports whether e is a `given` about a process that never ends, of which nothing is true.
-func rulesOut(e *ir.Expr, condition value.Value) bool {
-	return e.Op == ir.OpGiven && condition.Kind() == value.KindNever
-}
-
-// needsConditionCheck reports whether e is an `and` or an `or` whose second operand might be no condition.
+// needsConditionCheck reports whether e is an `and` or an `or` whose second operand might be neither true nor false.
 func needsConditionCheck(e *ir.Expr) bool {
-	return (e.Op == ir.OpAnd || e.Op == ir.OpOr) && !e.Args[1].Type.Is(value.KindBool)
+	if e.Op != ir.OpAnd && e.Op != ir.OpOr {
+		return false
+	}
+	sure := []ir.Op{ir.OpCompare, ir.OpNot, ir.OpAnd, ir.OpOr, ir.OpIn, ir.OpInRange, ir.OpChance}
+	return !slices.Contains(sure, e.Args[1].Op)
 }
 
+// checkCondition returns the value v of e as a condition.
 func checkCondition(e *ir.Expr, v value.Value) value.Value {
-	if v.Kind() != value.KindBool {
+	if v.IsFalse() {
+		return value.Bool(false)
+	}
+	if !v.IsTrue() {
 		undecidedBy(e, v)
 	}
 	return v
@@ -70,7 +75,7 @@ func (m *Machine) speculate(e *ir.Expr, condition value.Value, both action) (unk
 	// An arm may recurse on the same undecided value.
 	const mostNested = 6
 	unknown = undecidedBy(e, condition)
-	if unknown.Kind() == value.KindNever || m.speculation >= mostNested {
+	if m.speculation >= mostNested {
 		return unknown, false
 	}
 	m.speculation++

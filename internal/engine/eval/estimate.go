@@ -27,6 +27,9 @@ func (c compiler) estimate(e *ir.Expr) scalar {
 			panic(diag.Errorf(e.Span, "one play says nothing about how far off this may be").WithHint("take more samples"))
 		}
 		sample.Dist, _ = m.checkNumbers(subject, sample.Dist)
+		if !sample.Dist.IsNumeric() {
+			sample.Dist = m.withoutEndlessRuns(e, sample.Dist, q)
+		}
 		switch e.Op {
 		case ir.OpMean:
 			return value.Number(sample.EstimateMean())

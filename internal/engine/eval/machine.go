@@ -72,6 +72,8 @@ type Machine struct {
 	aim int64
 	// rounded holds the processes in which an irrational number has had to be rounded.
 	rounded []*ir.Expr
+	// unending holds what is known of the runs that never end, for each process that has some.
+	unending map[*ir.Expr]*unendingLog
 
 	sampler
 	spareCollectors []*collector

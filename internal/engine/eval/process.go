@@ -123,8 +123,10 @@ func (c compiler) process(e *ir.Expr) rolling {
 	params := c.layout(r.source.Free)
 	return func() *dist.Dist {
 		turns := use.Turns(m.meter.Depth)
-		chain := r.chain(params.store(nil), turns)
+		args := params.store(nil)
+		chain := r.chain(args, turns)
 		d := chain.Dist(use, turns, m.depth, m.aim)
+		m.noteUnending(e, args, chain.NeverEnds(), false)
 		if chain.Rounded && !slices.Contains(m.rounded, e) {
 			m.rounded = append(m.rounded, e)
 		}
@@ -137,16 +139,7 @@ func (m *Machine) usesRounded(e *ir.Expr) (uses bool) {
 	if m.rounded == nil {
 		return false
 	}
-	seen := map[*ir.Def]bool{}
-	var visit func(node *ir.Expr) bool
-	visit = func(node *ir.Expr) bool {
-		if uses = uses || slices.Contains(m.rounded, node); node.Def != nil && !seen[node.Def] {
-			seen[node.Def] = true
-			ir.Walk(node.Def.Body, visit)
-		}
-		return !uses
-	}
-	ir.Walk(e, visit)
+	ir.WalkCalls(e, func(node *ir.Expr) { uses = uses || slices.Contains(m.rounded, node) })
 	return uses
 }
 

@@ -15,7 +15,8 @@ type Result struct {
 	Value    value.Value
 	Dist     *dist.Dist // in place of Value, if the query is random
 	Accuracy num.Accuracy
-	Samples  int64 // the plays behind a sampled Dist
+	Samples  int64      // the plays behind a sampled Dist
+	Unending []Unending // the processes behind the answer that may never end
 }
 
 // Eval answers one of the program's queries.
@@ -36,6 +37,7 @@ func (m *Machine) Eval(ctx context.Context, query int) (result Result, err error
 	if result = q.answer(); m.usesRounded(m.program.Queries[query].Body) {
 		result.Accuracy = max(result.Accuracy, num.Float)
 	}
+	result.Unending = m.unendingIn(m.program.Queries[query].Body)
 	return result, nil
 }
 
@@ -197,6 +199,11 @@ func (m *Machine) wholeDistribution(e *ir.Expr, roll rolling) *dist.Dist {
 // undecidedChance is 0 only if every outcome is decided.
 func undecidedChance(d *dist.Dist) float64 {
 	chance := d.Undecided()
+	for i := range d.Len() {
+		if v := d.Value(i); v.Reason() != "" && !v.HoldsTail() && v.Kind() < value.KindMaybe {
+			chance = chance.Add(d.Probability(i)) // a tail has left open which of some values this is
+		}
+	}
 	if chance.IsZero() {
 		return 0
 	}

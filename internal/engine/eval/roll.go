@@ -27,7 +27,7 @@ type roll struct {
 func readRoll(e *ir.Expr, args []value.Value) (r roll, unknown value.Value, ok bool) {
 	for _, arg := range args {
 		if arg.Absorbs() {
-			return r, arg, false
+			return r, arg.Absorbed(), false
 		}
 	}
 	if e.Op.IsPooled() {

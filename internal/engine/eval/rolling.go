@@ -254,7 +254,7 @@ func (c compiler) branch(e *ir.Expr) rolling {
 		switch {
 		case condition.IsTrue():
 			return yes()
-		case condition.IsFalse(), rulesOut(e, condition):
+		case condition.IsFalse():
 			return no()
 		}
 		var outcomes []value.Value
@@ -279,14 +279,15 @@ func (c compiler) branch(e *ir.Expr) rolling {
 	if !needsConditionCheck(e) {
 		return choose
 	}
-	return func() *dist.Dist { return checkConditions(e.Args[1], choose()) }
+	return func() *dist.Dist { return m.checkConditions(e.Args[1], choose()) }
 }
 
-func checkConditions(e *ir.Expr, d *dist.Dist) *dist.Dist {
-	for i := range d.Len() {
-		checkCondition(e, d.Value(i))
+// checkConditions returns e's distribution as one of conditions.
+func (m *Machine) checkConditions(e *ir.Expr, d *dist.Dist) *dist.Dist {
+	if d.Value(0).Kind() == value.KindBool && d.Value(d.Len()-1).Kind() == value.KindBool {
+		return d
 	}
-	return d
+	return dist.Map(m.meter, d, func(v value.Value) value.Value { return checkCondition(e, v) })
 }
 
 func outcomesOf(d *dist.Dist) []value.Value {

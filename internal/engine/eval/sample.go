@@ -21,11 +21,12 @@ const playsPerChunk = 512
 
 // sampler is a Machine's state for drawing at random.
 type sampler struct {
-	source     *rand.PCG
-	rng        *rand.Rand
-	rollsMade  int64
-	unfinished int      // the plays of this stream that passed the limit on turns
-	journal    *journal // while a play is being told
+	source       *rand.PCG
+	rng          *rand.Rand
+	rollsMade    int64
+	unfinished   int      // the plays of this stream that passed the limit on turns
+	vainSearches int      // the searches of this stream for a trap that found none
+	journal      *journal // while a play is being told
 
 	lastDie   *dist.Dist // of the latest pool
 	lastFaces value.Value
@@ -45,7 +46,7 @@ func (m *Machine) reseed(stream uint64) {
 		m.source = &rand.PCG{}
 		m.rng = rand.New(m.source)
 	}
-	m.unfinished = 0
+	m.unfinished, m.vainSearches = 0, 0
 	// Scrambling keeps neighbouring seeds and streams from starting alike.
 	m.source.Seed(m.options.Seed, stream)
 	m.source.Seed(m.source.Uint64(), m.source.Uint64())
@@ -88,6 +89,7 @@ func (c compiler) sampled(e *ir.Expr) rolling {
 			m.at = run.failedAt
 			panic(run.failure)
 		}
+		m.gatherUnending()
 		mixer := dist.NewMixer(m.meter)
 		for _, count := range counts {
 			for i, times := range count.times {

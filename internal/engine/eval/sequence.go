@@ -59,7 +59,7 @@ func (c compiler) numbers(list *ir.Expr) func() (numbers prim.Range, failure val
 		ends := evaluate(room[:0], operands)
 		for _, end := range ends {
 			if end.Absorbs() {
-				return prim.Range{}, end, false
+				return prim.Range{}, end.Absorbed(), false
 			}
 		}
 		numbers, err := prim.NewRange(list.Args, ends)

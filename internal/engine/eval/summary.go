@@ -57,13 +57,13 @@ func (s summary) value(e *ir.Expr) value.Value {
 func (m *Machine) summarise(e *ir.Expr, d *dist.Dist, share num.Num) summary {
 	s := summary{reason: d.Value(d.Len() - 1).Reason()}
 	if e.Op == ir.OpProb {
-		s.number, s.bounded = m.withoutNoise(checkConditions(e.Args[0], d).Prob()), true
+		s.number, s.bounded = m.withoutNoise(m.checkConditions(e.Args[0], d).Prob()), true
 		return s
 	}
 	d, numeric := m.checkNumbers(e.Args[0], d)
-	if last := d.Len() - 1; d.Value(last).Kind() == value.KindNever {
-		panic(diag.Errorf(e.Span, "this has no value, since the process never ends with chance %s", spelledOut(value.Number(d.Probability(last)))).
-			WithHint("add a limit to `until`, as in `or turns >= 1000`"))
+	if d.Value(d.Len()-1).Kind() == value.KindNever {
+		d = m.withoutEndlessRuns(e, d, share)
+		numeric = d.IsNumeric()
 	}
 	if e.Op == ir.OpQuantile {
 		s.open = openness(d)

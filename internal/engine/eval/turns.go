@@ -1,7 +1,9 @@
 package eval
 
-// In drawing mode a process needs no chain: its turns are simply run. One that
-// does not end is caught by its number of turns, or sooner by the growth of its states.
+// In drawing mode a process needs no chain: its turns are simply run. A play that
+// goes on for long is searched, now and then, for a trap: a set of states that it cannot
+// leave and in which it cannot end. If there is none to be found, it is caught by its number
+// of turns, or sooner by the growth of its states.
 
 import (
 	"fmt"
@@ -26,7 +28,9 @@ func (c compiler) played(e *ir.Expr) scalar {
 	states, turns := c.layout(e.Process.States), c.slot(e.Process.Turns)
 	final := append(slices.Clip(states), turns)
 	isTimeless := !e.Args[1].Free.Has(e.Process.Turns) && !e.Args[2].Free.Has(e.Process.Turns)
+	isTrapped, plays := c.trapSearch(e), &m.unendingLogOf(e).plays
 	return func() value.Value {
+		plays.all++
 		story := m.beginStory(e)
 		defer story.end()
 		start()
@@ -41,6 +45,9 @@ func (c compiler) played(e *ir.Expr) scalar {
 				return value.Record(e.Type.Shape, final.store(nil))
 			case !ended.IsFalse():
 				return undecidedBy(e.Args[1], ended)
+			case played >= firstSearch && isTrapped(played):
+				plays.endless++
+				return value.EndlessRun()
 			case played >= int64(m.meter.Depth):
 				if m.unfinished++; story != nil || m.unfinished >= mostUnfinished {
 					panic(stillGoing(e, played, states, budget.Depth))
@@ -53,11 +60,42 @@ func (c compiler) played(e *ir.Expr) scalar {
 			m.at = e
 			m.meter.Spend(10)
 			before = states.store(before[:0])
-			if turn(); isTimeless && rolls == m.rollsMade && states.holds(before) {
-				break
+			turn()
+			if isTimeless && rolls == m.rollsMade && states.holds(before) {
+				plays.endless++
+				return value.EndlessRun()
 			}
 		}
-		return value.Never()
+		plays.cutOff++
+		return value.EndlessRun()
+	}
+}
+
+// A play is searched for a trap after this many turns, and again each time that they have doubled.
+const firstSearch = 64
+
+// trapSearch compiles the test of whether a play, after some turns, is known never to end. The search is kept to a
+// small share of the work of playing. It depends only on the plays of this chunk, so a sample is the same on any number of cores.
+func (c compiler) trapSearch(e *ir.Expr) func(played int64) bool {
+	const turnsPerNode, vainSearchesPerDoubling, mostOutcomes = 8, 4, 2000
+	m, r := c.m, c.m.runnerFor(e, process.Scope{})
+	params := c.layout(r.source.Free)
+	return func(played int64) (isTrapped bool) {
+		isDue := played&(played-1) == 0 && played>>(m.vainSearches/vainSearchesPerDoubling) >= firstSearch
+		if !isDue && played < int64(m.meter.Depth) {
+			return false
+		}
+		defer func(outcomes int) { m.meter.Outcomes = outcomes }(m.meter.Outcomes)
+		m.meter.Outcomes = min(m.meter.Outcomes, mostOutcomes)
+		search := func() {
+			isTrapped = r.prepare(params.store(nil)).IsTrapped(func(v *ir.Var) value.Value { return *c.slot(v) }, int(played/turnsPerNode))
+		}
+		// A mistake in some other state is for the play that comes to it.
+		fitsLimits(func() { _ = try(search) })
+		if !isTrapped {
+			m.vainSearches++
+		}
+		return isTrapped
 	}
 }
 

@@ -75,7 +75,14 @@ func (c *Chain) build() {
 	c.turnLimit = c.findTurnLimit()
 
 	*c.counters[markov.Clock].slot = value.Int(0)
-	c.nodes.add(c.keyAt(c.entry))
+	first := c.entry
+	if c.resumed != nil {
+		first = c.turn
+		for _, v := range first.key {
+			*v.slot = c.resumed(v.Var)
+		}
+	}
+	c.nodes.add(c.keyAt(first))
 	c.graph.Add()
 	b.expand(0)
 	for ; len(b.now)+len(b.next) > 0 && b.turns < c.turnLimit; b.turns++ {
@@ -85,7 +92,7 @@ func (c *Chain) build() {
 		}
 		for i := 0; i < len(b.now); i++ {
 			b.expand(b.now[i])
-			if c.mostNodes > 0 && c.Nodes() > c.mostNodes || slices.ContainsFunc(c.tallies, func(t tally) bool { return t.turned }) {
+			if c.mayEnd && c.resumed != nil || c.mostNodes > 0 && c.Nodes() > c.mostNodes || slices.ContainsFunc(c.tallies, func(t tally) bool { return t.turned }) {
 				return
 			}
 		}
@@ -394,6 +401,7 @@ func (b *builder) link(at *point, key []int32, gain markov.Gain, endsTurn bool) 
 	case at == b.never:
 		b.graph.SetChance(node, markov.Certain, []markov.Edge{{To: node, Gain: b.turnGain}})
 	case at.kind >= end:
+		b.mayEnd = true
 	case endsTurn:
 		b.next = append(b.next, node)
 	default:

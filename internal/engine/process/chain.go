@@ -8,6 +8,7 @@ import (
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/markov"
 )
 
@@ -32,6 +33,8 @@ type Chain struct {
 	doubt      string // why the chain has an undecided end, or ""
 	irrational bool   // some roll left an outcome undecided, and may have an irrational chance
 	solved     []solution
+	mayEnd     bool     // an end has been found
+	neverEnds  *num.Num // once it is known
 }
 
 // effort says how a chain is built, and how far.
@@ -40,6 +43,8 @@ type effort struct {
 	reach     int64 // the runs that end within this many turns are all there
 	mostNodes int   // if positive, the building is left incomplete beyond that many
 	cap       int64 // of the stakes
+	// resumed, if set, gives the state to start from, and the building stops at the first end.
+	resumed func(*ir.Var) value.Value
 }
 
 // Endless is the number of turns that stands for all of them.
@@ -90,7 +95,9 @@ func (c *Chain) keyAt(at *point) []int32 {
 	c.key = append(c.key[:0], at.index)
 	for _, v := range at.key {
 		x := *v.slot
-		if v.isCounted {
+		if !v.isKept && x.Kind() != value.KindNever {
+			x = value.Value{}
+		} else if v.isCounted {
 			if t := &c.tallies[v.counter]; t.horizon != nil && t.horizon.isBeyond(x) {
 				x, t.passed = t.horizon.standIn(x), true
 			}
@@ -137,7 +144,7 @@ func (h *horizon) show(name string, v value.Value) (string, value.Value) {
 func (c *Chain) describe(at *point) string {
 	var parts []string
 	for _, v := range at.key {
-		if name, x := c.shown(v); name != "" {
+		if name, x := c.shown(v); name != "" && v.isKept {
 			parts = append(parts, name+" = "+x.Brief())
 		}
 	}

@@ -24,11 +24,11 @@ func (e *ends) label(node markov.Node) int32 {
 	case at == e.undecided:
 		tuple[len(e.questions)] = value.Unknown(e.doubt)
 	case at == e.never, at == e.turn && e.isCutOff:
-		tuple[len(e.questions)] = value.Never()
+		tuple[len(e.questions)] = value.EndlessRun()
 	default:
 		for i, q := range e.questions {
-			if !q.isCounted {
-				tuple[i] = *e.field(q.field).slot
+			if x := *e.field(q.field).slot; !q.isCounted || x.Kind() == value.KindNever {
+				tuple[i] = x
 			}
 		}
 	}
@@ -39,7 +39,7 @@ func (e *ends) label(node markov.Node) int32 {
 
 func (e *ends) record(outcome markov.Outcome) value.Value {
 	if outcome.End == markov.Never {
-		return value.Never()
+		return value.EndlessRun()
 	}
 	held := e.records.Row(int(outcome.End))
 	if whole := held[len(e.questions)]; whole.Absorbs() {
@@ -55,6 +55,9 @@ func (e *ends) record(outcome markov.Outcome) value.Value {
 			fields[q.field], counted = value.Number(e.tallies[q.Counter].blur(counted[0], counted[1])), counted[2:]
 		default:
 			fields[q.field], counted = value.Number(counted[0]), counted[1:]
+		}
+		if held[i].Kind() == value.KindNever {
+			fields[q.field] = held[i]
 		}
 	}
 	return value.Record(shape, fields)

@@ -35,7 +35,7 @@ func (c *Chain) Dist(u *Use, turns, depth, aim int64) *dist.Dist {
 		return dist.Point(value.Unknown("a total that is not known exactly is added to another"))
 	}
 	questions := c.questions(u, depth)
-	if u.share != nil && !c.float && depth > shallow && questions[0].isCounted && !c.tallies[questions[0].Counter].vague {
+	if u.share != nil && depth > shallow && questions[0].isCounted && !c.tallies[questions[0].Counter].vague {
 		if d := c.aroundQuantile(questions[0], u.share); d != nil {
 			return d
 		}

@@ -39,6 +39,8 @@ type Process struct {
 	capped    *Process // the same with its stakes capped, once that is needed
 	goals     []goal
 	deadline  *deadline
+	// nests says that it uses another process. If that never ends, a total may become infinite, which the nodes then hold.
+	nests bool
 }
 
 // The operands of an ir.OpProcess.
@@ -52,6 +54,7 @@ const (
 // Compile prepares a process, whose Dist can then serve any use within the scope.
 func Compile(host Host, meter *budget.Meter, e *ir.Expr, scope Scope) *Process {
 	p := &Process{host: host, meter: meter, layout: newLayout(e, scope), variables: map[*ir.Var]*variable{}}
+	ir.WalkCalls(e, func(node *ir.Expr) { p.nests = p.nests || node != e && node.Op == ir.OpProcess })
 	p.assignRoles()
 	for _, at := range p.points {
 		p.compilePoint(at)
@@ -93,7 +96,7 @@ func (p *Process) variablesOf(vars ir.VarSet) []*variable {
 // compilePoint gives a point its closures, and the variables of its nodes.
 func (p *Process) compilePoint(at *point) {
 	for _, v := range p.variablesOf(at.live) {
-		if v.isKept {
+		if v.isKept || p.nests && v.Var != p.source.Process.Turns {
 			at.key = append(at.key, v)
 		}
 	}

@@ -48,7 +48,7 @@ func (c *Chain) questions(u *Use, depth int64) (questions []question) {
 // isCounted reports whether a field's final value must be taken from its counter.
 // One that never passed its horizon is in the nodes as it is, if they still have it at the end.
 func (c *Chain) isCounted(v *variable) bool {
-	return v.isCounted && (c.tallies[v.counter].passed || !slices.Contains(c.end.key, v))
+	return v.isCounted && (!v.isKept || c.tallies[v.counter].passed || !slices.Contains(c.end.key, v))
 }
 
 // isJoint reports whether a use needs the moments of its totals together, and nothing else of them.

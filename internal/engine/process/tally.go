@@ -56,7 +56,10 @@ func (b *builder) gain(endsTurn bool) (gain markov.Gain, stuck *point) {
 	for _, i := range b.gaining {
 		v := b.counters[i]
 		now, isNumber := v.slot.Num()
-		if v.slot.Absorbs() {
+		if b.nests && v.slot.Kind() == value.KindNever {
+			b.amounts[i], b.amounts[len(b.counters)+i] = num.Num{}, num.Num{}
+			continue // the node holds it
+		} else if v.slot.Absorbs() {
 			return 0, b.giveUp(*v.slot)
 		} else if !isNumber {
 			panic(diag.Errorf(v.Span, "`%s` is added to like a number, but it is %s", v.Name, v.slot.Describe()))

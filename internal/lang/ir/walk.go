@@ -104,3 +104,18 @@ func SameCode(a, b *Expr) bool {
 	return a.Op == b.Op && a.Var == b.Var && a.Def == b.Def && a.Index == b.Index && a.Holds == b.Holds && a.Rounding == b.Rounding &&
 		a.Shape == b.Shape && a.Domain == b.Domain && value.Same(a.Value, b.Value) && slices.Equal(a.Vars, b.Vars) && slices.EqualFunc(a.Args, b.Args, SameCode)
 }
+
+// WalkCalls calls visit on each node of e, and of the definitions that it uses, directly or not.
+func WalkCalls(e *Expr, visit func(*Expr)) {
+	seen := map[*Def]bool{}
+	var enter func(node *Expr) bool
+	enter = func(node *Expr) bool {
+		visit(node)
+		if node.Def != nil && !seen[node.Def] {
+			seen[node.Def] = true
+			Walk(node.Def.Body, enter)
+		}
+		return true
+	}
+	Walk(e, enter)
+}

@@ -15,6 +15,9 @@ const unequal = num.Less | num.Greater
 // Compare tells whether the order of a and b is one of those in holds. The answer may be value.Maybe.
 func Compare(holds num.Order, a, b value.Value) (value.Value, error) {
 	possible := order(a, b)
+	if isNothing(a) || isNothing(b) {
+		return value.Bool(holds == unequal), nil
+	}
 	if possible == unequal && holds != num.Equal && holds != unequal {
 		return a, diag.Errorf(diag.Span{}, "%s and %s cannot be put in order", a.Brief(), b.Brief())
 	}
@@ -43,6 +46,9 @@ func tooClose(a, b value.Value) string {
 func order(a, b value.Value) num.Order {
 	if a.Kind() == value.KindUnknown || b.Kind() == value.KindUnknown {
 		return num.Less | num.Equal | num.Greater
+	}
+	if a.Kind() == value.KindNever || b.Kind() == value.KindNever {
+		return orderWithInfinity(a, b)
 	}
 	if a.Kind() != value.KindRecord || b.Kind() != value.KindRecord {
 		a, b = a.Key(), b.Key()

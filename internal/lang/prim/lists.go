@@ -207,7 +207,7 @@ func (c *Context) reduce(e *ir.Expr, list value.Value) (value.Value, error) {
 		_, isNumber := item.Key().Num()
 		switch {
 		case item.Absorbs():
-			return item, nil
+			return c.reduceAbsorbed(e, items)
 		case logical && item.Kind() != value.KindBool && item.Kind() != value.KindMaybe:
 			return item, diag.Errorf(e.Args[0].Span, "each item must be true or false, but item %d is %s", i+1, item.Brief()).
 				WithHint("test each item, as in `[x > 0 for x in list]`; `len` gives the number of items")

@@ -26,7 +26,7 @@ func (c *Context) Apply(e *ir.Expr, args []value.Value) (value.Value, error) {
 	if e.Op != ir.OpList && e.Op != ir.OpRecord {
 		for _, arg := range args {
 			if arg.Absorbs() {
-				return arg, nil
+				return c.absorbed(e, args)
 			}
 		}
 	}

@@ -212,3 +212,9 @@ func (g *Graph) ReachedWithOneSlip(m *budget.Meter) []Node {
 	}
 	return newSchedule(newSplitter(m, g, g.edges, nil), append(roots, 0)).order
 }
+
+// HasTrap reports whether the chain can come to a node from which it reaches no end.
+func (g *Graph) HasTrap(m *budget.Meter) bool {
+	g.analyse(m)
+	return slices.Contains(g.fates, Never)
+}

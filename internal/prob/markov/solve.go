@@ -132,7 +132,7 @@ func (c *counter) reach(m *budget.Meter) num.Num {
 	for _, x := range c.Past {
 		past = past.Max(x.Mul(c.sign).Sub(c.base).Add(stride))
 	}
-	if len(c.Past) == 0 || past.Cmp(stride.Mul(num.Int(int64(m.Depth)))) > 0 {
+	if len(c.Past) == 0 || past.Cmp(stride.Mul(num.Int(max(int64(m.Depth), c.Steps)))) > 0 {
 		past = stride.Mul(num.Int(c.Steps))
 	}
 	if c.Within != nil {

@@ -146,3 +146,6 @@ func (g *Graph) level(m *budget.Meter, counters []counter) *Graph {
 	}
 	return levelled
 }
+
+// IsSteady reports whether a counter moves only one way, once it is levelled.
+func (g *Graph) IsSteady(m *budget.Meter, counter int) bool { return g.trendOf(m, counter).steady }

@@ -1,0 +1,39 @@
+package process
+
+import (
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/prob/dist"
+	"github.com/savant/savant/internal/prob/markov"
+)
+
+// NeverEnds returns the chance that a run never ends. It is 0 if that is not known, as the chain has only the first turns.
+func (c *Chain) NeverEnds() num.Num {
+	if c.neverEnds != nil {
+		return *c.neverEnds
+	}
+	c.neverEnds = new(num.Num)
+	if c.reach != Endless || c.turnLimit != Endless || c.hasChoices() || !c.graph.HasTrap(c.meter) {
+		return num.Num{}
+	}
+	var all, never dist.Weight
+	for _, outcome := range c.graph.Solve(c.meter, markov.Query{}) {
+		all = all.Add(outcome.Weight)
+		if outcome.End == markov.Never {
+			never = never.Add(outcome.Weight)
+		}
+	}
+	*c.neverEnds = dist.Ratio(never, all)
+	return *c.neverEnds
+}
+
+// IsTrapped reports whether a run that is about to test `until` is sure never to end, where read gives its
+// state. It looks at about that many nodes, and reports false if they are too few to tell.
+func (p *Process) IsTrapped(read func(*ir.Var) value.Value, mostNodes int) bool {
+	if p.hasChoices() {
+		return false
+	}
+	c := p.explore(effort{reach: Endless, mostNodes: mostNodes, resumed: read})
+	return c.complete && !c.mayEnd && c.turnLimit == Endless
+}
