@@ -8,9 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/query/report"
-	"github.com/savant/savant/internal/table/chart"
 	"github.com/savant/savant/internal/table/write"
 )
 
@@ -34,31 +33,28 @@ NAME=VALUE sets an input, or replaces any definition with a value or an expressi
   savant eval -m crawl/spells-0.16 'spell=Fire Storm' intelligence=32
   savant eval -m crawl/deep-dwarf shave xl=15 --format csv`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			model, query, err := a.loadQuery(f.model, args)
+			r, err := a.ask(&f, args)
 			if err != nil {
 				return err
 			}
-			answers, leftOut, err := query.Overview(cmd.Context(), model, a.startWork(&f.engine, f.style))
+			answers, notes, err := r.Overview(cmd.Context())
 			if err != nil {
 				return err
 			}
-			if len(leftOut) > 0 {
-				defer a.note("left out as too costly: " + diag.Join(leftOut, "and") + "; ask for one by name, or add --float or --sample 100000")
-			}
+			defer a.noteAll(notes)
 			if err := plot.drawAnswers(cmd.Context(), answers, f.output.path); err != nil {
 				return err
 			}
 			// A table of one distribution has no place for its accuracy.
-			if name := f.output.format().Name; name != textFormat && name != jsonFormat && len(answers) == 1 && answers[0].Dist != nil {
-				if remark := answers[0].Remark(f.style); remark != "" {
-					a.note("this is not exact, but " + remark)
-				}
+			format, first := f.output.format().Name, answers[0]
+			if format != textFormat && format != jsonFormat && len(answers) == 1 && first.Dist != nil && first.Accuracy != num.Exact {
+				a.note("this is not exact, but " + first.Remark(f.style))
 			}
-			return a.present(cmd.Context(), &f.output, model.Files, answersView(answers, f.style, len(query.Expressions)))
+			return a.present(cmd.Context(), &f.output, r.Model.Files, answersView(answers, f.style, len(r.Expressions)))
 		},
 	}
 	f.register(cmd)
-	plot.register(cmd, string(chart.Exactly), string(chart.AtLeast), string(chart.AtMost))
+	plot.register(cmd, string(report.Exactly), string(report.AtLeast), string(report.AtMost))
 	return cmd
 }
 

@@ -7,7 +7,6 @@ import (
 	"github.com/clipperhouse/displaywidth"
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/query/report"
 )
 
@@ -21,28 +20,21 @@ with its values put in, before and after rounding.`,
 		Example: `  savant explain -m crawl/spells-0.16 shown_percent 'spell=Fire Storm' intelligence=32
   savant explain -m cryptids/skilling percent current_level=4`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			model, query, err := a.loadQuery(f.model, args)
+			r, err := a.ask(&f, args)
 			if err != nil {
 				return err
 			}
-			if given := len(query.Expressions); given > 1 || given == 0 && len(model.Results) != 1 {
-				return mistake("explain takes one expression").WithHint("`savant list -m MODEL` names the model's results")
-			}
-			questions, program, err := query.Compile(model, nil)
+			question, root, err := r.Explain(cmd.Context())
 			if err != nil {
 				return err
 			}
-			root, err := eval.New(program, a.startWork(&f.engine, f.style)).Explain(cmd.Context(), 0)
-			if err != nil {
-				return err
-			}
-			return a.present(cmd.Context(), &f.output, model.Files, view{
+			return a.present(cmd.Context(), &f.output, r.Model.Files, view{
 				text: func(p *printer) { printWorking(p, root) },
 				json: func() any {
 					return struct {
 						Expression string `json:"expression"`
-						report.StepJSON
-					}{questions[0].Expression, report.Working(root)}
+						report.Step
+					}{question.Expression, root}
 				},
 			})
 		},
@@ -55,22 +47,22 @@ with its values put in, before and after rounding.`,
 }
 
 // printWorking goes from the inputs to the result, with each definition after those that it uses.
-func printWorking(p *printer, root *eval.Step) {
+func printWorking(p *printer, root report.Step) {
 	var inputs [][]string
-	var definitions []*eval.Step
-	var visit func(step *eval.Step)
-	visit = func(step *eval.Step) {
+	var definitions []report.Step
+	var visit func(step report.Step, isRoot bool)
+	visit = func(step report.Step, isRoot bool) {
 		for _, used := range step.Steps {
-			visit(used)
+			visit(used, false)
 		}
 		switch {
-		case step.Kind == eval.StepInput && len(step.Steps) == 0:
+		case step.Kind == report.StepInput && len(step.Steps) == 0:
 			inputs = append(inputs, []string{step.Name + " = " + step.Value, step.Label})
-		case standsAlone(step) || step == root:
+		case standsAlone(step) || isRoot:
 			definitions = append(definitions, step)
 		}
 	}
-	visit(root)
+	visit(root, true)
 	p.columns("", []column{{}, {paint: p.dim}}, inputs)
 	for _, step := range definitions {
 		p.gap()
@@ -81,17 +73,17 @@ func printWorking(p *printer, root *eval.Step) {
 	}
 }
 
-func standsAlone(step *eval.Step) bool {
-	return step.Kind == eval.StepInput || step.Kind == eval.StepDefinition || step.Kind == eval.StepRoll
+func standsAlone(step report.Step) bool {
+	return step.Kind == report.StepInput || step.Kind == report.StepDefinition || step.Kind == report.StepRoll
 }
 
 // printStep writes a step as a chain of equal things, and then the steps inside it.
-func printStep(p *printer, step *eval.Step, indent string) {
+func printStep(p *printer, step report.Step, indent string) {
 	inner := slices.DeleteFunc(slices.Clone(step.Steps), standsAlone)
 	sides := []string{step.Name, step.Formula, step.Working}
-	if last := len(inner) - 1; step.Kind == eval.StepRounding {
+	if last := len(inner) - 1; step.Kind == report.StepRounding {
 		sides = sides[1:]
-	} else if last >= 0 && inner[last].Kind == eval.StepRounding && inner[last].Formula == step.Formula {
+	} else if last >= 0 && inner[last].Kind == report.StepRounding && inner[last].Formula == step.Formula {
 		sides, inner = append(sides, inner[last].Working), inner[:last] // the whole step is that rounding
 	}
 	sides = slices.Compact(slices.DeleteFunc(append(sides, step.Value), func(side string) bool { return side == "" }))
@@ -117,7 +109,7 @@ func printStep(p *printer, step *eval.Step, indent string) {
 	if step.Because != "" {
 		p.line("%s  %s", indent, p.dim("because "+printable(step.Because)))
 	}
-	if step.Process != nil {
+	if step.IsProcess {
 		p.line("%s  %s", indent, p.dim(processAdvice(step)))
 	}
 	for _, used := range inner {
@@ -126,9 +118,9 @@ func printStep(p *printer, step *eval.Step, indent string) {
 }
 
 // processAdvice names the commands that look inside a process.
-func processAdvice(step *eval.Step) string {
+func processAdvice(step report.Step) string {
 	advice := "`savant sample` plays it turn by turn"
-	if len(step.Process.Minimize) > 0 {
+	if step.HasPlan {
 		advice += ", and `savant plan` shows its best choices"
 	}
 	return advice

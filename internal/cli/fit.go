@@ -12,6 +12,7 @@ import (
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/query/fit"
+	"github.com/savant/savant/internal/query/fit/rate"
 	"github.com/savant/savant/internal/table/read"
 )
 
@@ -31,7 +32,7 @@ type fitFlags struct {
 }
 
 func (a *app) fitCommand() *cobra.Command {
-	f := fitFlags{confidence: 0.95}
+	f := fitFlags{confidence: rate.UsualConfidence}
 	cmd := &cobra.Command{
 		Use:   "fit FILE --target COLUMN [--inputs a,b] [--out new.savant]",
 		Short: "Recover a formula, a constant or a drop rate from observations",
@@ -74,9 +75,10 @@ func (f *fitFlags) setRounding(text string) error {
 
 func (f *fitFlags) setConfidence(text string) error {
 	x, err := num.Parse(text)
-	if f.confidence = x.Float64(); err != nil || f.confidence < 0.5 || f.confidence > 1-1e-9 {
-		return errors.New("a chance from 50% to below 100%, such as 99%")
+	if err != nil {
+		return errors.New("a chance such as 99%")
 	}
+	f.confidence = x.Float64()
 	return nil
 }
 

@@ -25,7 +25,9 @@ func (a *app) fitRates(ctx context.Context, f *fitFlags, paths []string) error {
 	}
 	estimates := make([]rate.Estimate, len(counts))
 	for i, count := range counts {
-		estimates[i] = count.Estimate(f.confidence)
+		if estimates[i], err = count.Estimate(f.confidence); err != nil {
+			return err
+		}
 	}
 	return a.present(ctx, &f.output, paths, view{
 		text: func(p *printer) {
@@ -49,8 +51,8 @@ func (a *app) readCounts(f *fitFlags, successes string, paths []string) ([]rate.
 	}
 	hits, errHits := strconv.ParseInt(successes, 10, 64)
 	tries, errTries := strconv.ParseInt(f.trials, 10, 64)
-	if errHits != nil || errTries != nil || hits < 0 || hits > tries || tries == 0 || tries > rate.MostTrials {
-		return nil, mistake("with no file, --trials takes a whole number from 1 to 10^12, and --successes one from 0 to that")
+	if errHits != nil || errTries != nil {
+		return nil, mistake("with no file, --trials and --successes take whole numbers")
 	}
 	return []rate.Count{{Successes: hits, Trials: tries}}, nil
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
-	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/query/fit/unknown"
 )
 
@@ -15,25 +14,18 @@ func (a *app) fitUnknowns(ctx context.Context, f *fitFlags, path string, operand
 	if path == "-" && f.model == "-" {
 		return mistake("the model and the observations cannot both come from standard input")
 	}
-	model, query, err := a.loadQuery(f.model, operands)
+	model, asked, err := a.loadQuery(f.model, operands)
 	if err != nil {
 		return err
 	}
-	if len(query.Settings) < len(operands) {
+	if len(asked.Settings) < len(operands) {
 		return mistake("`fit` takes one file, and then only NAME=VALUE").WithHint("give an expression with --result")
 	}
-	request := unknown.Request{
-		Target: f.target, Result: f.result, Unknowns: f.unknowns, Settings: query.Settings, Options: f.options,
-		Rounding: f.rounding,
-	}
-	if request.Rounding == nil {
-		request.Rounding = []num.Rounding{num.HalfAway, num.Floor, num.Ceil}
-	}
+	request := unknown.Request{Target: f.target, Result: f.result, Unknowns: f.unknowns, Rounding: f.rounding, Options: f.options}
 	if request.Records, err = a.readRecords(path, f.reading); err != nil {
 		return err
 	}
-	request.Options.Progress = a.progress.start()
-	result, err := unknown.Find(ctx, model, request)
+	result, err := a.request(&engineFlags{}, model, asked).Constants(ctx, request)
 	if err != nil {
 		return err
 	}

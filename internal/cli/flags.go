@@ -13,7 +13,11 @@ import (
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/query/sweep"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // parsedFlag is a flag with a reader of its own, whose error says what the flag takes.
@@ -80,7 +84,7 @@ func sizeFlag(target *int64, standard int64) *parsedFlag {
 
 // engineFlags say how the work is done, and how much of it may be.
 type engineFlags struct {
-	options eval.Options
+	options query.Request
 	samples int
 }
 
@@ -106,12 +110,24 @@ func registerLimits(cmd *cobra.Command, limits *budget.Limits, timeUsage string)
 	limit(budget.Depth, countFlag(&limits.Depth, standard.Depth), "how far a distribution with no end is followed")
 }
 
-// startWork starts the progress bar's clock, and returns the options for the engine.
+// request returns what the flags say of a question on a model, and starts the progress bar's clock.
+func (a *app) request(f *engineFlags, model *resolve.Model, asked sweep.Query) query.Request {
+	r := f.options
+	r.Model, r.Query, r.Samples, r.Progress = model, asked, int64(f.samples), a.progress.start()
+	return r
+}
+
+// ask loads a command's model, and makes the request that its flags and operands say.
+func (a *app) ask(f *questionFlags, operands []string) (query.Request, error) {
+	model, asked, err := a.loadQuery(f.model, operands)
+	if err != nil {
+		return query.Request{}, err
+	}
+	return a.request(&f.engine, model, asked).Shown(f.style, f.output.format().Audience), nil
+}
+
 func (a *app) startWork(f *engineFlags, style report.Style) eval.Options {
-	options := f.options
-	options.Samples = int64(f.samples)
-	options.Progress, options.Digits = a.progress.start(), style.Digits()
-	return options
+	return a.request(f, new(resolve.Model), sweep.Query{}).Shown(style, write.Programs).Options()
 }
 
 func registerStyle(cmd *cobra.Command, style *report.Style) {

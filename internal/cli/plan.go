@@ -5,7 +5,6 @@ import (
 
 	"github.com/savant/savant/internal/query/plan"
 	"github.com/savant/savant/internal/query/report"
-	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/table/write"
 )
 
@@ -20,15 +19,15 @@ States with the same choice are merged into ranges, and variables that do not ma
 		Example: `  savant plan -m examples/threes.savant game
   savant plan -m duel.savant 'fight(40, 70)' --format markdown`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			model, err := a.loadModel(f.model)
+			r, err := a.ask(&f, args)
 			if err != nil {
 				return err
 			}
-			best, err := plan.Find(cmd.Context(), model, sweep.ParseQuery(args), a.startWork(&f.engine, f.style))
+			best, err := r.Plan(cmd.Context())
 			if err != nil {
 				return err
 			}
-			return a.present(cmd.Context(), &f.output, model.Files, view{
+			return a.present(cmd.Context(), &f.output, r.Model.Files, view{
 				text:  func(p *printer) { printPlan(p, best, f.style) },
 				json:  func() any { return best.JSON(f.style) },
 				table: func(write.Audience) *write.Table { return best.Table(f.style) },

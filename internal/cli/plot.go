@@ -64,7 +64,7 @@ func (f *plotFlags) drawAnswers(ctx context.Context, answers []report.Answer, ou
 	case len(random) > 1:
 		return mistake("a chart shows one distribution, and there are %d", len(random)).WithHint("name the one to draw, such as `%s`", random[0].Expression)
 	}
-	plot := chart.Distribution(random[0])[chart.Reading(cmp.Or(f.kind, string(chart.Exactly)))]
+	plot := random[0].Bars()[cmp.Or(report.Cumulation(f.kind), report.Exactly)]
 	if plot == nil {
 		return mistake("these outcomes have no order, so they cannot be drawn as %s", f.kind).WithHint("leave out --plot-as")
 	}

@@ -217,7 +217,7 @@ func (w *pageWork) fill(ctx context.Context, m *marker.Marker) error {
 	if m.Words[0] == "eval" {
 		return w.fillAnswer(ctx, m, f, model, query, options)
 	}
-	table, err := f.layOut(ctx, model, query, options)
+	table, err := w.app.request(&f.engine, model, query).Shown(f.style, write.People).Table(ctx, f.table())
 	if err != nil {
 		return err
 	}

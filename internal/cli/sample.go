@@ -8,18 +8,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/savant/savant/internal/base/value"
-	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/table/write"
 )
 
-const mostPlays = 1_000_000
-
 type sampleFlags struct {
-	model  string
-	count  int
-	output outputFlags
-	engine engineFlags
+	questionFlags
+	count int
 }
 
 func (a *app) sampleCommand() *cobra.Command {
@@ -54,44 +49,31 @@ With --count, give only each play's outcome. Without --seed, every run rolls ane
 }
 
 func (a *app) sample(ctx context.Context, f *sampleFlags, args []string) error {
-	model, query, err := a.loadQuery(f.model, args)
-	switch {
-	case err != nil:
-		return err
-	case len(query.Expressions) != 1:
-		return mistake("give one expression to roll").WithHint("write it like `savant sample 3d6`, or name a model's process")
-	case f.engine.samples > 0:
+	if f.engine.samples > 0 {
 		return mistake("`savant sample` takes --count, not --sample").WithHint("for estimates from many plays, use `savant eval --sample N`")
-	case f.count > mostPlays:
-		return mistake("no more than %d plays can be listed", mostPlays).WithHint("for estimates from many plays, use `savant eval --sample N`")
 	}
-	questions, program, err := query.Compile(model, nil)
+	r, err := a.ask(&f.questionFlags, args)
 	if err != nil {
 		return err
 	}
-	options := a.startWork(&f.engine, report.Style{})
-	machine, plays := eval.New(program, options), report.Plays{Question: questions[0], Seed: options.Seed}
-	for i := range f.count {
-		play, err := machine.Play(ctx, 0, uint64(i))
-		if err != nil {
-			return err
-		}
-		if f.count > 1 {
-			play = eval.Play{Value: play.Value}
-		}
-		plays.All = append(plays.All, play)
+	plays, err := r.Play(ctx, f.count)
+	if err != nil {
+		return err
 	}
-	return a.present(ctx, &f.output, model.Files, view{
+	return a.present(ctx, &f.output, r.Model.Files, view{
 		text:  func(p *printer) { printPlays(p, plays) },
 		json:  func() any { return plays.JSON() },
 		table: func(write.Audience) *write.Table { return plays.Table() },
 	})
 }
 
-func printPlays(p *printer, plays report.Plays) {
+func printPlays(p *printer, plays *report.Plays) {
 	for _, play := range plays.All {
 		for _, story := range play.Stories {
-			printStory(p, story)
+			table := report.StoryTable(story)
+			table.Caption = story.Name
+			_ = write.Formats()[0].Write(p, table, write.Options{Emphasis: p.bold}) // a printer takes every write
+			p.gap()
 		}
 		events := report.Tell(play.Events)
 		if len(play.Events) == 1 && value.Same(play.Events[0].Value, play.Value) {
@@ -99,11 +81,4 @@ func printPlays(p *printer, plays report.Plays) {
 		}
 		p.line("%s %s", p.bold(printable(report.Key(play.Value).Text)), p.dim(bracketed(events)))
 	}
-}
-
-func printStory(p *printer, story *eval.Story) {
-	table := report.StoryTable(story)
-	table.Caption = story.Name
-	_ = write.Formats()[0].Write(p, table, write.Options{Emphasis: p.bold}) // a printer takes every write
-	p.gap()
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
-	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/query/solve"
 	"github.com/savant/savant/internal/query/sweep"
@@ -28,13 +27,6 @@ func (f *searchFlags) register(cmd *cobra.Command) {
 	f.questionFlags.register(cmd)
 	flags.Var(countFlag(&f.request.MaxCases, sweep.DefaultMaxCells), "max-cases", "cases to try")
 	completeFlag(cmd, "for", completeAxis)
-}
-
-// loadSearch completes the request from the operands.
-func (a *app) loadSearch(f *searchFlags, args []string) (model *resolve.Model, err error) {
-	model, f.request.Query, err = a.loadQuery(f.model, args)
-	f.request.Options = a.startWork(&f.engine, f.style)
-	return model, err
 }
 
 func (a *app) noteSearch(f *searchFlags, accuracy num.Accuracy) {
@@ -70,15 +62,15 @@ The exit status is 1 if there are none.`,
 }
 
 func (a *app) solve(ctx context.Context, f *searchFlags, args []string) error {
-	model, err := a.loadSearch(f, args)
+	r, err := a.ask(&f.questionFlags, args)
 	if err != nil {
 		return err
 	}
-	answer, err := solve.Solve(ctx, model, f.request)
+	answer, err := r.Solve(ctx, f.request)
 	if err != nil {
 		return err
 	}
-	err = a.present(ctx, &f.output, model.Files, view{
+	err = a.present(ctx, &f.output, r.Model.Files, view{
 		text:  func(p *printer) { printSolutions(p, answer, f.style) },
 		json:  func() any { return answer.JSON(f.style) },
 		table: func(audience write.Audience) *write.Table { return answer.Table(f.style, audience) },
@@ -86,7 +78,8 @@ func (a *app) solve(ctx context.Context, f *searchFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	if a.noteSearch(f, answer.Accuracy); len(answer.Solutions) == 0 {
+	a.noteSearch(f, answer.Accuracy)
+	if len(answer.Solutions) == 0 {
 		if answer.Hint != "" {
 			a.note(answer.Hint)
 		}
@@ -139,23 +132,19 @@ With no expression, follow all the results that the model marks with "show".`,
 		Example: `  savant breakpoints -m crawl/deep-dwarf 'mean(shave)' --for xl
   savant breakpoints -m crawl/spells-0.16 shown_percent --for 'school_skill=18..27 step 0.1'`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			model, err := a.loadSearch(&f, args)
+			r, err := a.ask(&f.questionFlags, args)
 			if err != nil {
 				return err
 			}
-			steps, err := solve.Breakpoints(cmd.Context(), model, f.request)
+			steps, err := r.Breakpoints(cmd.Context(), f.request)
 			if err != nil {
 				return err
 			}
 			defer a.noteSearch(&f, steps.Accuracy())
-			layOut := steps.Table
-			if headings.labels {
-				layOut = steps.LabelledTable
-			}
-			return a.present(cmd.Context(), &f.output, model.Files, view{
+			return a.present(cmd.Context(), &f.output, r.Model.Files, view{
 				json: func() any { return steps.JSON(f.style) },
 				table: func(audience write.Audience) *write.Table {
-					table := layOut(f.style, audience)
+					table := steps.Table(f.style, audience, headings.labels)
 					table.Caption = headings.caption
 					return table
 				},

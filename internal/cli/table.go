@@ -5,15 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/engine/eval"
-	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/table/read"
 	"github.com/savant/savant/internal/table/write"
 )
-
-// mostCellsHeld is the default limit on a table that cannot be written as it is worked out.
-const mostCellsHeld = 3_000_000
 
 type tableFlags struct {
 	questionFlags
@@ -69,25 +65,24 @@ func (a *app) table(ctx context.Context, f *tableFlags, args []string) error {
 	if f.from == "-" && f.model == "-" {
 		return mistake("the model and the rows cannot both come from standard input")
 	}
-	model, query, err := a.loadQuery(f.model, args)
+	r, err := a.ask(&f.questionFlags, args)
 	if err != nil {
 		return err
 	}
 	if f.from != "" {
-		name, data, err := a.readInput(f.from)
-		if err != nil {
-			return err
-		}
-		f.reading.Known = func(header string) bool { return sweep.NamesInput(model, header) }
-		if f.layout.From, err = read.ReadRecords(name, data, a.limited(f.reading)); err != nil {
+		f.reading.Known = func(header string) bool { return sweep.NamesInput(r.Model, header) }
+		if f.layout.From, err = a.readRecords(f.from, f.reading); err != nil {
 			return err
 		}
 	}
-	table, err := f.layOut(ctx, model, query, a.startWork(&f.engine, f.style))
+	table, err := r.Table(ctx, f.table())
+	if err == nil {
+		err = f.draw(ctx, r, table)
+	}
 	if err != nil {
 		return err
 	}
-	if err = a.present(ctx, &f.output, append([]string{f.from}, model.Files...), tableView(table)); err != nil {
+	if err = a.present(ctx, &f.output, append([]string{f.from}, r.Model.Files...), tableView(table)); err != nil {
 		return err
 	}
 	a.noteAll(table.Notes())
@@ -97,33 +92,20 @@ func (a *app) table(ctx context.Context, f *tableFlags, args []string) error {
 	return nil
 }
 
-func (f *tableFlags) layOut(ctx context.Context, model *resolve.Model, query sweep.Query, options eval.Options) (*sweep.Table, error) {
-	if f.from == "" && len(f.layout.Rows)+len(f.layout.Columns)+len(f.layout.Pages) == 0 {
-		return nil, mistake("a table needs something to sweep").WithHint("give an input with --rows, as in `--rows level=1..9`, or a file with --from")
+func (f *tableFlags) table() query.Table {
+	return query.Table{Layout: f.layout, Caption: f.caption, Labels: f.labels, Look: f.output.look}
+}
+
+// draw saves the table's chart, if one is wanted.
+func (f *tableFlags) draw(ctx context.Context, r query.Request, table *sweep.Table) error {
+	wanted, err := f.plot.wanted(f.output.path)
+	if wanted && r.Audience != write.People {
+		table, err = r.Shown(f.style, write.People).Table(ctx, f.table())
 	}
-	if look := f.output.look; f.layout.MaxCells == 0 && (look.Transpose && look.Wrap == 0 || look.ColourValues) {
-		f.layout.MaxCells = mostCellsHeld
+	if !wanted || err != nil {
+		return err
 	}
-	s, err := sweep.New(ctx, model, query, f.layout, options)
-	if err != nil {
-		return nil, err
-	}
-	tableFor := func(audience write.Audience) *sweep.Table {
-		table := s.Table(ctx, f.style, audience)
-		if table.Caption = f.caption; f.labels {
-			table.UseLabels()
-		}
-		return table
-	}
-	table := tableFor(f.output.format().Audience)
-	if wanted, err := f.plot.wanted(f.output.path); !wanted {
-		return table, err
-	}
-	drawn := table
-	if f.output.format().Audience != write.People {
-		drawn = tableFor(write.People)
-	}
-	return table, f.plot.drawTable(ctx, &drawn.Table)
+	return f.plot.drawTable(ctx, &table.Table)
 }
 
 func tableView(table *sweep.Table) view {

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/savant/savant/internal/base/diag"
-	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/sweep"
 )
 
@@ -35,12 +35,12 @@ type testedModel struct {
 }
 
 type testFailure struct {
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Label   string `json:"label,omitempty"`
-	Check   string `json:"check"`
-	Outcome string `json:"outcome"` // failed, undecided or error
-	Detail  string `json:"detail,omitempty"`
+	File    string        `json:"file"`
+	Line    int           `json:"line"`
+	Label   string        `json:"label,omitempty"`
+	Check   string        `json:"check"`
+	Outcome query.Outcome `json:"outcome"`
+	Detail  string        `json:"detail,omitempty"`
 }
 
 func (a *app) testCommand() *cobra.Command {
@@ -54,18 +54,18 @@ The exit status is 1 if a check fails or is undecided, or if there is nothing to
   savant test models/ crawl/spells-0.16`,
 		ValidArgsFunction: completeModel,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			query := sweep.ParseQuery(args)
+			asked := sweep.ParseQuery(args)
 			if f.model != "" {
-				query.Expressions = append(query.Expressions, f.model)
+				asked.Expressions = append(asked.Expressions, f.model)
 			}
-			if len(query.Expressions) == 0 {
+			if len(asked.Expressions) == 0 {
 				return mistake("there is no model to test").WithHint("name a file, a folder or a built-in model")
 			}
-			names, err := expandFolders(query.Expressions)
+			names, err := expandFolders(asked.Expressions)
 			if err != nil {
 				return err
 			}
-			return a.test(cmd.Context(), &f, names, query.Settings)
+			return a.test(cmd.Context(), &f, names, asked.Settings)
 		},
 	}
 	registerModel(cmd, &f.model)
@@ -77,13 +77,12 @@ The exit status is 1 if a check fails or is undecided, or if there is nothing to
 // test goes on past a model or a check that cannot be run, and reports those mistakes at the end.
 func (a *app) test(ctx context.Context, f *questionFlags, names []string, settings []resolve.Setting) error {
 	run := testRun{Failures: []testFailure{}, Models: []testedModel{}}
-	options := a.startWork(&f.engine, f.style)
 	var mistakes diag.List
 	for _, name := range names {
 		tested := testedModel{Name: name}
 		model, err := a.loadModel(name)
 		if err == nil {
-			err = run.check(ctx, &tested, model, settings, options)
+			err = run.check(ctx, &tested, a.request(&f.engine, model, sweep.Query{Settings: settings}))
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -110,36 +109,30 @@ func (a *app) test(ctx context.Context, f *questionFlags, names []string, settin
 	return nil
 }
 
-func (r *testRun) check(ctx context.Context, tested *testedModel, model *resolve.Model, settings []resolve.Setting, options eval.Options) error {
-	program, err := model.Compile(resolve.Request{Checks: model.Checks, Set: settings})
+func (r *testRun) check(ctx context.Context, tested *testedModel, request query.Request) error {
+	verdicts, err := request.Test(ctx)
 	if err != nil {
 		return err
 	}
-	machine := eval.New(program, options)
+	tested.Checked = len(verdicts)
 	var mistakes diag.List
-	for i, check := range model.Checks {
-		tested.Checked++
-		verdict, err := machine.Check(ctx, i)
-		line, _ := check.Span.Position()
-		failure := testFailure{check.Span.File.Name, line, check.Label, check.Span.Source(), "failed", verdict.Detail}
-		switch {
-		case err != nil:
-			mistakes = append(mistakes, diag.All(err)...)
-			failure.Outcome, failure.Detail = "error", diag.All(err)[0].Message
-		case verdict.Outcome == eval.Passed:
+	for _, v := range verdicts {
+		if v.Outcome == query.Passed {
 			tested.Passed++
 			continue
-		case verdict.Outcome == eval.Undecided:
-			failure.Outcome = "undecided"
 		}
-		r.Failures = append(r.Failures, failure)
+		if v.Err != nil {
+			mistakes = append(mistakes, diag.All(v.Err)...)
+		}
+		line, _ := v.Span.Position()
+		r.Failures = append(r.Failures, testFailure{v.Span.File.Name, line, v.Label, v.Span.Source(), v.Outcome, v.Detail})
 	}
 	return mistakes.Err()
 }
 
 func (r *testRun) print(p *printer) {
 	for _, f := range r.Failures {
-		heading := strings.TrimSuffix(p.bad(f.Outcome)+": "+printable(f.Label), ": ")
+		heading := strings.TrimSuffix(p.bad(string(f.Outcome))+": "+printable(f.Label), ": ")
 		p.line("%s %s", p.bold(fmt.Sprintf("%s:%d:", printable(f.File), f.Line)), heading)
 		for line := range strings.Lines(printable(strings.TrimSpace(f.Check + "\n" + f.Detail))) {
 			p.line("  %s", strings.TrimSuffix(line, "\n"))

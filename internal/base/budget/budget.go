@@ -135,7 +135,13 @@ func (m *Meter) Spent() int64 { return m.spent + int64(m.granted-m.credit) }
 // Context returns the context that the Meter watches.
 func (m *Meter) Context() context.Context { return m.ctx }
 
-// Spend records steps of work, each of about ten nanoseconds.
+// stepTime is about how long a step of work takes on a usual machine.
+const stepTime = 10 * time.Nanosecond
+
+// StepsIn returns the work that a usual machine does in some time.
+func StepsIn(d time.Duration) int64 { return int64(d / stepTime) }
+
+// Spend records steps of work.
 func (m *Meter) Spend(steps int) {
 	if m.credit -= steps; m.credit < 0 {
 		m.look()

@@ -32,11 +32,13 @@ type (
 type Options struct {
 	Limits   budget.Limits
 	Progress budget.Progress
-	Digits   int   // the significant digits wanted of a value that cannot be exact
-	Float    bool  // compute chances in floating point
-	Samples  int64 // if above 0, estimate the outermost statistics from this many plays
-	Seed     uint64
-	Pass     *budget.Pass
+	Digits   int // the significant digits wanted of a value that cannot be exact
+	// Printed is how many significant digits the asker will see, or 0 if it wants exact fractions.
+	Printed int
+	Float   bool  // compute chances in floating point
+	Samples int64 // if above 0, estimate the outermost statistics from this many plays
+	Seed    uint64
+	Pass    *budget.Pass
 }
 
 // ForWorkers returns options for machines that work side by side. They share the memory, and leave it to their caller to report progress.
@@ -124,6 +126,9 @@ func (m *Machine) Set(i int, v value.Value) {
 // Spent returns the steps of work that the latest question took.
 func (m *Machine) Spent() int64 { return m.meter.Spent() }
 
+// LimitWork sets the limit on the work of each later question.
+func (m *Machine) LimitWork(steps int64) { m.options.Limits.Work, m.meter.Work = steps, steps }
+
 // Unset returns the i-th variable to its default.
 func (m *Machine) Unset(i int) {
 	if m.variables[i].isSet {
@@ -192,10 +197,19 @@ func (m *Machine) stopped(query *ir.Def, stop *budget.Stop) error {
 	case m.at != nil && m.at.Random && m.at.Type.Is(value.KindList) && !m.at.Op.IsPooled():
 		return err.WithHint("a list of rolls has an outcome for each of their orders; if the order is of no account, write `pool(n, die)`").
 			WithRemedy(diag.Try(diag.Sample))
-	case m.options.Float || !stop.Limit.FloatsHelp():
-		return err.WithRemedy(diag.Try(diag.Sample), raise)
 	}
-	return err.WithRemedy(diag.Try(diag.Float, diag.Sample), raise)
+	return err.WithRemedy(m.options.Cheaper(stop.Limit.FloatsHelp())...).WithRemedy(raise)
+}
+
+// Cheaper offers the methods that take less work than the one in use.
+func (o Options) Cheaper(floatsHelp bool) []diag.Remedy {
+	switch {
+	case o.Samples > 0:
+		return nil
+	case floatsHelp && !o.Float:
+		return []diag.Remedy{diag.Try(diag.Float, diag.Sample)}
+	}
+	return []diag.Remedy{diag.Try(diag.Sample)}
 }
 
 func must[T any](result T, err error) T {

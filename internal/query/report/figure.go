@@ -9,6 +9,7 @@ import (
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // How many significant digits a figure gets, unless it is asked for otherwise.
@@ -23,7 +24,7 @@ type Style struct {
 	Fraction  bool // exact fractions
 	HasPlaces bool // a fixed number of decimal places
 	Places    int
-	Everyday  bool // name accuracies in everyday words
+	Everyday  bool // name accuracies and statistics in everyday words
 }
 
 // Name returns the word for an accuracy, to follow "these figures are".
@@ -194,6 +195,20 @@ func (s Style) Chance(p num.Num, accuracy num.Accuracy) Figure {
 		figure.Text = p.Mul(num.Int(100)).Significant(2) + "%"
 	}
 	return figure
+}
+
+// Printed returns how many significant digits of a figure an audience is shown, or 0 if it is given exact fractions.
+func (s Style) Printed(audience write.Audience) int {
+	const wholeDigits = 6 // before the places, in all but a few figures
+	switch {
+	case s.Fraction || audience == write.Programs:
+		return 0
+	case s.HasPlaces:
+		return s.Places + wholeDigits
+	case audience == write.Spreadsheets:
+		return spreadsheetDigits
+	}
+	return answerDigits
 }
 
 // Digits returns how many digits of an irrational value the style can show, or 0 for the usual number.

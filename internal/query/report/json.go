@@ -119,30 +119,49 @@ func (a Answer) outcomeJSON(i int) OutcomeJSON {
 	return out
 }
 
-// StepJSON is one step of the working, with the steps that it used.
-type StepJSON struct {
-	Kind    string     `json:"kind"`
-	Name    string     `json:"name,omitempty"`
-	Label   string     `json:"label,omitempty"`
-	Formula string     `json:"formula,omitempty"`
-	Working string     `json:"working,omitempty"`
-	Because string     `json:"because,omitempty"`
-	Value   string     `json:"value"`
-	Steps   []StepJSON `json:"steps,omitempty"`
+// Step is one step of the working, with the steps that it used.
+type Step struct {
+	Kind    StepKind `json:"kind"`
+	Name    string   `json:"name,omitempty"`
+	Label   string   `json:"label,omitempty"`
+	Formula string   `json:"formula,omitempty"`
+	Working string   `json:"working,omitempty"`
+	Because string   `json:"because,omitempty"`
+	Value   string   `json:"value"`
+	Steps   []Step   `json:"steps,omitempty"`
+
+	Decimal   string `json:"-"` // a Value that is a fraction, rounded
+	IsProcess bool   `json:"-"` // the working does not show its turns
+	HasPlan   bool   `json:"-"`
 }
 
-var stepKinds = map[eval.StepKind]string{
-	eval.StepInput:      "input",
-	eval.StepDefinition: "definition",
+// StepKind tells what a Step shows.
+type StepKind string
+
+// The kinds of step.
+const (
+	StepInput      StepKind = "input"
+	StepDefinition StepKind = "definition"
+	StepRounding   StepKind = "rounding"
+	StepRoll       StepKind = "roll"
+)
+
+var stepKinds = map[eval.StepKind]StepKind{
+	eval.StepInput:      StepInput,
+	eval.StepDefinition: StepDefinition,
 	eval.StepCall:       "call",
 	eval.StepAssign:     "assignment",
-	eval.StepRounding:   "rounding",
-	eval.StepRoll:       "roll",
+	eval.StepRounding:   StepRounding,
+	eval.StepRoll:       StepRoll,
 }
 
-// Working returns a step as programs read it.
-func Working(step *eval.Step) StepJSON {
-	out := StepJSON{stepKinds[step.Kind], step.Name, step.Label, step.Formula, step.Working, step.Because, step.Value, nil}
+// Working returns a step as the front ends show it.
+func Working(step *eval.Step) Step {
+	out := Step{
+		Kind: stepKinds[step.Kind], Name: step.Name, Label: step.Label, Formula: step.Formula,
+		Working: step.Working, Because: step.Because, Value: step.Value, Decimal: step.Decimal,
+		IsProcess: step.Process != nil, HasPlan: step.Process != nil && len(step.Process.Minimize) > 0,
+	}
 	for _, used := range step.Steps {
 		out.Steps = append(out.Steps, Working(used))
 	}

@@ -147,25 +147,19 @@ func (s *Steps) JSON(style report.Style) StepsJSON {
 	return out
 }
 
-// Table gives a line to each stretch, under the model's names.
-func (s *Steps) Table(style report.Style, audience write.Audience) *write.Table {
+// Table gives a line to each stretch, under the model's names or else its labels.
+func (s *Steps) Table(style report.Style, audience write.Audience, labels bool) *write.Table {
 	header := []string{s.Axis.Name, "up to"}
-	for _, question := range s.Questions {
-		header = append(header, question.Heading())
+	if labels {
+		header = []string{sweep.Label(s.model, s.Axis.Name), "Up to"}
 	}
-	return s.table(header, style, audience)
-}
-
-// LabelledTable is Table under the model's labels.
-func (s *Steps) LabelledTable(style report.Style, audience write.Audience) *write.Table {
-	header := []string{sweep.Label(s.model, s.Axis.Name), "Up to"}
 	for _, question := range s.Questions {
-		header = append(header, sweep.QuestionLabel(s.model, question))
+		heading := question.Heading()
+		if labels {
+			heading = sweep.QuestionLabel(s.model, question, style)
+		}
+		header = append(header, heading)
 	}
-	return s.table(header, style, audience)
-}
-
-func (s *Steps) table(header []string, style report.Style, audience write.Audience) *write.Table {
 	return write.Plain(header, func(yield func([]write.Cell) bool) {
 		for _, stretch := range s.Stretches {
 			line := []write.Cell{s.Axis.Key(stretch.From, audience), s.Axis.Key(stretch.To, audience)}

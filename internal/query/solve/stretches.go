@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/value"
@@ -25,7 +24,7 @@ const (
 )
 
 // intervalLimits stop a model that is slow on an interval from costing more than trying its values would.
-var intervalLimits = budget.Limits{Time: 200 * time.Millisecond, Outcomes: 100_000, States: 10_000, Depth: 64}
+var intervalLimits = budget.Limits{Time: -1, Work: 20_000_000, Outcomes: 100_000, States: 10_000, Depth: 64}
 
 type cutter struct {
 	*search

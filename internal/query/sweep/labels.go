@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/query/report"
@@ -13,7 +14,7 @@ func (t *Table) describe(style report.Style) {
 	for _, input := range t.sweep.model.Inputs {
 		t.Groups[input.Name] = input.Group
 	}
-	if style == (report.Style{}) {
+	if !style.Fraction && !style.HasPlaces {
 		for _, question := range t.sweep.questions {
 			t.Formats = append(t.Formats, question.Format)
 		}
@@ -35,7 +36,7 @@ func (t *Table) UseLabels() {
 		relabel(&t.Columns[i].Name)
 	}
 	for i, question := range t.sweep.questions {
-		t.Results[i] = QuestionLabel(t.sweep.model, question)
+		t.Results[i] = QuestionLabel(t.sweep.model, question, t.style)
 	}
 }
 
@@ -47,7 +48,14 @@ func Label(model *resolve.Model, name string) string {
 	return name
 }
 
-// QuestionLabel is Label for a question, whose own label comes first.
-func QuestionLabel(model *resolve.Model, question report.Question) string {
-	return cmp.Or(question.Label, question.Description, Label(model, question.Expression))
+// QuestionLabel is Label for a question, whose own label comes first. The everyday style also words a statistic of a name.
+func QuestionLabel(model *resolve.Model, question report.Question, style report.Style) string {
+	label := Label(model, question.Expression)
+	for statistic, suffix := range map[string]string{"mean(": ", on average", "prob(": ", as a chance"} {
+		name, found := strings.CutPrefix(strings.TrimSuffix(question.Expression, ")"), statistic)
+		if found && style.Everyday && model.Definition(name) != nil {
+			label = Label(model, name) + suffix
+		}
+	}
+	return cmp.Or(question.Label, question.Description, label)
 }

@@ -50,24 +50,28 @@ func (q Query) Compile(model *resolve.Model, vary []string) ([]report.Question, 
 	if err != nil {
 		return nil, nil, err
 	}
-	expressions := q.Expressions
-	if len(expressions) == 0 {
-		for _, result := range model.Results {
-			expressions = append(expressions, result.Name)
-		}
-	}
-	if len(expressions) == 0 {
+	questions := q.Questions(model)
+	if len(questions) == 0 {
 		return nil, nil, diag.Errorf(diag.Span{}, "there is nothing to work out").
 			WithHint("give an expression, such as `3d6`, or a model whose results are marked with `show`")
 	}
 	request := resolve.Request{Set: q.Settings, Vary: vary}
-	questions := make([]report.Question, len(expressions))
-	for i, text := range expressions {
-		questions[i] = parseQuestion(model, text)
-		request.Exprs = append(request.Exprs, questions[i].Expression)
+	for _, question := range questions {
+		request.Exprs = append(request.Exprs, question.Expression)
 	}
 	program, err := model.Compile(request)
 	return questions, program, err
+}
+
+// Questions returns the expressions, or else the model's results, with their labels and formats.
+func (q Query) Questions(model *resolve.Model) (questions []report.Question) {
+	for _, text := range q.Expressions {
+		questions = append(questions, parseQuestion(model, text))
+	}
+	for i := 0; len(q.Expressions) == 0 && i < len(model.Results); i++ {
+		questions = append(questions, parseQuestion(model, model.Results[i].Name))
+	}
+	return questions
 }
 
 // cutLabel splits `Label: EXPR`. The language has colons only inside braces and quotes, so any other ends a label.

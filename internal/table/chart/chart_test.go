@@ -1,4 +1,4 @@
-package chart
+package chart_test
 
 import (
 	"bytes"
@@ -12,10 +12,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/library"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/query/sweep"
+	. "github.com/savant/savant/internal/table/chart"
 	"github.com/savant/savant/internal/table/write"
 )
 
@@ -30,17 +31,16 @@ func must[T any](result T, err error) T {
 
 func tableOf(t *testing.T, layout sweep.Layout, expressions ...string) *write.Table {
 	model := must(library.Builtins().Parse("rules", rules))
-	s := must(sweep.New(t.Context(), model, sweep.Query{Expressions: expressions}, layout, eval.Options{}))
-	return &s.Table(t.Context(), report.Style{}, write.People).Table
+	return &must(query.Request{Model: model}.For(expressions...).Table(t.Context(), query.Table{Layout: layout})).Table
 }
 
 func answerOf(t *testing.T, expression string) report.Answer {
 	model := must(library.Builtins().Parse("", ""))
-	return must(sweep.Query{Expressions: []string{expression}}.Answer(t.Context(), model, eval.Options{}))[0]
+	return must(query.Request{Model: model}.For(expression).Eval(t.Context()))[0]
 }
 
-func barsOf(t *testing.T, expression string) map[Reading]*Plot {
-	return Distribution(answerOf(t, expression))
+func barsOf(t *testing.T, expression string) map[report.Cumulation]*Plot {
+	return answerOf(t, expression).Bars()
 }
 
 func attr(n *Node, name string) string {
@@ -70,7 +70,7 @@ func numbers(nodes []*Node, name string) (values []float64) {
 }
 
 func TestBarsAreAsTallAsTheirChances(t *testing.T) {
-	for reading, ways := range map[Reading][]float64{Exactly: {1, 2, 3, 2, 1}, AtLeast: {9, 8, 6, 3, 1}, AtMost: {1, 3, 6, 8, 9}} {
+	for reading, ways := range map[report.Cumulation][]float64{report.Exactly: {1, 2, 3, 2, 1}, report.AtLeast: {9, 8, 6, 3, 1}, report.AtMost: {1, 3, 6, 8, 9}} {
 		heights := numbers(find(barsOf(t, "2d3")[reading].Draw(600).Nodes, "bar"), "height")
 		if !slices.EqualFunc(heights, ways, func(height, n float64) bool { return math.Abs(height/heights[0]-n/ways[0]) < 0.01 }) {
 			t.Errorf("%s: heights %v, want them as %v", reading, heights, ways)
@@ -154,7 +154,7 @@ func TestAnyFiguresStayInsideTheDrawing(t *testing.T) {
 	for range 300 {
 		count := 1 + random.IntN(3)
 		plot := &Plot{Keys: values(count), Series: []Series{{Values: values(count)}}}
-		heat := &heatMap{rows: values(1), columns: plot.Keys, cells: [][]Value{values(count)}}
+		heat := HeatMap(values(1), plot.Keys, values(count))
 		d := plot.Draw(400)
 		outside := func(limit float64) func(float64) bool {
 			return func(at float64) bool { return !(at >= 0 && at <= limit) }
@@ -169,15 +169,15 @@ func TestAnyFiguresStayInsideTheDrawing(t *testing.T) {
 
 func TestValuesThatCannotComeUpLeaveAGap(t *testing.T) {
 	plots := barsOf(t, "pick([1, 2, 6, 8])")
-	x := numbers(find(plots[Exactly].Draw(600).Nodes, "bar"), "x")
+	x := numbers(find(plots[report.Exactly].Draw(600).Nodes, "bar"), "x")
 	for i, outcome := range []float64{1, 2, 6, 8} {
 		if steps := (x[i] - x[0]) / (x[1] - x[0]); math.Abs(steps-(outcome-1)) > 0.01 {
 			t.Errorf("the bar of %v is %v steps along", outcome, steps)
 		}
 	}
 	const want = "pick([1, 2, 6, 8]): between 2 and 6\nExactly: 0.00%\nAt least: 50.00%\nAt most: 50.00%"
-	if !slices.ContainsFunc(plots[AtLeast].Draw(600).Nodes, func(n *Node) bool { return n.Tip == want }) {
-		t.Errorf("no mark reads %q in\n%s", want, SVG(plots[AtLeast]))
+	if !slices.ContainsFunc(plots[report.AtLeast].Draw(600).Nodes, func(n *Node) bool { return n.Tip == want }) {
+		t.Errorf("no mark reads %q in\n%s", want, SVG(plots[report.AtLeast]))
 	}
 }
 
@@ -191,7 +191,7 @@ func TestAnOutlineShowsGapsAndStaysSmall(t *testing.T) {
 		`pick(["a", "b"])`:         "",
 	} {
 		got := ""
-		for _, height := range Outline(answerOf(t, expression).Distribution(report.Style{}, 28)) {
+		for _, height := range answerOf(t, expression).Distribution(report.Style{}, 28).Outline() {
 			got += map[bool]string{true: "#", false: "."}[height > 0]
 		}
 		if got != want {
@@ -201,7 +201,7 @@ func TestAnOutlineShowsGapsAndStaysSmall(t *testing.T) {
 }
 
 func TestLabelsOfAScaleStayInside(t *testing.T) {
-	for _, n := range find(barsOf(t, "d2")[AtLeast].Draw(300).Nodes, "label") {
+	for _, n := range find(barsOf(t, "d2")[report.AtLeast].Draw(300).Nodes, "label") {
 		const inDejaVuSans = 34.3 // the widest of the usual fonts
 		if n.Text == "100%" && numbers([]*Node{n}, "x")[0] < inDejaVuSans {
 			t.Errorf("100%% ends at %s, and so is cut off", attr(n, "x"))

@@ -16,7 +16,7 @@ type Plot struct {
 	Bars        bool     // draw bars even over numbers
 	Here        *float64 // a key to point out, or nil
 
-	gaps map[int]int // the keys that stand for a stretch with no values in it, and how many bars wide each is
+	Gaps map[int]int // the keys that stand for a stretch with no values in it, and how many bars wide each is
 }
 
 // Series has a value for each key of its Plot.
@@ -115,14 +115,14 @@ func (p *Plot) drawBars(d *Drawing, f frame, series []Series, y func(float64) fl
 	const widestBar, filled = 64, 0.82
 	slots := 0
 	for key := range p.Keys {
-		slots += max(p.gaps[key], 1)
+		slots += max(p.Gaps[key], 1)
 	}
 	band := f.width / float64(slots)
 	var labels []bandLabel
 	left := f.left
 	for key, value := range p.Keys {
 		room, width, class := band, min(band*filled/float64(len(series)), widestBar), "bar"
-		if gap := p.gaps[key]; gap > 0 {
+		if gap := p.Gaps[key]; gap > 0 {
 			room = band * float64(gap)
 			width, class = room-band*(1-filled), "gap"
 		} else {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/table/chart"
 	"github.com/savant/savant/internal/table/write"
@@ -22,9 +23,9 @@ func pictureOf(c chart.Chart, width float64) picture {
 }
 
 type distributionReply struct {
-	Pictures   map[chart.Reading]picture `json:"pictures"`
-	Statistics []statistic               `json:"statistics"`
-	Accuracy   string                    `json:"accuracy"`
+	Pictures   map[report.Cumulation]picture `json:"pictures"`
+	Statistics []statistic                   `json:"statistics"`
+	Accuracy   string                        `json:"accuracy"`
 }
 
 type statistic struct {
@@ -44,8 +45,8 @@ func (a *asker) distribution(args struct {
 	if answer.Dist == nil {
 		return nil, mistake("`%s` is not random, so it has no distribution", answer.Expression)
 	}
-	out := &distributionReply{Pictures: map[chart.Reading]picture{}, Statistics: []statistic{}, Accuracy: answer.Accuracy.String()}
-	for reading, plot := range chart.Distribution(answer) {
+	out := &distributionReply{Pictures: map[report.Cumulation]picture{}, Statistics: []statistic{}, Accuracy: answer.Accuracy.String()}
+	for reading, plot := range answer.Bars() {
 		out.Pictures[reading] = pictureOf(plot, args.Width)
 	}
 	const anyRows = 10

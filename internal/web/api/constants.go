@@ -42,14 +42,5 @@ type rateArgs struct {
 }
 
 func (*asker) rate(args rateArgs) (rate.Estimate, error) {
-	confidence := cmp.Or(args.Confidence, 0.95)
-	switch {
-	case args.Trials < 1 || args.Trials > rate.MostTrials:
-		return rate.Estimate{}, mistake("the number of tries must be from 1 to 10^12")
-	case args.Successes < 0 || args.Successes > args.Trials:
-		return rate.Estimate{}, mistake("the number of successes must be from 0 to the number of tries")
-	case confidence < 0.5 || confidence > 1-1e-9:
-		return rate.Estimate{}, mistake("the confidence must be from 0.5 to below 1")
-	}
-	return rate.Count{Successes: args.Successes, Trials: args.Trials}.Estimate(confidence), nil
+	return rate.Count{Successes: args.Successes, Trials: args.Trials}.Estimate(cmp.Or(args.Confidence, rate.UsualConfidence))
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/query/sweep"
-	"github.com/savant/savant/internal/table/chart"
 	"github.com/savant/savant/internal/table/write"
 )
 
@@ -103,7 +102,7 @@ func (a *asker) figureOf(answer report.Answer) figure {
 	}
 	const thumbnailBars = 28
 	d := answer.Distribution(a.style, thumbnailBars)
-	f.Text, f.Shape = answer.Summary(a.style), chart.Outline(d)
+	f.Text, f.Shape = answer.Summary(a.style), d.Outline()
 	if len(d.Statistics) > 0 && d.Statistics[0].Name == "mean" {
 		mean, _ := answer.Dist.Mean()
 		_, span, _ := strings.Cut(strings.TrimSuffix(f.Text, ")"), " (")
@@ -168,14 +167,14 @@ func (a *asker) differences(args struct{ Changes []change }) (*differencesReply,
 	return out, nil
 }
 
-func (a *asker) explain(args struct{ Result string }) (report.StepJSON, error) {
+func (a *asker) explain(args struct{ Result string }) (report.Step, error) {
 	_, program, err := a.query(args.Result).Compile(a.model, nil)
 	if err != nil {
-		return report.StepJSON{}, err
+		return report.Step{}, err
 	}
 	step, err := eval.New(program, a.options).Explain(a.ctx, 0)
 	if err != nil {
-		return report.StepJSON{}, err
+		return report.Step{}, err
 	}
 	return report.Working(step), nil
 }

@@ -99,7 +99,7 @@ func (a *asker) breakpoints(args struct {
 		return nil, err
 	}
 	out, err := args.present(func(audience write.Audience) (*write.Table, error) {
-		table := steps.Table(a.style, audience)
+		table := steps.Table(a.style, audience, false)
 		a.relabel(table.Results)
 		return table, nil
 	})

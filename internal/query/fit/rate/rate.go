@@ -2,6 +2,7 @@
 package rate
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -32,11 +33,22 @@ type Estimate struct {
 	Others     []string `json:"others"`   // the next simplest
 }
 
-// MostTrials is the largest count that can be estimated from.
-const MostTrials = 1e12
+// mostTrials is the largest count that can be estimated from.
+const mostTrials = 1e12
+
+// UsualConfidence is how surely an interval holds the true chance, unless the user says otherwise.
+const UsualConfidence = 0.95
 
 // Estimate returns the Clopper-Pearson interval, which holds the true chance at least as often as the confidence says.
-func (c Count) Estimate(confidence float64) Estimate {
+func (c Count) Estimate(confidence float64) (Estimate, error) {
+	switch {
+	case c.Trials < 1 || c.Trials > mostTrials:
+		return Estimate{}, errors.New("the number of trials must be from 1 to 10^12")
+	case c.Successes < 0 || c.Successes > c.Trials:
+		return Estimate{}, errors.New("the number of successes must be from 0 to the number of trials")
+	case confidence < 0.5 || confidence > 1-1e-9:
+		return Estimate{}, errors.New("the confidence must be from 50% to below 100%")
+	}
 	e := Estimate{Count: c, Confidence: confidence, High: 1, Others: []string{}}
 	hits, misses, tail := float64(c.Successes), float64(c.Trials-c.Successes), (1-confidence)/2
 	if hits > 0 {
@@ -46,7 +58,7 @@ func (c Count) Estimate(confidence float64) Estimate {
 		e.High = mathext.InvRegIncBeta(hits+1, misses, 1-tail)
 	}
 	if hits == 0 {
-		return e
+		return e, nil
 	}
 	for i, odds := range formula.Tidiest(e.Low, math.Min(e.High, 1), 4) {
 		if text := odds.Num().String(); i == 0 {
@@ -55,7 +67,7 @@ func (c Count) Estimate(confidence float64) Estimate {
 			e.Others = append(e.Others, text)
 		}
 	}
-	return e
+	return e, nil
 }
 
 // Read adds up the rows of a table that agree in the label columns. With none named, those are the columns of text.
@@ -103,7 +115,7 @@ func readRow(row []read.Cell, columns []int) (Count, error) {
 		cell := row[columns[i]]
 		figure, _ := cell.Number()
 		n, whole := figure.Value().Int64()
-		if !whole || n < 0 || figure.Value().Cmp(num.Int(MostTrials)) > 0 {
+		if !whole || n < 0 || figure.Value().Cmp(num.Int(mostTrials)) > 0 {
 			return c, diag.Errorf(cell.Span, "a count must be a whole number from 0 to 10^12, not `%s`", cell.Text)
 		}
 		*total = n

@@ -32,7 +32,7 @@ type Request struct {
 	Result   string   // the expression that they are readings of; by default, the definition named like the column
 	Unknowns []string // by default, the inputs that the result depends on and nothing sets
 	Settings []resolve.Setting
-	Rounding []num.Rounding // how the readings may have been rounded, the likeliest first
+	Rounding []num.Rounding // how the readings may have been rounded, the likeliest first; by default in any way
 	Options  fit.Options
 	Limits   budget.Limits // on each run of the model
 }
@@ -70,6 +70,9 @@ func Find(ctx context.Context, model *resolve.Model, request Request) (*Result, 
 	t, err := newTrial(ctx, model, request)
 	if err != nil {
 		return nil, err
+	}
+	if request.Rounding == nil {
+		request.Rounding = []num.Rounding{num.HalfAway, num.Floor, num.Ceil}
 	}
 	var best *Result
 	for _, t.mode = range request.Rounding {

@@ -1,16 +1,15 @@
-package chart
+package report
 
 import (
 	"math"
 	"slices"
 
 	"github.com/savant/savant/internal/base/value"
-	"github.com/savant/savant/internal/query/report"
 )
 
 // gapsBefore returns how many rows would fit, unfilled, before each row of a distribution.
 // If that comes to more than room in all, the widest gaps are narrowed, but none is closed.
-func gapsBefore(d report.Distribution, room int) []int {
+func gapsBefore(d Distribution, room int) []int {
 	gaps := make([]int, len(d.Rows))
 	if !d.Ordered {
 		return gaps
@@ -56,7 +55,7 @@ func sum(counts []int) (total int) {
 }
 
 // Outline returns the heights of a thumbnail's bars, with a 0 for each step of a gap. It is nil if the outcomes have no order.
-func Outline(d report.Distribution) (heights []float64) {
+func (d Distribution) Outline() (heights []float64) {
 	if !d.Ordered {
 		return nil
 	}
