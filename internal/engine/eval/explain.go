@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/syntax"
@@ -35,9 +36,10 @@ type Step struct {
 	Because     string // why that arm applied
 	Working     string // the formula with values in place of names; "" if that says nothing new
 	Value       string
-	Decimal     string      // a Value that is a fraction, rounded; only the query itself has it
-	Process     *ir.Process // if the step is one, whose turns the working does not show
-	Steps       []*Step     // what it used, in order. A definition is explained only where it is first used.
+	Accuracy    num.Accuracy // Float or Sampled if the Value rests on a statistic that was worked out so
+	Decimal     string       // a Value that is a fraction, rounded; only the query itself has it
+	Process     *ir.Process  // if the step is one, whose turns the working does not show
+	Steps       []*Step      // what it used, in order. A definition is explained only where it is first used.
 }
 
 // A loop or a recursion can take any number of steps, and nobody reads more than these.
@@ -50,7 +52,7 @@ const (
 type tracer struct {
 	open    []*openStep
 	count   int
-	visited map[*ir.Def]bool
+	visited map[*ir.Def]*Step
 }
 
 type openStep struct {
@@ -63,6 +65,13 @@ type openStep struct {
 func newOpenStep(step *Step) *openStep { return &openStep{Step: step, conditions: map[*ir.Expr]bool{}} }
 
 func (t *tracer) current() *openStep { return t.open[len(t.open)-1] }
+
+// restOn notes that every step under way uses a figure of the given accuracy.
+func (t *tracer) restOn(accuracy num.Accuracy) {
+	for _, step := range t.open {
+		step.Accuracy = max(step.Accuracy, accuracy)
+	}
+}
 
 // placedValue is the value that a piece of the formula had.
 type placedValue struct {
@@ -80,7 +89,7 @@ func (m *Machine) Explain(ctx context.Context, query int) (step *Step, err error
 	}
 	defer fresh.catch(query, &err)
 	root := newOpenStep(&Step{})
-	fresh.tracer = &tracer{open: []*openStep{root}, visited: map[*ir.Def]bool{}}
+	fresh.tracer = &tracer{open: []*openStep{root}, visited: map[*ir.Def]*Step{}}
 	def := m.program.Queries[query]
 	if body := def.Body; body.Op == ir.OpCall && len(body.Args) == 0 {
 		def = body.Def
@@ -110,6 +119,9 @@ func (t *tracer) record(step *Step, formula *ir.Expr, compute func() string) {
 	}
 	if formula != nil {
 		current.describe(formula)
+	}
+	if _, err := num.Parse(step.Value); err == nil && step.Accuracy != num.Exact {
+		step.Value = "≈" + step.Value
 	}
 	parent.Steps = append(parent.Steps, step)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/dist"
@@ -26,6 +27,7 @@ func (c compiler) traced(e *ir.Expr) scalar {
 		statistic := c.in(c.m.engineMode()).scalar(e)
 		compute = func() value.Value {
 			v := statistic()
+			c.m.tracer.restOn(c.m.statisticAccuracy())
 			c.m.explainMentions(e.Mentions, map[*ir.Def]bool{})
 			return v
 		}
@@ -45,17 +47,30 @@ func (c compiler) traced(e *ir.Expr) scalar {
 	}
 }
 
+// statisticAccuracy returns the best that the chosen method can give.
+func (m *Machine) statisticAccuracy() num.Accuracy {
+	switch {
+	case m.options.Samples > 0:
+		return num.Sampled
+	case m.options.Float:
+		return num.Float
+	}
+	return num.Exact
+}
+
 // explainDefinition records a definition with no parameters, the first time that it is used.
 func (m *Machine) explainDefinition(def *ir.Def) (v value.Value) {
 	t := m.tracer
 	site := &ir.Expr{Span: def.Span}
 	step := &Step{Kind: StepDefinition, Name: def.Name, Label: def.Label}
+	earlier := t.visited[def]
 	switch {
-	case t.visited[def] && def.Random:
-	case t.visited[def]:
+	case earlier != nil && def.Random:
+	case earlier != nil:
+		t.restOn(earlier.Accuracy)
 		return m.scalarFunction(def, tracing).result(site)
 	case def.Random:
-		step.Kind, step.Process, t.visited[def] = StepRoll, def.Body.Process, true
+		step.Kind, step.Process, t.visited[def] = StepRoll, def.Body.Process, step
 		t.record(step, def.Body, func() string {
 			m.explainMentions(def.Mentions, map[*ir.Def]bool{})
 			return m.describeRoll(def, site)
@@ -68,7 +83,7 @@ func (m *Machine) explainDefinition(def *ir.Def) (v value.Value) {
 		if step.Kind == StepInput && (formula.Op == ir.OpConst || formula.Op == ir.OpVariable) {
 			formula = nil
 		}
-		t.visited[def] = true
+		t.visited[def] = step
 		t.record(step, formula, func() string {
 			v = m.scalarFunction(def, tracing).result(site)
 			if def.Kind == ir.DefData {

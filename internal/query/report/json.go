@@ -129,6 +129,8 @@ type Step struct {
 	Because string   `json:"because,omitempty"`
 	Value   string   `json:"value"`
 	Steps   []Step   `json:"steps,omitempty"`
+	// Accuracy is "float" or "sampled" if the value rests on such a figure.
+	Accuracy string `json:"accuracy,omitempty"`
 
 	Decimal   string `json:"-"` // a Value that is a fraction, rounded
 	IsProcess bool   `json:"-"` // the working does not show its turns
@@ -161,6 +163,9 @@ func Working(step *eval.Step) Step {
 		Kind: stepKinds[step.Kind], Name: step.Name, Label: step.Label, Formula: step.Formula,
 		Working: step.Working, Because: step.Because, Value: step.Value, Decimal: step.Decimal,
 		IsProcess: step.Process != nil, HasPlan: step.Process != nil && len(step.Process.Minimize) > 0,
+	}
+	if step.Accuracy != num.Exact {
+		out.Accuracy = step.Accuracy.String()
 	}
 	for _, used := range step.Steps {
 		out.Steps = append(out.Steps, Working(used))

@@ -58,6 +58,9 @@ func headings(levels []level) []string {
 	return all
 }
 
+// Accuracy returns that of the weakest figure, once the lines have been read.
+func (t *Table) Accuracy() num.Accuracy { return t.quality.accuracy }
+
 // Notes returns what a reader should know about the table. It is complete once the lines have been read.
 func (t *Table) Notes() []diag.Note {
 	notes := slices.Clone(t.sweep.notes)

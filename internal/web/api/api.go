@@ -42,6 +42,7 @@ type reply struct {
 type asker struct {
 	ctx      context.Context
 	model    *resolve.Model    // nil for an operation that takes none
+	mainFile string            // the model's own file, as places name it
 	settings []resolve.Setting // of inputs
 	limits   Limits
 	options  eval.Options
@@ -157,6 +158,7 @@ func (e *Engine) answer(ctx context.Context, r *request, body []byte) (any, erro
 		if a.model, err = e.load(r.Model, r.Data); err != nil {
 			return nil, err
 		}
+		a.mainFile = r.Model.path()
 		if a.settings, err = settingsOf(a.model, r.Set); err != nil {
 			return nil, err
 		}

@@ -18,7 +18,8 @@ type constantsArgs struct {
 
 type constantsReply struct {
 	*unknown.Result
-	Notes []string `json:"notes"`
+	Notes   []string `json:"notes"`
+	LeftOut int      `json:"left_out"` // rows that could not be used; the notes say why
 }
 
 func (a *asker) constants(args constantsArgs) (*constantsReply, error) {
@@ -33,7 +34,7 @@ func (a *asker) constants(args constantsArgs) (*constantsReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &constantsReply{result, wording.Notes(result.Notes)}, nil
+	return &constantsReply{result, wording.Notes(result.Notes), len(records.Rows) - result.Rows}, nil
 }
 
 type rateArgs struct {

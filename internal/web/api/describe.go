@@ -32,6 +32,7 @@ type resultInfo struct {
 	Random bool   `json:"random"`
 	// Measure is the expression that sums it up as one number, or "" if there is none.
 	Measure string   `json:"measure"`
+	Percent bool     `json:"percent"` // a goal for it is a percentage
 	Inputs  []string `json:"inputs"`
 	// Processes names the processes behind it. Results that share them are best worked out together.
 	Processes []string `json:"processes"`
@@ -99,6 +100,7 @@ func (a *asker) describeResults(expressions []string) ([]resultInfo, error) {
 		if definition := a.model.Definition(question.Expression); definition != nil {
 			results[i].Label, results[i].Help = cmp.Or(question.Label, definition.Label, results[i].Label), definition.Help
 		}
+		results[i].Percent = unitOf(results[i], question.Format) != plainNumber
 	}
 	return results, nil
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/csv"
 	"slices"
+	"strings"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/query/report"
@@ -67,8 +68,14 @@ func AsText(name string, data []byte, options read.Options) (string, error) {
 	return b.String(), err
 }
 
-// data gives one of the model's data tables, for a reader to start their own from.
-func (a *asker) data(args struct{ Table string }) (*tableReply, error) {
+type dataArgs struct {
+	Table string
+	Show  bool   // it is for the page itself, and not a file
+	Find  string // words that a row must hold
+}
+
+// data gives one of the model's data tables, to look through or to start one's own from.
+func (a *asker) data(args dataArgs) (*tableReply, error) {
 	answers, err := a.query(args.Table).Answer(a.ctx, a.model, a.options)
 	if err != nil {
 		return nil, err
@@ -85,7 +92,23 @@ func (a *asker) data(args struct{ Table string }) (*tableReply, error) {
 			lines[i] = append(lines[i], report.Key(field))
 		}
 	}
-	return presentation{Format: "csv"}.present(func(write.Audience) (*write.Table, error) {
+	lines = slices.DeleteFunc(lines, func(line []write.Cell) bool { return !holdsWords(line, args.Find) })
+	look := presentation{Format: "csv"}
+	if args.Show {
+		look.Format = ""
+	}
+	return look.present(func(write.Audience) (*write.Table, error) {
 		return write.Plain(names, slices.Values(lines)), nil
 	})
+}
+
+// holdsWords ignores case, spaces and punctuation, so that "firestorm" finds "Fire Storm".
+func holdsWords(line []write.Cell, words string) bool {
+	for word := range strings.FieldsSeq(words) {
+		key := read.Key(word)
+		if !slices.ContainsFunc(line, func(cell write.Cell) bool { return strings.Contains(read.Key(cell.Text), key) }) {
+			return false
+		}
+	}
+	return true
 }

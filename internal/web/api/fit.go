@@ -69,6 +69,7 @@ type fitReply struct {
 	*fit.Result
 	Pictures []picture `json:"pictures"` // one along each input
 	Notes    []string  `json:"notes"`
+	LeftOut  int       `json:"left_out"` // rows that could not be used; the notes say why
 }
 
 func (a *asker) fit(args fitArgs) (*fitReply, error) {
@@ -85,6 +86,7 @@ func (a *asker) fit(args fitArgs) (*fitReply, error) {
 		return nil, err
 	}
 	out := &fitReply{Result: result, Pictures: []picture{}, Notes: wording.Notes(data.Notes)}
+	out.LeftOut = len(records.Rows) - len(data.Target.Values)
 	for i := 0; result.Text != "" && i < len(data.Inputs); i++ {
 		out.Pictures = append(out.Pictures, pictureOf(againstReadings(data, result, i), args.Width))
 	}

@@ -24,6 +24,7 @@ type inputInfo struct {
 	Folded  bool     `json:"folded"`
 	Control string   `json:"control"` // range, switch, choice, number or text
 	Percent bool     `json:"percent"`
+	Whole   bool     `json:"whole"`         // it takes only whole numbers
 	Min     string   `json:"min,omitempty"` // of a range, as is Max and Step
 	Max     string   `json:"max,omitempty"`
 	Step    string   `json:"step,omitempty"`
@@ -61,6 +62,7 @@ func describeInput(in *resolve.Input) inputInfo {
 		Name: in.Name, Label: cmp.Or(in.Label, in.Name), Help: in.Help, Group: in.Group, Folded: in.Folded,
 		Control: controls[domain.Kind], Percent: domain.Percent,
 	}
+	info.Whole = !domain.Percent && (domain.Kind == ir.DomainInteger || domain.Kind == ir.DomainRange && domain.Lo.IsWhole() && domain.Step.IsWhole())
 	switch info.Control {
 	case "choice":
 		for _, choice := range domain.Choices {

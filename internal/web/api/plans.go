@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/lang/syntax"
@@ -117,6 +118,9 @@ func (a *asker) plan(args struct {
 		table := best.Table(a.style)
 		if args.Format == "" {
 			table.Caption = ""
+		}
+		if a.options.Float {
+			args.markInexact(table.Results[max(len(table.Results)-1, 0):], num.Float)
 		}
 		return table, nil
 	})

@@ -8,6 +8,7 @@ import (
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/prob/dist"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/table/write"
@@ -38,7 +39,8 @@ type figure struct {
 	Accuracy string `json:"accuracy"`
 	// Number is the value or the mean, for taking differences; it is "" if there is none.
 	Number   string    `json:"number,omitempty"`
-	Shape    []float64 `json:"shape,omitempty"` // of a distribution, for a thumbnail
+	Margin   float64   `json:"margin,omitempty"` // how far an inexact Number may be from the truth
+	Shape    []float64 `json:"shape,omitempty"`  // of a distribution, for a thumbnail
 	Deferred bool      `json:"deferred,omitempty"`
 	Failure  *failure  `json:"failure,omitempty"`
 }
@@ -76,7 +78,7 @@ func (a *asker) results(args resultsArgs) (*resultsReply, error) {
 		case err == nil:
 			out.Results[name] = a.figureOf(report.Answer{Question: questions[i], Result: result})
 		default:
-			failed := failureOf(err, "")
+			failed := failureOf(err, a.mainFile)
 			out.Results[name] = figure{Failure: failed, Deferred: args.Quick && failed.TooLarge}
 		}
 	}
@@ -91,13 +93,16 @@ func (a *asker) figureOf(answer report.Answer) figure {
 	if answer.Dist == nil {
 		f.Text = answer.Figure(a.style).Text
 		if x, ok := answer.Value.Num(); ok && answer.Value.Kind() == value.KindNumber {
-			f.Number = subtractable(x)
+			f.Number, f.Margin = subtractable(x), marginOf(x, answer.Accuracy)
 		}
 		return f
 	}
 	if d := answer.Dist; d.Len() == 2 && d.Value(0).IsFalse() && d.Value(1).IsTrue() {
 		f.Text, f.Number = a.style.Chance(d.Probability(1), answer.Accuracy).Marked(), subtractable(d.Probability(1))
-		f.Detail = "the chance of yes"
+		f.Detail, f.Margin = "the chance of yes", marginOf(d.Probability(1), answer.Accuracy)
+		if answer.Samples > 1 {
+			f.Margin = marginOf(dist.Sample{Dist: d, Size: answer.Samples}.Chance(d.Probability(1)), answer.Accuracy)
+		}
 		return f
 	}
 	const thumbnailBars = 28
@@ -107,9 +112,31 @@ func (a *asker) figureOf(answer report.Answer) figure {
 		mean, _ := answer.Dist.Mean()
 		_, span, _ := strings.Cut(strings.TrimSuffix(f.Text, ")"), " (")
 		f.Text, f.Average, f.Number = d.Statistics[0].Marked(), true, subtractable(mean)
+		if answer.Samples > 1 {
+			mean = dist.Sample{Dist: answer.Dist, Size: answer.Samples}.EstimateMean()
+		}
+		f.Margin = marginOf(mean, answer.Accuracy)
 		f.Detail = strings.TrimSuffix(span+"; "+f.Detail, "; ")
 	}
 	return f
+}
+
+// marginOf returns half the width of an interval, or what floats may be off by.
+func marginOf(x num.Num, accuracy num.Accuracy) float64 {
+	const floatError, unbounded = 1e-12, 1e300
+	if accuracy == num.Exact {
+		return 0
+	}
+	lo, hasLo := x.Lower()
+	hi, hasHi := x.Upper()
+	if !hasLo || !hasHi {
+		return unbounded
+	}
+	margin := hi.Sub(lo).Float64() / 2
+	if accuracy != num.Bounded {
+		margin = max(margin, floatError*hi.Abs().Float64())
+	}
+	return min(margin, unbounded)
 }
 
 // remark leaves out the name of the accuracy, which the page has its own words for.
@@ -136,15 +163,17 @@ func subtractable(x num.Num) string {
 type change struct {
 	Result, From, To string
 	Inexact          bool
+	Margin           float64 // the sum of both figures' margins
 }
 
 type differencesReply struct {
 	Differences map[string]string `json:"differences"` // "" where there is none
+	Unclear     []string          `json:"unclear"`     // the results whose difference is within their margins
 }
 
 // differences writes how far each result moves between two set-ups, in the result's own format.
 func (a *asker) differences(args struct{ Changes []change }) (*differencesReply, error) {
-	out := &differencesReply{map[string]string{}}
+	out := &differencesReply{map[string]string{}, []string{}}
 	for _, c := range args.Changes {
 		from, err := num.Parse(c.From)
 		if err != nil {
@@ -154,7 +183,11 @@ func (a *asker) differences(args struct{ Changes []change }) (*differencesReply,
 		if err != nil {
 			return nil, err
 		}
-		answer := report.Answer{Result: eval.Result{Value: value.Number(to.Sub(from).Abs())}}
+		distance := to.Sub(from).Abs()
+		if c.Margin > 0 && distance.Float64() <= c.Margin {
+			out.Unclear = append(out.Unclear, c.Result)
+		}
+		answer := report.Answer{Result: eval.Result{Value: value.Number(distance)}}
 		if result := a.model.Result(c.Result); result != nil && result.Format.Kind != num.Odds {
 			answer.Format = result.Format
 		}

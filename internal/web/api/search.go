@@ -27,6 +27,7 @@ func (a *asker) search(expression string, axes []string, args searchArgs) (solve
 type solveArgs struct {
 	searchArgs
 	Condition string
+	Goal      *goal // a further condition, as a reader states it
 	For       []string
 	Objective string
 	Maximize  bool
@@ -37,6 +38,8 @@ type solveReply struct {
 	More      int               `json:"more"`
 	Accuracy  string            `json:"accuracy"`
 	Values    map[string]string `json:"values"`
+	// Reached has, for each input whose values were not enough, the furthest round value that was tried beyond them.
+	Reached map[string]string `json:"reached,omitempty"`
 }
 
 type solution struct {
@@ -56,8 +59,20 @@ type stretch struct {
 }
 
 func (a *asker) solve(args solveArgs) (*solveReply, error) {
+	condition, crossing, err := a.conditionOf(args)
+	if err != nil {
+		return nil, err
+	}
+	out, err := a.solveAlong(condition, args.For, args)
+	if err != nil || len(out.Solutions) > 0 {
+		return out, err
+	}
+	return a.searchFurther(out, condition, crossing, args), nil
+}
+
+func (a *asker) solveAlong(condition string, axes []string, args solveArgs) (*solveReply, error) {
 	const mostListed = 200
-	request, values, err := a.search(args.Condition, args.For, args.searchArgs)
+	request, values, err := a.search(condition, axes, args.searchArgs)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +82,7 @@ func (a *asker) solve(args solveArgs) (*solveReply, error) {
 		return nil, err
 	}
 	all := slices.Concat(answer.Solutions, answer.Undecided)
-	out := &solveReply{[]solution{}, answer.More + max(len(all)-mostListed, 0), answer.Accuracy.String(), values}
+	out := &solveReply{[]solution{}, answer.More + max(len(all)-mostListed, 0), answer.Accuracy.String(), values, nil}
 	for i, s := range all[:min(len(all), mostListed)] {
 		found := solution{Undecided: i >= len(answer.Solutions)}
 		for j, axis := range answer.Unknowns {
@@ -101,6 +116,7 @@ func (a *asker) breakpoints(args struct {
 	out, err := args.present(func(audience write.Audience) (*write.Table, error) {
 		table := steps.Table(a.style, audience, false)
 		a.relabel(table.Results)
+		args.markInexact(table.Results[len(table.Results)-1:], steps.Accuracy())
 		return table, nil
 	})
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/table/write"
@@ -66,6 +67,43 @@ func (p presentation) present(build func(write.Audience) (*write.Table, error)) 
 	return out, err
 }
 
+// markInexact says in the headings of a file that their figures are not exact. A heading
+// goes wherever the table is pasted, in every format, and the page's notes do not.
+func (p presentation) markInexact(headings []string, accuracy num.Accuracy) {
+	word := map[num.Accuracy]string{num.Float: "approximate", num.Sampled: "estimated"}[accuracy]
+	if word == "" || p.Format == "" || p.Format == "json" { // which gives each figure's accuracy
+		return
+	}
+	if len(headings) > 1 {
+		word = "may be " + word
+	}
+	for i := range headings {
+		headings[i] += " (" + word + ")"
+	}
+}
+
+// workOut reads a table's lines now, and keeps them for writing.
+func workOut(table *write.Table) error {
+	var lines []*write.Line
+	for line, err := range table.Lines {
+		if err != nil {
+			return err
+		}
+		lines = append(lines, &write.Line{
+			StartsPage: line.StartsPage, Page: slices.Clone(line.Page),
+			Keys: slices.Clone(line.Keys), Spans: slices.Clone(line.Spans), Cells: slices.Clone(line.Cells),
+		})
+	}
+	table.Lines = func(yield func(*write.Line, error) bool) {
+		for _, line := range lines {
+			if !yield(line, nil) {
+				return
+			}
+		}
+	}
+	return nil
+}
+
 // cutShort ends a table's lines after mostCellsShown, and says so if it does.
 func cutShort(table *write.Table, onCut func()) {
 	lines := table.Lines
@@ -117,7 +155,11 @@ func (a *asker) table(args tableArgs) (*tableReply, error) {
 		if table, err = a.sweep(args.Results, layout, audience, !args.Names && audience != write.Programs); err != nil {
 			return nil, err
 		}
-		return &table.Table, nil
+		if args.Format != "" {
+			err = workOut(&table.Table)
+			args.markInexact(table.Results, table.Accuracy())
+		}
+		return &table.Table, err
 	})
 	if err != nil {
 		return nil, err
