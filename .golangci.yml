@@ -16,6 +16,8 @@ linters:
         - (*github.com/savant/savant/internal/base/diag.Error).WithNote
         - (*github.com/savant/savant/internal/base/diag.Error).WithRemedy
         - (*github.com/savant/savant/internal/base/diag.Error).Suggest
+        - (*github.com/savant/savant/internal/base/diag.Error).WithFix
+        - (*github.com/savant/savant/internal/base/diag.Error).WithReplacement
   exclusions:
     presets:
       - std-error-handling

@@ -13,14 +13,18 @@ import (
 )
 
 func (a *app) fmtCommand() *cobra.Command {
-	var check bool
+	var check, upgrade bool
 	cmd := &cobra.Command{
 		Use:   "fmt [FILE...]",
 		Short: "Tidy the layout of models",
 		Long: `Tidy the layout of each file, or of every model in a folder, and name those that change.
-With no file, or with -, tidy standard input to standard output.`,
+With no file, or with -, tidy standard input to standard output.
+
+With --upgrade, carry models of the first release over instead, so that they mean what they did.
+The models that they use are upgraded too. With --encoding, every file that they read is saved in UTF-8.`,
 		Example: `  savant fmt cleric.savant
-  savant fmt --check models/`,
+  savant fmt --check models/
+  savant fmt --upgrade --encoding windows-1252 cleric.savant`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				if isTerminal(a.stdin) {
@@ -34,8 +38,12 @@ With no file, or with -, tidy standard input to standard output.`,
 			}
 			var mistakes diag.List
 			untidy := false
+			rewrite := a.format
+			if upgrade {
+				rewrite = a.upgrade
+			}
 			for _, path := range paths {
-				changed, err := a.format(cmd.Context(), path, check)
+				changed, err := rewrite(cmd.Context(), path, check)
 				if err != nil {
 					mistakes = append(mistakes, diag.All(err)...)
 				}
@@ -48,6 +56,7 @@ With no file, or with -, tidy standard input to standard output.`,
 		},
 	}
 	cmd.Flags().BoolVar(&check, "check", false, "change nothing, and exit with status 1 if a file is untidy")
+	cmd.Flags().BoolVar(&upgrade, "upgrade", false, "rewrite what has changed its meaning since the first release")
 	return cmd
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 
@@ -42,7 +43,14 @@ func takeOperands(cmd *cobra.Command) {
 
 func registerModel(cmd *cobra.Command, name *string) {
 	cmd.Flags().SortFlags = false
-	cmd.Flags().StringVarP(name, "model", "m", "", "the `MODEL`: a file, a built-in name, or - for standard input")
+	one := &parsedFlag{placeholder: "string", parse: func(text string) error {
+		if *name != "" && *name != text {
+			return fmt.Errorf("one model only, which is already `%s`", *name)
+		}
+		*name = text
+		return nil
+	}}
+	cmd.Flags().VarP(one, "model", "m", "the `MODEL`: a file, a built-in name, or - for standard input")
 	completeFlag(cmd, "model", completeModel)
 }
 

@@ -98,7 +98,7 @@ func (e *Error) Suggest(word string, candidates []string) *Error {
 	}
 	e.Hint, e.Remedies = fmt.Sprintf("did you mean `%s`?", nearest), nil
 	if e.Span.File != nil && e.Span.Source() == word {
-		e.Fixes = append(e.Fixes, Fix{Title: "Write " + nearest, Edits: []Edit{{e.Span, nearest}}})
+		e.WithReplacement(e.Span, nearest)
 	}
 	return e
 }

@@ -10,9 +10,11 @@ import (
 type Shape struct {
 	Names []string
 	// IsRow marks the rows of a data table, which stand for their first field, the key.
-	IsRow  bool
-	sorted []int // positions in the order of their names, as the written order carries no meaning
-	hashes []uint64
+	IsRow bool
+	// AnyCase marks records that were read from a file. Like the headers that they come from, their fields may be spelled in any case.
+	AnyCase bool
+	sorted  []int // positions in the order of their names, as the written order carries no meaning
+	hashes  []uint64
 }
 
 // NewShape returns the shape with these fields, which must differ.
@@ -26,11 +28,10 @@ func NewShape(names ...string) *Shape {
 	return s
 }
 
-// Position returns where the named field stands, or -1. Like the headers
-// that they come from, a row's fields may be spelled in any case.
+// Position returns where the named field stands, or -1.
 func (s *Shape) Position(name string) int {
 	i := slices.Index(s.Names, name)
-	if i < 0 && s.IsRow {
+	if i < 0 && s.AnyCase {
 		return slices.Index(s.Names, strings.ToLower(name))
 	}
 	return i
@@ -83,10 +84,15 @@ type keys struct {
 	numeric bool
 }
 
-// Rows returns a data table: a list of records that Lookup finds by their first field.
-func Rows(names []string, rows [][]Value) Value {
+// RowShape returns the shape of a data table's rows.
+func RowShape(names ...string) *Shape {
 	shape := NewShape(names...)
-	shape.IsRow = true
+	shape.IsRow, shape.AnyCase = true, true
+	return shape
+}
+
+// Rows returns a data table: a list of records that Lookup finds by their first field.
+func Rows(shape *Shape, rows [][]Value) Value {
 	items := make([]Value, len(rows))
 	for i, row := range rows {
 		items[i] = Record(shape, row)
@@ -95,11 +101,11 @@ func Rows(names []string, rows [][]Value) Value {
 }
 
 func table(rows []Value) Value {
-	index := &keys{rows: make(map[string][]int, len(rows)), numeric: len(rows) > 0}
+	index := &keys{rows: make(map[string][]int, len(rows))}
 	for i, row := range rows {
 		key := row.Key().String()
 		index.rows[key] = append(index.rows[key], i)
-		index.numeric = index.numeric && row.Key().Kind() == KindNumber
+		index.numeric = index.numeric || row.Key().Kind() == KindNumber
 	}
 	list := List(rows)
 	list.ref.extra = index
@@ -116,7 +122,7 @@ func (v Value) WithItem(i int, item Value) Value {
 	return List(items)
 }
 
-// HasNumberKeys reports whether v is a data table whose keys are all numbers,
+// HasNumberKeys reports whether v is a data table with a key that is a number,
 // in which a number is a key and not a position.
 func (v Value) HasNumberKeys() bool {
 	if v.Kind() != KindList {

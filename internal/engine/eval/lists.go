@@ -71,7 +71,7 @@ func (c compiler) fieldOfRecord(e *ir.Expr) scalar {
 				position = shape.Position(e.Value.Text())
 			}
 		}
-		if position < 0 {
+		if position < 0 || record.Items()[position].IsErrorCell() {
 			return m.apply(e, record)
 		}
 		return record.Items()[position]

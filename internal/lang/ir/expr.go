@@ -95,6 +95,7 @@ type Def struct {
 	Body   *Expr
 	Type   *Type
 	Domain *Domain // of an input
+	Shares *Def    // the input whose value this one takes once that is set; until then, Body is its own default
 
 	// The linker sets the rest, on its copies.
 	Facts

@@ -22,6 +22,9 @@ func (g *Graph) Body(def *Def) *Expr {
 	if body, ok := g.bodies[def]; ok {
 		return body
 	}
+	if _, isSet := g.bodies[def.Shares]; isSet {
+		return &Expr{Op: OpName, Span: def.Span, Type: def.Type, Def: def.Shares}
+	}
 	return def.Body
 }
 
@@ -45,14 +48,14 @@ func (g *Graph) Reaches(def, target *Def, replaced []*Def) bool {
 	seen := map[visit]bool{}
 	var search func(def *Def, replaced []*Def, key string) bool
 	search = func(def *Def, replaced []*Def, key string) bool {
-		if slices.Contains(replaced, def) || seen[visit{def, key}] || seen[visit{def, ""}] {
+		if slices.Contains(replaced, def) || slices.Contains(replaced, def.Shares) || seen[visit{def, key}] || seen[visit{def, ""}] {
 			return false
 		}
 		if answer, known := g.depends[[2]*Def{def, target}]; known && (!answer || len(replaced) == 0) {
 			return answer
 		}
 		seen[visit{def, key}] = true
-		found := def == target
+		found := def == target || def.Shares == target
 		Walk(g.Body(def), func(e *Expr) bool {
 			if !found && e.Def != nil {
 				inner, innerKey := replaced, key

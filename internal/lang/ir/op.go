@@ -99,11 +99,12 @@ const (
 	OpLen
 	OpSort
 	OpReverse
-	OpText   // parts…
-	OpSplit  // text, separator
-	OpJoin   // list, separator
-	OpAdmit  // Domain; value
-	OpShares // the chances of a pick's arms, each given that no earlier arm was taken; Value says if it has `else`
+	OpText     // parts…
+	OpSplit    // text, separator
+	OpJoin     // list, separator
+	OpToNumber // text
+	OpAdmit    // Domain; value
+	OpShares   // the chances of a pick's arms, each given that no earlier arm was taken; Value says if it has `else`
 
 	// These make or take apart pools.
 	OpCopies    // n, item: a pool whose die is not random

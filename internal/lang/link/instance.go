@@ -7,6 +7,7 @@ package link
 // statistic inside hit ranges over them.
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -101,7 +102,9 @@ func (l *linker) instance(def *ir.Def, s scope) *ir.Def {
 
 	if own := s.find(def); own != nil {
 		copied.Body = l.copy(own.body, own.outer)
-	} else if i := slices.Index(l.variables, def); i >= 0 {
+	} else if s.find(def.Shares) != nil {
+		copied.Body = l.copy(&ir.Expr{Op: ir.OpName, Span: def.Span, Type: def.Type, Def: def.Shares}, s)
+	} else if i := slices.Index(l.variables, cmp.Or(def.Shares, def)); i >= 0 {
 		copied.Body = &ir.Expr{Op: ir.OpVariable, Span: def.Span, Type: def.Type, Index: i, Args: []*ir.Expr{l.fallback(def, s)}}
 	} else {
 		copied.Body = l.copy(l.graph.Body(def), s)

@@ -94,7 +94,7 @@ func divide(e *ir.Expr, x, y num.Num) (num.Num, error) {
 func roundTo(e *ir.Expr, x, step num.Num) (num.Num, error) {
 	if step.Compare(num.Int(0))&num.Greater == 0 {
 		return x, diag.Errorf(e.Args[1].Span, "the step to round to must be above 0, but it is %s", value.Readable(step)).
-			WithHint("it is a step, not a number of places: `round(x, 0.01)` keeps two decimals")
+			WithHint("for a number of decimal places, name it, as in `round(x, places = 0)`")
 	}
 	steps, err := x.Div(step)
 	return steps.Round(e.Rounding).Mul(step), err

@@ -23,6 +23,8 @@ func (c *Context) collection(e *ir.Expr, args []value.Value) (value.Value, error
 		return inRange(e, args)
 	case ir.OpField, ir.OpSetField:
 		return field(e, args)
+	case ir.OpToNumber:
+		return toNumber(e, args[0])
 	case ir.OpSplit:
 		return c.split(e, args)
 	case ir.OpIn:
@@ -138,6 +140,8 @@ func field(e *ir.Expr, args []value.Value) (value.Value, error) {
 	switch {
 	case i < 0:
 		return record, NoField(e.Span, name, record.Shape())
+	case e.Op == ir.OpField && record.Items()[i].IsErrorCell():
+		return record, errorCell(e.Span, record.Items()[i].Cell())
 	case e.Op == ir.OpField:
 		return record.Items()[i], nil
 	}

@@ -114,11 +114,12 @@ func unused(node syntax.Node) *diag.Error {
 }
 
 func (s *scope) loop(node *syntax.For) *ir.Expr {
-	list, before := s.want(s.value(node.In), value.KindList), s.setLocals()
+	list := s.want(s.value(node.In), value.KindList)
+	first := len(s.locals)
 	vars := s.loopVariables(node.Names, list)
-	body := ir.New(ir.OpSeq, node.Body.Span, nil, s.statements(node.Body)...)
-	s.locals = slices.DeleteFunc(s.locals, func(l *local) bool { return slices.Contains(vars, l.Var) })
-	s.keepSet(before)
+	body := ir.New(ir.OpSeq, node.Body.Span, nil)
+	s.mayNotRun(func() { body.Args = s.statements(node.Body) })
+	s.forget(s.locals[first : first+len(vars)])
 	return &ir.Expr{Op: ir.OpFor, Span: node.Span, Vars: vars, Args: []*ir.Expr{list, body}}
 }
 
@@ -148,9 +149,9 @@ func (s *scope) target(node syntax.Node, statements *[]*ir.Expr) (*syntax.Name, 
 		return name, s.index(node.Span, list, once(s.value(node.Index), statements))
 	case *syntax.Field:
 		name, record := s.target(node.Of, statements)
-		return name, field(node.Span, record, node.Name)
+		return name, s.field(node.Span, record, node.Name)
 	case *syntax.Name:
-		if l, _ := s.local(node.Name); l != nil {
+		if l := s.visible[node.Name]; l != nil {
 			return node, readVariable(node.Span, l)
 		}
 		if s.module.names[node.Name] != nil {
@@ -177,7 +178,7 @@ func changed(part, to *ir.Expr) *ir.Expr {
 
 // assignable returns the variable that a name is about to be given a value of this type in, which is new if there is none.
 func (s *scope) assignable(name *syntax.Name, typ *ir.Type) *ir.Var {
-	l, i := s.local(name.Name)
+	l := s.visible[name.Name]
 	switch {
 	case l == nil:
 		s.declare("", &ir.Var{Name: name.Name, Span: name.Span, Type: typ})
@@ -185,10 +186,11 @@ func (s *scope) assignable(name *syntax.Name, typ *ir.Type) *ir.Var {
 	case l.fixed != "" || l.Repeatable:
 		fail(diag.Errorf(name.Span, "`%s` cannot be assigned: it is %s", name.Name, cmp.Or(l.fixed, "a roll that can be repeated")).
 			WithHint("copy it to another name, and change that"))
-	case i < s.owned:
+	case l.index < s.owned:
 		fail(diag.Errorf(name.Span, "this block is used as a value, so it cannot assign `%s`, which is outside it", name.Name).
 			WithHint("assign the block's value instead, or use another name inside it"))
 	}
-	l.set, l.Type = true, ir.Either(l.Type, typ)
+	s.markSet(l)
+	l.Type = ir.Either(l.Type, typ)
 	return l.Var
 }

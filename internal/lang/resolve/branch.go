@@ -115,35 +115,23 @@ func (s *scope) branchingValue(b branches) *ir.Expr {
 // branchingStatements resolves each arm with arm, which gets nil for a missing `else`.
 // Afterwards a variable counts as set only if every arm sets it.
 func (s *scope) branchingStatements(b branches, arm func(syntax.Node) []*ir.Expr) []*ir.Expr {
-	before := s.setLocals()
-	var always []*local
 	var bodies []*ir.Expr
-	for i, node := range append(slices.Clip(b.arms), b.otherwise) {
-		s.keepSet(before)
-		bodies = append(bodies, ir.New(ir.OpSeq, b.node.Where(), nil, arm(node)...))
-		if i == 0 {
-			always = s.setLocals()
+	setters := map[*local]int{}
+	var set []*local
+	for _, node := range append(slices.Clip(b.arms), b.otherwise) {
+		set = s.mayNotRun(func() { bodies = append(bodies, ir.New(ir.OpSeq, b.node.Where(), nil, arm(node)...)) })
+		for _, l := range set {
+			setters[l]++
 		}
-		always = slices.DeleteFunc(always, func(l *local) bool { return !l.set })
 	}
-	s.keepSet(always)
+	for _, l := range set {
+		if setters[l] == len(bodies) {
+			s.markSet(l)
+		}
+	}
 	rest := bodies[len(b.arms)]
 	for i, condition := range slices.Backward(b.conditions) {
 		rest = ir.New(ir.OpSeq, b.node.Where(), nil, ir.New(ir.OpWhen, b.node.Where(), nil, condition, bodies[i], rest))
 	}
 	return append(b.setup, rest.Args...)
-}
-
-func (s *scope) setLocals() []*local {
-	return slices.DeleteFunc(slices.Clone(s.locals), func(l *local) bool { return !l.set })
-}
-
-// keepSet makes exactly these locals count as set.
-func (s *scope) keepSet(set []*local) {
-	for _, l := range s.locals {
-		l.set = false
-	}
-	for _, l := range set {
-		l.set = true
-	}
 }

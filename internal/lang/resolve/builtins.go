@@ -53,7 +53,7 @@ func init() {
 		return builtin{op: op, result: result, params: params}
 	}
 	rounding := func(mode num.Rounding) builtin {
-		return builtin{op: ir.OpRound, result: ir.Number, params: []parameter{x, number("step")}, optional: 1, rounding: mode}
+		return builtin{op: ir.OpRound, params: []parameter{x}, rounding: mode}
 	}
 	builtins = map[string]builtin{
 		"floor":      rounding(num.Floor),
@@ -70,18 +70,19 @@ func init() {
 		"log10":      function(ir.OpLog10, ir.Number, x),
 		"exp":        function(ir.OpExp, ir.Number, x),
 
-		"min":     function(ir.OpSmallest, ir.Number, items),
-		"max":     function(ir.OpLargest, ir.Number, items),
-		"sum":     function(ir.OpSum, ir.Number, items),
-		"product": function(ir.OpProduct, ir.Number, items),
-		"count":   function(ir.OpCount, ir.Number, items),
-		"any":     function(ir.OpAny, ir.Bool, items),
-		"all":     function(ir.OpAll, ir.Bool, items),
-		"len":     function(ir.OpLen, ir.Number, parameter{"list", (*scope).value}),
-		"sort":    function(ir.OpSort, nil, items),
-		"reverse": function(ir.OpReverse, nil, items),
-		"split":   function(ir.OpSplit, ir.ListOf(ir.Text), text("text"), text("separator")),
-		"join":    function(ir.OpJoin, ir.Text, items, text("separator")),
+		"min":       function(ir.OpSmallest, ir.Number, items),
+		"max":       function(ir.OpLargest, ir.Number, items),
+		"sum":       function(ir.OpSum, ir.Number, items),
+		"product":   function(ir.OpProduct, ir.Number, items),
+		"count":     function(ir.OpCount, ir.Number, items),
+		"any":       function(ir.OpAny, ir.Bool, items),
+		"all":       function(ir.OpAll, ir.Bool, items),
+		"len":       function(ir.OpLen, ir.Number, parameter{"list", (*scope).value}),
+		"sort":      function(ir.OpSort, nil, items),
+		"reverse":   function(ir.OpReverse, nil, items),
+		"split":     function(ir.OpSplit, ir.ListOf(ir.Text), text("text"), text("separator")),
+		"to_number": function(ir.OpToNumber, ir.Number, parameter{"text", (*scope).value}),
+		"join":      function(ir.OpJoin, ir.Text, items, text("separator")),
 
 		"d":              function(ir.OpDice, ir.Number, number("sides")),
 		"dice":           function(ir.OpDice, ir.Number, number("n"), number("sides")),
@@ -130,6 +131,9 @@ func (s *scope) callBuiltin(node *syntax.Call, name string, function builtin) *i
 	if (function.op == ir.OpSmallest || function.op == ir.OpLargest) && len(node.Args) > 1 {
 		return s.extreme(node, function.op)
 	}
+	if function.op == ir.OpRound {
+		return s.rounding(node, name, function.rounding)
+	}
 	if function.op == ir.OpFaces && len(node.Args) > 0 {
 		return s.callOnPools(node, ir.OpFaces)
 	}
@@ -143,7 +147,7 @@ func (s *scope) callBuiltin(node *syntax.Call, name string, function builtin) *i
 	arranged, others := arrange(node, function.names(), len(function.params)-function.optional, function.usage(name))
 	refuseOthers(others, name, function.usage(name))
 	checkComplete(node, arranged, function.names(), function.usage(name))
-	e := &ir.Expr{Op: function.op, Span: node.Span, Type: function.result, Rounding: function.rounding}
+	e := &ir.Expr{Op: function.op, Span: node.Span, Type: function.result}
 	for i, arg := range arranged {
 		e.Args = append(e.Args, function.params[i].resolve(s, arg))
 	}

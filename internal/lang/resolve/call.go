@@ -18,7 +18,7 @@ func (s *scope) call(node *syntax.Call) *ir.Expr {
 	if !isName {
 		fail(diag.Errorf(node.Callee.Where(), "only a definition can be called").WithHint("to multiply, write `*`"))
 	}
-	l, _ := s.local(name.Name)
+	l := s.visible[name.Name]
 	function, isBuiltin := builtins[name.Name]
 	switch {
 	case l != nil && l.Repeatable && len(node.Args) == 0:
@@ -161,7 +161,7 @@ func (s *scope) arguments(def *ir.Def, arranged []syntax.Node) []*ir.Expr {
 // repeatable resolves an argument that is rolled afresh each time it is used.
 func (s *scope) repeatable(node syntax.Node) *ir.Expr {
 	if name, ok := node.(*syntax.Name); ok {
-		if l, _ := s.local(name.Name); l != nil && l.Repeatable {
+		if l := s.visible[name.Name]; l != nil && l.Repeatable {
 			return ir.Local(name.Span, l.Var)
 		}
 	}
@@ -183,6 +183,7 @@ func (s *scope) replaced(name syntax.Node, callee *entry, params []string) *ir.D
 		fail(diag.Errorf(at, "`%s` is neither a parameter of `%s` nor a definition", spelled, callee.def.Name).
 			WithHint("to compare, write `==`").Suggest(spelled, slices.Concat(params, callee.module.qualifiedNames())))
 	}
+	e = e.input()
 	s.define(e)
 	s.deferred = append(s.deferred, func(graph *ir.Graph) *diag.Error {
 		if graph.DependsOn(callee.def, e.def) || ir.NewGraph(nil).DependsOn(callee.def, e.def) {

@@ -1,10 +1,7 @@
 package resolve
 
 import (
-	"context"
 	"errors"
-	"slices"
-	"time"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
@@ -13,23 +10,23 @@ import (
 	"github.com/savant/savant/internal/lang/prim"
 )
 
-// constantLimits keep loading quick, whatever the model holds.
-var constantLimits = budget.Limits{Time: 3 * time.Second, Outcomes: 1_000_000, Digits: 100_000}
+// constantLimits keep loading quick, whatever the model holds. They count work, so a model loads on every machine or on none.
+var constantLimits = budget.Limits{Work: 300_000_000, Outcomes: 1_000_000, Digits: 100_000}
 
 const smallerConstantHint = "make it smaller; an input may also be a range, a `number` or a data table"
 
 // apply computes a primitive within the one budget that all of a model's constants share.
 func (r *resolver) apply(e *ir.Expr, args []value.Value) (_ value.Value, err error) {
 	if r.constantsMeter == nil {
-		r.constantsMeter = budget.NewMeter(context.Background(), constantLimits, nil)
+		limits := constantLimits
+		limits.Time = r.meter.Time
+		r.constantsMeter = budget.NewMeter(r.meter.Context(), limits, nil)
 	}
 	defer func() {
-		switch problem := recover().(type) {
-		case nil:
-		case *budget.Stop:
-			err = (&diag.Error{Message: "this is too much for a constant: " + problem.Message, Cause: problem}).
-				WithHint(smallerConstantHint)
-		default:
+		problem := recover()
+		if stop, ok := problem.(*budget.Stop); ok && stop.Limit != budget.Time && stop.Limit != "" {
+			err = (&diag.Error{Message: "this is too much for a constant: " + stop.Message, Cause: errTooCostly}).WithHint(smallerConstantHint)
+		} else if problem != nil {
 			panic(problem)
 		}
 	}()
@@ -39,12 +36,20 @@ func (r *resolver) apply(e *ir.Expr, args []value.Value) (_ value.Value, err err
 	return primitives.Apply(e, args)
 }
 
+// errTooCostly is behind the error for a constant that passes constantLimits, which the user cannot raise.
+var errTooCostly = errors.New("too costly for a constant")
+
 // fold computes a primitive of constants now, if it is one whose working nobody would want to see.
 func (s *scope) fold(e *ir.Expr) *ir.Expr {
-	foldable := []ir.Op{ir.OpNeg, ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpDiv, ir.OpList, ir.OpRecord, ir.OpAdmit, ir.OpShares}
-	if !slices.Contains(foldable, e.Op) {
-		return e
+	switch e.Op {
+	case ir.OpNeg, ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpDiv, ir.OpList, ir.OpRecord, ir.OpAdmit, ir.OpShares:
+		return s.precompute(e)
 	}
+	return e
+}
+
+// precompute returns a primitive's value as a constant, if its operands are constants.
+func (s *scope) precompute(e *ir.Expr) *ir.Expr {
 	args := make([]value.Value, len(e.Args))
 	for i, arg := range e.Args {
 		if arg.Op != ir.OpConst {
@@ -53,10 +58,10 @@ func (s *scope) fold(e *ir.Expr) *ir.Expr {
 		args[i] = arg.Value
 	}
 	v, err := s.apply(e, args)
-	switch _, tooCostly := errors.AsType[*budget.Stop](err); {
+	switch {
 	case err == nil:
 		return ir.Const(e.Span, v)
-	case tooCostly: // it is left to the evaluator, and the user's own limits
+	case errors.Is(err, errTooCostly): // it is left to the evaluator, and the user's own limits
 	case e.Op == ir.OpShares || e.Op == ir.OpAdmit && !s.lenient:
 		failAt(e.Span, err)
 	}

@@ -2,12 +2,10 @@ package resolve
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/value"
@@ -57,58 +55,37 @@ func (l *loader) data(e *entry, decl *syntax.Data) *ir.Expr {
 	case err != nil:
 		failAt(blame, unreadable(at, err))
 	}
-	records, err := read.ReadRecords(at.path, content, read.Options{Unnoted: true, Limits: l.source.Reading.Limits})
+	records, err := read.ReadData(at.path, content, read.Options{Limits: l.source.Reading.Limits})
 	if err != nil {
-		settled := l.source.Reading
-		settled.Unnoted = true
-		records, err = read.ReadRecords(at.path, content, settled)
+		records, err = read.ReadData(at.path, content, l.source.Reading)
+		l.noteEncoding(at, content)
 	}
 	if err != nil {
 		failAt(blame, err)
 	}
-	rows := make([][]value.Value, len(records.Rows))
-	for i, cells := range records.Rows {
-		for _, cell := range cells {
-			rows[i] = append(rows[i], cellValue(records, cell))
+	return l.table(decl, records)
+}
+
+func (l *loader) table(decl *syntax.Data, records *read.Records) *ir.Expr {
+	shape := value.RowShape(fieldNames(records.Header)...)
+	row, fields := l.fillFields(shape, "", len(records.Rows), func(i int, cells []*read.Cell) (string, diag.Span) {
+		for j := range cells {
+			cells[j] = &records.Rows[i][j]
 		}
-	}
-	table := ir.Const(decl.Path.Span, value.Rows(fieldNames(records.Header), rows))
-	if l.lenient {
+		return cells[0].Text, cells[0].Span
+	})
+	table := &ir.Expr{Op: ir.OpConst, Span: decl.Path.Span, Type: ir.ListOf(row), Value: value.Rows(shape, fields)}
+	l.upgrade.noteRows(row)
+	switch {
+	case len(fields) == 0:
+		table.Type.Item = nil
+	case l.lenient:
 		// The model was not written for these cells, so it is checked only against their columns.
-		table.Type = table.Type.Loose()
-		if row := table.Type.Item; row != nil {
-			clear(row.Fields[1:])
+		clear(row.Fields[1:])
+	default:
+		for _, fields := range fields {
+			row.Choices = append(row.Choices, fields[0])
 		}
 	}
 	return table
-}
-
-func cellValue(records *read.Records, cell read.Cell) value.Value {
-	if x, ok := records.Number(cell); ok {
-		return value.Number(x)
-	}
-	if isTrue := strings.EqualFold(cell.Text, "true"); isTrue || strings.EqualFold(cell.Text, "false") {
-		return value.Bool(isTrue)
-	}
-	return value.Text(cell.Text)
-}
-
-// fieldNames turns headers such as "Max HP" into names such as max_hp.
-func fieldNames(header []read.Cell) []string {
-	var names []string
-	for i, cell := range header {
-		words := strings.FieldsFunc(strings.ToLower(cell.Text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-		name := strings.Join(words, "_")
-		switch {
-		case name == "":
-			name = fmt.Sprintf("column_%d", i+1)
-		case unicode.IsDigit([]rune(name)[0]):
-			name = "column_" + name
-		}
-		if slices.Contains(names, name) {
-			fail(diag.Errorf(cell.Span, "two columns are both named `%s`", name).WithHint("give each column its own header"))
-		}
-		names = append(names, name)
-	}
-	return names
 }

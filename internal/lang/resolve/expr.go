@@ -1,7 +1,7 @@
 package resolve
 
 import (
-	"slices"
+	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
@@ -11,8 +11,12 @@ import (
 	"github.com/savant/savant/internal/lang/syntax"
 )
 
+// stepsPerNode is the work of resolving one node, for the meter.
+const stepsPerNode = 50
+
 // value resolves a node that must have a value.
 func (s *scope) value(node syntax.Node) *ir.Expr {
+	s.meter.Spend(stepsPerNode)
 	switch node := node.(type) {
 	case *syntax.Name:
 		return s.name(node)
@@ -47,7 +51,7 @@ func (s *scope) value(node syntax.Node) *ir.Expr {
 		if e := s.definition(node); e != nil {
 			return s.bare(node.Span, e)
 		}
-		return field(node.Span, s.value(node.Of), node.Name)
+		return s.field(node.Span, s.value(node.Of), node.Name)
 	case *syntax.Call:
 		return s.call(node)
 	case *syntax.If, *syntax.Case:
@@ -68,7 +72,7 @@ func (s *scope) values(nodes []syntax.Node) []*ir.Expr {
 }
 
 func (s *scope) name(node *syntax.Name) *ir.Expr {
-	if l, _ := s.local(node.Name); l != nil {
+	if l := s.visible[node.Name]; l != nil {
 		return readVariable(node.Span, l)
 	}
 	if e := s.definition(node); e != nil {
@@ -188,11 +192,14 @@ func (s *scope) record(node *syntax.Record) *ir.Expr {
 	fields := s.values(node.Values)
 	typ := &ir.Type{Kind: value.KindRecord}
 	var names []string
+	seen := map[string]bool{}
 	for i, name := range node.Names {
-		if slices.Contains(names, name.Name) {
+		if seen[name.Name] {
 			fail(diag.Errorf(name.Span, "the field `%s` is given twice", name.Name).WithHint("remove one"))
 		}
-		names, typ.Fields = append(names, name.Name), append(typ.Fields, fields[i].Type)
+		seen[name.Name] = true
+		names = append(names, name.Name)
+		typ.Fields = append(typ.Fields, fields[i].Type)
 	}
 	typ.Shape = value.NewShape(names...)
 	return s.fold(&ir.Expr{Op: ir.OpRecord, Span: node.Span, Type: typ, Shape: typ.Shape, Args: fields})
@@ -214,7 +221,7 @@ func (s *scope) index(at diag.Span, list, index *ir.Expr) *ir.Expr {
 	return ir.New(ir.OpIndex, at, item, list, index)
 }
 
-func field(at diag.Span, record *ir.Expr, name *syntax.Name) *ir.Expr {
+func (s *scope) field(at diag.Span, record *ir.Expr, name *syntax.Name) *ir.Expr {
 	e := ir.New(ir.OpField, at, nil, record)
 	e.Value = value.Text(name.Name)
 	switch typ := record.Type; {
@@ -227,7 +234,7 @@ func field(at diag.Span, record *ir.Expr, name *syntax.Name) *ir.Expr {
 	case typ.Shape != nil:
 		i := typ.Shape.Position(name.Name)
 		if i < 0 {
-			fail(prim.NoField(name.Span, name.Name, typ.Shape))
+			return s.innerField(at, record, name)
 		}
 		e.Type, e.Value = typ.Fields[i], value.Text(typ.Shape.Names[i])
 		if i == 0 && typ.IsRow() && e.Type.Is(value.KindText) {
@@ -235,4 +242,30 @@ func field(at diag.Span, record *ir.Expr, name *syntax.Name) *ir.Expr {
 		}
 	}
 	return e
+}
+
+// innerField refuses a field that a record lacks. If a record inside it has the field, it says so.
+func (s *scope) innerField(at diag.Span, record *ir.Expr, name *syntax.Name) *ir.Expr {
+	err := prim.NoField(name.Span, name.Name, record.Type.Shape)
+	paths := innerFields(record.Type, name.Name)
+	if len(paths) == 0 {
+		fail(err)
+	}
+	var spellings []string
+	for _, path := range paths {
+		spellings = append(spellings, strings.Join(path, "."))
+	}
+	err.Fixes = nil
+	err.WithHint("write `%s`", strings.Join(spellings, "` or `"))
+	if len(paths) > 1 || !record.Type.IsRow() {
+		for _, spelling := range spellings {
+			err.WithReplacement(name.Span, spelling)
+		}
+		fail(err)
+	}
+	s.outdated(err, pathTitle(paths[0]), name.Replace(spellings[0]))
+	for _, field := range paths[0] {
+		record = s.field(at, record, &syntax.Name{Span: name.Span, Name: field})
+	}
+	return record
 }

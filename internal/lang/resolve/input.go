@@ -21,7 +21,7 @@ const domainHint = "an input takes a range such as `1..9`, a list of choices, a 
 func (s *scope) input(def *ir.Def, decl *syntax.Input) {
 	domain := s.domain(decl.Domain)
 	domain.Input, domain.Percent = def.Name, isPercentage(decl.Domain) || isPercentage(decl.Default)
-	def.Domain, def.Type = domain, domain.Type()
+	def.Domain, def.Type = domain, s.typeOf(domain)
 	if s.lenient {
 		def.Type = def.Type.Loose()
 	}
@@ -37,6 +37,14 @@ func (s *scope) input(def *ir.Def, decl *syntax.Input) {
 	default:
 		def.Body = ir.Const(decl.Name.Span, value.Int(0))
 	}
+}
+
+// typeOf returns the type of a domain's values. That of a data table's rows is known already.
+func (s *scope) typeOf(domain *ir.Domain) *ir.Type {
+	if domain.Kind == ir.DomainData {
+		return domain.Source.Type.Items()
+	}
+	return domain.Type()
 }
 
 // checkQuoted reports a default that is one of the choices, written without its quotes.
@@ -59,7 +67,7 @@ func (s *scope) admit(domain *ir.Domain, e *ir.Expr, holdToRange bool) *ir.Expr 
 	case domain.Kind == ir.DomainRange && !holdToRange:
 		return s.want(e, value.KindNumber)
 	}
-	admitted := ir.New(ir.OpAdmit, e.Span, domain.Type().Loose(), e)
+	admitted := ir.New(ir.OpAdmit, e.Span, s.typeOf(domain).Loose(), e)
 	admitted.Domain = domain
 	return s.fold(admitted)
 }

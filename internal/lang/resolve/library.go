@@ -22,7 +22,7 @@ func library() *module {
 	loadedLibrary.Do(func() {
 		l := Source{}.newLoader(nil)
 		loadedLibrary.module = l.module(location{path: "library", builtin: true}, libraryText)
-		l.declareAll()
+		l.declareAll(loadedLibrary.module)
 		for _, e := range loadedLibrary.names {
 			l.define(e)
 			ir.Walk(e.def.Body, func(node *ir.Expr) bool {

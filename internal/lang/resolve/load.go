@@ -1,11 +1,13 @@
 package resolve
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/lang/syntax"
@@ -21,7 +23,10 @@ type Source struct {
 	// are clean and slash-separated, but may start with "/" or "../".
 	Files    fs.FS
 	Builtins fs.FS
-	Reading  read.Options // for a data file that cannot be read without them
+	Reading  read.Options // for a file that cannot be read without them
+
+	Context context.Context // loading stops when it ends; it may be nil
+	Time    time.Duration   // the most that loading may take, or 0 for no limit
 }
 
 func (s Source) reader() syntax.Reader { return syntax.Reader{Limits: s.Reading.Limits} }
@@ -49,7 +54,7 @@ func (s Source) Parse(name, text string) (*Model, error) {
 
 // loader reads a model's files, and declares their names.
 type loader struct {
-	resolver
+	*resolver
 	source   Source
 	replaced map[string]string
 	files    []string
@@ -58,17 +63,19 @@ type loader struct {
 }
 
 func (s Source) newLoader(replaced map[string]string) *loader {
-	l := &loader{source: s, replaced: replaced, byPlace: map[location]*module{}}
-	l.resolver = resolver{loader: l, lenient: len(replaced) > 0}
+	l := &loader{resolver: s.newResolver(), source: s, replaced: replaced, byPlace: map[location]*module{}}
+	l.loader = l
+	l.lenient = len(replaced) > 0
 	return l
 }
 
-func (l *loader) model(name string, at location, text string) (*Model, error) {
+func (l *loader) model(name string, at location, text string) (_ *Model, err error) {
+	defer catchStop(&err)
 	root := l.module(at, text)
 	if len(l.errors) > 0 {
 		return nil, l.errors
 	}
-	l.declareAll()
+	l.declareAll(root)
 	for name, file := range l.replaced {
 		if e := root.find(name); e != nil {
 			e.replacedBy = file
@@ -78,6 +85,7 @@ func (l *loader) model(name string, at location, text string) (*Model, error) {
 		Name: name, Doc: root.file.Doc, Text: text,
 		source: l.source, root: root, inputs: map[string]*Input{}, results: map[string]*Result{}, replaced: l.replaced,
 	}
+	m.source.Context = nil // the model outlives it
 	if err := l.resolveAll(m); err != nil {
 		return nil, err
 	}
@@ -118,11 +126,7 @@ func (l *loader) use(user *module, decl *syntax.Use) {
 		fail(diag.Errorf(decl.Path.Span, "%q uses this file, so this file cannot use it", decl.Path.Value).
 			WithHint("move what they share into a third file, and use that from both"))
 	}
-	user.uses = append(user.uses, usage{decl, used})
-	user.reaches[used] = true
-	for further := range used.reaches {
-		user.reaches[further] = true
-	}
+	user.use(decl, used)
 }
 
 // findModel reads the model that a file names: beside that file if it is there, otherwise built in.
@@ -133,6 +137,7 @@ func (l *loader) findModel(from location, name string) (location, string, error)
 	for _, at := range []location{beside, {beside.path + extension, beside.builtin}, builtin} {
 		data, err := l.read(at)
 		if err == nil {
+			l.noteEncoding(at, data)
 			text, err := charset.Decode(at.path, data, l.source.Reading.Encoding)
 			return at, text, err
 		}

@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -37,9 +39,13 @@ type entry struct {
 	aliases    []string
 	replacedBy string // the file that stands in for a data table
 	redeclared bool   // an input that a model has taken over from one that it uses
+	shares     *entry // of an input with a default of its own: the declaration that users set
 	started    bool
 	failed     bool
 }
+
+// input returns the entry that a setting or a replacement of e goes to.
+func (e *entry) input() *entry { return cmp.Or(e.shares, e) }
 
 func newModule(at location) *module {
 	return &module{
@@ -51,6 +57,33 @@ func newModule(at location) *module {
 func (m *module) add(name string, e *entry) {
 	m.names[name] = e
 	m.order = append(m.order, name)
+}
+
+func (m *module) use(decl *syntax.Use, used *module) {
+	m.uses = append(m.uses, usage{decl, used})
+	m.reaches[used] = true
+	maps.Copy(m.reaches, used.reaches)
+}
+
+// arrange lists the modules afresh, after a use has been pointed at another.
+func (l *loader) arrange(root *module) {
+	l.modules = nil
+	seen := map[*module]bool{}
+	var visit func(m *module)
+	visit = func(m *module) {
+		if seen[m] {
+			return
+		}
+		seen[m] = true
+		uses := m.uses
+		m.uses, m.reaches = nil, map[*module]bool{}
+		for _, use := range uses {
+			visit(use.module)
+			m.use(use.decl, use.module)
+		}
+		l.modules = append(l.modules, m)
+	}
+	visit(root)
 }
 
 // find returns the entry for a name such as `bonus` or `rolls.bonus`, or nil.
@@ -68,7 +101,7 @@ func (m *module) qualifiedNames() []string {
 			continue
 		}
 		for _, name := range use.module.order {
-			if m.names[name] != use.module.names[name] {
+			if own := m.names[name]; own == nil || own.input() != use.module.names[name].input() {
 				names = append(names, use.decl.As.Name+"."+name)
 			}
 		}
@@ -77,23 +110,31 @@ func (m *module) qualifiedNames() []string {
 }
 
 // declareAll fills in every module's names.
-func (l *loader) declareAll() {
-	inputs := map[string]*entry{}
+func (l *loader) declareAll(root *module) {
 	for _, m := range l.modules {
-		var group *syntax.Group
-		for _, decl := range m.file.Decls {
-			if heading, ok := decl.(*syntax.Group); ok {
-				group = heading
-			}
-			l.attempt(func() { declare(m, decl, group, inputs) })
-		}
+		l.declareOwn(m)
+	}
+	l.shareInputs(root)
+	for _, m := range l.modules {
 		for _, use := range m.uses {
+			l.meter.Spend(len(use.module.order))
 			l.attempt(func() { m.bringIn(use) })
 		}
 	}
 }
 
-func declare(m *module, decl syntax.Decl, group *syntax.Group, inputs map[string]*entry) {
+func (l *loader) declareOwn(m *module) {
+	var group *syntax.Group
+	for _, decl := range m.file.Decls {
+		l.meter.Spend(stepsPerNode)
+		if heading, ok := decl.(*syntax.Group); ok {
+			group = heading
+		}
+		l.attempt(func() { declare(m, decl, group) })
+	}
+}
+
+func declare(m *module, decl syntax.Decl, group *syntax.Group) {
 	e := &entry{decl: decl, module: m, def: &ir.Def{}}
 	var name *syntax.Name
 	switch decl := decl.(type) {
@@ -118,9 +159,6 @@ func declare(m *module, decl syntax.Decl, group *syntax.Group, inputs map[string
 			WithHint("a name has one value: choose another name, or change a value step by step in a block `{ … }`"))
 	}
 	e.def.Name, e.def.Span, e.def.Label = name.Name, name.Span, e.doc.Label
-	if e.def.Kind == ir.DefInput {
-		e = shareInput(inputs, e)
-	}
 	m.add(name.Name, e)
 }
 
@@ -131,27 +169,6 @@ func declareParams(def *ir.Def, isFunction bool, params []*syntax.Param) {
 	for _, param := range params {
 		def.Params = append(def.Params, &ir.Var{Name: param.Name.Name, Span: param.Name.Span, Repeatable: param.Repeatable})
 	}
-}
-
-// shareInput makes inputs with one name one input. The first declaration
-// stands, unless a model that uses that one declares it again.
-func shareInput(inputs map[string]*entry, declared *entry) *entry {
-	shared := inputs[declared.def.Name]
-	switch {
-	case shared == nil:
-		inputs[declared.def.Name] = declared
-		return declared
-	case declared.module.reaches[shared.module]:
-		if declared.doc == (syntax.Doc{}) {
-			declared.doc, declared.def.Label = shared.doc, shared.doc.Label
-		}
-		if declared.group == nil {
-			declared.group = shared.group
-		}
-		*shared = *declared
-		shared.redeclared = true
-	}
-	return shared
 }
 
 // bringIn makes a used model's inputs the user's, and without `as` all its other names too.
@@ -168,6 +185,10 @@ func (m *module) bringIn(use usage) {
 		case known == e || use.decl.As != nil && e.def.Kind != ir.DefInput:
 		case known == nil:
 			m.add(name, e)
+		case known.input() == e.input():
+			if e.shares == nil && known.module != m {
+				m.names[name] = e
+			}
 		case known.module == m:
 			m.hidden = append(m.hidden, e)
 		default:

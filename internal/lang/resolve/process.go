@@ -13,7 +13,7 @@ func (s *scope) process(def *ir.Def, decl *syntax.Process) *ir.Expr {
 	start := ir.New(ir.OpSeq, decl.Span, nil)
 	for _, state := range decl.States {
 		v := &ir.Var{Name: state.Name.Name, Span: state.Name.Span}
-		if l, _ := s.local(v.Name); l != nil && l.fixed == "" || v.Name == process.Turns.Name {
+		if l := s.visible[v.Name]; l != nil && l.fixed == "" || v.Name == process.Turns.Name {
 			fail(diag.Errorf(v.Span, "the process already has `%s`", v.Name).WithHint("choose another name for this state"))
 		}
 		from := s.value(state.Start)
@@ -27,7 +27,8 @@ func (s *scope) process(def *ir.Def, decl *syntax.Process) *ir.Expr {
 	choices := 0
 	s.choices = &choices
 	turn := ir.New(ir.OpSeq, decl.Turn.Span, nil, s.statements(decl.Turn)...)
-	s.choices, s.locals = nil, s.locals[:lasting]
+	s.choices = nil
+	s.forgetFrom(lasting)
 
 	e := ir.New(ir.OpProcess, decl.Name.Span, finalState(process), start, s.condition(decl.Until), turn)
 	e.Process = process

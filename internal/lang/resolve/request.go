@@ -31,7 +31,8 @@ func (m *Model) Resolve(request Request) (graph *ir.Graph, queries, variables []
 	if m, err = m.WithData(request.Set); err != nil {
 		return nil, nil, nil, err
 	}
-	r := &resolver{}
+	defer catchStop(&err)
+	r := m.source.newResolver()
 	bodies := map[*ir.Def]*ir.Expr{}
 	for _, setting := range request.Set {
 		if !m.replacesFile(setting) {

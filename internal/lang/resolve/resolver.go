@@ -1,6 +1,8 @@
 package resolve
 
 import (
+	"cmp"
+	"context"
 	"slices"
 
 	"github.com/savant/savant/internal/base/budget"
@@ -20,7 +22,29 @@ type resolver struct {
 	// deferred holds the checks that need every definition's dependencies.
 	deferred []func(*ir.Graph) *diag.Error
 
+	upgrade        *upgrader     // nil unless a model is being upgraded
+	meter          *budget.Meter // watches the context and the clock
 	constantsMeter *budget.Meter
+}
+
+// Resolving stops at this many mistakes, as each may search every name for a suggestion.
+const mostErrors = 20
+
+// newResolver returns a resolver that stops when the source's context ends or its time runs out.
+func (s Source) newResolver() *resolver {
+	limits := budget.Limits{Time: cmp.Or(s.Time, -1)}
+	return &resolver{meter: budget.NewMeter(cmp.Or(s.Context, context.Background()), limits, nil)}
+}
+
+// catchStop turns the end of the context or of the time into an error.
+func catchStop(err *error) {
+	switch problem := recover().(type) {
+	case nil:
+	case *budget.Stop:
+		*err = cmp.Or[error](problem.Cause, (&diag.Error{Message: problem.Message, Cause: problem}).WithRemedy(diag.Raise(problem.Limit)))
+	default:
+		panic(problem)
+	}
 }
 
 // knockOn abandons a definition that uses one with a mistake, which has already been reported.
@@ -39,6 +63,9 @@ func failAt(at diag.Span, err error) {
 
 // attempt runs work, and records the mistake that abandons it, if one does.
 func (r *resolver) attempt(work func()) {
+	if len(r.errors) >= mostErrors {
+		return
+	}
 	defer func() {
 		switch problem := recover().(type) {
 		case nil, knockOn:
@@ -55,6 +82,8 @@ func (r *resolver) attempt(work func()) {
 func (r *resolver) finish(graph *ir.Graph) error {
 	if len(r.errors) == 0 {
 		for _, check := range r.deferred {
+			const stepsPerCheck = 1000
+			r.meter.Spend(stepsPerCheck)
 			if err := check(graph); err != nil {
 				r.errors = append(r.errors, err)
 			}
@@ -70,7 +99,6 @@ func (r *resolver) finish(graph *ir.Graph) error {
 		}
 		return a.Span.Start - b.Span.Start
 	})
-	const mostErrors = 20
 	return r.errors[:min(len(r.errors), mostErrors)].Err()
 }
 
@@ -89,6 +117,7 @@ func (l *loader) resolveAll(model *Model) error {
 		}
 	}
 	root := model.root
+	l.upgradeUsedChecks(root)
 	for _, decl := range root.file.Decls {
 		l.attempt(func() {
 			switch decl := decl.(type) {
@@ -124,7 +153,11 @@ func (r *resolver) define(e *entry) {
 			def.Body = r.loader.data(e, decl)
 			def.Type = def.Body.Type
 		case *syntax.Input:
+			s.declaring = e
 			s.input(def, decl)
+			if e.shares != nil {
+				s.follow(def, e.shares)
+			}
 		case *syntax.Process:
 			def.Body = s.process(def, decl)
 			def.Type = def.Body.Type
@@ -136,11 +169,13 @@ func (r *resolver) define(e *entry) {
 				def.Type = def.Type.Loose()
 			}
 		}
+		r.upgrade.note(def.Body)
 	})
 }
 
 func (r *resolver) check(m *module, decl *syntax.Check) *ir.Def {
 	body := r.newScope(m).condition(decl.Condition)
+	r.upgrade.note(body)
 	return &ir.Def{Name: body.Span.Source(), Span: body.Span, Body: body, Type: body.Type}
 }
 

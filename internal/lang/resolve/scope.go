@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/lang/ir"
@@ -11,11 +12,14 @@ import (
 // scope is the names in force at a point in one definition.
 type scope struct {
 	*resolver
-	module *module
-	locals []*local // innermost last
-	// declared holds every name that a local has had, and hides is set if one is also a definition's. Both save searches.
-	declared map[string]bool
-	hides    bool
+	module  *module
+	locals  []*local          // innermost last
+	visible map[string]*local // the innermost of each name
+	hiding  []*local          // the locals that have a definition's name
+	// assigned lists the locals in the order that they came to be set, so that the end of a branch can undo its own.
+	assigned []*local
+	// declaring is the input whose domain and default are being resolved, if one's are.
+	declaring *entry
 	// owned is where the locals of the innermost value block start. It cannot assign those before.
 	owned int
 	// choices counts the `choose` statements so far in a process's turn, and is nil elsewhere.
@@ -26,49 +30,86 @@ type scope struct {
 
 type local struct {
 	*ir.Var
-	set   bool   // on every path to here
-	fixed string // what it is, if it cannot be assigned
+	index   int    // in the scope's locals
+	shadows *local // the outer local of the same name, or nil
+	set     bool   // on every path to here
+	fixed   string // what it is, if it cannot be assigned
 }
 
 func (r *resolver) newScope(m *module) *scope {
-	return &scope{resolver: r, module: m, declared: map[string]bool{}}
-}
-
-func (s *scope) local(name string) (found *local, index int) {
-	if !s.declared[name] {
-		return nil, -1
-	}
-	for i, l := range slices.Backward(s.locals) {
-		if l.Name == name {
-			return l, i
-		}
-	}
-	return nil, -1
+	return &scope{resolver: r, module: m, visible: map[string]*local{}}
 }
 
 // declare adds variables that already have values.
 func (s *scope) declare(fixed string, vars ...*ir.Var) {
-	for i, v := range vars {
-		if slices.ContainsFunc(vars[:i], func(earlier *ir.Var) bool { return earlier.Name == v.Name && v.Name != "_" }) {
+	first := len(s.locals)
+	for _, v := range vars {
+		l := &local{Var: v, index: len(s.locals), shadows: s.visible[v.Name], fixed: fixed}
+		if l.shadows != nil && l.shadows.index >= first && v.Name != "_" {
 			fail(diag.Errorf(v.Span, "`%s` is named twice here", v.Name).WithHint("give each its own name"))
 		}
-		s.locals = append(s.locals, &local{Var: v, set: true, fixed: fixed})
-		s.declared[v.Name], s.hides = true, s.hides || s.module.names[v.Name] != nil
+		s.locals = append(s.locals, l)
+		s.visible[v.Name] = l
+		s.markSet(l)
+		if s.module.names[v.Name] != nil {
+			s.hiding = append(s.hiding, l)
+		}
 	}
+}
+
+// forget takes locals out of sight, the innermost first.
+func (s *scope) forget(locals []*local) {
+	for _, l := range slices.Backward(locals) {
+		if s.visible[l.Name] != l {
+			continue
+		}
+		s.visible[l.Name] = l.shadows
+		if s.module.names[l.Name] != nil {
+			s.hiding = slices.DeleteFunc(s.hiding, func(other *local) bool { return other == l })
+		}
+	}
+}
+
+// forgetFrom ends the locals after the first count.
+func (s *scope) forgetFrom(count int) {
+	s.forget(s.locals[count:])
+	s.locals = s.locals[:count]
+}
+
+func (s *scope) markSet(l *local) {
+	if !l.set {
+		l.set = true
+		s.assigned = append(s.assigned, l)
+	}
+}
+
+// mayNotRun resolves code that is not sure to run. It returns the locals that only that code has set, which count as unset again.
+func (s *scope) mayNotRun(resolve func()) []*local {
+	before := len(s.assigned)
+	resolve()
+	set := slices.Clone(s.assigned[before:])
+	s.assigned = s.assigned[:before]
+	for _, l := range set {
+		l.set = false
+	}
+	return set
 }
 
 // nested starts a scope that cannot assign outside itself, and returns the function that ends it.
 func (s *scope) nested() (end func()) {
 	count, owned, choices := len(s.locals), s.owned, s.choices
 	s.owned, s.choices = count, nil
-	return func() { s.locals, s.owned, s.choices = s.locals[:count], owned, choices }
+	return func() {
+		s.forgetFrom(count)
+		s.owned, s.choices = owned, choices
+	}
 }
 
 // definition returns the entry that a node names, as `bonus` and `rolls.bonus` do, or nil if it names none.
 func (s *scope) definition(node syntax.Node) *entry {
 	switch node := node.(type) {
 	case *syntax.Name:
-		if l, _ := s.local(node.Name); l == nil && s.module.names[node.Name] != nil {
+		if s.visible[node.Name] == nil && s.module.names[node.Name] != nil {
 			return s.mustFind(s.module, node)
 		}
 	case *syntax.Field:
@@ -82,7 +123,7 @@ func (s *scope) definition(node syntax.Node) *entry {
 func (s *scope) moduleNamed(node syntax.Node) *module {
 	switch node := node.(type) {
 	case *syntax.Name:
-		if l, _ := s.local(node.Name); l == nil {
+		if s.visible[node.Name] == nil {
 			return s.module.modules[node.Name]
 		}
 	case *syntax.Field:
@@ -112,15 +153,18 @@ func (s *scope) mustFind(m *module, name *syntax.Name) *entry {
 // mention returns the node that uses a definition, bare or in a call that replaces some others.
 func (s *scope) mention(op ir.Op, at diag.Span, e *entry, swapped []*ir.Def) *ir.Expr {
 	def := e.def
+	if s.upgrade != nil && s.declaring != nil {
+		name := at
+		if op == ir.OpCall {
+			name.End = name.Start + strings.IndexByte(at.Source(), '(')
+		}
+		s.upgrade.mentions[s.declaring] = append(s.upgrade.mentions[s.declaring], mentioned{name, e})
+	}
 	if original := s.originals[def]; original != nil {
 		def = original
 	}
-	if s.hides {
-		for _, l := range s.locals {
-			if hidden := s.module.names[l.Name]; hidden != nil {
-				s.checkHiding(at, def, hidden.def, l.Span, swapped)
-			}
-		}
+	for _, l := range s.hiding {
+		s.checkHiding(at, def, s.module.names[l.Name].def, l.Span, swapped)
 	}
 	if e.module.file != s.module.file {
 		for _, hidden := range s.module.hidden {
@@ -139,6 +183,7 @@ func (s *scope) checkHiding(at diag.Span, def, hidden *ir.Def, hiddenAt diag.Spa
 	if def == hidden {
 		return
 	}
+	s.meter.Spend(stepsPerNode)
 	s.deferred = append(s.deferred, func(graph *ir.Graph) *diag.Error {
 		if !graph.DependsOn(def, hidden) || !graph.Reaches(def, hidden, swapped) {
 			return nil

@@ -18,7 +18,7 @@ type Setting struct {
 func (m *Model) settable(name string) *ir.Def {
 	e := m.root.find(name)
 	if e != nil {
-		return e.def
+		return e.input().def
 	}
 	err := diag.Errorf(diag.Span{}, "the model has no input or definition `%s`", name).
 		WithRemedy(diag.Ask("list", "see its inputs", m.Name))
@@ -43,7 +43,7 @@ func (r *resolver) setting(m *Model, target *ir.Def, setting Setting) *ir.Expr {
 	}
 	original := *target
 	var body *ir.Expr
-	trial := &resolver{}
+	trial := &resolver{meter: r.meter}
 	trial.attempt(func() {
 		s := trial.newScope(m.root)
 		s.originals = map[*ir.Def]*ir.Def{target: &original}

@@ -29,6 +29,12 @@ func (s *scope) want(e *ir.Expr, kind value.Kind) *ir.Expr {
 		err.WithHint("write `any(%s)` or `all(%[1]s)`", source)
 	case kind == value.KindNumber && e.Type.Kind == value.KindList:
 		err.WithHint("write `sum(%s)` for its total, or `pick(%[1]s)` for an item at random", source)
+	case kind == value.KindNumber && e.Type.Kind == value.KindText && e.Op == ir.OpField:
+		err.WithHint("if the text spells a number, write `to_number(%s)`", source)
+		err.Fixes = append(err.Fixes, toNumberFix(e.Span))
+	case kind == value.KindText && e.Type.Kind == value.KindList:
+		err.WithHint("write `join(%s, \", \")` for its items as one text", source)
+		err.Fixes = append(err.Fixes, joinFix(e.Span))
 	case kind == value.KindNumber && e.Type.Kind == value.KindText:
 		err.WithHint("a number has no quotes; to put a value in a text, write \"{value}\"")
 	case kind == value.KindList && e.Type.Kind == value.KindNumber:

@@ -26,8 +26,8 @@ var foreignNames = map[string]string{
 	"random":  "write `uniform(lo, hi)` for a whole number, or `chance(p)` for true or false",
 
 	"if":        "write `if condition then a else b`",
-	"rounddown": "write `trunc(x)`, or `trunc(x, 0.01)` to keep two decimals",
-	"roundup":   "write `ceil(x)`, or `ceil(x, 0.01)` to keep two decimals",
+	"rounddown": "write `trunc(x)`, or `trunc(x, places = 2)` to keep two decimals",
+	"roundup":   "write `ceil(x)`, or `ceil(x, places = 2)` to keep two decimals",
 	"math":      "a function needs no prefix: write `floor(x)`",
 	"factorial": "write `product(1..n)`",
 
@@ -45,7 +45,9 @@ func (s *scope) unknownName(name *syntax.Name) *diag.Error {
 	}
 	var candidates []string
 	for _, l := range slices.Backward(s.locals) {
-		candidates = append(candidates, l.Name)
+		if s.visible[l.Name] == l {
+			candidates = append(candidates, l.Name)
+		}
 	}
 	candidates = slices.Concat(candidates, s.module.qualifiedNames(), BuiltinNames(), []string{"true", "false"})
 	err := diag.Errorf(name.Span, "`%s` is not defined", name.Name)

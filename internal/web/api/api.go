@@ -83,6 +83,7 @@ func Calculating() Part {
 		"differences":  define(true, (*asker).differences),
 		"data":         define(true, (*asker).data),
 		"test":         define(true, (*asker).test),
+		"upgrade":      define(false, (*asker).upgrade),
 		"tidy":         define(false, (*asker).tidy),
 		"decode":       define(false, (*asker).decode),
 	}

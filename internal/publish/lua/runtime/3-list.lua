@@ -23,12 +23,12 @@ function Record.__index(of, name)
 end
 
 function rows(lines)
-	local made, has_number_keys = {}, #lines > 1
+	local made, has_number_keys = {}, false
 	for i = 2, #lines do
 		local fields = { lines[1], true }
 		for j, name in ipairs(lines[1]) do fields[name] = stored(lines[i][j]) end
 		made[i - 1] = setmetatable(fields, Record)
-		has_number_keys = has_number_keys and getmetatable(key_of(fields)) == Number
+		has_number_keys = has_number_keys or getmetatable(key_of(fields)) == Number
 	end
 	made[Number] = has_number_keys or nil -- a number is then a key, and not a position
 	return setmetatable(made, List)

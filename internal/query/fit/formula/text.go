@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/savant/savant/internal/base/num"
 )
 
 // Name is how an input is written.
@@ -62,6 +64,9 @@ func (w writer) write(e *Expr) (text string, binds int) {
 		step, _ := e.value.Num().Terminating()
 		if step == "" {
 			step = e.value.String()
+		}
+		if len(step) == 1 && e.mode != num.Floor && e.mode != num.Ceil {
+			step = "step = " + step // a bare digit could be taken for decimal places
 		}
 		return fmt.Sprintf("%s(%s, %s)", e.mode.Function(), e.args[0].Text(w), step), bindsAsAtom
 	case opCases:

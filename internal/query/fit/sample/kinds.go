@@ -94,7 +94,7 @@ func (m *maker) shown(body string) string {
 func (m *maker) single(formula string) draft { return draft{formula, []int{10 * (4 + m.IntN(7))}} }
 
 func (m *maker) stepped() draft {
-	return m.single(m.fill(m.smooth("x"), "R(X, 5)", "R(X, 10)", "R(X, 25)", "R(X, 0.5)", "R(X, 0.25)", "R(X, 50)"))
+	return m.single(m.fill(m.smooth("x"), "R(X, step = 5)", "R(X, 10)", "R(X, 25)", "R(X, 0.5)", "R(X, 0.25)", "R(X, 50)"))
 }
 
 func (m *maker) nested() draft {
@@ -109,7 +109,7 @@ func (m *maker) pieces() draft {
 	first, second := m.between(10, 25), m.between(35, 50)
 	piece := func() string { return m.pick(m.fill("x", "K*X + N", "K*X", "K*X^2 + N"), m.smooth("x")) }
 	body, most := m.smooth("x"), 60+10*m.IntN(5)
-	limit := func(at string) string { return fmt.Sprintf("round(%s, 5)", strings.ReplaceAll(body, "x", at)) }
+	limit := func(at string) string { return fmt.Sprintf("round(%s, step = 5)", strings.ReplaceAll(body, "x", at)) }
 	return draft{m.shown(m.pick(
 		fmt.Sprintf("min(%s, %s)", body, limit(second)),
 		fmt.Sprintf("max(%s, %s)", body, limit(first)),

@@ -1,0 +1,179 @@
+package resolve
+
+// A data file's cells become values a column at a time, so that a column's type
+// is worked out once. The fields of the objects in a column are columns again,
+// and so are the items of its arrays, taken together.
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/table/read"
+)
+
+// slot is a cell, and where its value goes.
+type slot struct {
+	cell *read.Cell
+	row  string // the text of its row's key
+	into *value.Value
+}
+
+// The objects of one column get all of each other's fields, blank where they had none.
+// With more fields than this between them, they are maps rather than records, and each keeps its own.
+const mostSharedFields = 256
+
+// fillColumn gives each slot its value, and returns the type that they all have.
+func (l *loader) fillColumn(name string, slots []slot) *ir.Type {
+	l.meter.Spend(10 * len(slots))
+	var records, lists []slot
+	var types []*ir.Type
+	for _, s := range slots {
+		var typ *ir.Type
+		switch datum := s.cell.Datum(); datum.Kind {
+		case read.Record:
+			records = append(records, s)
+		case read.List:
+			lists = append(lists, s)
+		case read.Number:
+			*s.into, typ = value.Number(datum.Number), ir.Number
+		case read.Bool:
+			*s.into, typ = value.Bool(datum.Bool), ir.Bool
+		case read.Faulty:
+			*s.into = value.CellText(s.cell.Text, &value.Cell{Span: s.cell.Span, Row: s.row, Column: name, Fault: s.cell.Fault()})
+		default:
+			*s.into, typ = value.CellText(s.cell.Text, &value.Cell{Span: s.cell.Span, Row: s.row, Column: name}), ir.Text
+		}
+		if typ != nil && (types == nil || len(types) == 1 && types[0] != typ) {
+			types = append(types, typ)
+		}
+	}
+	if records != nil {
+		types = append(types, l.fillRecords(name, records))
+	}
+	if lists != nil {
+		types = append(types, l.fillLists(name, lists))
+	}
+	if len(types) != 1 {
+		return nil
+	}
+	return types[0]
+}
+
+func (l *loader) fillLists(name string, lists []slot) *ir.Type {
+	var inner []slot
+	items := make([][]value.Value, len(lists))
+	for i, s := range lists {
+		cells := s.cell.Datum().Items
+		items[i] = make([]value.Value, len(cells))
+		for j := range cells {
+			inner = append(inner, slot{&cells[j], s.row, &items[i][j]})
+		}
+	}
+	item := l.fillColumn(name, inner)
+	for i, s := range lists {
+		*s.into = value.List(items[i])
+	}
+	return ir.ListOf(item)
+}
+
+func (l *loader) fillRecords(name string, records []slot) *ir.Type {
+	names, places := fieldsOf(records)
+	if len(names) > mostSharedFields && len(records) > 1 {
+		for i := range records {
+			l.fillRecords(name, records[i:i+1])
+		}
+		return &ir.Type{Kind: value.KindRecord}
+	}
+	shape := value.NewShape(names...)
+	shape.AnyCase = true
+	typ, fields := l.fillFields(shape, name+".", len(records), func(i int, cells []*read.Cell) (string, diag.Span) {
+		items := records[i].cell.Datum().Items
+		for j, place := range places[i] {
+			cells[place] = &items[j]
+		}
+		return records[i].row, records[i].cell.Span
+	})
+	for i, s := range records {
+		*s.into = value.Record(shape, fields[i])
+	}
+	return typ
+}
+
+// fillFields makes the fields of some records of one shape. For each, find puts
+// the cells that it has in their places, and returns its row's key and its own place.
+func (l *loader) fillFields(shape *value.Shape, prefix string, count int, find func(i int, cells []*read.Cell) (string, diag.Span)) (*ir.Type, [][]value.Value) {
+	width := len(shape.Names)
+	values, slots := make([]value.Value, count*width), make([]slot, count*width)
+	fields, cells := make([][]value.Value, count), make([]*read.Cell, width)
+	for i := range count {
+		fields[i] = values[i*width : (i+1)*width : (i+1)*width]
+		clear(cells)
+		row, at := find(i, cells)
+		for j, cell := range cells {
+			if cell == nil {
+				cell = &read.Cell{Span: at}
+			}
+			slots[j*count+i] = slot{cell, row, &fields[i][j]}
+		}
+	}
+	typ := &ir.Type{Kind: value.KindRecord, Shape: shape}
+	for j, name := range shape.Names {
+		column := slots[j*count : (j+1)*count]
+		field := l.fillColumn(prefix+name, column)
+		if l.upgrade.noteColumn(shape, name, column) {
+			field = nil
+		}
+		typ.Fields = append(typ.Fields, field)
+	}
+	return typ, fields
+}
+
+// fieldsOf returns the names of all the records' fields, and for each record the places of its own among them.
+func fieldsOf(records []slot) (names []string, places [][]int) {
+	byName, byKeys := map[string]int{}, map[*read.Cell][]int{}
+	places = make([][]int, len(records))
+	for i, s := range records {
+		keys := s.cell.Datum().Keys
+		if len(keys) == 0 {
+			continue
+		}
+		if places[i] = byKeys[&keys[0]]; places[i] != nil {
+			continue
+		}
+		for _, name := range fieldNames(keys) {
+			if _, seen := byName[name]; !seen {
+				byName[name] = len(names)
+				names = append(names, name)
+			}
+			places[i] = append(places[i], byName[name])
+		}
+		byKeys[&keys[0]] = places[i]
+	}
+	return names, places
+}
+
+// fieldNames turns headers such as "Max HP" into names such as max_hp.
+func fieldNames(header []read.Cell) []string {
+	var names []string
+	seen := map[string]bool{}
+	for i, cell := range header {
+		words := strings.FieldsFunc(strings.ToLower(cell.Text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		name := strings.Join(words, "_")
+		switch {
+		case name == "":
+			name = fmt.Sprintf("column_%d", i+1)
+		case unicode.IsDigit([]rune(name)[0]):
+			name = "column_" + name
+		}
+		if seen[name] {
+			fail(diag.Errorf(cell.Span, "two columns are both named `%s`", name).WithHint("give each column its own header"))
+		}
+		seen[name] = true
+		names = append(names, name)
+	}
+	return names
+}
