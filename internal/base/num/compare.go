@@ -16,10 +16,22 @@ const (
 	Greater
 )
 
+// OrderOf returns the order of two things whose difference has that sign.
+func OrderOf(sign int) Order { return 1 << uint(cmp.Compare(sign, 0)+1) }
+
+// Decide tells whether two numbers that may be in any of these orders are in one of those wanted.
+func (possible Order) Decide(wanted Order) (holds, isDecided bool) {
+	holds = possible&^wanted == 0
+	return holds, holds || possible&wanted == 0
+}
+
 // Compare returns every order that x and y may be in: just one, when it is decided.
 func (x Num) Compare(y Num) Order {
 	if x.IsExact() && y.IsExact() {
 		return 1 << uint(x.Cmp(y)+1)
+	}
+	if s, t := x.symbol(), y.symbol(); s != nil && t != nil && cmpTerms(s, t) == 0 {
+		return s.shift.Compare(t.shift)
 	}
 	xLo, xHi := x.ends()
 	yLo, yHi := y.ends()
@@ -83,7 +95,7 @@ func cmpIntervals(a, b interval) int {
 		cmpBools(aMoments.hasSpread, bMoments.hasSpread), aMoments.spread.Cmp(bMoments.spread),
 		cmpBools(aMoments.hasVariance, bMoments.hasVariance), aMoments.variance.Cmp(bMoments.variance),
 		cmpBools(a.isSampled, b.isSampled), a.guess.Cmp(b.guess),
-		cmp.Compare(a.reason, b.reason),
+		cmp.Compare(a.reason, b.reason), cmpSymbols(a.symbol, b.symbol),
 	)
 }
 

@@ -5,6 +5,7 @@ package num
 // too long, so a result always holds the true value and its size stays bounded.
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 )
@@ -28,6 +29,7 @@ type interval struct {
 	guess     Num
 	isTail    bool
 	moments   moments // of a tail
+	symbol    *symbol // nil unless it is known which number this is
 }
 
 // interval views any number as an interval.
@@ -222,6 +224,7 @@ func mulEnds(a, b Num) Num {
 func addIntervals(x, y Num) Num {
 	a, b := x.interval(), y.interval()
 	v := derive(a, b, addEnds(a.lo, b.lo), addEnds(a.hi, b.hi))
+	v.symbol = cmp.Or(a.symbol.mapped(one, y), b.symbol.mapped(one, x))
 	if v.isSampled {
 		v.guess = x.Guess().Add(y.Guess())
 	}
@@ -242,6 +245,7 @@ func mulIntervals(x, y Num) Num {
 		}
 	}
 	v := derive(a, b, lo, hi)
+	v.symbol = cmp.Or(a.symbol.mapped(y, Num{}), b.symbol.mapped(x, Num{}))
 	if v.isSampled {
 		v.guess = x.Guess().Mul(y.Guess())
 	}

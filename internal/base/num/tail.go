@@ -93,6 +93,7 @@ func (m moments) within(v interval) moments {
 	}
 	if !m.mean.IsExact() {
 		mean := m.mean.interval()
+		mean.symbol = nil
 		mean.lo, mean.hi = lesser(greater(mean.lo, v.lo), v.hi), greater(lesser(mean.hi, v.hi), v.lo)
 		m.mean = mean.num()
 	}
@@ -185,7 +186,7 @@ func absMoments(v interval) moments {
 	most = lesser(most, addEnds(meanHi, mulEnds(v.lo, Int(-2))))
 	most = lesser(most, addEnds(meanLo.Neg(), mulEnds(v.hi, Int(2))))
 	mean := m.mean.Abs().interval()
-	mean.hi = most
+	mean.hi, mean.symbol = most, nil
 	m.mean = mean.num()
 	return m
 }

@@ -30,3 +30,9 @@ func (v Value) Absorbed() Value {
 	}
 	return v
 }
+
+// IsOnLine reports whether v is a number or an infinity.
+func (v Value) IsOnLine() bool {
+	_, isNumber := v.Key().Num()
+	return isNumber || v.Infinite() != 0
+}

@@ -1,6 +1,9 @@
 package value
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // faceSet holds the faces that a list's items could have shown.
 type faceSet struct {
@@ -63,21 +66,12 @@ func (v Value) IsPool() bool {
 }
 
 // Descending is the order of a pool's items and faces. Numbers go by their least
-// possible value, so that the tail of an endless roll comes first.
+// possible value, so that the tail of an endless roll comes first. A boolean stands beside the number that it equals.
 func Descending(a, b Value) int {
-	if a.Kind() == KindNumber && b.Kind() == KindNumber && (!a.IsExact() || !b.IsExact()) {
+	if a.Kind() != b.Kind() && max(a.Kind(), b.Kind()) == KindBool {
 		x, _ := a.Num()
 		y, _ := b.Num()
-		xLeast, xBounded := x.Lower()
-		yLeast, yBounded := y.Lower()
-		switch {
-		case xBounded != yBounded && xBounded:
-			return -1
-		case xBounded != yBounded:
-			return 1
-		case xBounded && xLeast.Cmp(yLeast) != 0:
-			return yLeast.Cmp(xLeast)
-		}
+		return cmp.Or(y.Cmp(x), Cmp(b, a))
 	}
 	return Cmp(b, a)
 }

@@ -97,7 +97,7 @@ func (m *Machine) whyNotAll(c compiler, each *ir.Expr) string {
 			continue
 		}
 		var detail string
-		if each.Op == ir.OpEachJoin && prim.Contains(item().Items(), value.Bool(false)).IsTrue() {
+		if each.Op == ir.OpEachJoin && value.Contains(item().Items(), value.Bool(false)).IsTrue() {
 			detail = m.whyNotAll(c, each.Args[2])
 		} else if item().IsFalse() {
 			detail = m.whyFalse(c, each.Args[2])

@@ -5,7 +5,6 @@ import (
 
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
-	"github.com/savant/savant/internal/lang/prim"
 )
 
 // asIf returns `and`, `or` or `given` as the `if` that it amounts to.
@@ -44,7 +43,7 @@ func (m *Machine) choosing(branch *ir.Expr, test scalar, yes, no reader) scalar 
 			if unknown, tried := m.speculate(branch.Args[0], condition, func() { a, b = yes.read(), no.read() }); !tried {
 				return unknown
 			}
-			return prim.Either(condition.Reason(), a, b)
+			return value.Either(condition.Reason(), a, b)
 		}
 	}
 }
@@ -161,7 +160,7 @@ func (m *Machine) boundArms(e *ir.Expr, condition value.Value, assigned layout, 
 		return
 	}
 	for i, slot := range assigned {
-		*slot = prim.Either(condition.Reason(), afterYes[i], *slot)
+		*slot = value.Either(condition.Reason(), afterYes[i], *slot)
 	}
 }
 

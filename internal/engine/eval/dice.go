@@ -75,18 +75,25 @@ func (m *Machine) chance(p num.Num) *dist.Dist {
 	if p.IsExact() {
 		return dist.Chance(p)
 	}
-	p = p.Max(num.Int(0)).Min(num.Int(1))
-	lo, _ := p.Lower()
-	hi, _ := p.Upper()
+	lo, hi := chanceBounds(p)
 	below, above := lo.Rat(), hi.Rat()
 	total := dist.WeightOf(below.Denom()).Mul(dist.WeightOf(above.Denom()))
 	surely := dist.WeightOf(below.Num()).Mul(dist.WeightOf(above.Denom()))
 	possibly := dist.WeightOf(above.Num()).Mul(dist.WeightOf(below.Denom()))
 	mixer := dist.NewMixer(m.meter)
 	mixer.AddValue(surely, value.Bool(true))
-	mixer.AddValue(possibly.Sub(surely), value.Maybe("a chance is known only within bounds"))
+	mixer.AddValue(possibly.Sub(surely), value.Maybe(boundedChance))
 	mixer.AddValue(total.Sub(possibly), value.Bool(false))
 	return mixer.Dist()
+}
+
+const boundedChance = "a chance is known only within bounds"
+
+func chanceBounds(p num.Num) (lo, hi num.Num) {
+	p = p.Max(num.Int(0)).Min(num.Int(1))
+	lo, _ = p.Lower()
+	hi, _ = p.Upper()
+	return lo, hi
 }
 
 // times returns the sum of n copies of d.

@@ -22,7 +22,9 @@ func (c compiler) drawn(e *ir.Expr) scalar {
 	case !e.Random:
 		return c.in(exactly).scalar(e)
 	case e.Op == ir.OpProcess:
-		return c.played(e)
+		return c.m.orRange(c.played(e), noRange)
+	case e.Op == ir.OpGiven:
+		return c.m.orRange(c.plainScalar(e), compiledLate(func() scalar { return c.scalar(e.Args[0]) }))
 	case e.Op == ir.OpTimes: // it stands for a loop, whose own rolls are told
 		return c.drawnRoll(e, c.operands(e))
 	case e.Op.IsRoll():
@@ -51,6 +53,9 @@ func (c compiler) drawnRoll(e *ir.Expr, operands []scalar) scalar {
 			return r.unknown
 		}
 		m.at = e
+		if m.isRanging {
+			return m.rangeOf(&r.roll)
+		}
 		m.rollsMade++
 		if r.count > manyDice {
 			m.needTimeToRoll(&r.roll)
@@ -93,15 +98,9 @@ func (m *Machine) outcome(r *roll) value.Value {
 		}
 		return value.Int(int64(m.rng.Uint64()))
 	case ir.OpChance:
-		return value.Bool(happens(m.rng, r.chance))
+		return m.trial(r.chance)
 	case ir.OpBinomial:
-		var successes int64
-		for range r.count {
-			if m.meter.Spend(1); happens(m.rng, r.chance) {
-				successes++
-			}
-		}
-		return value.Int(successes)
+		return m.trials(r)
 	case ir.OpPick:
 		return r.items[m.rng.IntN(len(r.items))]
 	case ir.OpTimes:
@@ -123,7 +122,36 @@ func (m *Machine) outcome(r *roll) value.Value {
 	return m.drawOnce(r)
 }
 
-// happens is true with exactly the chance p. An interval counts as its middle, which no number of samples can tell from it.
+// trial is true with the chance p. If p is an interval, it is undecided with the chance of its width.
+func (m *Machine) trial(p num.Num) value.Value {
+	if p.IsExact() {
+		return value.Bool(happens(m.rng, p))
+	}
+	lo, hi := chanceBounds(p)
+	if !happens(m.rng, hi) {
+		return value.Bool(false)
+	}
+	if happens(m.rng, must(lo.Div(hi))) {
+		return value.Bool(true)
+	}
+	return value.Maybe(boundedChance)
+}
+
+// trials draws a binomial.
+func (m *Machine) trials(r *roll) value.Value {
+	var successes, undecided int64
+	for range r.count {
+		m.meter.Spend(1)
+		if outcome := m.trial(r.chance); outcome.IsTrue() {
+			successes++
+		} else if !outcome.IsFalse() {
+			undecided++
+		}
+	}
+	return value.Either(boundedChance, value.Int(successes), value.Int(successes+undecided))
+}
+
+// happens is true with exactly the chance p.
 func happens(rng *rand.Rand, p num.Num) bool {
 	if n, d, small := p.Small(); small {
 		return rng.Int64N(d) < n
@@ -190,8 +218,16 @@ func (m *Machine) plus(e *ir.Expr, total, v value.Value) value.Value {
 // drawAgain rolls a die for as long as it shows certain faces. An exploding die adds up its rolls; a reroll keeps the last.
 func (m *Machine) drawAgain(r *roll) value.Value {
 	faces, total := r.items, value.Int(0)
-	if faces == nil {
-		faces = r.explodingFaces(m.draw(r))
+	for faces == nil {
+		x, unknown, ok := m.explosion(r)
+		switch {
+		case ok:
+			faces = x.faces
+		case unknown.Reason() != value.Endless || m.depth >= endlessDepth:
+			return unknown
+		default:
+			m.setDepth(2*m.depth + 16)
+		}
 	}
 	for again := int64(0); ; again++ {
 		face := m.drawOnce(r)
@@ -200,9 +236,11 @@ func (m *Machine) drawAgain(r *roll) value.Value {
 		} else {
 			total = face
 		}
-		switch {
-		case again == r.count || !prim.Contains(faces, face).IsTrue():
+		switch listed := value.Contains(faces, face); {
+		case again == r.count || listed.IsFalse():
 			return total
+		case !listed.IsTrue():
+			return value.Unknown(listed.Reason())
 		case again >= int64(m.meter.Depth):
 			panic(diag.Errorf(r.Span, "this die has been rolled again %d times, so it may never stop", again).WithHint("leave at least one face out"))
 		}

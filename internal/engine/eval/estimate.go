@@ -13,7 +13,7 @@ import (
 // estimate compiles a statistic that is read off a sample, with its confidence interval.
 func (c compiler) estimate(e *ir.Expr) scalar {
 	m, subject, share := c.m, e.Args[0], c.quantileShare(e)
-	take := c.conditionedSample(subject)
+	take, findRange := c.conditionedSample(subject), c.ranged(subject)
 	return func() value.Value {
 		q, sample := share(), take()
 		// The exact statistic of the sample makes the same checks as the other engines.
@@ -29,6 +29,9 @@ func (c compiler) estimate(e *ir.Expr) scalar {
 		sample.Dist, _ = m.checkNumbers(subject, sample.Dist)
 		if !sample.Dist.IsNumeric() {
 			sample.Dist = m.withoutEndlessRuns(e, sample.Dist, q)
+		}
+		if e.Op != ir.OpQuantile {
+			sample.Range = findRange()
 		}
 		switch e.Op {
 		case ir.OpMean:

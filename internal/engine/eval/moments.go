@@ -322,8 +322,11 @@ func (c measurer) ofRoll(r *roll) moments {
 	case ir.OpBinomial:
 		return moments{r.chance, r.chance.Mul(num.Int(1).Sub(r.chance)), !r.chance.IsTail()}.times(r.count)
 	case ir.OpExplode:
-		die, explodes := c.m.explodingDie(r)
-		mean, variance, known := dist.ExplodedMoments(c.m.meter, die, explodes)
+		x, _, ok := c.m.explosion(r)
+		if !ok {
+			return moments{}
+		}
+		mean, variance, known := dist.ExplodedMoments(c.m.meter, x.die, x.isOn)
 		return moments{mean, variance, known && !r.die.args.HoldsTail()}
 	case ir.OpTimes:
 		if r.count == 0 {

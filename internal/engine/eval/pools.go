@@ -53,7 +53,7 @@ func (m *Machine) size(r *roll) int {
 func (m *Machine) allPools(r *roll) *dist.Dist {
 	n, mixer := m.size(r), dist.NewMixer(m.meter)
 	if r.Op == ir.OpPool {
-		die := pool.Die(m.meter, m.draw(r), n)
+		die := pool.Die(m.meter, m.draw(r), 1) // each roll is sorted by itself
 		possible := value.List(die.Faces)
 		m.at = r.Expr
 		pool.Rolls(m.meter, die, n, func(items []value.Value, weight dist.Weight) {

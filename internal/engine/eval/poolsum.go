@@ -58,8 +58,10 @@ func (w *walk) worths(die *dist.Dist, n int, isRanked bool) *dist.Dist {
 	gain := func(face value.Value, count int) (num.Num, bool) {
 		w.m.meter.Spend(10)
 		*f.face, *w.taps[0].slot, *total = face, value.Int(int64(count)), value.Int(0)
-		for _, u := range w.stages[0].units {
-			u.run()
+		for _, stage := range w.stages {
+			for _, u := range stage.units {
+				u.run()
+			}
 		}
 		return total.Num()
 	}

@@ -17,6 +17,7 @@ type Result struct {
 	Accuracy num.Accuracy
 	Samples  int64      // the plays behind a sampled Dist
 	Unending []Unending // the processes behind the answer that may never end
+	Range    num.Tail   // of all that those plays could have come to
 }
 
 // Eval answers one of the program's queries.
@@ -52,10 +53,10 @@ func (m *Machine) compileQuery(e *ir.Expr) (q compiledQuery) {
 	c, engine := m.newCompiler(m.engineMode()), m.engineAccuracy(e)
 	var answer func() Result
 	if e.Random && engine == num.Sampled {
-		take := c.conditionedSample(e)
+		take, findRange := c.conditionedSample(e), c.ranged(e)
 		answer = func() Result {
 			sample := take()
-			return Result{Dist: m.withoutFaces(sample.Dist), Accuracy: engine, Samples: sample.Size}
+			return Result{Dist: m.withoutFaces(sample.Dist), Accuracy: engine, Samples: sample.Size, Range: findRange()}
 		}
 	} else if e.Random {
 		roll := c.rolling(e)

@@ -7,7 +7,6 @@ import (
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
-	"github.com/savant/savant/internal/lang/prim"
 	"github.com/savant/savant/internal/prob/dist"
 )
 
@@ -53,36 +52,50 @@ func (f *function[T]) resultFor(r *roll) T {
 	return f.result(r.Expr)
 }
 
-// explodingDie returns the die of an `explode`, and the test for the faces on which it is rolled again.
-func (m *Machine) explodingDie(r *roll) (die *dist.Dist, explodes func(value.Value) bool) {
-	die, numeric := m.checkNumbers(r.Args[0], m.draw(r))
-	if !numeric || !die.Undecided().IsZero() {
-		panic(diag.Errorf(r.Args[0].Span, "a die that explodes must have a known, finite set of faces"))
-	}
-	faces := r.explodingFaces(die)
-	m.at = r.Expr
-	return die, func(v value.Value) bool {
-		m.meter.Spend(len(faces))
-		return prim.Contains(faces, v).IsTrue()
-	}
+// explosion is the die of an `explode`, and the faces on which it is rolled again.
+type explosion struct {
+	die   *dist.Dist
+	faces []value.Value
 }
 
+// A die whose faces are not all known at this depth is taken to have no end of them.
+const endlessDepth = 512
+
+// explosion reads an `explode`. If its faces are not known closely enough, it returns what stands for the outcome.
+func (m *Machine) explosion(r *roll) (x explosion, unknown value.Value, ok bool) {
+	die, numeric := m.checkNumbers(r.Args[0], m.draw(r))
+	if !numeric || !die.Undecided().IsZero() {
+		if die.Undecided().IsZero() || m.depth >= min(endlessDepth, int64(m.meter.Depth)) && r.die.args.IsExact() {
+			panic(diag.Errorf(r.Args[0].Span, "a die that explodes must have a known, finite set of faces"))
+		}
+		return x, value.Unknown(value.Endless), false
+	}
+	x = explosion{die, r.items}
+	if x.faces == nil {
+		x.faces = []value.Value{die.Value(die.Len() - 1)}
+	}
+	m.at = r.Expr
+	for i := range die.Len() {
+		m.meter.Spend(len(x.faces))
+		if listed := value.Contains(x.faces, die.Value(i)); !listed.IsExact() {
+			return x, value.Unknown(listed.Reason()), false
+		}
+	}
+	return x, unknown, true
+}
+
+func (x explosion) isOn(face value.Value) bool { return value.Contains(x.faces, face).IsTrue() }
+
 func (m *Machine) explode(r *roll) *dist.Dist {
-	die, explodes := m.explodingDie(r)
-	exploded, err := dist.Explode(m.meter, die, explodes, r.count, m.depth)
+	x, unknown, ok := m.explosion(r)
+	if !ok {
+		return dist.Point(unknown)
+	}
+	exploded, err := dist.Explode(m.meter, x.die, x.isOn, r.count, m.depth)
 	if err != nil {
 		panic(diag.Errorf(r.Span, "%v", err).WithHint("name the faces that explode, or give a limit: `explode(die, faces, limit)`"))
 	}
 	return exploded
-}
-
-// explodingFaces returns the faces that were given, or else the die's highest.
-func (r *roll) explodingFaces(die *dist.Dist) []value.Value {
-	if r.items != nil {
-		return r.items
-	}
-	highest, _ := die.Most()
-	return []value.Value{value.Number(highest)}
 }
 
 func (m *Machine) reroll(r *roll) *dist.Dist {
@@ -91,7 +104,7 @@ func (m *Machine) reroll(r *roll) *dist.Dist {
 	var again dist.Accumulator
 	mixer := dist.NewMixer(m.meter)
 	for i := range die.Len() {
-		switch face, listed := die.Value(i), prim.Contains(r.items, die.Value(i)); {
+		switch face, listed := die.Value(i), value.Contains(r.items, die.Value(i)); {
 		case listed.IsTrue():
 			again.Add(die.Weight(i))
 		case listed.IsFalse():
@@ -104,9 +117,9 @@ func (m *Machine) reroll(r *roll) *dist.Dist {
 	switch {
 	case kept == nil && r.count < 0:
 		panic(diag.Errorf(r.Span, "every face is rolled again, so this would never end").WithHint("leave at least one face out"))
-	case kept == nil || again.Weight().IsZero():
+	case kept == nil || r.count == 0:
 		return die
-	case r.count < 0:
+	case r.count < 0 || again.Weight().IsZero():
 		return kept
 	}
 	// Only if every reroll is used up can the die show any face.

@@ -262,7 +262,7 @@ func (c compiler) branch(e *ir.Expr) rolling {
 		if !tried {
 			return dist.Point(unknown)
 		}
-		return dist.Point(prim.Either(condition.Reason(), outcomes...))
+		return dist.Point(value.Either(condition.Reason(), outcomes...))
 	}
 	choose := func() *dist.Dist {
 		conditions := test()

@@ -27,6 +27,7 @@ type sampler struct {
 	unfinished   int      // the plays of this stream that passed the limit on turns
 	vainSearches int      // the searches of this stream for a trap that found none
 	journal      *journal // while a play is being told
+	isRanging    bool     // each roll gives the range of its outcomes, and not one of them
 
 	lastDie   *dist.Dist // of the latest pool
 	lastFaces value.Value
@@ -47,6 +48,7 @@ func (m *Machine) reseed(stream uint64) {
 		m.rng = rand.New(m.source)
 	}
 	m.unfinished, m.vainSearches = 0, 0
+	m.setDepth(0) // the plays of one stream must not depend on which streams came before
 	// Scrambling keeps neighbouring seeds and streams from starting alike.
 	m.source.Seed(m.options.Seed, stream)
 	m.source.Seed(m.source.Uint64(), m.source.Uint64())

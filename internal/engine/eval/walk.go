@@ -89,7 +89,7 @@ func (w *walk) runOr(plain rolling, useCuts bool) (d *dist.Dist) {
 		// The mistake may lie in a use that is never reached. If listing every roll cannot show that, it stands.
 		defer func() {
 			problem := recover()
-			if stop, ok := problem.(*budget.Stop); ok && stop.Cause == nil {
+			if stop, ok := problem.(*budget.Stop); ok && stop.Cause == nil && stop.Limit != budget.Time {
 				panic(mistake)
 			} else if problem != nil {
 				panic(problem)

@@ -6,7 +6,6 @@ import (
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
-	"github.com/savant/savant/internal/lang/prim"
 	"github.com/savant/savant/internal/prob/dist"
 	"github.com/savant/savant/internal/prob/pool"
 )
@@ -94,7 +93,7 @@ func (r *run) Step(state int32, counts []int) (next, gain int32) {
 	}
 	for i, t := range r.stage.taps {
 		if r.inTail && counts[i] > 0 && !t.fold.isPerDie {
-			t.fold.assigned.fill(value.Unknown(prim.Endless))
+			t.fold.assigned.fill(value.Unknown(value.Endless))
 		}
 	}
 	for i, c := range r.carried {

@@ -23,6 +23,9 @@ func (c *Context) arithmetic(e *ir.Expr, args []value.Value) (value.Value, error
 	if err != nil {
 		return value.Value{}, err
 	}
+	if e.Op != ir.OpClamp {
+		result = result.ValueOf(int(e.Op), x[0], x[1])
+	}
 	return c.number(result), nil
 }
 
@@ -118,5 +121,5 @@ func sign(x num.Num) num.Num {
 	if lo == hi {
 		return num.Int(lo)
 	}
-	return num.Between(num.Int(lo), num.Int(hi)).Because(tooClose(value.Number(x), value.Int(0)))
+	return num.Between(num.Int(lo), num.Int(hi)).Because(value.TooClose(value.Number(x), value.Int(0)))
 }

@@ -1,6 +1,7 @@
 package prim
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ func (c *Context) collection(e *ir.Expr, args []value.Value) (value.Value, error
 	case ir.OpIn:
 		items, err := Items(e.Args[1], args[1])
 		c.Meter.Spend(args[1].Size())
-		return Contains(items, args[0]), err
+		return value.Contains(items, args[0]), err
 	case ir.OpLen:
 		if args[0].Kind() == value.KindText {
 			c.Meter.Spend(args[0].Size())
@@ -112,7 +113,7 @@ func position(e *ir.Expr, list, index value.Value) (int, error) {
 }
 
 func positionOfKey(e *ir.Expr, list, key value.Value) (int, error) {
-	if !key.IsExact() {
+	if !key.IsExact() || !list.IsExact() && slices.ContainsFunc(list.Items(), hasInexactKey) {
 		return 0, num.ErrUndecided
 	}
 	i, err := list.Lookup(key)
@@ -154,27 +155,36 @@ func NoField(at diag.Span, name string, shape *value.Shape) *diag.Error {
 		WithHint("the fields are %s", diag.Join(shape.Names, "and")).Suggest(name, shape.Names)
 }
 
+func hasInexactKey(row value.Value) bool {
+	return !row.IsExact() && (len(row.Items()) == 0 || !row.Items()[0].IsExact())
+}
+
+// sorted sorts low to high. Records go by their fields, in the order that those are written.
 func (c *Context) sorted(items []value.Value) (value.Value, error) {
 	var failure error
-	items = slices.Clone(items)
-	slices.SortStableFunc(items, func(a, b value.Value) int {
+	ascending := func(a, b value.Value) int {
 		c.Meter.Spend(4)
-		switch possible := order(a, b); {
-		case possible == num.Equal || value.Same(a, b):
+		if a.Kind() == value.KindRecord && b.Kind() == value.KindRecord && value.Compare(a, b) != num.Equal {
+			if a.IsExact() && b.IsExact() {
+				return slices.CompareFunc(a.Items(), b.Items(), value.Cmp)
+			}
+			a, b = value.List(a.Items()), value.List(b.Items())
+		}
+		switch possible := value.Compare(a, b); {
+		case possible == num.Equal || a.Kind() == value.KindNumber && value.Same(a, b):
 			return 0
 		case possible&num.Greater == 0:
 			return -1
 		case possible&num.Less == 0:
 			return 1
-		case possible != unequal:
-			failure = num.ErrUndecided
-		case a.Kind() != value.KindRecord || b.Kind() != value.KindRecord:
-			_, failure = Compare(num.Less, a, b)
-		default:
-			return slices.CompareFunc(a.Items(), b.Items(), value.Cmp)
 		}
+		_, err := Compare(num.Less, a, b)
+		failure = cmp.Or(err, num.ErrUndecided)
 		return 0
-	})
+	}
+	// The comparisons themselves have told whether any order is undecided.
+	items = slices.Clone(items)
+	value.Sort(items, ascending, 0)
 	return value.List(items), failure
 }
 

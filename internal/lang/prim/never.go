@@ -18,19 +18,6 @@ import (
 
 func isNothing(v value.Value) bool { return v.Kind() == value.KindNever && v.Infinite() == 0 }
 
-// isOnLine reports whether v is a number or an infinity.
-func isOnLine(v value.Value) bool {
-	_, isNumber := v.Key().Num()
-	return isNumber || v.Infinite() != 0
-}
-
-func orderWithInfinity(a, b value.Value) num.Order {
-	if !isOnLine(a) || !isOnLine(b) {
-		return unequal
-	}
-	return orderOf(a.Infinite() - b.Infinite())
-}
-
 // absorbed computes a primitive of which some operand is unknown, or comes from a run that never ends.
 func (c *Context) absorbed(e *ir.Expr, args []value.Value) (value.Value, error) {
 	for _, arg := range args {
@@ -48,15 +35,15 @@ func (c *Context) absorbed(e *ir.Expr, args []value.Value) (value.Value, error) 
 	case e.Op == ir.OpNot:
 		return value.Bool(true), nil
 	case e.Op == ir.OpIn:
-		return Contains(args[1].Items(), args[0]), nil
-	case e.Op == ir.OpInRange && !args[0].Absorbs() && args[2].Infinite() != 0 && order(args[3], value.Int(0)) == orderOf(args[2].Infinite()):
+		return value.Contains(args[1].Items(), args[0]), nil
+	case e.Op == ir.OpInRange && !args[0].Absorbs() && args[2].Infinite() != 0 && value.Compare(args[3], value.Int(0)) == num.OrderOf(args[2].Infinite()):
 		// A range with no end holds the item if the range that stops there does.
 		return c.Apply(e, []value.Value{args[0], args[1], args[0], args[3]})
 	case e.Op == ir.OpInRange:
 		return value.Bool(false), nil
 	case e.Op == ir.OpField && args[0] == value.EndlessRun() && e.Value.Text() == "turns":
 		return value.Infinity(1), nil
-	case e.Op >= ir.OpList || slices.ContainsFunc(args, func(arg value.Value) bool { return !isOnLine(arg) }):
+	case e.Op >= ir.OpList || slices.ContainsFunc(args, func(arg value.Value) bool { return !arg.IsOnLine() }):
 		return value.Never(), nil
 	}
 	return limitOf(e.Op, args), nil
@@ -108,11 +95,11 @@ func limitOf(op ir.Op, args []value.Value) value.Value {
 // bySign returns what then gives for the sign of v, or an unknown value if that sign is undecided.
 func bySign(v value.Value, then func(sign int) value.Value) value.Value {
 	for sign := -1; sign <= 1; sign++ {
-		if order(v, value.Int(0)) == orderOf(sign) {
+		if value.Compare(v, value.Int(0)) == num.OrderOf(sign) {
 			return then(sign)
 		}
 	}
-	return value.Unknown(tooClose(v, value.Int(0)))
+	return value.Unknown(value.TooClose(v, value.Int(0)))
 }
 
 // extremeOf returns the Greater or the Less of two numbers or infinities.
@@ -124,7 +111,7 @@ func extremeOf(wanted num.Order, a, b value.Value) value.Value {
 		return value.Number(x.Min(y))
 	case aIsNumber && bIsNumber:
 		return value.Number(x.Max(y))
-	case order(a, b) != wanted:
+	case value.Compare(a, b) != wanted:
 		return asNumber(b)
 	}
 	return asNumber(a)
@@ -138,7 +125,7 @@ func asNumber(v value.Value) value.Value {
 }
 
 func limitOfPower(base, exponent value.Value) value.Value {
-	if order(base, value.Int(0)) == num.Less {
+	if value.Compare(base, value.Int(0)) == num.Less {
 		return value.Never()
 	}
 	logarithm := base // or anything with its sign

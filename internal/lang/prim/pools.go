@@ -9,9 +9,6 @@ import (
 	"github.com/savant/savant/internal/lang/ir"
 )
 
-// Endless is why the tail of a roll leaves something undecided.
-const Endless = "a roll with no end can be followed only so far"
-
 // pooled computes the primitives that make or take apart pools.
 func (c *Context) pooled(e *ir.Expr, args []value.Value) (value.Value, error) {
 	switch e.Op {
@@ -21,7 +18,7 @@ func (c *Context) pooled(e *ir.Expr, args []value.Value) (value.Value, error) {
 			return args[0], err
 		}
 		c.Meter.NeedOutcomes(float64(n))
-		return value.Pool(slices.Repeat(args[1:], int(n)), value.List([]value.Value{args[1]})), nil
+		return NewPool(slices.Repeat(args[1:], int(n)), value.List([]value.Value{args[1]})), nil
 	case ir.OpFaces:
 		return faces(e, args)
 	case ir.OpWithFaces:
@@ -98,21 +95,17 @@ func withFaces(list value.Value, others []value.Value) value.Value {
 
 // NewPool sorts items, and takes them over. The pool is unknown if their order is.
 func NewPool(items []value.Value, possible value.Value) value.Value {
-	slices.SortFunc(items, value.Descending)
-	for i, item := range items {
-		switch {
-		case item.IsExact() && !item.Absorbs():
-		case item.Absorbs():
-			return item
-		case item.Kind() != value.KindNumber || i > 0 && overlaps(items[i-1], item) || i+1 < len(items) && overlaps(item, items[i+1]):
-			return value.Unknown("the order of some dice in a pool is undecided")
-		}
+	if i := slices.IndexFunc(items, value.Value.Absorbs); i >= 0 {
+		return items[i]
+	}
+	if !value.Sort(items, value.Descending, num.Less) {
+		return value.Unknown("the order of some dice in a pool is undecided")
+	}
+	if slices.ContainsFunc(items, func(item value.Value) bool { return !item.IsExact() }) {
+		// What is known of an item may differ from what is known of its face.
+		possible = value.List(distinct(possible.Items(), items))
 	}
 	return value.Pool(items, possible)
-}
-
-func overlaps(higher, lower value.Value) bool {
-	return !value.Same(higher, lower) && order(higher, lower)&num.Less != 0
 }
 
 // distinct returns each of the lists' values once, high to low.
@@ -136,15 +129,6 @@ func joinPools(a, b value.Value) value.Value {
 	return NewPool(slices.Concat(a.Items(), b.Items()), possible)
 }
 
-// Leading counts the items at the start of a pool that show a face.
-func Leading(items []value.Value, face value.Value) int {
-	n := 0
-	for n < len(items) && value.Same(items[n], face) {
-		n++
-	}
-	return n
-}
-
 // faces lists each possible face of some pools, with how many of each pool's items show it.
 func faces(e *ir.Expr, args []value.Value) (value.Value, error) {
 	left, possible := make([][]value.Value, len(args)), make([][]value.Value, len(args))
@@ -160,25 +144,56 @@ func faces(e *ir.Expr, args []value.Value) (value.Value, error) {
 	if len(args) > 1 {
 		all = distinct(possible...)
 	}
-	rows := make([]value.Value, len(all))
-	for i, face := range all {
+	rows := make([]value.Value, 0, len(all))
+	var lastShown []value.Value
+	for len(all) > 0 {
+		alike, _ := value.Leading(all)
+		face, shown := all[0], 0
 		row := append(make([]value.Value, 0, 1+len(left)), face)
 		for j, items := range left {
-			n := Leading(items, face)
-			if x, _ := face.Num(); n > 0 && x.IsTail() && !e.Value.IsTrue() {
-				// A tail stands for many faces, and which of them its dice show is not known.
-				return value.Unknown(Endless), nil
+			n := 0
+			for _, spelling := range all[:alike] {
+				for n < len(items) && value.Same(items[n], spelling) {
+					n++
+				}
 			}
-			row, left[j] = append(row, value.Int(int64(n))), items[n:]
+			row, left[j], shown = append(row, value.Int(int64(n))), items[n:], shown+n
 		}
-		rows[i] = value.List(row)
+		if shown > 0 {
+			if reason := doubtAboutFace(e, lastShown, face, shown); reason != "" {
+				return value.Unknown(reason), nil
+			}
+			lastShown = all[:1]
+		}
+		rows, all = append(rows, value.List(row)), all[alike:]
 	}
 	return value.List(rows), nil
+}
+
+// doubtAboutFace says why that many dice may not have one pass of a loop to themselves, or is "".
+// above holds the last face that any die has shown, if there is one.
+func doubtAboutFace(e *ir.Expr, above []value.Value, face value.Value, dice int) string {
+	switch isPerDie := e.Value.IsTrue(); {
+	case len(above) > 0 && !(above[0].IsExact() && face.IsExact()) && value.Compare(above[0], face) != num.Greater:
+		return value.TooClose(above[0], face)
+	case face.IsExact() || isPerDie:
+		return ""
+	case face.HoldsTail() && e.Index != ir.IgnoresZeros, dice > 1 && value.Compare(face, face) != num.Equal:
+		return value.TooClose(face, face)
+	}
+	return ""
 }
 
 // subpools lists every different choice of a pool's items, from all of them to none.
 func (c *Context) subpools(pool value.Value) value.Value {
 	possible, _ := pool.PossibleFaces()
+	for left := pool.Items(); len(left) > 0; {
+		alike, isDecided := value.Leading(left)
+		if !isDecided {
+			return value.Unknown(value.TooClose(left[0], left[alike]))
+		}
+		left = left[alike:]
+	}
 	var all []value.Value
 	var choose func(kept, left []value.Value)
 	choose = func(kept, left []value.Value) {
@@ -188,7 +203,7 @@ func (c *Context) subpools(pool value.Value) value.Value {
 			all = append(all, value.Pool(slices.Clone(kept), possible))
 			return
 		}
-		alike := Leading(left, left[0])
+		alike, _ := value.Leading(left)
 		for n := alike; n >= 0; n-- {
 			choose(append(kept, left[:n]...), left[alike:])
 		}

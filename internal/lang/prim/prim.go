@@ -70,6 +70,9 @@ func Undecided(e *ir.Expr, args ...value.Value) value.Value {
 		if reason := arg.Reason(); reason != "" {
 			return value.Unknown(reason)
 		}
+		if arg.HoldsTail() {
+			return value.Unknown(value.Endless)
+		}
 	}
 	return value.Unknown("`" + e.Span.Source() + "` needs an exact value")
 }
@@ -101,6 +104,19 @@ func (c *Context) apply(e *ir.Expr, args []value.Value) (value.Value, error) {
 		return c.collection(e, args)
 	}
 	return c.arithmetic(e, args)
+}
+
+// Compare tells whether the order of a and b is one of those in holds. The answer may be value.Maybe.
+func Compare(holds num.Order, a, b value.Value) (value.Value, error) {
+	if isNothing(a) || isNothing(b) {
+		return value.Bool(holds == value.Unequal), nil
+	}
+	possible := value.Compare(a, b)
+	isOpen := a.Kind() == value.KindList && b.Kind() == value.KindList && !(a.IsExact() && b.IsExact())
+	if possible == value.Unequal && !isOpen && holds != num.Equal && holds != value.Unequal {
+		return a, diag.Errorf(diag.Span{}, "%s and %s cannot be put in order", a.Brief(), b.Brief())
+	}
+	return value.Compared(holds, possible, a, b), nil
 }
 
 func not(e *ir.Expr, v value.Value) (value.Value, error) {

@@ -73,7 +73,7 @@ func TestARangeHoldsJustItsItems(t *testing.T) {
 			for x := int64(-8); x <= 10; x++ {
 				want := (x-2)%step == 0 && (x-2)/step >= 0 && (to-x)*step >= 0
 				inRange, _ := applied(t, ir.OpInRange, half(x), half(2), half(to), half(step))
-				if inRange.IsTrue() != want || Contains(list.Items(), half(x)).IsTrue() != want {
+				if inRange.IsTrue() != want || value.Contains(list.Items(), half(x)).IsTrue() != want {
 					t.Errorf("%s in %s: got %s, want %v", half(x), list, inRange, want)
 				}
 			}

@@ -79,5 +79,5 @@ func inRange(e *ir.Expr, args []value.Value) (value.Value, error) {
 	case steps.IsExact():
 		return value.Bool(true), err
 	}
-	return value.Maybe(tooClose(args[0], value.Number(r.From.Add(r.Step.Mul(lo))))), err
+	return value.Maybe(value.TooClose(args[0], value.Number(r.From.Add(r.Step.Mul(lo))))), err
 }

@@ -27,10 +27,10 @@ func Compare(m *budget.Meter, a, b *Dist, holds num.Order) *Dist {
 	}
 	var reason string
 	eachInexactPair(m, x, y, func(p, q inexact) {
-		switch possible := p.number.Compare(q.number); {
-		case possible&^holds == 0:
+		switch isTrue, isDecided := p.number.Compare(q.number).Decide(holds); {
+		case isTrue:
 			yes.AddMul(p.weight, q.weight)
-		case possible&holds == 0:
+		case isDecided:
 			no.AddMul(p.weight, q.weight)
 		default:
 			maybe.AddMul(p.weight, q.weight)

@@ -10,6 +10,8 @@ import (
 type Sample struct {
 	*Dist
 	Size int64
+	// Range holds every outcome, whether or not it came up, as far as its ends are known.
+	Range num.Tail
 }
 
 // z95 is how many standard deviations hold the middle 95% of a normal distribution.
@@ -30,51 +32,76 @@ func (s Sample) Chance(share num.Num) num.Num {
 }
 
 // EstimateMean needs numeric outcomes from at least two plays, as the other estimates do.
+// Student's interval is widened by what outcomes that have not come up could add.
 func (s Sample) EstimateMean() num.Num {
 	mean, second, _ := s.centralMoments()
 	reach := s.student() * math.Sqrt(second/float64(s.Size-1))
-	return num.Estimate(mean, mean-reach, mean+reach)
+	below, above := s.unseen()
+	return around(mean, reach+s.unseenShare()*below, reach+s.unseenShare()*above)
 }
 
 // EstimateVariance takes the spread of the sample's variance from its fourth moment.
 func (s Sample) EstimateVariance() num.Num {
 	_, second, fourth := s.centralMoments()
 	n := float64(s.Size)
-	variance := second * n / (n - 1)
 	reach := s.student() * math.Sqrt(max(0, fourth-second*second*(n-3)/(n-1))/n)
-	return num.Estimate(variance, max(0, variance-reach), variance+reach)
+	below, above := s.unseen()
+	variance, _ := s.Variance()
+	variance = variance.Mul(num.Frac(s.Size, s.Size-1))
+	return around(variance, min(reach, variance.Float64()), reach+s.unseenShare()*max(below*below, above*above))
+}
+
+// around returns the estimate that reaches so far to each side of a number, however large that is.
+func around(x num.Num, below, above float64) num.Num {
+	return x.Add(num.Estimate(0, -below, above))
+}
+
+// unseenShare is the most that the outcomes which have not come up are likely to hold together: the rule of three.
+func (s Sample) unseenShare() float64 { return min(1, 3/float64(s.Size)) }
+
+// unseen returns how far below and above the plays an outcome may lie. On a side with
+// no known end, the plays' own spread has to speak for the rest; with no spread, nothing does.
+func (s Sample) unseen() (below, above float64) {
+	if s.Len() == 1 {
+		below, above = math.Inf(1), math.Inf(1)
+	}
+	least, _ := s.Least()
+	most, _ := s.Most()
+	if s.Range.HasLo {
+		below = max(0, least.Sub(s.Range.Lo).Float64())
+	}
+	if s.Range.HasHi {
+		above = max(0, s.Range.Hi.Sub(most).Float64())
+	}
+	return below, above
 }
 
 // EstimateQuantile reads its interval off the ranks that the true quantile is likely to fall between.
 func (s Sample) EstimateQuantile(q num.Num) num.Num {
 	at := func(share num.Num) num.Num {
 		x, _ := s.Quantile(share.Max(num.Int(0)).Min(num.Int(1)))
-		return x.Guess()
+		return x
 	}
 	p, n := q.Float64(), float64(s.Size)
 	reach := num.FromFloat(z95*math.Sqrt(p*(1-p)/n) + 1/n)
-	lo, hi := at(q.Sub(reach)), at(q.Add(reach))
-	least, most := lo.Float64(), hi.Float64()
+	guess := at(q)
+	below, above := guess.Sub(at(q.Sub(reach))).Float64(), at(q.Add(reach)).Sub(guess).Float64()
 	// So near an end, the true quantile may well lie beyond every play.
 	const tailChance = 0.025
 	if math.Pow(1-p, n) > tailChance {
-		least = math.Inf(-1)
+		below = math.Inf(1)
 	}
 	if math.Pow(p, n) > tailChance {
-		most = math.Inf(1)
+		above = math.Inf(1)
 	}
-	if lo.Cmp(hi) == 0 && least == most {
-		return lo
-	}
-	return num.Estimate(at(q).Float64(), least, most)
+	return around(guess, below, above)
 }
 
-func (s Sample) centralMoments() (mean, second, fourth float64) {
-	exact, _ := s.Mean()
-	mean = exact.Float64()
+func (s Sample) centralMoments() (mean num.Num, second, fourth float64) {
+	mean, _ = s.Mean()
 	for i := range s.Len() {
 		x, _ := s.Value(i).Num()
-		offset, p := x.Sub(exact).Float64(), s.Weight(i).Float64()/s.Total().Float64()
+		offset, p := x.Sub(mean).Float64(), s.Weight(i).Float64()/s.Total().Float64()
 		second += p * offset * offset
 		fourth += p * offset * offset * offset * offset
 	}

@@ -35,14 +35,22 @@ func (w *walker) alignFaces(m *budget.Meter) bool {
 	m.Spend(10 * len(w.faces))
 	slices.SortFunc(w.faces, value.Descending)
 	w.faces = slices.CompactFunc(w.faces, value.Same)
-	// The faces down to the lowest that is open upwards cannot be told apart.
+	// The faces that a tail may equal cannot be told apart from it.
 	vague := 0
+	var lowestTail value.Value
 	for i, face := range w.faces {
-		if x, _ := face.Num(); !face.IsExact() || face.Absorbs() {
-			if t := x.Tail(); !x.IsTail() || !t.HasLo || t.HasHi || w.faces[0].Kind() != value.KindNumber {
-				return false
+		x, _ := face.Num()
+		switch t := x.Tail(); {
+		case face.IsExact() && !face.Absorbs():
+			if vague > 0 && !value.Differ(lowestTail, face) {
+				vague = i + 1
+			} else if i > vague && !value.Differ(w.faces[i-1], face) {
+				return false // one face has two spellings, as true and 1 are
 			}
-			vague = i + 1
+		case !x.IsTail() || !t.HasLo || t.HasHi || w.faces[0].Kind() != value.KindNumber:
+			return false
+		default:
+			vague, lowestTail = i+1, face
 		}
 	}
 	if vague > 1 {

@@ -87,7 +87,7 @@ func (a Answer) inexactRemark(s Style) string {
 
 // sampleRemark gives the size of a sampled distribution, and the interval of its mean or else the widest of a chance.
 func (a Answer) sampleRemark(s Style) string {
-	sample := dist.Sample{Dist: a.Dist, Size: a.Samples}
+	sample := dist.Sample{Dist: a.Dist, Size: a.Samples, Range: a.Range}
 	if a.Dist.IsNumeric() && a.Dist.Value(0).Kind() == value.KindNumber {
 		mean := Answer{a.Question, eval.Result{Value: value.Number(sample.EstimateMean())}}
 		if lo, hi, ok := mean.ends(); ok {
