@@ -8,6 +8,7 @@ import (
 	"io"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -39,8 +40,9 @@ type app struct {
 	progress       *progressBar
 	dataReading    read.Options
 	command        *cobra.Command // the one that is running
-	// guardMemory starts to hold the whole process to a limit. It is nil where the process is not the command's own.
-	guardMemory func(most int64)
+	limits         budget.Limits  // the time and the memory that the running command's flags allow
+	// watch holds the whole process to limits until it ends. It is nil where the process is not the command's own.
+	watch func(memory int64, stage time.Duration)
 }
 
 func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
@@ -116,11 +118,7 @@ Exit status: 0 fine, 1 a negative answer such as a failed check, 2 bad usage or 
 	)
 	registerDataReading(root)
 	a.registerHiddenLimits(root)
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		a.command = cmd
-		a.startMemoryGuard(cmd)
-		return a.settleDataReading(cmd)
-	}
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return a.begin(cmd, limitsOf(cmd)) }
 	return root
 }
 

@@ -41,7 +41,7 @@ NAME=VALUE sets an input, or replaces any definition with a value or an expressi
 			if err != nil {
 				return err
 			}
-			defer a.noteAll(notes)
+			defer a.noteAll(append(report.Notes(answers), notes...))
 			if err := plot.drawAnswers(cmd.Context(), answers, f.output.path); err != nil {
 				return err
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"strings"
 
@@ -45,6 +46,12 @@ With --successes and --trials, estimate a chance from counts.`,
 		Example: `  savant fit readings.csv --target damage --inputs level,strength --out damage.savant
   savant fit readings.csv --target damage -m guess.savant --for base --for rate
   savant fit --successes 7 --trials 1000`,
+		// The search keeps its own time, and the best that it has found by then is still reported.
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			limits := limitsOf(cmd)
+			limits.Time = min(limits.Time, math.MaxInt64/3) * 3
+			return a.begin(cmd, limits)
+		},
 		RunE: func(cmd *cobra.Command, args []string) error { return a.fit(cmd, &f, args) },
 	}
 	flags := cmd.Flags()

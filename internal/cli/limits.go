@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"github.com/savant/savant/internal/base/budget"
@@ -8,7 +10,7 @@ import (
 )
 
 // registerHiddenLimits gives every command the flags that raise the limits on what it
-// reads and holds. Errors name these flags when they are needed, so help leaves them out.
+// reads and holds, and on its time. Errors name these flags when they are needed, so help leaves them out.
 func (a *app) registerHiddenLimits(parent *cobra.Command) {
 	limits, standard := &a.readingLimits, budget.DefaultReading
 	for _, cmd := range parent.Commands() {
@@ -19,6 +21,7 @@ func (a *app) registerHiddenLimits(parent *cobra.Command) {
 			"max-file":     sizeFlag(&limits.File, standard.File),
 			"max-unpacked": sizeFlag(&limits.Unpacked, standard.Unpacked),
 			"max-memory":   sizeFlag(new(int64), budget.Default.Memory),
+			"max-time":     durationFlag(new(time.Duration), budget.Default.Time),
 		} {
 			if cmd.Flags().Lookup(name) == nil {
 				cmd.Flags().VarPF(flag, name, "", "").Hidden = true
@@ -27,19 +30,25 @@ func (a *app) registerHiddenLimits(parent *cobra.Command) {
 	}
 }
 
-// startMemoryGuard lets the whole command hold twice what one distribution may, and no less than it needs to run at all.
-func (a *app) startMemoryGuard(cmd *cobra.Command) {
-	given := cmd.Flags().Lookup("max-memory")
-	if a.guardMemory == nil || given == nil || cmd.Name() == workerName { // a worker has its server's limits
-		return
+// limitsOf reads the two limits that every command has, wherever its own flags keep them.
+func limitsOf(cmd *cobra.Command) (limits budget.Limits) {
+	for name, flag := range map[string]*parsedFlag{"max-memory": sizeFlag(&limits.Memory, 0), "max-time": durationFlag(&limits.Time, 0)} {
+		if given := cmd.Flags().Lookup(name); given != nil {
+			_ = flag.Set(given.Value.String()) // it has been parsed once already
+		}
 	}
-	const least = 256 << 20
-	var memory int64
-	_ = sizeFlag(&memory, 0).Set(given.Value.String()) // it has been parsed once already
-	if cmd.Name() == "serve" {                         // whose limit is on its workers' answers
-		memory = max(memory, budget.Default.Memory)
+	return limits.OrDefault()
+}
+
+// begin readies the app for a command, and holds the whole process to some limits.
+// It may hold twice what one distribution may, and no less than it needs to run at all.
+func (a *app) begin(cmd *cobra.Command, limits budget.Limits) error {
+	const leastMemory = 256 << 20
+	a.command, a.limits = cmd, limits
+	if a.watch != nil {
+		go a.watch(max(2*limits.Memory, leastMemory), limits.Time)
 	}
-	a.guardMemory(max(2*memory, least))
+	return a.settleDataReading(cmd)
 }
 
 // limited returns options for reading a table, with the user's limits.

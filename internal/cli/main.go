@@ -25,13 +25,10 @@ func Main() int {
 	defer cancel(nil)
 
 	a := newApp(os.Stdin, os.Stdout, os.Stderr)
-	a.guardMemory = func(most int64) {
-		go func() {
-			if passed := budget.WatchMemory(ctx, most); passed > 0 {
-				cancel(mistake("this command needs more than %s of memory", budget.Size(passed)).
-					WithHint("ask for less at once, or raise --max-memory; a command may hold twice that, if the system allows it"))
-			}
-		}()
+	a.watch = func(memory int64, stage time.Duration) {
+		if stop := budget.Watch(ctx, memory, stage); stop != nil {
+			cancel(mistake("%s", stop.Message).WithHint("ask for less at once").WithRemedy(diag.Raise(stop.Limit)))
+		}
 	}
 	status := a.runUntilStopped(ctx, os.Args[1:])
 	if refusal, ok := errors.AsType[*diag.Error](context.Cause(ctx)); ok && status == statusInterrupted {

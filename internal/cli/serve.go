@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/web"
 	"github.com/savant/savant/internal/web/api"
 )
@@ -40,6 +41,10 @@ A model's page follows its files as they are saved.`,
 		Example: `  savant serve
   savant serve -m mine.savant
   savant serve -m crawl/spells-0.16 --addr 127.0.0.1:9000 --no-open`,
+		// The flags are for the workers' answers. The server runs for good, and never has less memory than a command.
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			return a.begin(cmd, budget.Limits{Time: -1, Memory: max(f.limits.Answer.Memory, budget.Default.Memory)})
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			f.models = append(f.models, args...)
 			return a.serve(cmd.Context(), f, cmd.Flags().Changed("addr"))
@@ -74,7 +79,8 @@ func (a *app) offer(models []string, limits api.Limits) web.Offer {
 func (a *app) workerCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: workerName, Hidden: true, Args: cobra.NoArgs,
-		Run: func(*cobra.Command, []string) { web.Work(a.stdin, a.stdout) },
+		PersistentPreRun: func(*cobra.Command, []string) {}, // it keeps to the limits that its server sends
+		Run:              func(*cobra.Command, []string) { web.Work(a.stdin, a.stdout) },
 	}
 }
 

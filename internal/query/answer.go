@@ -81,7 +81,7 @@ func (r Request) Overview(ctx context.Context) (answers []report.Answer, notes [
 	}
 	patience := Patience{Each: budget.StepsIn(overviewTime)}
 	if r.Limits.Time != 0 {
-		patience.Each = max(budget.StepsIn(r.Limits.Time)/2, 0) // so that it runs out well before the time does
+		patience.Each = max(budget.StepsIn(r.Limits.Time)/4, 0) // so that it runs out well before the time does
 	}
 	attempts, err := r.Attempt(ctx, patience)
 	if err != nil {

@@ -3,6 +3,9 @@
 // A computation reports to a Meter as it goes. When a limit is passed, or the
 // context ends, the Meter panics with a *Stop, which keeps the inner loops
 // free of error plumbing. Whoever starts the computation recovers it.
+//
+// Work is counted in steps, which are the same on every machine, and any choice
+// that depends on cost goes by them. The clock only aborts.
 package budget
 
 import (
@@ -78,11 +81,10 @@ type Meter struct {
 	Pass     *Pass // if it is one of several workers
 	ctx      context.Context
 	progress Progress
-	started  time.Time     // at the first look at the clock, so that a quick answer never reads it
-	elapsed  time.Duration // from then to the latest look
-	credit   int           // steps until the next look
-	granted  int           // what credit was after the latest look
-	spent    int64         // steps up to the latest look
+	started  time.Time // at the first look at the clock, so that a quick answer never reads it
+	credit   int       // steps until the next look
+	granted  int       // what credit was after the latest look
+	spent    int64     // steps up to the latest look
 }
 
 // The context and the clock are consulted once in this many steps.
@@ -116,8 +118,8 @@ func orDefault[T comparable](field *T, standard T) {
 
 // Restart gives the next question its full time and work, under ctx.
 func (m *Meter) Restart(ctx context.Context) {
-	m.ctx, m.started, m.elapsed = ctx, time.Time{}, 0
-	m.spent = 0
+	pulse()
+	m.ctx, m.started, m.spent = ctx, time.Time{}, 0
 	m.grant(m.credit)
 }
 
@@ -143,12 +145,14 @@ func StepsIn(d time.Duration) int64 { return int64(d / stepTime) }
 
 // Spend records steps of work.
 func (m *Meter) Spend(steps int) {
-	if m.credit -= steps; m.credit < 0 {
+	m.credit -= steps
+	if m.credit < 0 {
 		m.look()
 	}
 }
 
 func (m *Meter) look() {
+	pulse()
 	m.spent = m.Spent()
 	m.grant(stepsPerLook)
 	if m.Work > 0 && m.spent > m.Work {
@@ -161,7 +165,7 @@ func (m *Meter) look() {
 	if m.started.IsZero() {
 		m.started = time.Now()
 	}
-	if m.elapsed = time.Since(m.started); m.Time > 0 && m.elapsed > m.Time {
+	if m.Time > 0 && time.Since(m.started) > m.Time {
 		Exceed(Time, "this takes longer than %v", m.Time)
 	}
 }

@@ -3,6 +3,8 @@ package budget
 import (
 	"context"
 	"errors"
+	"math"
+	"runtime"
 	"testing"
 	"time"
 )
@@ -36,7 +38,7 @@ func TestWorkStopsWhenItsContextEnds(t *testing.T) {
 
 func TestALoopIsRefusedOnlyIfItStaysTooSlow(t *testing.T) {
 	for name, c := range map[string]struct {
-		done    []int64 // after each two seconds
+		done    []int64 // after each two seconds of work
 		refused bool
 	}{
 		"slow":         {[]int64{1000, 2000}, true},
@@ -44,16 +46,37 @@ func TestALoopIsRefusedOnlyIfItStaysTooSlow(t *testing.T) {
 		"few and long": {[]int64{1, 2, 3}, false},
 		"in time":      {[]int64{50_000, 100_000, 150_000}, false},
 	} {
-		m := NewMeter(t.Context(), Limits{}, nil)
+		m := NewMeter(t.Context(), Limits{Time: time.Minute}, nil)
 		pace := m.Pace(1_000_000)
 		stop := stopOf(func() {
 			for _, done := range c.done {
-				m.elapsed += 2 * time.Second
+				m.Spend(int(StepsIn(2 * time.Second)))
 				pace.Reach(done)
 			}
 		})
 		if (stop != nil) != c.refused {
 			t.Errorf("%s: got %v", name, stop)
 		}
+	}
+}
+
+func TestAForecastNamesTheLimitOnWorkBeforeThatOnTime(t *testing.T) {
+	for limits, want := range map[Limits]Limit{{}: Time, {Work: 1e6}: Work, {Time: -1}: "", {Time: 1000 * time.Hour}: ""} {
+		if got := NewMeter(t.Context(), limits, nil).Outruns(float64(time.Hour)); got != want {
+			t.Errorf("%+v: got %q, want %q", limits, got, want)
+		}
+	}
+}
+
+func TestAStageThatNoMeterCountsIsStopped(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	go func() {
+		for ctx.Err() == nil {
+			runtime.Gosched()
+		}
+	}()
+	if stop := Watch(ctx, math.MaxInt64, time.Nanosecond); stop == nil || stop.Limit != Time {
+		t.Errorf("got %v", stop)
 	}
 }

@@ -1,52 +1,65 @@
 package budget
 
-// Work that cannot end in time is refused as soon as that is plain, and not after the whole wait.
+// Work that cannot end within its limit is refused as soon as that is plain, and not after the whole wait.
+// A forecast rests on estimates and on counted steps, never on the clock, so every machine makes the same one.
 
 import "time"
 
-// NeedTime stops if work that is estimated at so many nanoseconds is too far beyond the limit for any error of the estimate to save it.
-func (m *Meter) NeedTime(nanoseconds float64) {
+// Outruns returns the limit that work would pass, by too much for any error of its estimate to save it, or else "".
+// The estimate is in nanoseconds on a usual machine.
+func (m *Meter) Outruns(nanoseconds float64) Limit {
 	const margin = 10
-	if m.Time > 0 && nanoseconds > margin*float64(max(m.Time, time.Second)) {
+	switch least := nanoseconds / margin; {
+	case m.Work > 0 && least > float64(m.Work)*float64(stepTime):
+		return Work
+	case m.Time > 0 && least > float64(max(m.Time, time.Second)):
+		return Time
+	}
+	return ""
+}
+
+// NeedTime stops if work that is estimated at so many nanoseconds Outruns a limit.
+func (m *Meter) NeedTime(nanoseconds float64) {
+	switch m.Outruns(nanoseconds) {
+	case Work:
+		Exceed(Work, "this would take too much work")
+	case Time:
 		Exceed(Time, "this would take longer than %v", m.Time)
 	}
 }
 
-// Pace follows a loop whose number of passes is known.
+// Pace makes the estimate for a loop whose number of passes is known, from the steps that its passes take.
 type Pace struct {
 	meter        *Meter
 	passes, done int64
-	since        time.Duration // when the passes after those done began
-	wasTooSlow   bool
+	since        int64   // the steps that had been spent after the passes that are done
+	earlierCost  float64 // of a pass, in the stretch before those
 }
 
 // Pace starts following a loop, unless it has too many passes even if each is one step.
 func (m *Meter) Pace(passes int64) Pace {
-	const nanosecondsPerStep = 10
 	if passes > stepsPerLook {
-		m.NeedTime(nanosecondsPerStep * float64(passes))
+		m.NeedTime(float64(stepTime) * float64(passes))
 	}
-	return Pace{meter: m, passes: passes, since: m.elapsed}
+	return Pace{meter: m, passes: passes, since: m.spent}
 }
 
-// Reach stops the loop, given the passes that it has made, if at its present speed it has no hope of ending in time.
+// Reach stops the loop, given the passes that it has made, if those that are left have no hope of ending in time.
 func (p *Pace) Reach(done int64) {
-	if p.meter.elapsed-p.since > time.Second {
+	const stretch = 20_000_000 // steps
+	if p.meter.spent-p.since > stretch {
 		p.judge(done)
 	}
 }
 
-// judge wants two slow stretches in a row, each of many passes, since the first passes may be filling caches.
+// judge goes by the cheaper of two stretches in a row, each of many passes, since the first passes may be filling caches.
 func (p *Pace) judge(done int64) {
-	const leastPasses, margin = 200, 4
-	m := p.meter
+	const leastPasses = 200
 	if done-p.done < leastPasses {
 		return
 	}
-	left := float64(m.elapsed-p.since) / float64(done-p.done) * float64(p.passes-done)
-	isTooSlow := m.Time > 0 && left > margin*float64(m.Time)
-	if isTooSlow && p.wasTooSlow {
-		Exceed(Time, "this would take longer than %v", m.Time)
-	}
-	p.done, p.since, p.wasTooSlow = done, m.elapsed, isTooSlow
+	m := p.meter
+	cost := float64(stepTime) * float64(m.spent-p.since) / float64(done-p.done)
+	m.NeedTime(min(cost, p.earlierCost) * float64(p.passes-done))
+	p.done, p.since, p.earlierCost = done, m.spent, cost
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
@@ -27,6 +29,26 @@ func (q Question) Heading() string { return cmp.Or(q.Label, q.Expression) }
 type Answer struct {
 	Question
 	eval.Result
+}
+
+// Notes returns what a reader should know beside the figure.
+func (a Answer) Notes() (notes []diag.Note) {
+	for _, unending := range a.Unending {
+		notes = append(notes, unending.Note())
+	}
+	return notes
+}
+
+// Notes returns those of some answers, each once.
+func Notes(answers []Answer) (notes []diag.Note) {
+	for _, answer := range answers {
+		for _, note := range answer.Notes() {
+			if !slices.ContainsFunc(notes, func(known diag.Note) bool { return known.Message == note.Message }) {
+				notes = append(notes, note)
+			}
+		}
+	}
+	return notes
 }
 
 // Figure writes an answer that is not random.

@@ -2,10 +2,12 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"math"
 
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
@@ -24,6 +26,7 @@ type AnswerJSON struct {
 	Upper      string        `json:"upper,omitempty"`
 	Reason     string        `json:"reason,omitempty"`
 	Samples    int64         `json:"samples,omitempty"`
+	Notes      []string      `json:"notes,omitempty"`
 	Mean       string        `json:"mean,omitempty"`
 	Outcomes   []OutcomeJSON `json:"outcomes,omitempty"`
 }
@@ -73,10 +76,8 @@ func (a Answer) JSONSize() int64 {
 
 // headJSON leaves out the outcomes.
 func (a Answer) headJSON(s Style) AnswerJSON {
-	out := AnswerJSON{Expression: a.Expression, Label: a.Label, Accuracy: a.Accuracy.String(), Reason: a.Reason(), Samples: a.Samples}
-	if out.Label == "" {
-		out.Label = a.Description
-	}
+	out := AnswerJSON{Expression: a.Expression, Accuracy: a.Accuracy.String(), Reason: a.Reason(), Samples: a.Samples}
+	out.Label, out.Notes = cmp.Or(a.Label, a.Description), diag.Wording(nil).Notes(a.Notes())
 	if a.Dist != nil {
 		if mean, ok := a.mean(); ok {
 			out.Mean = a.inFull(value.Number(mean))

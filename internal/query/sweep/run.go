@@ -6,6 +6,7 @@ package sweep
 // So the cells come out in order, and the queue's length bounds the memory.
 // A worker starts with one case and doubles its chunks while they finish
 // quickly, so that cheap cases share their overhead and costly ones are spread out.
+// That is the only use of the clock, and it decides no cell.
 
 import (
 	"context"
@@ -192,6 +193,12 @@ func (w *worker) addCell(ctx context.Context, c *chunk, query int) (err error) {
 	if answer.Accuracy != num.Exact {
 		c.quality.include(quality{accuracy: answer.Accuracy, reason: answer.Reason()})
 	}
+	if answer.Unending != nil && c.quality.notes == nil {
+		_, where := w.describe()
+		for _, note := range answer.Notes() {
+			c.quality.notes = append(c.quality.notes, diag.Notef("where %s, %s", where, note.Message))
+		}
+	}
 	return nil
 }
 
@@ -200,13 +207,19 @@ func (w *worker) locate(err error) error {
 	if len(w.levels) == 0 {
 		return err
 	}
-	var place diag.Span
+	place, where := w.describe()
+	return diag.Noted(err, place, "in the cell where %s", where)
+}
+
+// describe names the current inputs, and their place if they come from a file.
+func (w *worker) describe() (place diag.Span, where string) {
 	settings := make([]string, len(w.levels))
 	for i, l := range w.levels {
 		note := l.describe(w.digits[i])
-		if settings[i] = note.Message; note.Span.File != nil {
+		settings[i] = note.Message
+		if note.Span.File != nil {
 			place = note.Span
 		}
 	}
-	return diag.Noted(err, place, "in the cell where %s", strings.Join(settings, ", "))
+	return place, strings.Join(settings, ", ")
 }

@@ -1,6 +1,7 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -24,13 +25,15 @@ type quality struct {
 	accuracy  num.Accuracy
 	reason    string
 	shortened bool
+	notes     []diag.Note // of the first cell that has any
 }
 
 func (q *quality) include(other quality) {
 	q.shortened = q.shortened || other.shortened
 	q.accuracy = max(q.accuracy, other.accuracy)
-	if q.reason == "" {
-		q.reason = other.reason
+	q.reason = cmp.Or(q.reason, other.reason)
+	if q.notes == nil {
+		q.notes = other.notes
 	}
 }
 
@@ -63,7 +66,7 @@ func (t *Table) Accuracy() num.Accuracy { return t.quality.accuracy }
 
 // Notes returns what a reader should know about the table. It is complete once the lines have been read.
 func (t *Table) Notes() []diag.Note {
-	notes := slices.Clone(t.sweep.notes)
+	notes := slices.Concat(t.sweep.notes, t.quality.notes)
 	switch q := t.quality; {
 	case q.accuracy != num.Exact && q.reason != "":
 		notes = append(notes, diag.Notef("some figures are %s, not exact: %s", t.style.Name(q.accuracy), q.reason))

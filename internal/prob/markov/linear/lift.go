@@ -10,8 +10,8 @@ package linear
 // true size of the answer and not a bound on it.
 
 import (
+	"cmp"
 	"math/big"
-	"time"
 
 	"github.com/savant/savant/internal/base/budget"
 )
@@ -39,12 +39,13 @@ const (
 func newLifter(m *budget.Meter, a *matrix[*big.Int], diagonal []*big.Int) *lifter {
 	l := &lifter{m: m, a: a, diagonal: diagonal, maxBits: determinantBits(diagonal), known: big.NewInt(1)}
 	maxWork := int64(mostWork)
-	if l.isHopeless(len(a.column)) {
+	outrun := l.outruns(len(a.column))
+	if outrun != "" {
 		maxWork = smallWork + workPerEntry*int64(len(a.column))
 	}
 	shape := findPattern(m, a, maxWork)
 	if shape == nil {
-		l.refuse()
+		l.refuse(outrun)
 	}
 	for p := firstPrime; l.lu == nil; p = p.next() {
 		l.lu = factorModulo(m, shape, a, diagonal, p)
@@ -54,15 +55,14 @@ func newLifter(m *budget.Meter, a *matrix[*big.Int], diagonal []*big.Int) *lifte
 	return l
 }
 
-// isHopeless reports whether an answer of the greatest size would take several times the limit.
-func (l *lifter) isHopeless(entries int) bool {
+// outruns returns the limit that an answer of the greatest size would pass many times over, or "".
+func (l *lifter) outruns(entries int) budget.Limit {
 	n, digits := float64(l.a.size()), 2*l.maxBits/primeBits
-	nanoseconds := digits*(30*n+2*float64(entries)) + n*digits*digits/4
-	return l.m.Time > 0 && nanoseconds > 4*float64(l.m.Time/time.Nanosecond)
+	return l.m.Outruns(digits*(30*n+2*float64(entries)) + n*digits*digits/4)
 }
 
-func (l *lifter) refuse() {
-	budget.Exceed(budget.Time, "%d states lead back to one another, which is too many to solve exactly", l.a.size())
+func (l *lifter) refuse(limit budget.Limit) {
+	budget.Exceed(cmp.Or(limit, budget.Time), "%d states lead back to one another, which is too many to solve exactly", l.a.size())
 }
 
 func (l *lifter) Solve(b []*big.Int) *big.Int {
@@ -70,8 +70,8 @@ func (l *lifter) Solve(b []*big.Int) *big.Int {
 	state := l.begin(b)
 	digits := digitsFor(state.bits+l.known.BitLen()+2*marginBits) + 1
 	for first := digits; ; digits += max(2, (digits-first)/3) {
-		if digits > first+quickDigits && l.isHopeless(l.lu.entries) {
-			l.refuse()
+		if outrun := l.outruns(l.lu.entries); digits > first+quickDigits && outrun != "" {
+			l.refuse(outrun)
 		}
 		l.m.NeedBytes(float64(n) * float64(digits) * 16)
 		for state.done < digits {
