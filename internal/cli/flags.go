@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -36,14 +35,9 @@ func (f *parsedFlag) Set(text string) error {
 
 // countFlag reads a positive whole number, which may be written 1e9.
 func countFlag(target *int, standard int) *parsedFlag {
-	return &parsedFlag{"N", strconv.Itoa(standard), func(text string) error {
-		x, err := num.Parse(strings.ReplaceAll(text, "_", ""))
-		n, whole := x.Int64()
-		if err != nil || !whole || n < 1 || n > math.MaxInt {
-			return errors.New("a whole number above 0")
-		}
-		*target = int(n)
-		return nil
+	return &parsedFlag{"N", strconv.Itoa(standard), func(text string) (err error) {
+		*target, err = num.ParseCount[int](text)
+		return err
 	}}
 }
 
@@ -131,15 +125,8 @@ func (a *app) startWork(f *engineFlags, style report.Style) eval.Options {
 }
 
 func registerStyle(cmd *cobra.Command, style *report.Style) {
-	const mostPlaces = 10_000
 	cmd.Flags().BoolVar(&style.Fraction, "fraction", false, "write numbers as exact fractions")
-	cmd.Flags().Var(&parsedFlag{"N", "", func(text string) (err error) {
-		if style.Places, err = strconv.Atoi(text); err != nil || style.Places < 0 || style.Places > mostPlaces {
-			return fmt.Errorf("a whole number from 0 to %d", mostPlaces)
-		}
-		style.HasPlaces = true
-		return nil
-	}}, "digits", "write numbers with this many decimal places")
+	cmd.Flags().Var(&parsedFlag{"N", "", style.SetPlaces}, "digits", "write numbers with this many decimal places")
 	refuseTogether(cmd, "fraction", "digits")
 }
 

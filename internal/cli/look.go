@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,19 +25,7 @@ func registerLook(cmd *cobra.Command, look *write.Look) {
 	flags := cmd.Flags()
 	flags.BoolVar(&look.Transpose, "transpose", false, "put the headers on the left, and run the rows across")
 	flags.Var(countFlag(&look.Wrap, 0), "wrap", "start the table again after this many values")
-	flags.Var(&parsedFlag{"WHAT", "", func(text string) error {
-		for what := range strings.SplitSeq(strings.ToLower(text), ",") {
-			switch strings.TrimSpace(what) {
-			case "axes":
-				look.ColourAxes = true
-			case "values":
-				look.ColourValues = true
-			default:
-				return errors.New("axes, values or axes,values")
-			}
-		}
-		return nil
-	}}, "colour", "axes, to tell them apart, or values, to shade them; also spelled --color")
+	flags.Var(&parsedFlag{"WHAT", "", look.SetColours}, "colour", "axes, to tell them apart, or values, to shade them; also spelled --color")
 	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		return pflag.NormalizedName(strings.Replace(name, "color", "colour", 1))
 	})

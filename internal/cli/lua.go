@@ -28,8 +28,8 @@ func (f *moduleFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.request.Over, "over", nil, "an `AXIS` with the values of an input that look-up tables are to cover")
 	flags.Var(countFlag(&f.request.MaxEntries, lua.DefaultMaxEntries), "max-entries", "entries of one look-up table")
-	f.request.Options.Limits.Time = lua.DefaultTime
-	registerLimits(cmd, &f.request.Options.Limits, "time for the whole module; 0 for no limit")
+	f.request.Limits.Time = lua.DefaultTime
+	registerLimits(cmd, &f.request.Limits, "time for the whole module; 0 for no limit")
 	completeFlag(cmd, "over", completeAxis)
 }
 
@@ -74,8 +74,8 @@ func (a *app) export(ctx context.Context, f *moduleFlags, operands []string) (*r
 		return nil, nil, err
 	}
 	request := f.request
-	request.Results, request.Settings, request.Options.Progress = query.Expressions, query.Settings, a.progress.start()
-	module, err := lua.Export(ctx, model, request)
+	request.Model, request.Query, request.Progress = model, query, a.progress.start()
+	module, err := lua.Export(ctx, request)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -84,7 +84,7 @@ func (a *app) export(ctx context.Context, f *moduleFlags, operands []string) (*r
 	}
 	if len(module.LeftOut) > 0 {
 		a.note("to make a table smaller, fix an input with NAME=VALUE, or list the values of an input or a step with --over NAME=1..9")
-		if module.IsEmpty || len(request.Results) > 0 {
+		if module.IsEmpty || len(query.Expressions) > 0 {
 			return nil, nil, errNegative
 		}
 	}

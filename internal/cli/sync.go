@@ -15,29 +15,46 @@ import (
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/publish/marker"
+	"github.com/savant/savant/internal/publish/sync"
 )
 
+// markerFlags say what the markers of a page may use.
+type markerFlags struct {
+	names    []string
+	settings sync.Settings
+}
+
+func (f *markerFlags) register(cmd *cobra.Command) {
+	cmd.Flags().SortFlags = false
+	cmd.Flags().StringArrayVarP(&f.names, "model", "m", nil, "a `MODEL` that markers may use; the first is for those that name none")
+	completeFlag(cmd, "model", completeModel)
+}
+
+func (f *markerFlags) registerLimits(cmd *cobra.Command) {
+	f.settings = sync.Default
+	registerLimits(cmd, &f.settings.Limits, "time for one page; 0 for no limit")
+	cmd.Flags().Var(countFlag(&f.settings.MaxCells, f.settings.MaxCells), "max-cells", "cells of one table")
+}
+
+func (a *app) loadModels(f *markerFlags) error {
+	if len(f.names) == 0 {
+		f.names = []string{""}
+	}
+	for _, name := range f.names {
+		model, err := a.loadModel(name)
+		if err != nil {
+			return err
+		}
+		f.settings.Models = append(f.settings.Models, sync.Model{Name: name, Model: model})
+	}
+	return nil
+}
+
 type syncFlags struct {
-	refresher
+	markerFlags
 	markup      marker.Markup
 	check, diff bool
 	output      outputFlags
-}
-
-// syncedPage is what became of one page. Its fields are promised, as JSON.
-type syncedPage struct {
-	File    string        `json:"file"`
-	Markers int           `json:"markers"`
-	Stale   []staleMarker `json:"stale"`
-	Written bool          `json:"written"`
-	page    *marker.Page
-}
-
-type staleMarker struct {
-	Line    int    `json:"line"`
-	Command string `json:"command"`
-	Before  string `json:"before"`
-	After   string `json:"after"`
 }
 
 func (a *app) syncCommand() *cobra.Command {
@@ -66,7 +83,8 @@ With --check, the exit status is 1 if a marker is stale, or if there is none.`,
 	flags.BoolVar(&f.diff, "diff", false, "show the changes line by line")
 	markups := []string{string(marker.Wikitext), string(marker.Markdown), string(marker.HTML)}
 	flags.Var(&parsedFlag{"MARKUP", "", func(text string) error {
-		if f.markup = marker.Markup(strings.ToLower(text)); !slices.Contains(markups, string(f.markup)) {
+		f.markup = marker.Markup(strings.ToLower(text))
+		if !slices.Contains(markups, string(f.markup)) {
 			return errors.New(diag.Join(markups, "or"))
 		}
 		return nil
@@ -79,7 +97,8 @@ With --check, the exit status is 1 if a marker is stale, or if there is none.`,
 
 func (a *app) sync(ctx context.Context, f *syncFlags, files []string) error {
 	shown := a.stdout
-	switch isFilter := slices.Contains(files, "-"); {
+	isFilter := slices.Contains(files, "-")
+	switch {
 	case len(files) == 0:
 		return mistake("there is no file to sync").WithHint("name a wikitext, Markdown or HTML file")
 	case isFilter && slices.Contains(f.names, "-"):
@@ -87,10 +106,10 @@ func (a *app) sync(ctx context.Context, f *syncFlags, files []string) error {
 	case isFilter && !f.check:
 		shown = a.stderr
 	}
-	if err := f.load(a); err != nil {
+	if err := a.loadModels(&f.markerFlags); err != nil {
 		return err
 	}
-	pages := []*syncedPage{}
+	pages := []*sync.Result{}
 	var mistakes diag.List
 	for _, path := range files {
 		synced, err := a.syncFile(ctx, f, path)
@@ -104,7 +123,7 @@ func (a *app) sync(ctx context.Context, f *syncFlags, files []string) error {
 		json: func() any { return map[string]any{"pages": pages} },
 		text: func(p *printer) {
 			for _, page := range pages {
-				page.print(p, f.diff)
+				printSynced(p, page, f.diff)
 			}
 		},
 	}.write(shown, shown.palette, &f.output)
@@ -119,37 +138,38 @@ func (a *app) sync(ctx context.Context, f *syncFlags, files []string) error {
 	return nil
 }
 
-func (s *syncedPage) isStale() bool { return len(s.Stale) > 0 && !s.Written }
-
-// freshness is the answer of a check: no if something is stale, or if nothing was checked.
-func freshness(pages []*syncedPage) error {
-	if slices.ContainsFunc(pages, (*syncedPage).isStale) || !slices.ContainsFunc(pages, func(p *syncedPage) bool { return p.Markers > 0 }) {
-		return errNegative
+// freshness is the answer of a check: no if something is left stale, or if nothing was checked.
+func freshness(pages []*sync.Result) error {
+	answer := errNegative
+	for _, page := range pages {
+		if len(page.Stale) > 0 && !page.Written {
+			return errNegative
+		}
+		if page.Markers > 0 {
+			answer = nil
+		}
 	}
-	return nil
+	return answer
 }
 
-func (a *app) syncFile(ctx context.Context, f *syncFlags, path string) (*syncedPage, error) {
+func (a *app) syncFile(ctx context.Context, f *syncFlags, path string) (*sync.Result, error) {
 	name, data, err := a.readInput(path)
 	if err != nil {
 		return nil, err
 	}
-	synced, err := f.syncPage(ctx, a, name, data, f.markup)
-	if err != nil || f.check {
-		return synced, err
-	}
-	fresh, err := synced.page.Bytes()
+	synced, err := a.refresh(ctx, &f.markerFlags, sync.Page{Name: name, Text: string(data), Encoding: a.dataReading.Encoding, Markup: f.markup})
 	switch {
-	case err != nil:
-		return nil, err
+	case err != nil || f.check:
+		return synced, err
 	case path == "-":
-		_, err = a.stdout.Write(fresh)
+		_, err = io.WriteString(a.stdout, synced.Text)
 	case len(synced.Stale) > 0:
 		err = replaceFile(ctx, path, func(w io.Writer) error {
-			if now, _ := os.ReadFile(path); !bytes.Equal(now, data) {
+			now, _ := os.ReadFile(path)
+			if !bytes.Equal(now, data) {
 				return mistake("%s was changed while its markers were being worked out", path).WithHint("run sync again")
 			}
-			_, err := w.Write(fresh)
+			_, err := io.WriteString(w, synced.Text)
 			return err
 		})
 	}
@@ -157,35 +177,29 @@ func (a *app) syncFile(ctx context.Context, f *syncFlags, path string) (*syncedP
 	return synced, err
 }
 
-func (r *refresher) syncPage(ctx context.Context, a *app, name string, data []byte, markup marker.Markup) (*syncedPage, error) {
-	page, err := marker.Read(name, data, markup, a.dataReading.Encoding)
-	if err == nil {
-		err = r.refresh(ctx, a, page)
-	}
+func (a *app) refresh(ctx context.Context, f *markerFlags, page sync.Page) (*sync.Result, error) {
+	f.settings.Progress = a.progress.start()
+	synced, err := f.settings.Refresh(ctx, page)
 	if err != nil {
 		return nil, err
 	}
-	synced := &syncedPage{File: name, Markers: len(page.Markers), Stale: []staleMarker{}, page: page}
-	line, at := 1, 0
-	for _, m := range page.Markers {
-		if m.IsStale() {
-			line, at = line+strings.Count(page.File.Text[at:m.Command.Start], "\n"), m.Command.Start
-			before, after := m.Change()
-			synced.Stale = append(synced.Stale, staleMarker{line, strings.Join(strings.Fields(m.Command.Source()), " "), before, after})
-		}
+	for _, note := range synced.Notes {
+		line, _ := note.Span.Position()
+		a.note(fmt.Sprintf("%s:%d: %s", page.Name, line, note.Words(a.word)))
 	}
 	return synced, nil
 }
 
-func (s *syncedPage) print(p *printer, withDiff bool) {
+func printSynced(p *printer, s *sync.Result, withDiff bool) {
 	name := printable(s.File)
 	if withDiff {
-		printDiff(p, s.File, s.page.File.Text, s.page.Text())
+		printDiff(p, s.File, s.Before, s.After)
 	}
 	for i := 0; i < len(s.Stale) && !withDiff; i++ {
 		const longestFigure = 60
 		stale, change := s.Stale[i], ""
-		if both := stale.Before + stale.After; stale.Before != "" && len(both) <= longestFigure && !strings.Contains(both, "\n") {
+		both := stale.Before + stale.After
+		if stale.Before != "" && len(both) <= longestFigure && !strings.Contains(both, "\n") {
 			change = fmt.Sprintf(": %s becomes %s", p.bad(printable(stale.Before)), p.good(printable(stale.After)))
 		}
 		p.line("%s %s%s", p.bold(fmt.Sprintf("%s:%d:", name, stale.Line)), printable(stale.Command), change)
@@ -205,9 +219,10 @@ func (s *syncedPage) print(p *printer, withDiff bool) {
 
 func printDiff(p *printer, name, before, after string) {
 	_, changes, _ := strings.Cut(string(diff.Diff(name, []byte(before), name, []byte(after))), "\n") // after a line that repeats the names
+	paints := map[byte]func(string) string{'-': p.bad, '+': p.good, '@': p.accent}
 	for line := range strings.Lines(changes) {
 		line = printable(strings.TrimRight(line, "\r\n"))
-		if paint := map[byte]func(string) string{'-': p.bad, '+': p.good, '@': p.accent}[line[0]]; paint != nil {
+		if paint := paints[line[0]]; paint != nil {
 			line = paint(line)
 		}
 		p.line("%s", line)

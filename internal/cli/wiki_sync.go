@@ -11,11 +11,12 @@ import (
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/publish/marker"
 	"github.com/savant/savant/internal/publish/mediawiki"
+	"github.com/savant/savant/internal/publish/sync"
 )
 
 type wikiSyncFlags struct {
 	wikiFlags
-	refresher  refresher
+	markers    markerFlags
 	categories []string
 }
 
@@ -29,12 +30,12 @@ func (a *app) wikiSyncCommand() *cobra.Command {
 The exit status is 1 if a page is left stale, for want of --write or by an edit conflict, or if no page has a marker.`,
 		RunE: func(cmd *cobra.Command, titles []string) error { return a.wikiSync(cmd.Context(), &f, titles) },
 	}
-	f.refresher.register(cmd)
+	f.markers.register(cmd)
 	f.registerWriting(cmd, "Refresh figures from the model")
 	cmd.Flags().StringArrayVar(&f.categories, "category", nil, "also sync the pages in the category of this `NAME`")
 	f.config.Pause = time.Second
 	cmd.Flags().Var(durationFlag(&f.config.Pause, f.config.Pause), "pause", "time between edits")
-	f.refresher.registerLimits(cmd)
+	f.markers.registerLimits(cmd)
 	return cmd
 }
 
@@ -46,7 +47,7 @@ func (a *app) wikiSync(ctx context.Context, f *wikiSyncFlags, titles []string) e
 	if err != nil {
 		return err
 	}
-	if err := f.refresher.load(a); err != nil {
+	if err := a.loadModels(&f.markers); err != nil {
 		return err
 	}
 	for _, category := range f.categories {
@@ -59,7 +60,7 @@ func (a *app) wikiSync(ctx context.Context, f *wikiSyncFlags, titles []string) e
 			a.note("there is no page in the category " + category)
 		}
 	}
-	var pages []*syncedPage
+	var pages []*sync.Result
 	var mistakes diag.List
 	done := map[string]bool{}
 	for _, title := range titles {
@@ -69,7 +70,7 @@ func (a *app) wikiSync(ctx context.Context, f *wikiSyncFlags, titles []string) e
 		done[title] = true
 		synced, err := a.syncLivePage(ctx, f, client, title)
 		if synced != nil {
-			synced.page = nil // a category may be large
+			synced.Text, synced.Before, synced.After, synced.Notes = "", "", "", nil // a category may be large
 			pages = append(pages, synced)
 		}
 		if errors.Is(err, mediawiki.ErrConflict) {
@@ -81,7 +82,7 @@ func (a *app) wikiSync(ctx context.Context, f *wikiSyncFlags, titles []string) e
 			break
 		}
 	}
-	if !f.write && slices.ContainsFunc(pages, (*syncedPage).isStale) {
+	if !f.write && slices.ContainsFunc(pages, func(page *sync.Result) bool { return len(page.Stale) > 0 }) {
 		a.note("nothing was saved; add --write to save this")
 	}
 	if len(mistakes) > 0 {
@@ -91,7 +92,7 @@ func (a *app) wikiSync(ctx context.Context, f *wikiSyncFlags, titles []string) e
 }
 
 // syncLivePage reads a page just before it saves it, which leaves little time for a conflict.
-func (a *app) syncLivePage(ctx context.Context, f *wikiSyncFlags, client *mediawiki.Client, title string) (*syncedPage, error) {
+func (a *app) syncLivePage(ctx context.Context, f *wikiSyncFlags, client *mediawiki.Client, title string) (*sync.Result, error) {
 	page, err := a.readExisting(ctx, client, title)
 	if err != nil {
 		return nil, err
@@ -100,15 +101,15 @@ func (a *app) syncLivePage(ctx context.Context, f *wikiSyncFlags, client *mediaw
 		a.note(page.Title + " is passed over, as it is not wikitext")
 		return nil, nil
 	}
-	synced, err := f.refresher.syncPage(ctx, a, page.Title, []byte(page.Text), marker.Wikitext)
+	synced, err := a.refresh(ctx, &f.markers, sync.Page{Name: page.Title, Text: page.Text, Markup: marker.Wikitext})
 	if err != nil {
 		return nil, err
 	}
-	err = a.show(func(p *printer) { synced.print(p, true) })
-	if err != nil || !f.write || !synced.isStale() {
+	err = a.show(func(p *printer) { printSynced(p, synced, true) })
+	if err != nil || !f.write || len(synced.Stale) == 0 {
 		return synced, err
 	}
-	err = a.save(ctx, client, page, synced.page.Text(), f.summary)
+	err = a.save(ctx, client, page, synced.After, f.summary)
 	synced.Written = err == nil
 	return synced, err
 }

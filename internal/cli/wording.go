@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/publish/sync"
 )
 
 // word is the terminal's diag.Wording. It offers only flags that the running command has.
@@ -71,5 +72,5 @@ func (a *app) hasFlag(name string) bool {
 	if a.command == nil || a.command.Flags().Lookup(name) != nil {
 		return true
 	}
-	return a.command.Name() == "sync" && slices.Contains(markerFlags, name)
+	return a.command.Name() == "sync" && slices.Contains(sync.Options["table"], name)
 }

@@ -1,6 +1,7 @@
 package num
 
 import (
+	"errors"
 	"fmt"
 	"math/big"
 	"strconv"
@@ -95,4 +96,14 @@ func PowerOfTen(exponent int) Num {
 		return power
 	}
 	return wholePower(Int(10), Int(int64(exponent)))
+}
+
+// ParseCount reads a whole number above 0, which may be written 1e9 or 1_000. Its error says what is wanted.
+func ParseCount[T int | int64](text string) (T, error) {
+	x, err := Parse(strings.ReplaceAll(text, "_", ""))
+	n, whole := x.Int64()
+	if err != nil || !whole || n < 1 || int64(T(n)) != n {
+		return 0, errors.New("a whole number above 0")
+	}
+	return T(n), nil
 }

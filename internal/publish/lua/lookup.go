@@ -190,7 +190,7 @@ func (p *plan) tabulate(query *ir.Def, keys []*ir.Def, take func(result eval.Res
 	if err != nil {
 		return err
 	}
-	machine, total := eval.New(program, p.request.Options), int(p.size(keys))
+	machine, total := p.request.Start(program), int(p.size(keys))
 	answer := func(n int) (eval.Result, error) {
 		for i, rest := len(keys)-1, n; i >= 0; i-- {
 			values := p.valuesOf(keys[i])
@@ -199,7 +199,7 @@ func (p *plan) tabulate(query *ir.Def, keys []*ir.Def, take func(result eval.Res
 		}
 		return machine.Eval(p.ctx, 0)
 	}
-	forecast := pace{limit: p.request.Options.Limits.Work, total: total, try: func(n int) int64 {
+	forecast := pace{limit: p.request.Limits.Work, total: total, try: func(n int) int64 {
 		_, _ = answer(n)
 		return machine.Spent()
 	}}
@@ -208,7 +208,7 @@ func (p *plan) tabulate(query *ir.Def, keys []*ir.Def, take func(result eval.Res
 		if forecast.isHopeless(n, spent) {
 			return fmt.Errorf("its %d entries would take too much work", total)
 		}
-		if progress := p.request.Options.Progress; progress != nil {
+		if progress := p.request.Progress; progress != nil {
 			progress(query.Name, int64(n), int64(total))
 		}
 		result, mistake := answer(n)

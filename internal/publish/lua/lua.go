@@ -18,9 +18,9 @@ import (
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
-	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/sweep"
 )
 
@@ -30,17 +30,14 @@ const DefaultMaxEntries = 10_000
 // DefaultTime leaves room for several tables that each take all the work that they may.
 const DefaultTime = 5 * time.Minute
 
-// A table may take one step of work for each so much of the time limit. A step is about a fifth of that.
-const timePerStep = 50 * time.Nanosecond
-
 // Request says what to export.
 type Request struct {
-	Results    []string          // names; none stands for those that the model shows
-	Settings   []resolve.Setting // which the module's users cannot change
-	Over       []string          // axes that say which values of an input the look-up tables cover
-	MaxEntries int               // of one look-up table; 0 for DefaultMaxEntries
-	Options    eval.Options      // its limit on time is for the whole export, that on work for one table, and the others for one entry
-	Title      string            // of the module's page, for the examples in its comments
+	// Its expressions are names, by default those that the model shows. Its settings are fixed in the module.
+	// Its limit on time is for the whole export, that on work for one table, and the others for one entry.
+	query.Request
+	Over       []string // axes that say which values of an input the look-up tables cover
+	MaxEntries int      // of one look-up table; 0 for DefaultMaxEntries
+	Title      string   // of the module's page, for the examples in its comments
 }
 
 // Module is an exported model.
@@ -62,15 +59,14 @@ type result struct {
 
 // Export writes the module. A result that cannot be exported is no error, and is listed with the reason.
 // What is left out depends on counted work alone. When the time runs out, there is no module at all.
-func Export(ctx context.Context, model *resolve.Model, request Request) (module *Module, err error) {
-	limits := &request.Options.Limits
-	if limit := cmp.Or(limits.Time, DefaultTime); limit > 0 {
-		stop := diag.Errorf(diag.Span{}, "this takes longer than %v", limit).WithHint("export less").WithRemedy(diag.Raise(budget.Time))
-		stop.Cause = &budget.Stop{Limit: budget.Time, Message: stop.Message}
-		var cancel func()
-		ctx, cancel = context.WithTimeoutCause(ctx, limit, stop)
-		defer cancel()
-		limits.Work = cmp.Or(limits.Work, int64(max(limit, DefaultTime)/timePerStep))
+func Export(ctx context.Context, request Request) (module *Module, err error) {
+	limits := &request.Limits
+	limits.Time = cmp.Or(limits.Time, DefaultTime)
+	ctx, cancel := query.WithTimeLimit(ctx, limits.Time)
+	defer cancel()
+	if limits.Time > 0 {
+		const tablesInTime = 5
+		limits.Work = cmp.Or(limits.Work, budget.StepsIn(max(limits.Time, DefaultTime))/tablesInTime)
 	}
 	limits.Time = -1
 	defer func() {
@@ -82,15 +78,15 @@ func Export(ctx context.Context, model *resolve.Model, request Request) (module 
 			module, err = nil, context.Cause(ctx)
 		}
 	}()
-	return build(ctx, model, request)
+	return build(ctx, request)
 }
 
-func build(ctx context.Context, model *resolve.Model, request Request) (*Module, error) {
-	model, err := model.WithData(request.Settings)
+func build(ctx context.Context, request Request) (*Module, error) {
+	model, err := request.Model.WithData(request.Settings)
 	if err != nil {
 		return nil, err
 	}
-	results, err := resultsOf(model, request.Results)
+	results, err := resultsOf(model, request.Expressions)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +96,7 @@ func build(ctx context.Context, model *resolve.Model, request Request) (*Module,
 	}
 	p := newPlan(ctx, model, graph, request)
 	for _, text := range request.Over {
-		axis, err := sweep.Scope{Model: model, Settings: request.Settings, Options: request.Options}.ParseAxis(ctx, text)
+		axis, err := sweep.Scope{Model: model, Settings: request.Settings, Options: request.Options()}.ParseAxis(ctx, text)
 		if err != nil {
 			return nil, err
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/query/library"
+	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/testenv"
 )
 
@@ -29,8 +30,9 @@ func must[T any](result T, err error) T {
 
 func parse(text string) *resolve.Model { return must(library.WithDisk().Parse("test.savant", text)) }
 
-func export(t *testing.T, model *resolve.Model, request Request) *Module {
-	return must(Export(t.Context(), model, request))
+func export(t *testing.T, model *resolve.Model, request Request, operands ...string) *Module {
+	request.Model, request.Query = model, sweep.ParseQuery(operands)
+	return must(Export(t.Context(), request))
 }
 
 // invoke runs calls such as "result|input=3" under plain Lua. An argument that starts with ^ comes through a template.
@@ -86,7 +88,7 @@ func TestModulesMatchTheReferenceTables(t *testing.T) {
 					}
 				}
 			}
-			expect(t, export(t, model, Request{Results: results[:len(results)/(len(rows)-1)]}), cases.String())
+			expect(t, export(t, model, Request{}, results[:len(results)/(len(rows)-1)]...), cases.String())
 		})
 	}
 }
@@ -108,7 +110,7 @@ func TestTheEnginesChecksHoldInLua(t *testing.T) {
 			}
 			const noTables = -1 // so that all chance is played
 			for _, entries := range []int{DefaultMaxEntries, noTables} {
-				module := export(t, must(library.WithDisk().Parse(file, text)), Request{Results: names, MaxEntries: entries})
+				module := export(t, must(library.WithDisk().Parse(file, text)), Request{MaxEntries: entries}, names...)
 				mayRefuse := !strings.HasPrefix(file, "testdata") || entries == noTables
 				for i, got := range invoke(t, module, names...) {
 					if got != "true" && (!mayRefuse || !refusal.MatchString(got)) {
@@ -158,7 +160,7 @@ show fixed as decimal(2) = -share / 100
 show cost as grouped = free
 show words = "{note} {size}"
 `)
-	expect(t, export(t, model, Request{Settings: []resolve.Setting{{Name: "kept", Value: "5"}}}), `
+	expect(t, export(t, model, Request{}, "kept=5"), `
 total -> 8
 total|level= 11 |free=-1/2 -> 16.5
 total|level=11|lucky=No -> 16
@@ -239,7 +241,7 @@ following -> 2.55`)
 	if len(module.LeftOut) != 1 {
 		t.Errorf("left out: %v", module.LeftOut)
 	}
-	expect(t, export(t, model, Request{Results: []string{"huge"}, Over: []string{"speed=1..19"}}), `
+	expect(t, export(t, model, Request{Over: []string{"speed=1..19"}}, "huge"), `
 huge|speed=15 -> 0.25
 huge|speed=20 -> error: the table of huge does not cover speed = 20`)
 }

@@ -50,7 +50,7 @@ show double = 2 * wall
 
 func TestWorkDecidesWhatIsLeftOut(t *testing.T) {
 	var request Request
-	request.Options.Limits = budget.Limits{Work: 10_000, Time: -1}
+	request.Limits = budget.Limits{Work: 10_000, Time: -1}
 	if module := export(t, parse(siege), request); len(module.LeftOut) != 1 || module.LeftOut[0].Name != "turns" {
 		t.Errorf("left out: %v", module.LeftOut)
 	}
@@ -58,15 +58,16 @@ func TestWorkDecidesWhatIsLeftOut(t *testing.T) {
 
 func TestTimeOnlyAborts(t *testing.T) {
 	var request Request
-	request.Options.Limits.Time = time.Nanosecond
-	module, err := Export(t.Context(), parse(siege), request)
+	request.Model = parse(siege)
+	request.Limits.Time = time.Nanosecond
+	module, err := Export(t.Context(), request)
 	if stop, ok := errors.AsType[*budget.Stop](err); !ok || stop.Limit != budget.Time {
 		t.Errorf("got %v and %v", module, err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	request.Options.Limits.Time = 0
-	request.Options.Progress = func(string, int64, int64) { cancel() }
-	if module, err := Export(ctx, parse(siege), request); !errors.Is(err, context.Canceled) {
+	request.Limits.Time = 0
+	request.Progress = func(string, int64, int64) { cancel() }
+	if module, err := Export(ctx, request); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v and %v", module, err)
 	}
 }

@@ -71,9 +71,9 @@ func (p *plan) atDefaults(e *ir.Expr, onlyLink bool) (eval.Result, bool) {
 	if err != nil || onlyLink {
 		return eval.Result{}, err == nil
 	}
-	options := p.request.Options
-	options.Limits.Outcomes, options.Limits.States, options.Progress = mostPlays, mostPlays, nil
-	answer, err := eval.New(program, options).Eval(p.ctx, 0)
+	request := p.request.Request
+	request.Limits.Outcomes, request.Limits.States, request.Progress = mostPlays, mostPlays, nil
+	answer, err := request.Start(program).Eval(p.ctx, 0)
 	return answer, err == nil
 }
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/library"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/query/sweep"
@@ -122,7 +122,7 @@ func compareWithTheEngine(t *testing.T, makeModel func(*generator) string, reque
 			words := []string{fmt.Sprint("x=", g.IntN(101)-50), fmt.Sprint("y=", float64(g.IntN(271))/10), g.among("lucky=1", "size=large", "z=12")}
 			for _, result := range model.Results {
 				want := "error"
-				if answers, err := sweep.ParseQuery(append(words, result.Name)).Answer(t.Context(), model, eval.Options{}); err == nil {
+				if answers, err := (query.Request{Model: model, Query: sweep.ParseQuery(append(words, result.Name))}).Eval(t.Context()); err == nil {
 					if d := answers[0].Dist; d != nil && d.Len() == 1 {
 						answers[0].Value, answers[0].Dist = d.Value(0), nil
 					}

@@ -18,11 +18,11 @@ func refreshed(name, page string) (string, error) {
 	}
 	for _, m := range p.Markers {
 		if m.Words[0] == "table" {
-			p.PutLines(m, "one\ntwo\n")
+			err = p.PutLines(m, "one\ntwo\n")
 		} else {
-			p.PutFigure(m, m.Words[1])
+			err = p.PutFigure(m, m.Words[1], false)
 		}
-		if err := p.CheckOverwrite(m, false); err != nil {
+		if err != nil {
 			return "", err
 		}
 	}
@@ -88,9 +88,9 @@ func TestTextPassesThroughATemplatesArgument(t *testing.T) {
 			t.Fatal(err)
 		}
 		m := p.Markers[0]
-		p.PutFigure(m, "a=b")
+		_ = p.PutFigure(m, "a=b", false) // the marker is empty
 		_, figure := m.Change()
-		p.PutLines(m, "{| c=d\n")
+		_ = p.PutLines(m, "{| c=d\n")
 		if _, table := m.Change(); figure+" "+table != want {
 			t.Errorf("%s: got %s %s, not %s", around, figure, table, want)
 		}

@@ -39,9 +39,8 @@ var (
 	}
 )
 
-// CheckOverwrite returns an error if the text that was put in a marker would replace someone's writing.
-// If the marker gives words, and not numbers, any one line may be what it gave before.
-func (p *Page) CheckOverwrite(m *Marker, givesWords bool) error {
+// checkOverwrite returns an error if the text that was put in a marker would replace someone's writing.
+func (p *Page) checkOverwrite(m *Marker, isWords bool) error {
 	if !m.IsStale() {
 		return nil
 	}
@@ -54,7 +53,7 @@ func (p *Page) CheckOverwrite(m *Marker, givesWords bool) error {
 	}
 	at := references[p.Markup]().FindStringIndex(old)
 	if at == nil {
-		at = p.findProse(old, m.fresh, givesWords)
+		at = p.findProse(old, m.fresh, isWords)
 	}
 	if at == nil {
 		return nil
@@ -70,7 +69,7 @@ func mistyped(at diag.Span) error {
 }
 
 // findProse returns the range of what is neither a table, a figure nor a placeholder, or nil.
-func (p *Page) findProse(old, fresh string, givesWords bool) []int {
+func (p *Page) findProse(old, fresh string, isWords bool) []int {
 	blank := func(table string) string { return strings.Repeat(" ", len(table)) }
 	lines := strings.ReplaceAll(old, "\r", "\n")
 	rest := htmlTable().ReplaceAllStringFunc(lines, blank)
@@ -86,7 +85,7 @@ func (p *Page) findProse(old, fresh string, givesWords bool) []int {
 	prose := old[start:end]
 	isAlone := rest == lines && !paragraphEnd().MatchString(prose)
 	isOneLine := !strings.ContainsAny(prose, "\r\n")
-	if isAlone && (isOneLine && givesWords || isPlaceholder(prose, fresh)) {
+	if isAlone && (isOneLine && isWords || isPlaceholder(prose, fresh)) {
 		return nil
 	}
 	return []int{start, end}

@@ -13,7 +13,8 @@ import (
 var markdownBlockStart = pattern(`^(?:[#>=]|[-+]\B|\d+[.)]\B)`)
 
 // PutFigure replaces a marker's text with a few words that are already escaped. It keeps the space around the old ones.
-func (p *Page) PutFigure(m *Marker, figure string) {
+// A figure that is words, and not numbers, may replace any one line.
+func (p *Page) PutFigure(m *Marker, figure string, isWords bool) error {
 	const plainSpaces = " \t\r\n"
 	old := m.content.Source()
 	before := old[:len(old)-len(strings.TrimLeft(old, plainSpaces))]
@@ -33,10 +34,11 @@ func (p *Page) PutFigure(m *Marker, figure string) {
 		figure = strings.ReplaceAll(figure, "=", "&#61;")
 	}
 	m.fresh = before + p.writable(figure) + after
+	return p.checkOverwrite(m, isWords)
 }
 
 // PutLines replaces a marker's text with whole lines, such as a table's, ended as the page ends its own.
-func (p *Page) PutLines(m *Marker, lines string) {
+func (p *Page) PutLines(m *Marker, lines string) error {
 	if p.Markup == Markdown { // some of its readers need a blank line between a table and a comment
 		lines = "\n" + lines + "\n"
 	}
@@ -51,6 +53,7 @@ func (p *Page) PutLines(m *Marker, lines string) {
 	if slices.Equal(trimmedLines(m.fresh), trimmedLines(m.content.Source())) {
 		m.fresh = m.content.Source()
 	}
+	return p.checkOverwrite(m, false)
 }
 
 // writable turns all but ASCII into character references, which every markup reads, if the page might not keep it as it is.

@@ -4,7 +4,9 @@
 package report
 
 import (
+	"fmt"
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/savant/savant/internal/base/num"
@@ -25,6 +27,17 @@ type Style struct {
 	HasPlaces bool // a fixed number of decimal places
 	Places    int
 	Everyday  bool // name accuracies and statistics in everyday words
+}
+
+// SetPlaces reads a number of decimal places. Its error says what is wanted.
+func (s *Style) SetPlaces(text string) error {
+	const most = 10_000
+	places, err := strconv.Atoi(text)
+	if err != nil || places < 0 || places > most {
+		return fmt.Errorf("a whole number from 0 to %d", most)
+	}
+	s.Places, s.HasPlaces = places, true
+	return nil
 }
 
 // Name returns the word for an accuracy, to follow "these figures are".

@@ -1,8 +1,10 @@
 package write
 
 import (
+	"errors"
 	"fmt"
 	"math"
+	"strings"
 )
 
 // Look is how a table is arranged and coloured for its readers. The zero Look is plain.
@@ -13,6 +15,21 @@ type Look struct {
 	Wrap         int
 	ColourAxes   bool // the headers of each axis get a colour of their own
 	ColourValues bool // figures are shaded from least to greatest, by result and by page
+}
+
+// SetColours reads a list of what is to be coloured. Its error says what is wanted.
+func (l *Look) SetColours(text string) error {
+	for what := range strings.SplitSeq(strings.ToLower(text), ",") {
+		switch strings.TrimSpace(what) {
+		case "axes":
+			l.ColourAxes = true
+		case "values":
+			l.ColourValues = true
+		default:
+			return errors.New("axes, values or axes,values")
+		}
+	}
+	return nil
 }
 
 func (l Look) rearranges() bool { return l.Transpose || l.Wrap > 0 }

@@ -1,0 +1,181 @@
+package sync
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/publish/marker"
+	"github.com/savant/savant/internal/query"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/table/write"
+)
+
+const (
+	mostPageBytes = 16 << 20 // that the markers of one page may give
+	mostMistakes  = 20
+)
+
+var errTooLarge = errors.New("this would make the page too large")
+
+// filler puts fresh text in the markers of one page.
+type filler struct {
+	Settings
+	page  *marker.Page
+	room  int // the bytes that its markers may still give
+	notes []diag.Note
+}
+
+func (f *filler) fillAll(ctx context.Context) error {
+	ctx, cancel := query.WithTimeLimit(ctx, f.Limits.Time)
+	defer cancel()
+	var mistakes diag.List
+	for _, m := range f.page.Markers {
+		err := f.fill(ctx, m)
+		if errors.Is(context.Cause(ctx), context.Canceled) {
+			return ctx.Err()
+		}
+		if ctx.Err() != nil {
+			return append(mistakes, atMarker(m, context.Cause(ctx)))
+		}
+		if err != nil {
+			mistakes = append(mistakes, atMarker(m, err))
+		}
+		if len(mistakes) == mostMistakes || f.room < 0 {
+			break
+		}
+	}
+	return mistakes.Err()
+}
+
+// atMarker places a mistake in the page: at the word that it is about, if that can be found.
+func atMarker(m *marker.Marker, err error) *diag.Error {
+	placed := *diag.All(err)[0]
+	inner := placed.Span
+	placed.Span, placed.Fixes = m.Command, nil
+	if inner.File == nil {
+		return &placed
+	}
+	at := strings.Index(m.Command.Source(), inner.File.Text)
+	switch {
+	case inner.File == m.Command.File:
+		placed.Span = inner
+	case at >= 0:
+		placed.Span.Start, placed.Span.End = m.Command.Start+at+inner.Start, m.Command.Start+at+inner.End
+	default:
+		placed.Notes = append([]diag.Note{{Span: inner, Message: "it arises here"}}, placed.Notes...)
+	}
+	return &placed
+}
+
+func (f *filler) fill(ctx context.Context, m *marker.Marker) error {
+	c, err := f.parse(m.Words)
+	if err != nil {
+		return err
+	}
+	format, err := f.formatFor(c.format)
+	if err != nil {
+		return err
+	}
+	c.Request = c.Shown(c.Style, write.People)
+	if c.kind == "eval" {
+		return f.fillAnswer(ctx, m, c, format)
+	}
+	table, err := c.Table(ctx, c.table)
+	if err != nil {
+		return err
+	}
+	err = f.putTable(m, &table.Table, format, c.table.Look)
+	for _, note := range table.Notes() {
+		note.Span = m.Command
+		f.notes = append(f.notes, note)
+	}
+	return err
+}
+
+// formatFor returns the page's own format, or HTML if a Markdown page asks for that.
+func (f *filler) formatFor(name string) (write.Format, error) {
+	for _, format := range write.Formats() {
+		markup := marker.Markup(format.Name)
+		isOwn := markup == f.page.Markup
+		isNamed := name == format.Name || slices.Contains(format.Extensions, "."+name)
+		if isOwn && name == "" || isNamed && (isOwn || markup == marker.HTML && f.page.Markup == marker.Markdown) {
+			return format, nil
+		}
+	}
+	return write.Format{}, mistake("this page is %s, so it cannot hold %s", f.page.Markup, name).WithHint("leave the format out")
+}
+
+// fillAnswer gives one figure. Where the marker has lines of its own, several answers or a distribution give a table.
+func (f *filler) fillAnswer(ctx context.Context, m *marker.Marker, c *command, format write.Format) error {
+	answers, err := c.Eval(ctx)
+	if err != nil {
+		return err
+	}
+	for _, answer := range answers {
+		if answer.Accuracy > num.Bounded || answer.Reason() != "" {
+			f.notes = append(f.notes, diag.Note{Span: m.Command, Message: "this is not exact, but " + answer.Remark(c.Style)})
+		}
+	}
+	first := answers[0]
+	switch {
+	case m.IsBlock() && (len(answers) > 1 || first.Dist != nil):
+		return f.putTable(m, report.Table(answers, c.Style, write.People), format, write.Look{})
+	case len(answers) > 1:
+		return mistake("a figure in a line is one expression, and this asks for %d", len(answers)).
+			WithHint("put an expression that has spaces in quotes")
+	}
+	figure := format.Escape(first.Summary(c.Style))
+	if err := f.take(len(figure)); err != nil {
+		return err
+	}
+	isNumeric := first.Dist == nil && first.Value.Kind() == value.KindNumber || first.Dist != nil && first.Dist.IsNumeric()
+	return f.page.PutFigure(m, figure, !isNumeric)
+}
+
+func (f *filler) take(bytes int) error {
+	f.room -= bytes
+	if f.room < 0 {
+		return errTooLarge
+	}
+	return nil
+}
+
+// putTable counts each line before the writer can hold on to it.
+func (f *filler) putTable(m *marker.Marker, table *write.Table, format write.Format, look write.Look) error {
+	counted, room := *table, f.room
+	counted.Lines = func(yield func(*write.Line, error) bool) {
+		for line, err := range table.Lines {
+			for i := 0; err == nil && i < len(line.Cells); i++ {
+				room -= len(line.Cells[i].Text) + 1
+			}
+			if room < 0 {
+				err = errTooLarge
+			}
+			if !yield(line, err) || err != nil {
+				return
+			}
+		}
+	}
+	text := limitedText{filler: f}
+	if err := format.Write(&text, &counted, write.Options{Look: look}); err != nil {
+		return err
+	}
+	return f.page.PutLines(m, text.String())
+}
+
+type limitedText struct {
+	strings.Builder
+	*filler
+}
+
+func (t *limitedText) Write(data []byte) (int, error) {
+	if err := t.take(len(data)); err != nil {
+		return 0, err
+	}
+	return t.Builder.Write(data)
+}

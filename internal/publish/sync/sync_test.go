@@ -1,0 +1,106 @@
+package sync
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/savant/savant/internal/query/library"
+)
+
+func settings(t *testing.T) Settings {
+	s := Default
+	for i, text := range []string{"input level: 1..9 = 3\nshow hp = 10 * level", "show hp = 1"} {
+		name := []string{"hero.savant", `games\imp.savant`}[i]
+		model, err := library.Builtins().Parse(name, text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s.Models = append(s.Models, Model{name, model})
+	}
+	return s
+}
+
+// refreshed returns what a marker gives in a Markdown page, on one line, or else its error.
+func refreshed(ctx context.Context, s Settings, command string) string {
+	result, err := s.Refresh(ctx, Page{Name: "a.md", Text: "<!-- savant: " + command + " --><!-- /savant -->"})
+	if err != nil {
+		return err.Error()
+	}
+	return strings.Join(strings.Fields(result.Stale[0].After), " ")
+}
+
+// Pages in the wild rely on these, so a case may be added but never changed.
+func TestTheCommandsOfMarkersAreFrozen(t *testing.T) {
+	s := settings(t)
+	for _, c := range [][2]string{
+		{"eval", "30"},
+		{"eval hp level=4", "40"},
+		{"eval -m imp hp", "1"},
+		{"eval -m=imp.savant hp", "1"},
+		{"eval hp --model hero.savant", "30"},
+		{"eval -mean(d6)", "-3.5"},
+		{"eval --2", "2"},
+		{"eval -- --hp", "30"},
+		{"eval --fraction 1/3", "1/3"},
+		{"eval 1/3 --fraction=false", "0.3333333333"},
+		{"eval 1/3 --digits 2", "0.33"},
+		{"eval --digits=0 2/3 --format MD", "1"},
+		{"eval hp --sample 1e3 --seed 7", "30"},
+		{"eval hp --float", "30"},
+		{"table --rows level=1..3 step 2 --caption 'A b'", "**A b** | level | hp | | ---: | ---: | | 1 | 10 | | 3 | 30 |"},
+		{"table --rows=level=1..3 step 2 --transpose", "| level | 1 | 3 | | --- | ---: | ---: | | hp | 10 | 30 |"},
+	} {
+		if got := refreshed(t.Context(), s, c[0]); got != c[1] {
+			t.Errorf("%s gives %q, not %q", c[0], got, c[1])
+		}
+	}
+	const coloured = "table --cols level=1,2 --format html --color axes,values --wrap 1_000 --labels"
+	if got := refreshed(t.Context(), s, coloured); !strings.HasPrefix(got, "<table") || !strings.Contains(got, "background") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestMistakesInCommands(t *testing.T) {
+	s := settings(t)
+	for command, want := range map[string]string{
+		"":                               "not with `nothing`",
+		"eval hp --rows level":           "cannot use --rows",
+		"table --row level":              "did you mean `rows`",
+		"table --rows":                   "--rows needs a value",
+		"eval hp --digits -1":            "--digits cannot be `-1`",
+		"eval hp --float --sample 9":     "cannot go with",
+		"eval hp --digits 1 --fraction":  "cannot go with",
+		"eval hp --format wikitext":      "cannot hold wikitext",
+		"eval hp -m cryptids/skilling":   "only a model that it is given",
+		"table --rows level --colour on": "--colour cannot be `on`",
+	} {
+		if got := refreshed(t.Context(), s, command); !strings.Contains(got, want) || !strings.HasPrefix(got, "a.md:1:") {
+			t.Errorf("%s gives %q", command, got)
+		}
+	}
+}
+
+func TestAPageStopsWithItsTimeOrItsContext(t *testing.T) {
+	s := settings(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := s.Refresh(ctx, Page{Name: "a.md", Text: "<!-- savant: eval 1 --><!-- /savant -->"}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	s.Limits.Time = 1
+	if got := refreshed(t.Context(), s, "eval 1"); !strings.Contains(got, "longer than 1ns") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func ExampleSettings_Refresh() {
+	s := Default
+	dice, _ := library.Builtins().Parse("", "")
+	s.Models = []Model{{Model: dice}}
+	result, _ := s.Refresh(context.Background(), Page{Name: "a.md", Text: "On average <!-- savant: eval mean(3d6) -->9<!-- /savant -->."})
+	fmt.Println(result.Text)
+	// Output: On average <!-- savant: eval mean(3d6) -->10.5<!-- /savant -->.
+}
