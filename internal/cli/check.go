@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -127,11 +127,9 @@ func (a *app) fix(ctx context.Context, f *checkFlags, path string, model *resolv
 	case target == "-":
 		_, err = a.stdout.Write(fix.Data)
 	case fix.Cells > 0 || target != path:
-		if err = refuseOverwrite(target, model.Files); err == nil {
-			err = replaceFile(ctx, target, func(w io.Writer) error {
-				_, err := w.Write(fix.Data)
-				return err
-			})
+		err = cmp.Or(a.refuseSource(target, model.Files), refuseChanged(path, request.Data), refuseForeign(target, ownCopyOf(request.Data)))
+		if err == nil {
+			err = saveFile(ctx, target, fix.Data)
 		}
 		if err == nil {
 			a.note(fmt.Sprintf("rewrote %s in %s", diag.Count(fix.Cells, "cell"), target))

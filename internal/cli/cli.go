@@ -38,6 +38,7 @@ type app struct {
 	stdout, stderr *stream
 	readingLimits  budget.Reading
 	progress       *progressBar
+	filesRead      []string // which --out must not replace; "-" is standard input
 	dataReading    read.Options
 	command        *cobra.Command // the one that is running
 	limits         budget.Limits  // the time and the memory that the running command's flags allow

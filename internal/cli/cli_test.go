@@ -114,7 +114,7 @@ func TestAFullDiskLeavesEveryFileAsItWas(t *testing.T) {
 	files := map[string]string{
 		"m.savant": "input a: 1..999\nshow b=2 * a\n" + padding,
 		"page.md":  "<!-- savant: eval b --><!-- /savant -->\n\n| a | b |\n|---|---|\n| 1 | 2 |\n| 2 | 4 |\n| 3 | 7 |\n\n" + padding,
-		"old.csv":  "old", "old.xlsx": "old", "old.svg": "old", "old.lua": "old",
+		"old.csv":  "old", "old.xlsx": "old", "old.svg": "\n", "old.lua": "-- Savant wrote this module",
 	}
 	t.Chdir(t.TempDir())
 	for name, text := range files {
@@ -128,7 +128,7 @@ func TestAFullDiskLeavesEveryFileAsItWas(t *testing.T) {
 		var stderr bytes.Buffer
 		cmd := exec.Command("sh", "-c", "ulimit -f 1 && exec savant "+command)
 		cmd.Stderr = &stderr
-		if status := statusOf(cmd.Run()); status != statusMistake || !strings.Contains(stderr.String(), "cannot write") {
+		if status := statusOf(cmd.Run()); status != statusMistake || !strings.Contains(stderr.String(), "file too large") {
 			t.Errorf("%s: status %d, with %q", command, status, &stderr)
 		}
 		entries, _ := os.ReadDir(".")

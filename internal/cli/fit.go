@@ -161,7 +161,7 @@ func (a *app) fitFormula(ctx context.Context, f *fitFlags, path string, records 
 		return nil
 	}
 	model := outputFlags{formats: f.output.formats, name: textFormat, path: modelPath}
-	return a.present(ctx, &model, []string{path}, view{text: func(p *printer) { p.WriteString(result.Model) }})
+	return a.present(ctx, &model, []string{path}, view{code: fittedModel, text: func(p *printer) { p.WriteString(result.Model) }})
 }
 
 func printFit(p *printer, r *fit.Result) {

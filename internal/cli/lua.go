@@ -58,7 +58,7 @@ The exit status is 1 if a RESULT that was named, or every result, is left out.`,
 			if err != nil {
 				return err
 			}
-			return a.present(cmd.Context(), &output, model.Files, view{text: func(p *printer) { p.WriteString(module.Text) }})
+			return a.present(cmd.Context(), &output, model.Files, view{code: luaModule, text: func(p *printer) { p.WriteString(module.Text) }})
 		},
 	}
 	f.register(cmd)

@@ -90,6 +90,7 @@ func (a *app) loadModel(name string) (*resolve.Model, error) {
 
 // readInput reads a file, or standard input for "-", and gives its name for messages.
 func (a *app) readInput(path string) (name string, data []byte, err error) {
+	a.filesRead = append(a.filesRead, path)
 	name, input := stdinName, a.stdin
 	if path != "-" {
 		file, err := os.Open(path)

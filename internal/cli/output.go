@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -84,9 +85,10 @@ type view struct {
 	json     func() any
 	longJSON func(w io.Writer) error // in place of json, for what may be too long to hold
 	table    func(audience write.Audience) *write.Table
+	code     *sourceCode // the kind of program that text prints, if it prints one
 }
 
-// present writes a view where the flags say. It will not write over any of the sources that the result came from.
+// present writes a view where the flags say. It will not write over the sources of the result, or other work of the user's.
 func (a *app) present(ctx context.Context, f *outputFlags, sources []string, v view) error {
 	if f.path == "" || f.path == "-" {
 		if format := f.format(); format.IsBinary && a.stdout.isTerminal {
@@ -104,20 +106,19 @@ func (a *app) present(ctx context.Context, f *outputFlags, sources []string, v v
 			return v.write(namedWriter{file, f.path}, palette{}, f)
 		}
 	}
-	if err := refuseOverwrite(f.path, sources); err != nil {
+	isOwn := ownResult(f.path, f.format())
+	if v.code != nil {
+		isOwn = v.code.isOwn
+	}
+	if err := cmp.Or(a.refuseSource(f.path, slices.Concat(sources, a.filesRead)), refuseForeign(f.path, isOwn)); err != nil {
 		return err
 	}
-	return replaceFile(ctx, f.path, func(w io.Writer) error { return v.write(w, palette{}, f) })
-}
-
-func refuseOverwrite(out string, sources []string) error {
-	target, _ := os.Stat(out)
-	for _, path := range sources {
-		if source, _ := os.Stat(path); os.SameFile(source, target) {
-			return mistake("--out would overwrite %s, which the result is made from", path).WithHint("name another file")
-		}
+	if v.code != nil {
+		var p printer
+		v.text(&p)
+		return saveFile(ctx, f.path, []byte(v.code.sealed(p.String())))
 	}
-	return nil
+	return replaceFile(ctx, f.path, func(w io.Writer) error { return v.write(w, palette{}, f) })
 }
 
 func (v view) write(w io.Writer, colours palette, f *outputFlags) error {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -68,7 +67,7 @@ func (f *plotFlags) drawAnswers(ctx context.Context, answers []report.Answer, ou
 	if plot == nil {
 		return mistake("these outcomes have no order, so they cannot be drawn as %s", f.kind).WithHint("leave out --plot-as")
 	}
-	return saveFile(ctx, f.path, chart.SVG(plot))
+	return f.save(ctx, chart.SVG(plot))
 }
 
 // drawTable draws a table whose cells are filled for people.
@@ -84,12 +83,13 @@ func (f *plotFlags) drawTable(ctx context.Context, table *write.Table) error {
 	if err != nil {
 		return err
 	}
-	return saveFile(ctx, f.path, chart.SVG(drawn))
+	return f.save(ctx, chart.SVG(drawn))
 }
 
-func saveFile(ctx context.Context, path string, data []byte) error {
-	return replaceFile(ctx, path, func(w io.Writer) error {
-		_, err := w.Write(data)
+// save writes the chart, over nothing but an earlier one.
+func (f *plotFlags) save(ctx context.Context, svg []byte) error {
+	if err := refuseForeign(f.path, isOwnChart); err != nil {
 		return err
-	})
+	}
+	return saveFile(ctx, f.path, svg)
 }

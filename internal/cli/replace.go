@@ -2,75 +2,67 @@ package cli
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/natefinch/atomic"
 )
 
-// replaceFile writes a file whole or not at all: the content goes to a temporary
-// file beside it, which then takes its place. Permissions and symbolic links survive.
+// replaceFile writes a file whole or not at all. Permissions and symbolic links survive.
 func replaceFile(ctx context.Context, path string, content func(io.Writer) error) error {
-	old, err := os.Stat(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fileError("write", path, err)
-	}
-	if old != nil {
-		// Opening refuses a folder or a read-only file, which a rename would not.
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return fileError("write", path, err)
-		}
-		if !old.Mode().IsRegular() { // a device or a pipe cannot be replaced
-			defer file.Close()
-			return content(namedWriter{file, path})
-		}
-		file.Close()
-	}
-
-	target := followLinks(path)
-	folder, _ := filepath.Split(target)
-	temporary, err := os.OpenFile(folder+".savant-"+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	// Opening refuses a folder or a read-only file, which a rename would not. For a new
+	// file, it shows what permissions the user's files get, and where a link leads.
+	_, absent := os.Stat(path)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
 	if err != nil {
 		return fileError("write", path, err)
 	}
-	discard := func() {
-		temporary.Close()
-		os.Remove(temporary.Name())
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return fileError("write", path, err)
 	}
-	defer discard()
-	defer context.AfterFunc(ctx, discard)() // after Ctrl-C, the process may end before this function does
-
-	if old != nil {
-		_ = temporary.Chmod(old.Mode().Perm()) // some file systems have no permissions to keep
+	if !info.Mode().IsRegular() { // a device or a pipe cannot be replaced
+		return content(namedWriter{file, path})
 	}
-	if err := content(namedWriter{temporary, path}); err != nil {
-		return err
-	}
-	if err = errors.Join(temporary.Sync(), temporary.Close(), ctx.Err()); err == nil {
-		err = os.Rename(temporary.Name(), target)
+	file.Close()
+	target, err := filepath.EvalSymlinks(path)
+	if err == nil && errors.Is(absent, fs.ErrNotExist) {
+		err = os.Remove(target)
 	}
 	if err != nil {
 		return fileError("write", path, err)
 	}
-	return nil
+
+	from, to := io.Pipe()
+	stored := make(chan error)
+	go func() {
+		err := atomic.WriteFile(target, from)
+		from.CloseWithError(err)
+		stored <- err
+	}()
+	// After Ctrl-C the process may end before content does, and the temporary file must be gone by then.
+	defer context.AfterFunc(ctx, func() { to.CloseWithError(ctx.Err()) })()
+	err = content(namedWriter{to, path})
+	to.CloseWithError(errors.Join(err, ctx.Err()))
+	if failure := <-stored; err == nil && failure != nil {
+		return fileError("write", path, failure)
+	}
+	if err == nil {
+		_ = os.Chmod(target, info.Mode().Perm()) // some file systems have no permissions to keep
+	}
+	return err
 }
 
-// followLinks returns the file that path leads to, which need not exist. The
-// paths are not cleaned, as ".." after a linked folder is not that folder's name undone.
-func followLinks(path string) string {
-	for {
-		link, err := os.Readlink(path)
-		if err != nil {
-			return path
-		}
-		if folder, _ := filepath.Split(path); !filepath.IsAbs(link) {
-			link = folder + link
-		}
-		path = link
-	}
+// saveFile is replaceFile for content that is at hand.
+func saveFile(ctx context.Context, path string, data []byte) error {
+	return replaceFile(ctx, path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
 }
 
 // namedWriter reports a failure under the user's own path.

@@ -3,10 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"maps"
-	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -41,34 +37,17 @@ func (a *app) site(ctx context.Context, names []string, folder string) error {
 	if given, fixed := a.readingLimits.OrDefault(), budget.DefaultReading; given.Source > fixed.Source || given.Nesting > fixed.Nesting || given.File > fixed.File {
 		return mistake("a site runs in its readers' browsers, where the limits cannot be raised").WithHint("`savant serve` takes these flags")
 	}
-	if err := refuseForeignFiles(folder, []string{"index.html"}); err != nil { // before the wait for a build
+	if err := refuseForeignFiles(folder, map[string][]byte{"index.html": nil}); err != nil && !holdsSite(folder) { // before the wait for a build
 		return err
 	}
 	files, err := web.Site(ctx, a.offer(names, api.DefaultLimits), func() { a.note("compiling the calculator's WebAssembly") })
 	if err != nil {
 		return err
 	}
-	if err := refuseForeignFiles(folder, slices.Sorted(maps.Keys(files))); err != nil {
-		return err
-	}
-	if err := replaceFolder(ctx, folder, files); err != nil {
+	if err := writeSite(ctx, folder, files); err != nil {
 		return err
 	}
 	fmt.Fprintf(a.stdout, "Wrote the calculator to %s\n", printable(folder))
 	a.note("put the folder on any static host; a browser will not run it straight from the disk")
-	return nil
-}
-
-// refuseForeignFiles keeps a site from replacing anything but an earlier site.
-func refuseForeignFiles(folder string, names []string) error {
-	if old, _ := os.ReadFile(filepath.Join(folder, web.CatalogName)); web.IsSite(old) {
-		return nil
-	}
-	for _, name := range names {
-		path := filepath.Join(folder, filepath.FromSlash(name))
-		if _, err := os.Lstat(path); err == nil {
-			return mistake("the site would overwrite %s, which is not from an earlier site", path).WithHint("name a new folder with --out")
-		}
-	}
 	return nil
 }

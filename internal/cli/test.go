@@ -82,6 +82,7 @@ func (a *app) test(ctx context.Context, f *questionFlags, names []string, settin
 		tested := testedModel{Name: name}
 		model, err := a.loadModel(name)
 		if err == nil {
+			a.filesRead = append(a.filesRead, model.Files...)
 			err = run.check(ctx, &tested, a.request(&f.engine, model, sweep.Query{Settings: settings}))
 		}
 		if ctx.Err() != nil {

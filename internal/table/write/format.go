@@ -9,7 +9,9 @@ type Format struct {
 	Audience   Audience
 	Write      func(w io.Writer, t *Table, o Options) error
 	// Escape keeps text from becoming markup. Only the formats that whole pages are written in have it.
-	Escape   func(text string) string
+	Escape func(text string) string
+	// OwnLines is a pattern for every line that a format for pages writes, to tell its output from a page with prose.
+	OwnLines string
 	Shades   bool // it can colour a cell
 	IsBinary bool
 }
@@ -37,10 +39,10 @@ func Formats() []Format {
 		{Name: "json", Extensions: []string{".json"}, Audience: Programs, Write: writeJSON},
 		{Name: "csv", Extensions: []string{".csv"}, Audience: Spreadsheets, Write: rearranging(separatedBy(','), false)},
 		{Name: "tsv", Extensions: []string{".tsv", ".tab"}, Audience: Spreadsheets, Write: rearranging(separatedBy('\t'), false)},
-		{Name: "markdown", Extensions: []string{".md", ".markdown"}, Write: rearranging(writeMarkdown, true), Escape: escapeMarkdown},
-		{Name: "wikitext", Extensions: []string{".wiki", ".wikitext", ".mediawiki"}, Write: wikitext.write, Escape: escapeWikitext, Shades: true},
-		{Name: "bbcode", Extensions: []string{".bbcode", ".bb"}, Write: bbcode.write},
-		{Name: "html", Extensions: []string{".html", ".htm", ".xhtml"}, Write: htmlMarkup.write, Escape: escapeHTML, Shades: true},
+		{Name: "markdown", Extensions: []string{".md", ".markdown"}, Write: rearranging(writeMarkdown, true), Escape: escapeMarkdown, OwnLines: `\|.*\||\*\*.*\*\*`},
+		{Name: "wikitext", Extensions: []string{".wiki", ".wikitext", ".mediawiki"}, Write: wikitext.write, Escape: escapeWikitext, Shades: true, OwnLines: `\{\| class="wikitable" style="text-align: \w+"|[|!].*`},
+		{Name: "bbcode", Extensions: []string{".bbcode", ".bb"}, Write: bbcode.write, OwnLines: `\[/?(table|tr|b|color)\b.*`},
+		{Name: "html", Extensions: []string{".html", ".htm", ".xhtml"}, Write: htmlMarkup.write, Escape: escapeHTML, Shades: true, OwnLines: `<table style="text-align: \w+">|<(/table|tr|caption)\b.*`},
 		{Name: "xlsx", Extensions: []string{".xlsx"}, Audience: Spreadsheets, Write: writeWorkbook, Shades: true, IsBinary: true},
 	}
 }
