@@ -220,15 +220,6 @@ func TestTheServerStaysUpUnderAHundredMixedClients(t *testing.T) {
 	expectReply(t, url, "x = 6 * 7", "42")
 }
 
-func TestASiteHoldsDataAsPlainText(t *testing.T) {
-	const inShiftJIS = "name,cost\n\x8d\x95\x82\xa2\x8c\x95,3\n"
-	c := &catalog{Models: []*entry{{Source: api.Source{Files: map[string][]byte{"d.csv": []byte(inShiftJIS)}, Reading: api.Reading{Encoding: "shift_jis"}}}}}
-	must(0, c.convertToText())
-	if got := c.Models[0]; string(got.Files["d.csv"]) != "name,cost\n黒い剣,3\n" || got.Reading.Encoding != "" {
-		t.Errorf("got %+v", got)
-	}
-}
-
 func TestTheCatalogHoldsAModelsFilesAndNoPath(t *testing.T) {
 	folder := t.TempDir()
 	for name, text := range map[string]string{"m.savant": "## Mine\n\ndata D from \"d.csv\"\n", "d.csv": "a,b\n1,2\n", "private.txt": "no"} {

@@ -9,7 +9,7 @@ import (
 	"path"
 
 	"github.com/savant/savant/internal/query/report"
-	"github.com/savant/savant/internal/web/api"
+	"github.com/savant/savant/internal/table/xlsx"
 	"github.com/savant/savant/internal/web/wasm"
 )
 
@@ -20,7 +20,7 @@ func Site(ctx context.Context, offer Offer, building func()) (map[string][]byte,
 	if err != nil {
 		return nil, err
 	}
-	if err := c.convertToText(); err != nil {
+	if err := c.unpackWorkbooks(); err != nil {
 		return nil, err
 	}
 	engine, err := wasm.Files(ctx, building)
@@ -52,18 +52,18 @@ func gzipped(data []byte) []byte {
 	return packed.Bytes()
 }
 
-// convertToText saves the WebAssembly from workbooks and rare encodings, which it cannot read.
-// A file is read by its content, so it keeps its name.
-func (c *catalog) convertToText() error {
+// unpackWorkbooks spares a reader the part of the engine that reads workbooks.
+func (c *catalog) unpackWorkbooks() (err error) {
 	for _, e := range c.Models {
 		for name, data := range e.Files {
-			text, err := api.AsText(name, data, e.Reading.Options(e.limits))
+			if !xlsx.IsWorkbook(data) {
+				continue
+			}
+			e.Files[name], err = xlsx.Unpack(data, e.limits.OrDefault().Unpacked)
 			if err != nil {
 				return err
 			}
-			e.Files[name] = []byte(text)
 		}
-		e.Reading.Encoding = ""
 	}
 	return nil
 }

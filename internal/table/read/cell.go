@@ -39,6 +39,7 @@ const (
 	decimalComma                   // "1,234" is a little over 1, and "1.234" over 1000
 	sharedUnit                     // its column holds only numbers, so a word after one is a unit
 	adrift                         // its line of plain text has too few or too many cells to tell its column
+	faulty                         // a workbook has it as an error, or as a formula with no value
 	quoted                         // it is a JSON string
 	array                          // it is a JSON array
 	object                         // it is a JSON object

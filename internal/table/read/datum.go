@@ -79,9 +79,9 @@ func (c Cell) Fault() *diag.Error {
 	switch {
 	case c.detail != nil && c.detail.fault != nil:
 		return c.detail.fault
-	case c.is(quoted) || strings.IndexAny(c.Text, "#ENn") != 0 && !strings.EqualFold(c.Text, "-nan"):
-		return nil
-	case errorValue().MatchString(c.Text):
+	case c.is(faulty) && strings.HasPrefix(c.Text, "="):
+		return diag.Errorf(c.Span, "this cell's formula has never been calculated").WithHint("open the workbook in a spreadsheet, and save it")
+	case c.is(faulty), !c.is(quoted|typed) && strings.IndexAny(c.Text, "#ENn-") == 0 && errorValue().MatchString(c.Text):
 		return diag.Errorf(c.Span, "this cell holds %s, which stands for a calculation that failed", c.Text).WithHint("put its value there")
 	}
 	return nil

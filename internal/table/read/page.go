@@ -1,12 +1,12 @@
 package read
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/table/charset"
+	"github.com/savant/savant/internal/table/xlsx"
 )
 
 // Page is a file and the tables in it.
@@ -29,12 +29,9 @@ func Read(name string, data []byte, opts Options) (*Page, error) {
 		return nil, err
 	}
 	page := &Page{File: &diag.File{Name: name}}
-	switch {
-	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+	if xlsx.IsWorkbook(data) {
 		page.Tables, err = readWorkbook(name, data, opts.Limits.OrDefault().Unpacked)
-	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
-		err = fmt.Errorf("%s is an old or password-protected workbook; save it as a plain xlsx or as CSV", name)
-	default:
+	} else {
 		err = page.readText(data, opts)
 	}
 	switch {

@@ -1,5 +1,3 @@
-//go:build !wasm
-
 package read
 
 import (
@@ -85,8 +83,11 @@ func sheetTable(file *diag.File, sheet xlsx.Sheet, room *cellRoom) (*Table, erro
 	}
 	for _, cell := range sheet.Cells {
 		read := &table.Rows[cell.Row][cell.Column]
-		if *read = storedCell(cell.Text, diag.Span{}); cell.IsNumber {
+		*read = storedCell(cell.Text, diag.Span{})
+		if cell.IsNumber {
 			read.traits = typed
+		} else if cell.IsFaulty {
+			read.traits = faulty
 		}
 	}
 	var text strings.Builder

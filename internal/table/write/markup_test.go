@@ -145,7 +145,6 @@ func TestTextNeverBecomesMarkup(t *testing.T) {
 	}
 }
 
-// The workbooks are read by excelize, which shares nothing with their writer.
 func opened(t *testing.T, table *Table, look Look) *excelize.File {
 	t.Helper()
 	book, err := excelize.OpenReader(strings.NewReader(arranged(t, "xlsx", table, look)))
@@ -180,6 +179,14 @@ func TestAWorkbookKeepsTextAsText(t *testing.T) {
 		if formula, _ := book.GetCellFormula("Table", cellName(1, j)); got != want || kind != wantKind || formula != "" {
 			t.Errorf("%q is read as %q, of kind %d, with formula %q", cell.Text, got, kind, formula)
 		}
+	}
+}
+
+func TestAWorkbookShowsOdds(t *testing.T) {
+	table := Plain([]string{"drop"}, slices.Values([][]Cell{{{Kind: Number, Text: "0.0078125", Value: num.Frac(1, 128)}}}))
+	table.Formats = []num.Format{{Kind: num.Odds}}
+	if got, err := opened(t, table, Look{}).GetCellValue("Table", "A2"); got != "1 in 128" {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/savant/savant/internal/table/charset"
 	"github.com/savant/savant/internal/table/read"
 	"github.com/savant/savant/internal/table/write"
+	"github.com/savant/savant/internal/table/xlsx"
 )
 
 // pastedName stands for a pasted table in messages.
@@ -37,13 +38,13 @@ func (a *asker) decode(args struct {
 	Bytes    []byte
 	Encoding string
 }) (textReply, error) {
-	text, err := AsText(cmp.Or(args.Name, "the file"), args.Bytes, read.Options{Encoding: args.Encoding, Limits: a.limits.Reading})
+	text, err := asText(cmp.Or(args.Name, "the file"), args.Bytes, read.Options{Encoding: args.Encoding, Limits: a.limits.Reading})
 	return textReply{text}, err
 }
 
-// AsText returns a file as clean text. The tables of a workbook become CSV, with a blank line between them.
-func AsText(name string, data []byte, options read.Options) (string, error) {
-	if !bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+// asText returns a file as clean text. The tables of a workbook become CSV, with a blank line between them.
+func asText(name string, data []byte, options read.Options) (string, error) {
+	if !xlsx.IsWorkbook(data) {
 		return charset.Decode(name, data, options.Encoding)
 	}
 	page, err := read.Read(name, data, read.Options{Limits: options.Limits})

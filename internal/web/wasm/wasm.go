@@ -30,7 +30,7 @@ const (
 )
 
 // parts has the build tag of each WebAssembly file. The page loads the others only when they are needed.
-var parts = map[string]string{Engine: "", "savant-check.wasm": "check", "savant-fit.wasm": "fit"}
+var parts = map[string]string{Engine: "", "savant-check.wasm": "check", "savant-fit.wasm": "fit", "savant-workbook.wasm": "workbook"}
 
 const (
 	module  = "github.com/savant/savant"

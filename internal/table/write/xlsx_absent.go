@@ -1,0 +1,12 @@
+//go:build wasm && !workbook
+
+package write
+
+import (
+	"errors"
+	"io"
+)
+
+func writeWorkbook(io.Writer, *Table, Options) error {
+	return errors.New("this part of the engine cannot write a workbook")
+}

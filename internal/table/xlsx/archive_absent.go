@@ -1,0 +1,9 @@
+//go:build wasm && !workbook
+
+package xlsx
+
+import "errors"
+
+func readArchive([]byte, int64) ([]Sheet, error) {
+	return nil, errors.New("this part of the engine cannot read a workbook")
+}
