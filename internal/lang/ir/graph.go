@@ -10,11 +10,14 @@ type Graph struct {
 	bodies  map[*Def]*Expr
 	depends map[[2]*Def]bool
 	rolls   map[*Def]bool
+	// found numbers the searches that first came upon each definition. None reaches one that a later search found.
+	found    map[*Def]int
+	searches int
 }
 
 // NewGraph returns the graph in which each definition in bodies has that body in place of its own.
 func NewGraph(bodies map[*Def]*Expr) *Graph {
-	return &Graph{bodies: bodies, depends: map[[2]*Def]bool{}, rolls: map[*Def]bool{}}
+	return &Graph{bodies: bodies, depends: map[[2]*Def]bool{}, rolls: map[*Def]bool{}, found: map[*Def]int{}}
 }
 
 // Body returns the definition's body in this graph.
@@ -39,15 +42,37 @@ func (g *Graph) DependsOn(def, target *Def) bool {
 	return answer
 }
 
+// discover gives def and all that it mentions the number of the current search, unless they have one.
+func (g *Graph) discover(def *Def) {
+	if def == nil || g.found[def] != 0 {
+		return
+	}
+	g.found[def] = g.searches
+	g.discover(def.Shares)
+	Walk(g.Body(def), func(e *Expr) bool {
+		g.discover(e.Def)
+		return true
+	})
+}
+
 // Reaches is DependsOn for a call of def that replaces the given definitions.
 func (g *Graph) Reaches(def, target *Def, replaced []*Def) bool {
 	type visit struct {
 		def      *Def
 		replaced string
 	}
+	g.searches++
+	g.discover(def)
+	targetFound := g.found[target]
+	if targetFound == 0 {
+		return false
+	}
 	seen := map[visit]bool{}
 	var search func(def *Def, replaced []*Def, key string) bool
 	search = func(def *Def, replaced []*Def, key string) bool {
+		if g.found[def] < targetFound {
+			return false
+		}
 		if slices.Contains(replaced, def) || slices.Contains(replaced, def.Shares) || seen[visit{def, key}] || seen[visit{def, ""}] {
 			return false
 		}

@@ -77,12 +77,12 @@ func (l *linker) checkBareRolls(def *ir.Def) {
 }
 
 // checkFixedRoll reports a statistic or a repeatable roll whose only randomness has already been rolled.
-func (l *linker) checkFixedRoll(e *ir.Expr, in *ir.Def, rolled ir.VarSet) {
-	fixed := e.Free.Within(rolled)
-	if len(fixed) == 0 {
+func (l *linker) checkFixedRoll(e *ir.Expr, in *ir.Def, rolled *ir.VarSetBuilder) {
+	i := slices.IndexFunc(e.Free, rolled.Has)
+	if i < 0 {
 		return
 	}
-	v := fixed[0]
+	v := e.Free[i]
 	err := diag.Errorf(e.Span, "there is nothing left to roll here: `%s` already holds one value", v.Name)
 	switch {
 	case slices.Contains(in.Origin.Params, v):
@@ -96,13 +96,17 @@ func (l *linker) checkFixedRoll(e *ir.Expr, in *ir.Def, rolled ir.VarSet) {
 }
 
 // rolledVariables returns, for each definition, the variables that can hold the result of a roll.
-func (l *linker) rolledVariables() map[*ir.Def]ir.VarSet {
-	rolled := map[*ir.Def]ir.VarSet{}
+func (l *linker) rolledVariables() map[*ir.Def]*ir.VarSetBuilder {
+	rolled := map[*ir.Def]*ir.VarSetBuilder{}
+	for _, def := range l.defs {
+		rolled[def] = &ir.VarSetBuilder{}
+	}
 	changed := true
 	mark := func(def *ir.Def, vars ...*ir.Var) {
-		before := len(rolled[def])
-		rolled[def] = rolled[def].With(vars...)
-		changed = changed || len(rolled[def]) > before
+		for _, v := range vars {
+			changed = changed || !rolled[def].Has(v)
+			rolled[def].Add(v)
+		}
 	}
 	for changed {
 		changed = false
