@@ -36,6 +36,9 @@ func (w *writer) input(def *ir.Def) string {
 	if !w.isOpen(def) {
 		fields = append(fields, "is_fixed = true")
 	}
+	if w.isFollower(def) {
+		fields = append(fields, "follows = "+quoted(w.names[def.Shares]))
+	}
 	body := w.graph.Body(def)
 	if body.Op == ir.OpAdmit && w.tables[body] == nil {
 		body = body.Args[0]

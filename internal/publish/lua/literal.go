@@ -99,6 +99,9 @@ func literal(v value.Value, tables map[*value.Shape]string) (c code, ok bool) {
 	case value.KindBool:
 		return code{text: v.String(), binds: bindsLiteral}, true
 	case value.KindText:
+		if v.IsErrorCell() {
+			return call("faulty", quoted(v.Text())), true
+		}
 		return code{text: quoted(v.Text()), binds: bindsLiteral}, true
 	case value.KindList, value.KindRecord:
 	default:

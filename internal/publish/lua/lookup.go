@@ -73,6 +73,9 @@ func (p *plan) keysOf(query *ir.Def, isKey func(*ir.Def) bool) (keys []*ir.Def, 
 	p.descend(query.Body, func(e *ir.Expr) bool {
 		// A key is held at one value, so it would not follow a replacement of something that it depends on.
 		def := e.Def
+		if p.isFollower(def) {
+			obstacle = fmt.Sprintf("the used models give `%s` different defaults, and a look-up table has only one; declare it again, or fix it", def.Name)
+		}
 		follows := slices.IndexFunc(replaced, func(target *ir.Def) bool { return target != def && p.graph.DependsOn(def, target) })
 		if !p.isOpen(def) && (follows >= 0 || !isKey(def)) {
 			return true

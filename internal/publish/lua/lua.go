@@ -115,12 +115,6 @@ func build(ctx context.Context, request Request) (*Module, error) {
 			return reason != ""
 		})
 	}
-	for _, def := range p.reach(defsOf(results)...).defs {
-		if def.Shares != nil && graph.Body(def) == def.Body {
-			return nil, diag.Errorf(def.Span, "the used models give `%s` different defaults, and a module has only one", def.Name).
-				WithHint("declare the input again in the model that uses them, or give it a value")
-		}
-	}
 	module.IsEmpty = len(results) == 0
 	module.Text = newWriter(p, results).module(module.LeftOut)
 	return module, nil

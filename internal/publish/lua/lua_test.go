@@ -96,7 +96,7 @@ func TestModulesMatchTheReferenceTables(t *testing.T) {
 // Each check of the language's own tests, and of each built-in model, becomes a result that must be true.
 func TestTheEnginesChecksHoldInLua(t *testing.T) {
 	files := slices.Concat(must(filepath.Glob("testdata/*.savant")), must(filepath.Glob("../../../models/crawl/spells-*.savant")))
-	for _, name := range []string{"values", "blocks", "replacement", "chance", "pools"} {
+	for _, name := range []string{"values", "blocks", "replacement", "chance", "pools", "tables"} {
 		files = append(files, "../../engine/eval/testdata/language/"+name+".savant")
 	}
 	for _, file := range files {
@@ -295,6 +295,30 @@ func TestAPageOfPlayedDiceEndsInFiguresOrAClearError(t *testing.T) {
 	if last := answers[len(answers)-1]; !strings.HasPrefix(last, "error") {
 		t.Errorf("the last call gives %s", last)
 	}
+}
+
+func TestUsedModelsKeepTheirDefaultsAndCellsTheirErrors(t *testing.T) {
+	folder := t.TempDir()
+	for name, text := range map[string]string{
+		"old.savant": "input odds: 1..99 = 24\nx = 1 / odds\ny = prob(d(odds) == 1)",
+		"new.savant": "input odds: 1..99 = 16\nx = 1 / odds\ny = prob(d(odds) == 1)",
+		"gear.csv":   "name,weight\nrobe,1\nplate,#DIV/0!\n",
+		"both.savant": `use "old.savant" as old
+use "new.savant" as new
+data Gear from "gear.csv"
+input gear: Gear
+show all as fraction = [old.x, new.x, old.y, new.y]
+show is_light = gear.weight == 1
+show same = gear == Gear[2]`,
+	} {
+		must(0, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644))
+	}
+	expect(t, export(t, must(library.WithDisk().Load(filepath.Join(folder, "both.savant"))), Request{}), `
+all -> [1/24, 1/16, 1/24, 1/16]
+all|odds=8 -> [1/8, 1/8, 1/8, 1/8]
+is_light -> true
+is_light|gear=plate -> error: a cell of the column weight holds #DIV/0!
+same|gear=plate -> true`)
 }
 
 func TestATableHasABoundedSize(t *testing.T) {

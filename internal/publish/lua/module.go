@@ -27,7 +27,7 @@ const declarations = `local show, left_out, input, define, formula, remembered, 
 -- The runtime, at the end, provides these.
 local N, about, between, floor, ceil, trunc, round, round_even, min, max, clamp, abs, sign
 local sqrt, ln, log2, log10, exp, equal, compare, plus, truth, text, split, join, fail
-local list, record, rows, row, range, in_range, contains, changed, items, each, flatten
+local list, record, faulty, rows, row, range, in_range, contains, changed, items, each, flatten
 local len, sort, reverse, sum, product, count, any, all, with, apply, value_of, admit, look_up, roll, statistic`
 
 // reservedNames are those that a definition's code may use, so that no variable can have them.

@@ -75,6 +75,11 @@ func (p *plan) isOpen(def *ir.Def) bool {
 	return def.Kind == ir.DefInput && p.graph.Body(def) == def.Body && named != nil && named.Def == def
 }
 
+// isFollower reports whether an input has a default of its own until another model's input of its name is given.
+func (p *plan) isFollower(def *ir.Def) bool {
+	return def.Shares != nil && p.graph.Body(def) == def.Body
+}
+
 // settle decides what is hard, and fills the tables. Only recursion needs more than one round.
 func (p *plan) settle(results []result) {
 	roots := defsOf(results)

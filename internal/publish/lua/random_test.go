@@ -38,7 +38,7 @@ func (g *generator) number(depth int) string {
 	local := fmt.Sprint("v", g.Int64())
 	return g.fill(depth,
 		"($n + $n)", "($n - $n)", "($n * $n)", "($n / $n)", "($n - $n * $n + $n)", "($n mod $n)", "(-$n)", "($n^2)", "($n + $c)", "($c * $n)",
-		g.among("floor", "ceil", "trunc", "round", "round_even")+g.among("($n)", "($n / 2)", "($n, 0.01)", "($n, 5)"),
+		g.among("floor", "ceil", "trunc", "round", "round_even")+g.among("($n)", "($n / 2)", "($n, 0.01)", "($n, step = 5)", "($n, places = 1)"),
 		"min($n, $n, $n)", "max($n, $n)", "abs($n)", "sign($n)", "clamp($n, -3, 40.5)",
 		"floor(50 * "+g.among("log2", "log10", "ln", "sqrt")+"(1 + abs($n)))", "sqrt(abs($n))", "(1.5^clamp($n, -4, 4))",
 		"(if $c then $n else $n)", "(case { $c: $n, $c: $n, else: $n })", "sum($l)", "len($l)", "max($l)", "$l[1]", "{a: $n, b: $n}.b",

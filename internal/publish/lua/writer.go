@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 )
@@ -65,20 +64,9 @@ func (w *writer) addWhatIsOnlyNamed() {
 	for _, input := range w.model.Inputs {
 		add(w.model.Definition(input.Name).Def)
 	}
-	known := slices.Clone(w.needed.defs)
-	for _, name := range w.model.Names() {
-		known = append(known, w.model.Definition(name).Def)
-	}
 	for _, def := range slices.Clone(w.needed.defs) {
-		domain := def.Domain
-		if domain != nil && domain.Kind == ir.DomainData {
-			table := &ir.Def{Kind: ir.DefData, Name: domain.Table, Body: ir.Const(diag.Span{}, value.List(domain.Choices))}
-			i := slices.IndexFunc(known, func(other *ir.Def) bool { return w.shapeOfRows(other) == domain.Choices[0].Shape() })
-			if i >= 0 {
-				table = known[i]
-			}
-			known = append(known, table)
-			add(table)
+		if def.Domain != nil && def.Domain.Kind == ir.DomainData {
+			add(def.Domain.Source)
 		}
 	}
 }

@@ -65,9 +65,12 @@ local function parse(written)
 	return exponent == 0 and N(n) or N(n) * N(10) ^ exponent
 end
 
+-- Gives a field of a record without reading it, so that a cell with an error in it is just its text.
+local function as_held(of, name) return of[3][name] or rawget(of, name) end
+
 -- A data table's row stands for its first field.
 local function key_of(v)
-	if getmetatable(v) == Record and v[2] then return v[v[1][1]] end
+	if getmetatable(v) == Record and v[2] then return as_held(v, v[1][1]) end
 	return v
 end
 

@@ -111,7 +111,7 @@ local function describe(v, write_number, is_inside)
 	local kind, parts = getmetatable(v), {}
 	if kind ~= List and kind ~= Record then return write_number(N(v)) end
 	for i, part in ipairs(kind == List and v or v[1]) do
-		parts[i] = kind == List and describe(part, write_number, true) or part .. ": " .. describe(v[part], write_number, true)
+		parts[i] = kind == List and describe(part, write_number, true) or part .. ": " .. describe(as_held(v, part), write_number, true)
 	end
 	return string.format(kind == List and "[%s]" or "{%s}", table.concat(parts, ", "))
 end
@@ -122,7 +122,7 @@ local function exactly(v)
 	local kind, parts = getmetatable(v), {}
 	if kind == Number then return string.format(v.d and "%.0f/%.0f" or "%.17g to %.17g", v.n or v.lo, v.d or v.hi) end
 	for i, part in ipairs(kind == List and v or v[1]) do
-		parts[i] = kind == List and exactly(part) or exactly(part) .. exactly(v[part])
+		parts[i] = kind == List and exactly(part) or exactly(part) .. exactly(as_held(v, part))
 	end
 	return (kind == List and "[" or v[2] and "<" or "{") .. table.concat(parts, ",") .. "]"
 end

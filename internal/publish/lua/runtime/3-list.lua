@@ -1,4 +1,5 @@
--- Lists and records. A record keeps the names of its fields at [1], and at [2] whether it is a table's row.
+-- Lists and records. A record keeps the names of its fields at [1], at [2] whether it is a table's row,
+-- and at [3] the cells that hold an error, such as #DIV/0!, which it is a mistake to read.
 
 local function stored(v) return type(v) == "number" and N(v) or v end
 
@@ -7,26 +8,35 @@ function list(values)
 	return setmetatable(values, List)
 end
 
+local Fault = {}
+
+function faulty(cell) return setmetatable({ cell }, Fault) end
+
+local function put_field(into, name, v)
+	if getmetatable(v) == Fault then into[3][name] = v[1] else into[name] = stored(v) end
+end
+
 function record(names_and_values)
-	local made = { {}, false }
+	local made = { {}, false, {} }
 	for i = 1, #names_and_values, 2 do
 		table.insert(made[1], names_and_values[i])
-		made[names_and_values[i]] = stored(names_and_values[i + 1])
+		put_field(made, names_and_values[i], names_and_values[i + 1])
 	end
 	return setmetatable(made, Record)
 end
 
 function Record.__index(of, name)
-	local v = rawget(of, tostring(name):lower())
-	if v == nil or not of[2] then fail("there is no field " .. tostring(name)) end
-	return v
+	local lower = tostring(name):lower()
+	if of[3][lower] then fail("a cell of the column " .. lower .. " holds " .. of[3][lower] .. ", so it cannot be used") end
+	if rawget(of, lower) == nil then fail("there is no field " .. tostring(name)) end
+	return rawget(of, lower)
 end
 
 function rows(lines)
 	local made, has_number_keys = {}, false
 	for i = 2, #lines do
-		local fields = { lines[1], true }
-		for j, name in ipairs(lines[1]) do fields[name] = stored(lines[i][j]) end
+		local fields = { lines[1], true, {} }
+		for j, name in ipairs(lines[1]) do put_field(fields, name, lines[i][j]) end
 		made[i - 1] = setmetatable(fields, Record)
 		has_number_keys = has_number_keys or getmetatable(key_of(fields)) == Number
 	end
@@ -56,7 +66,7 @@ local function order_of(a, b)
 	if kind == "text" then return order_of_texts(a, b) end
 	if kind == Record then
 		for _, name in ipairs(a[1]) do
-			if rawget(b, name) == nil or not equal(a[name], b[name]) then return nil end
+			if as_held(b, name) == nil or not equal(as_held(a, name), as_held(b, name)) then return nil end
 		end
 		return #a[1] == #b[1] and 0 or nil
 	end
@@ -79,7 +89,8 @@ local function position(within, index)
 	end
 	local found
 	for i, item in ipairs(within) do
-		if kind_of(item) == Record and equal(item[item[1][1]], index) then
+		local key = kind_of(item) == Record and as_held(item, item[1][1])
+		if kind_of(item) == Record and (equal(key, index) or item[2] and text(key) == index) then
 			found = found and fail(text("several rows have the key ", index)) or i
 		end
 	end
@@ -91,7 +102,8 @@ function List.__index(within, index) return rawget(within, position(within, inde
 function changed(whole, part, to)
 	local copy = {}
 	for key, v in pairs(whole) do copy[key] = v end
-	if kind_of(whole) == List then part, copy[Number] = position(whole, part), nil end
+	if kind_of(whole) == List then part = position(whole, part) end
+	if not (kind_of(to) == Record and to[2]) then copy[Number] = nil end -- a data table stays one while its items are rows
 	if whole[part] ~= nil then copy[part] = stored(to) end
 	return setmetatable(copy, getmetatable(whole))
 end
@@ -184,7 +196,7 @@ end
 -- Equal items keep their order, and records go by their fields in turn.
 function sort(within)
 	local function sortable(item)
-		return kind_of(item) == Record and each(item[1], function(name) return item[name] end) or item
+		return kind_of(item) == Record and each(item[1], function(name) return as_held(item, name) end) or item
 	end
 	local places = {}
 	for i = 1, #within do places[i] = i end

@@ -49,7 +49,7 @@ function admit(name, v)
 	if type(choices) == "function" then choices = choices() end
 	if spec.rows and key_of(v) ~= v then -- a row stays itself if it has this table's columns
 		local is_complete = true
-		for _, column in ipairs(choices[1][1]) do is_complete = is_complete and v[column] ~= nil end
+		for _, column in ipairs(choices[1][1]) do is_complete = is_complete and (as_held(v, column) or v[column]) ~= nil end
 		if is_complete then return v end
 	end
 	if choices then
@@ -82,6 +82,7 @@ local function work_out(m, name)
 	if formula[name] then return as_method(formula[name]) end
 	if data[name] then return table_named(name, data) end
 	if not input[name] then fail("the module defines no " .. tostring(name)) end
+	if m[1][input[name].follows] ~= nil then return value_of(m, input[name].follows) end
 	local default = input[name].default
 	if default == nil then fail(name .. " must be given") end
 	if type(default) == "function" then default = default(m) end
