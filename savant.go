@@ -5,21 +5,12 @@
 package savant
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"maps"
-	"math"
-	"math/big"
-	"reflect"
-	"slices"
-	"strconv"
 
-	"github.com/savant/savant/internal/base/budget"
-	"github.com/savant/savant/internal/base/diag"
-	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/library"
-	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/table/charset"
 )
 
@@ -76,48 +67,27 @@ type Set map[string]any
 // The work stops when ctx ends or, if ctx has no deadline, at the command line's time limit.
 // Its other limits apply too.
 func (m *Model) Eval(ctx context.Context, expression string, set Set) (*Result, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, newError(err)
+	r, err := m.request(ctx, set, expression)
+	if err != nil {
+		return nil, err
 	}
-	query := sweep.Query{Expressions: []string{expression}}
-	for _, name := range slices.Sorted(maps.Keys(set)) {
-		text, ok := spell(set[name])
-		if !ok {
-			return nil, newError(diag.Errorf(diag.Span{}, "`%s` cannot be set to the %T %[2]v", name, set[name]).
-				WithHint("use a bool, a string or a finite number"))
-		}
-		query.Settings = append(query.Settings, resolve.Setting{Name: name, Value: text})
-	}
-	var limits budget.Limits
-	if _, ok := ctx.Deadline(); ok {
-		limits.Time = -1
-	}
-	answers, err := query.Answer(ctx, m.model, eval.Options{Limits: limits})
+	answers, err := r.Eval(ctx)
 	if err != nil {
 		return nil, newError(err)
 	}
 	return &Result{answers[0]}, nil
 }
 
-// spell writes a Go value as it would be typed.
-func spell(x any) (string, bool) {
-	switch x := x.(type) {
-	case *big.Int:
-		return x.String(), x != nil
-	case *big.Rat:
-		return fmt.Sprint(x), x != nil
+// request asks for exact answers, in the time that ctx allows.
+func (m *Model) request(ctx context.Context, set Set, expressions ...string) (query.Request, error) {
+	r := query.Request{Model: m.model}.For(expressions...)
+	if _, ok := ctx.Deadline(); ok {
+		r.Limits.Time = -1
 	}
-	switch v := reflect.ValueOf(x); {
-	case v.Kind() == reflect.String:
-		return v.String(), true
-	case v.Kind() == reflect.Bool:
-		return strconv.FormatBool(v.Bool()), true
-	case v.CanInt():
-		return strconv.FormatInt(v.Int(), 10), true
-	case v.CanUint():
-		return strconv.FormatUint(v.Uint(), 10), true
-	case v.CanFloat():
-		return strconv.FormatFloat(v.Float(), 'f', -1, v.Type().Bits()), !math.IsNaN(v.Float()) && !math.IsInf(v.Float(), 0)
+	settings, err := query.GoSettings(set)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return r, newError(err)
 	}
-	return "", false
+	r.Settings = settings
+	return r, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/query/library"
 	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/table/write"
 	"github.com/savant/savant/models"
 )
 
@@ -73,7 +74,7 @@ func completeChoice(model *resolve.Model, typed string) ([]string, cobra.ShellCo
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	domain := model.Input(name).Domain
-	choices := report.Choices(domain)
+	choices := report.Choices(domain, write.Programs)
 	if domain.Kind == ir.DomainBool {
 		choices = []string{"false", "true"}
 	}

@@ -46,7 +46,7 @@ func (a *app) begin(cmd *cobra.Command, limits budget.Limits) error {
 	const leastMemory = 256 << 20
 	a.command, a.limits = cmd, limits
 	if a.watch != nil {
-		go a.watch(max(2*limits.Memory, leastMemory), limits.Time)
+		go a.watch(max(2*limits.Memory, leastMemory), limits.StageTime())
 	}
 	return a.settleDataReading(cmd)
 }

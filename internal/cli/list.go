@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/library"
-	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/table/write"
 	"github.com/savant/savant/models"
 )
@@ -40,7 +40,7 @@ func (a *app) listCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.present(cmd.Context(), &output, model.Files, modelView(report.Model(model)))
+			return a.present(cmd.Context(), &output, model.Files, modelView(query.Describe(model)))
 		},
 	}
 	registerModel(cmd, &name)
@@ -69,7 +69,7 @@ func builtinsView() (view, error) {
 	}, nil
 }
 
-func modelView(model report.ModelJSON) view {
+func modelView(model query.Description) view {
 	return view{
 		text: func(p *printer) { printModel(p, model) },
 		json: func() any { return model },
@@ -86,7 +86,7 @@ func modelView(model report.ModelJSON) view {
 	}
 }
 
-func printModel(p *printer, model report.ModelJSON) {
+func printModel(p *printer, model query.Description) {
 	p.line("%s", p.bold(printable(strings.TrimSuffix(model.Name+": "+model.Label, ": "))))
 	if model.Help != "" {
 		p.line("%s", printable(model.Help))
@@ -117,7 +117,7 @@ func printModel(p *printer, model report.ModelJSON) {
 }
 
 // describeInput gives the domain and the default, each cut to a length that leaves room for the label.
-func describeInput(in report.InputJSON) string {
+func describeInput(in query.Input) string {
 	text := shorten(in.Domain)
 	if in.Default != "" {
 		text += " = " + shorten(in.Default)

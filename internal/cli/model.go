@@ -70,7 +70,7 @@ func (a *app) loadQuery(name string, operands []string) (*resolve.Model, sweep.Q
 // loadModel gives the empty model for "".
 func (a *app) loadModel(name string) (*resolve.Model, error) {
 	source := library.WithDisk()
-	source.Reading = a.limited(a.dataReading)
+	source.Reading, source.Time = a.limited(a.dataReading), a.limits.StageTime()
 	switch name {
 	case "":
 		return source.Parse("", "")

@@ -92,7 +92,7 @@ func answerAll(requests <-chan []byte, out io.Writer, limits api.Limits) {
 	for request := range requests {
 		watching, stopWatching := context.WithCancel(context.Background())
 		go func() {
-			if budget.Watch(watching, limits.EngineMemory(), -1) != nil {
+			if budget.Watch(watching, limits.EngineMemory(), 0) != nil {
 				os.Exit(statusOutOfMemory)
 			}
 		}()

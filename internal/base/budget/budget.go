@@ -10,6 +10,7 @@ package budget
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 )
@@ -72,6 +73,12 @@ type Stop struct {
 func (s *Stop) Error() string { return s.Message }
 func (s *Stop) Unwrap() error { return s.Cause }
 
+// IsAbort reports whether work ended by the clock or by its context. That says nothing of the question, so no caller may choose by it.
+func IsAbort(err error) bool {
+	stop, stopped := errors.AsType[*Stop](err)
+	return stopped && stop.Limit == Time || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+}
+
 // Progress hears how far a stage of long work has come; total is 0 when it is not known.
 type Progress func(stage string, done, total int64)
 
@@ -107,6 +114,15 @@ func (limits Limits) OrDefault() Limits {
 	orDefault(&limits.Recursion, Default.Recursion)
 	orDefault(&limits.Depth, Default.Depth)
 	return limits
+}
+
+// StageTime returns how long a stage before the answers may take, such as loading a model, or 0 for no limit.
+// It is a second at least, so that a short limit on each cell of a table still lets the table begin.
+func (limits Limits) StageTime() time.Duration {
+	if limits.Time < 0 {
+		return 0
+	}
+	return max(limits.OrDefault().Time, time.Second)
 }
 
 func orDefault[T comparable](field *T, standard T) {

@@ -76,7 +76,7 @@ func TestAStageThatNoMeterCountsIsStopped(t *testing.T) {
 			runtime.Gosched()
 		}
 	}()
-	if stop := Watch(ctx, math.MaxInt64, time.Nanosecond); stop == nil || stop.Limit != Time {
+	if stop := Watch(ctx, math.MaxInt64, time.Millisecond); stop == nil || stop.Limit != Time {
 		t.Errorf("got %v", stop)
 	}
 }

@@ -23,7 +23,7 @@ func pulse() {
 
 // Watch returns as soon as the whole process passes a limit, or with nil when ctx ends.
 //
-// It may hold memory bytes, or less if the system would refuse that much. Unless stage is negative, it may compute
+// It may hold memory bytes, or less if the system would refuse that much. Unless stage is 0, it may compute
 // for that long with no Meter running, and on top of that for as long as Meters have run, since many answers
 // take long to lay out. Waiting for a file, a pipe or a network does not count.
 func Watch(ctx context.Context, memory int64, stage time.Duration) *Stop {
@@ -47,14 +47,14 @@ func Watch(ctx context.Context, memory int64, stage time.Duration) *Stop {
 		if MemoryInUse() > memory {
 			return &Stop{Limit: Memory, Message: "this command needs more than " + Size(memory) + " of memory"}
 		}
-		if stage < 0 || !othersCompute() {
+		if stage == 0 || !othersCompute() {
 			continue
 		}
 		sincePulse := time.Duration(unmetered.Add(int64(tick)))
 		if sincePulse == tick {
 			metered += tick
 		}
-		if sincePulse-metered > max(stage, time.Second) {
+		if sincePulse-metered > stage {
 			return &Stop{Limit: Time, Message: "reading, preparing or writing this takes longer than " + stage.String()}
 		}
 	}

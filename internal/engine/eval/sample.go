@@ -75,16 +75,25 @@ func (c compiler) sampled(e *ir.Expr) rolling {
 		run.chunks = (run.plays-1)/playsPerChunk + 1
 		// One chunk is played first, since each helper would find a plan again, or fail again to find it.
 		first, helpers := m.helper(ctx, 0), min(int64(runtime.GOMAXPROCS(0)), run.chunks-1)
-		counts := make([]outcomeCounts, 1+helpers)
-		if counts[helpers] = run.work(first, 1); run.failure != nil {
+		first.LimitWork(m.meter.Work)
+		counts := []outcomeCounts{run.work(first, 1)}
+		if m.meter.Work > 0 && run.failure == nil {
+			// Which helper plays a chunk is up to the cores, so all their work is charged now, by that of a second chunk.
+			warming := first.Spent()
+			counts = append(counts, run.work(first, 1))
+			m.meter.Spend(int(warming + (first.Spent()-warming)*(run.chunks-1)))
+		}
+		if run.failure != nil {
 			helpers = 0
 		} else if first.holdsLargeChain() {
 			helpers = min(helpers, 1)
 		}
 		var group sync.WaitGroup
-		for i := range int(helpers) {
+		rest := make([]outcomeCounts, helpers)
+		for i := range rest {
 			helper := m.helper(ctx, i)
-			group.Go(func() { counts[i] = run.work(helper, run.chunks) })
+			helper.LimitWork(0)
+			group.Go(func() { rest[i] = run.work(helper, run.chunks) })
 		}
 		group.Wait()
 		if run.failure != nil {
@@ -93,7 +102,7 @@ func (c compiler) sampled(e *ir.Expr) rolling {
 		}
 		m.gatherUnending()
 		mixer := dist.NewMixer(m.meter)
-		for _, count := range counts {
+		for _, count := range append(rest, counts...) {
 			for i, times := range count.times {
 				mixer.AddValue(dist.W(times), count.outcomes.Row(i)[0])
 			}

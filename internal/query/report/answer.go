@@ -67,8 +67,17 @@ func (a Answer) Summary(s Style) string {
 // Remark says how the Figure differs from the truth: that it is rounded, and
 // from what, or how accurate it is and why. It is "" for an exact figure in full.
 func (a Answer) Remark(s Style) string {
+	details := a.Details(s)
+	if a.Accuracy == num.Exact {
+		return details
+	}
+	return strings.TrimSuffix(a.Accuracy.String()+": "+details, ": ")
+}
+
+// Details is the Remark without the name of the accuracy.
+func (a Answer) Details(s Style) string {
 	if a.Accuracy != num.Exact {
-		return a.inexactRemark(s)
+		return a.inexactDetails(s)
 	}
 	if a.Dist != nil || !a.Figure(s).Rounded {
 		return ""
@@ -82,7 +91,7 @@ func (a Answer) Remark(s Style) string {
 	return "rounded"
 }
 
-func (a Answer) inexactRemark(s Style) string {
+func (a Answer) inexactDetails(s Style) string {
 	var details []string
 	if lo, hi, ok := a.ends(); ok && a.Accuracy == num.Sampled {
 		n := s.notation(a.Format, a.Accuracy, tableDigits)
@@ -101,10 +110,7 @@ func (a Answer) inexactRemark(s Style) string {
 	if reason := a.Reason(); reason != "" {
 		details = append(details, reason)
 	}
-	if len(details) == 0 {
-		return a.Accuracy.String()
-	}
-	return a.Accuracy.String() + ": " + strings.Join(details, "; ")
+	return strings.Join(details, "; ")
 }
 
 // sampleRemark gives the size of a sampled distribution, and the interval of its mean or else the widest of a chance.

@@ -28,6 +28,19 @@ func InputKey(domain *ir.Domain, v value.Value, audience write.Audience) write.C
 	return cell
 }
 
+// Choices returns the values of a domain that is a list or a data table, as they are typed, and nil for any other.
+func Choices(domain *ir.Domain, audience write.Audience) []string {
+	if domain.Kind != ir.DomainChoice && domain.Kind != ir.DomainData {
+		return nil
+	}
+	count, _ := domain.Len()
+	choices := make([]string, count)
+	for i := range choices {
+		choices[i] = InputKey(domain, domain.At(int64(i)), audience).Text
+	}
+	return choices
+}
+
 func cellOf(v value.Value, figure Figure) write.Cell {
 	switch v.Kind() {
 	case value.KindBool:
@@ -89,8 +102,8 @@ func (a *Answer) sketch(s Style) string {
 	if count == 2 && first.IsFalse() && last.IsTrue() {
 		return "true " + s.Chance(a.Dist.Probability(1), a.Accuracy).Marked()
 	}
-	if mean, ok := a.mean(); ok {
-		return fmt.Sprintf("mean %s (%s)", a.notationFor(s, write.People).number(mean).Marked(), n.span(first, last))
+	if mean, ok := a.Mean(); ok {
+		return fmt.Sprintf("mean %s (%s)", a.notationFor(s, write.People).number(mean).Marked(), a.Span(s))
 	}
 	var parts []string
 	for _, i := range likeliest(a.Dist, mostListed) {
@@ -100,6 +113,11 @@ func (a *Answer) sketch(s Style) string {
 		parts = append(parts, fmt.Sprintf("%d more", count-mostListed))
 	}
 	return strings.Join(parts, ", ")
+}
+
+// Span names the outcomes of a random answer, from its first to its last.
+func (a *Answer) Span(s Style) string {
+	return a.outcomeNotation(s, write.People).span(a.Dist.Value(0), a.Dist.Value(a.Dist.Len()-1))
 }
 
 // Table lays answers out for the formats that hold only tables. One distribution

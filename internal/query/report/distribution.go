@@ -59,7 +59,8 @@ func (a Answer) Distribution(s Style, mostRows int) Distribution {
 	return out
 }
 
-func (a Answer) mean() (num.Num, bool) {
+// Mean returns that of a random answer, if it has one.
+func (a Answer) Mean() (num.Num, bool) {
 	if !a.Dist.IsNumeric() {
 		return num.Num{}, false
 	}
@@ -71,7 +72,7 @@ func (a Answer) statistics(s Style) []Statistic {
 	const rootBits = 128
 	n := s.notation(a.Format, a.Accuracy, tableDigits)
 	var out []Statistic
-	if mean, ok := a.mean(); ok {
+	if mean, ok := a.Mean(); ok {
 		out = append(out, Statistic{"mean", n.number(mean)})
 	}
 	if variance, ok := a.Dist.Variance(); ok {

@@ -79,7 +79,7 @@ func (a Answer) headJSON(s Style) AnswerJSON {
 	out := AnswerJSON{Expression: a.Expression, Accuracy: a.Accuracy.String(), Reason: a.Reason(), Samples: a.Samples}
 	out.Label, out.Notes = cmp.Or(a.Label, a.Description), diag.Wording(nil).Notes(a.Notes())
 	if a.Dist != nil {
-		if mean, ok := a.mean(); ok {
+		if mean, ok := a.Mean(); ok {
 			out.Mean = a.inFull(value.Number(mean))
 		}
 		return out

@@ -12,6 +12,7 @@ import (
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // Scope is what the values of an axis are read against.
@@ -65,7 +66,7 @@ func (s Scope) parseAxis(ctx context.Context, text string, keepsStep bool) (*Axi
 		return p.axis, p.addDomain(p.span(0, name))
 	}
 	pieces := splitOutside(values, ',')
-	if p.axis.domain != nil && slices.Contains(report.Choices(p.axis.domain), values) {
+	if p.axis.domain != nil && slices.Contains(report.Choices(p.axis.domain, write.Programs), values) {
 		pieces = []string{values} // one choice, even if it has a comma in it
 	}
 	start := len(name) + 1
@@ -182,7 +183,7 @@ func cutForeignRange(text string) (from, to string, ok bool) {
 
 // mayBeWords reports whether text is more likely a text without quotes, or a misspelt choice, than a faulty expression.
 func (p *axisParser) mayBeWords(text string) bool {
-	hasChoices := p.axis.domain != nil && len(report.Choices(p.axis.domain)) > 0
+	hasChoices := p.axis.domain != nil && len(report.Choices(p.axis.domain, write.Programs)) > 0
 	return hasChoices && !strings.ContainsAny(text, "([") || resolve.MayBeWords(p.Model.Definition(p.axis.Name).Def, text) && !strings.Contains(text, "[")
 }
 

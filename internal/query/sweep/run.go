@@ -223,3 +223,23 @@ func (w *worker) describe() (place diag.Span, where string) {
 	}
 	return place, strings.Join(settings, ", ")
 }
+
+// Affordable returns how many such tables some steps of work would pay for, or 0 if that is plainly not two.
+// It goes by the first, the middle and the last case on one machine, so the cores make no difference.
+// The first case also pays for what all the cases share.
+func (t *Table) Affordable(ctx context.Context, steps int64) float64 {
+	const stepsAround = 200 // what a cell costs outside the engine
+	s := t.sweep
+	options, cases := s.options, combinations(s.levels())
+	options.Limits.Time, options.Limits.Work = -1, steps/2
+	w := s.newWorker(options, t.style, write.People)
+	var spent [3]float64
+	for i, position := range []int{0, cases / 2, cases - 1} {
+		if w.fill(ctx, &chunk{start: position, end: position + 1}) != nil {
+			return 0
+		}
+		spent[i] = float64(w.machine.Spent() + stepsAround)
+		w.machine.LimitWork(steps/int64(cases) + 1)
+	}
+	return max(float64(steps)-spent[0], 0) / (float64(cases) * (spent[1] + spent[2]) / 2)
+}

@@ -14,9 +14,10 @@ import (
 	"maps"
 
 	"github.com/savant/savant/internal/base/diag"
-	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // samples is how many plays the method "sample" takes.
@@ -40,13 +41,10 @@ type reply struct {
 
 // asker is a request, ready to be answered.
 type asker struct {
-	ctx      context.Context
-	model    *resolve.Model    // nil for an operation that takes none
-	mainFile string            // the model's own file, as places name it
-	settings []resolve.Setting // of inputs
-	limits   Limits
-	options  eval.Options
-	style    report.Style
+	query.Request // whose Model is nil for an operation that takes none
+	ctx           context.Context
+	mainFile      string // the model's own file, as places name it
+	limits        Limits
 }
 
 type operation struct {
@@ -144,23 +142,24 @@ func (e *Engine) answer(ctx context.Context, r *request, body []byte) (any, erro
 	if !known {
 		return nil, fmt.Errorf("there is no operation %q", r.Op)
 	}
-	a := &asker{ctx: ctx, limits: e.limits, options: eval.Options{Limits: e.limits.Answer}, style: report.Style{Fraction: r.Fractions, Everyday: true}}
+	a := &asker{ctx: ctx, limits: e.limits}
+	a.Request = query.Request{Limits: e.limits.Answer}.Shown(report.Style{Fraction: r.Fractions, Everyday: true}, write.People)
 	switch r.Method {
 	case "", "exact":
 	case "float":
-		a.options.Float = true
+		a.Float = true
 	case "sample":
-		a.options.Samples = samples
+		a.Samples = samples
 	default:
 		return nil, mistake("there is no method %q", r.Method).WithHint("it can be exact, float or sample")
 	}
 	if op.takesModel {
 		var err error
-		if a.model, err = e.load(r.Model, r.Data); err != nil {
+		if a.Model, err = e.load(r.Model, r.Data); err != nil {
 			return nil, err
 		}
 		a.mainFile = r.Model.path()
-		if a.settings, err = settingsOf(a.model, r.Set); err != nil {
+		if a.Settings, err = query.PlainSettings(a.Model, r.Set); err != nil {
 			return nil, err
 		}
 	}

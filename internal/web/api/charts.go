@@ -5,6 +5,8 @@ import (
 	"math"
 	"time"
 
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/table/chart"
@@ -37,7 +39,7 @@ func (a *asker) distribution(args struct {
 	Result string
 	Width  float64
 }) (*distributionReply, error) {
-	answers, err := a.query(args.Result).Answer(a.ctx, a.model, a.options)
+	answers, err := a.For(args.Result).Eval(a.ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +52,7 @@ func (a *asker) distribution(args struct {
 		out.Pictures[reading] = pictureOf(plot, args.Width)
 	}
 	const anyRows = 10
-	summary := answer.Distribution(a.style, anyRows)
+	summary := answer.Distribution(a.Style, anyRows)
 	for _, s := range append(summary.Statistics, summary.Quantiles...) {
 		out.Statistics = append(out.Statistics, statistic{s.Name, s.Marked()})
 	}
@@ -61,7 +63,7 @@ type curveArgs struct {
 	Result string
 	Axes   []string // one for a curve, two for a heat map
 	Points int64    // about how many values a bare axis gets
-	Refine int64    // and how many it may get instead, if those prove quick to work out
+	Refine int64    // and how many it may get instead, if those take little work
 	Width  float64
 	// Other holds the inputs of a second set-up, whose curve is drawn beside the first.
 	Other map[string]string
@@ -74,35 +76,46 @@ type curveReply struct {
 }
 
 func (a *asker) curve(args curveArgs) (*curveReply, error) {
-	const usualPoints, timeToRefine = 30, time.Second
+	const usualPoints = 30
 	if len(args.Axes) == 0 {
 		return nil, mistake("a chart needs an input to run along")
 	}
 	args.Points = max(cmp.Or(args.Points, usualPoints), 2)
-	began := time.Now()
-	coarse, err := new(*a).curveOnce(args)
-	growth := math.Pow(timeToRefine.Seconds()/time.Since(began).Seconds(), 1/float64(len(args.Axes)))
-	points := int64(min(growth*float64(args.Points), float64(args.Refine)))
-	if err != nil || points < 2*args.Points {
-		return coarse, err
+	fine := args
+	fine.Points = new(*a).affordablePoints(args)
+	if fine.Points >= 2*args.Points {
+		out, err := new(*a).curveOnce(fine)
+		if err == nil || budget.IsAbort(err) { // any other failure may lie between the coarser points
+			return out, err
+		}
 	}
-	args.Points = points
-	if fine, err := a.curveOnce(args); err == nil {
-		return fine, nil
+	return a.curveOnce(args)
+}
+
+// affordablePoints returns how many points each axis can have for about a second's work, or 0 if it cannot tell.
+func (a *asker) affordablePoints(args curveArgs) int64 {
+	over, err := a.SpreadOver(a.ctx, args.Axes, args.Points)
+	if err != nil || args.Refine < 2*args.Points {
+		return 0
 	}
-	return coarse, nil
+	table, err := a.tableAlong(args.Result, over.Axes)
+	if err != nil {
+		return 0
+	}
+	growth := math.Pow(table.Affordable(a.ctx, budget.StepsIn(time.Second)), 1/float64(len(args.Axes)))
+	return int64(min(growth*float64(args.Points), float64(args.Refine)))
 }
 
 func (a *asker) curveOnce(args curveArgs) (*curveReply, error) {
-	here, err := a.current(sweep.AxisName(args.Axes[0]))
+	here, err := a.Current(a.ctx, sweep.AxisName(args.Axes[0]))
 	if err != nil {
 		return nil, err
 	}
-	over, err := a.spreadOver(args.Axes, args.Points)
+	over, err := a.SpreadOver(a.ctx, args.Axes, args.Points)
 	if err != nil {
 		return nil, err
 	}
-	figures, notes, err := a.figuresAlong(args.Result, over.axes)
+	figures, notes, err := a.figuresAlong(args.Result, over.Axes)
 	if err != nil {
 		return nil, err
 	}
@@ -112,18 +125,22 @@ func (a *asker) curveOnce(args curveArgs) (*curveReply, error) {
 	}
 	if plot, isCurve := drawn.(*chart.Plot); isCurve {
 		if args.Other != nil {
-			err = a.addOtherCurve(plot, args, over.axes)
+			err = a.addOtherCurve(plot, args, over.Axes)
 		} else {
 			plot.Here = new(here.Float64())
 		}
 	}
-	return &curveReply{pictureOf(drawn, args.Width), over.values, notes}, err
+	return &curveReply{pictureOf(drawn, args.Width), over.Values, notes}, err
 }
 
-// figuresAlong puts the first of two axes across, as it is on a curve.
-func (a *asker) figuresAlong(result string, axes []string) (*chart.Grid, []string, error) {
+// tableAlong puts the first of two axes across, as it is on a curve.
+func (a *asker) tableAlong(result string, axes []string) (*sweep.Table, error) {
 	last := len(axes) - 1
-	table, err := a.sweep([]string{result}, sweep.Layout{Rows: axes[last:], Columns: axes[:last]}, write.People, true)
+	return a.sweep([]string{result}, sweep.Layout{Rows: axes[last:], Columns: axes[:last]}, write.People, true)
+}
+
+func (a *asker) figuresAlong(result string, axes []string) (*chart.Grid, []string, error) {
+	table, err := a.tableAlong(result, axes)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -132,10 +149,10 @@ func (a *asker) figuresAlong(result string, axes []string) (*chart.Grid, []strin
 }
 
 func (a *asker) addOtherCurve(plot *chart.Plot, args curveArgs, axes []string) (err error) {
-	if a.settings, err = settingsOf(a.model, args.Other); err != nil {
+	if a.Settings, err = query.PlainSettings(a.Model, args.Other); err != nil {
 		return err
 	}
-	if _, err = a.spreadOver(axes, args.Points); err != nil {
+	if _, err = a.SpreadOver(a.ctx, axes, args.Points); err != nil {
 		return err
 	}
 	figures, _, err := a.figuresAlong(args.Result, axes)

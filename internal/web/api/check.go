@@ -7,6 +7,8 @@ import (
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/query/audit"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/table/read"
 )
 
@@ -42,9 +44,9 @@ type checkedCell struct {
 func (a *asker) check(args checkArgs) (*checkReply, error) {
 	request := audit.Request{
 		Name: pastedName, Data: []byte(args.Page), Reading: args.Reading.Options(a.limits.Reading),
-		Maps: args.Maps, Settings: a.settings, Engine: a.options,
+		Maps: args.Maps,
 	}
-	findings, err := audit.Check(a.ctx, a.model, request)
+	findings, err := a.Check(a.ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +56,7 @@ func (a *asker) check(args checkArgs) (*checkReply, error) {
 	}
 	// What was checked matters more than a page's other tables, such as its navigation boxes.
 	slices.SortStableFunc(out.Tables, func(x, y checkedTable) int { return min(y.Checked, 1) - min(x.Checked, 1) })
-	if fix, err := audit.Mend(a.ctx, a.model, request, findings); err == nil && fix.Cells > 0 {
+	if fix, err := a.Mend(a.ctx, request, findings); err == nil && fix.Cells > 0 {
 		out.Mended = string(fix.Data)
 	}
 	return out, nil
@@ -106,8 +108,11 @@ func (a *asker) tableNotes(table *audit.Table, skipped []audit.Skip) []string {
 	if len(meanings) > 0 {
 		notes = append(notes, "read "+strings.Join(meanings, ", "))
 	}
-	if assumed := slices.Clone(table.Assumed); len(assumed) > 0 {
-		a.relabel(assumed)
+	var assumed []string
+	for _, name := range table.Assumed {
+		assumed = append(assumed, a.label(name))
+	}
+	if len(assumed) > 0 {
 		notes = append(notes, "the table does not say, so these keep their usual values: "+diag.Join(assumed, "and"))
 	}
 	for _, skip := range skipped {
@@ -118,4 +123,8 @@ func (a *asker) tableNotes(table *audit.Table, skipped []audit.Skip) []string {
 		}
 	}
 	return append(notes, table.Notes...)
+}
+
+func (a *asker) label(expression string) string {
+	return sweep.QuestionLabel(a.Model, report.Question{Expression: expression}, a.Style)
 }

@@ -5,7 +5,6 @@ package api
 import (
 	"cmp"
 
-	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/query/fit/rate"
 	"github.com/savant/savant/internal/query/fit/unknown"
 )
@@ -27,9 +26,8 @@ func (a *asker) constants(args constantsArgs) (*constantsReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := unknown.Find(a.ctx, a.model, unknown.Request{
-		Records: records, Target: args.Target, Result: args.Result, Unknowns: args.Unknowns, Settings: a.settings,
-		Rounding: []num.Rounding{num.HalfAway, num.Floor, num.Ceil}, Options: a.fitOptions(), Limits: a.limits.Answer,
+	result, err := a.Constants(a.ctx, unknown.Request{
+		Records: records, Target: args.Target, Result: args.Result, Unknowns: args.Unknowns, Options: a.fitOptions(),
 	})
 	if err != nil {
 		return nil, err

@@ -2,9 +2,8 @@ package api
 
 import (
 	"github.com/savant/savant/internal/base/diag"
-	"github.com/savant/savant/internal/engine/eval"
-	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/lang/syntax"
+	"github.com/savant/savant/internal/query"
 )
 
 type testReply struct {
@@ -14,27 +13,20 @@ type testReply struct {
 
 // test runs the model's `check` lines.
 func (a *asker) test(struct{}) (*testReply, error) {
-	program, err := a.model.Compile(resolve.Request{Checks: a.model.Checks})
-	if err != nil {
-		return nil, err
-	}
-	out, machine := &testReply{Problems: []problem{}}, eval.New(program, a.options)
-	for i, check := range a.model.Checks {
-		verdict, err := machine.Check(a.ctx, i)
-		if err == nil && verdict.Outcome == eval.Passed {
+	verdicts, err := a.Test(a.ctx)
+	out := &testReply{Problems: []problem{}}
+	messages := map[query.Outcome]string{query.Failed: "this check fails", query.Undecided: "this check cannot be decided"}
+	for _, v := range verdicts {
+		if v.Outcome == query.Passed {
 			out.Passed++
 			continue
 		}
-		if err == nil {
-			message := "this check fails"
-			if verdict.Outcome == eval.Undecided {
-				message = "this check cannot be decided"
-			}
-			err = &diag.Error{Span: check.Span, Message: message, Hint: verdict.Detail}
+		if v.Err == nil {
+			v.Err = &diag.Error{Span: v.Span, Message: messages[v.Outcome], Hint: v.Detail}
 		}
-		out.Problems = append(out.Problems, failureOf(err, check.Span.File.Name).Problems[0])
+		out.Problems = append(out.Problems, failureOf(v.Err, v.Span.File.Name).Problems[0])
 	}
-	return out, nil
+	return out, err
 }
 
 type textReply struct {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/report"
 )
 
@@ -24,6 +25,19 @@ type problem struct {
 	Hint    string   `json:"hint,omitempty"`
 	Notes   []string `json:"notes,omitempty"`
 	Place   *place   `json:"place,omitempty"`
+	Fixes   []fix    `json:"fixes,omitempty"`
+}
+
+// fix is a change to the model's main file that mends a problem.
+type fix struct {
+	Title string `json:"title"`
+	Edits []edit `json:"edits"`
+}
+
+type edit struct {
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Text  string `json:"text"`
 }
 
 // place is a span, with offsets as JavaScript counts them.
@@ -50,23 +64,39 @@ func failureOf(err error, mainFile string) *failure {
 		return refusal("this takes too long", budget.Time)
 	}
 	f := &failure{}
-	if bad, ok := errors.AsType[badInput](err); ok {
-		f.Input = bad.name
+	if bad, ok := errors.AsType[query.BadInput](err); ok {
+		f.Input = bad.Name
 	}
 	stop, stopped := errors.AsType[*budget.Stop](err)
 	f.TooLarge = stopped && stop.Limit != budget.Recursion
 	all := diag.All(err)
 	for _, e := range all[:min(len(all), mostProblems)] {
 		p := problem{Message: e.Message, Hint: e.Help(wording), Place: placeOf(e.Span, mainFile)}
-		p.Notes = wording.Notes(e.Notes)
+		p.Notes, p.Fixes = wording.Notes(e.Notes), fixesOf(e, mainFile)
 		f.Problems = append(f.Problems, p)
 		for _, remedy := range e.Remedies {
-			if remedy.Kind == diag.RaiseLimit && f.Limit == "" {
+			if remedy.Kind == diag.RaiseLimit && remedy.Name != string(budget.Work) && f.Limit == "" {
 				f.Limit = budget.Limit(remedy.Name)
 			}
 		}
 	}
 	return f
+}
+
+// fixesOf leaves out a fix that would change any other text than the main file.
+func fixesOf(e *diag.Error, mainFile string) (fixes []fix) {
+	for _, offered := range e.Fixes {
+		var edits []edit
+		for _, change := range offered.Edits {
+			if at := placeOf(change.Span, mainFile); at != nil && at.InModel {
+				edits = append(edits, edit{at.Start, at.End, change.Text})
+			}
+		}
+		if len(edits) == len(offered.Edits) {
+			fixes = append(fixes, fix{offered.Title, edits})
+		}
+	}
+	return fixes
 }
 
 func placeOf(at diag.Span, mainFile string) *place {

@@ -77,7 +77,7 @@ type dataArgs struct {
 
 // data gives one of the model's data tables, to look through or to start one's own from.
 func (a *asker) data(args dataArgs) (*tableReply, error) {
-	answers, err := a.query(args.Table).Answer(a.ctx, a.model, a.options)
+	answers, err := a.For(args.Table).Eval(a.ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/query"
 )
 
 // goal is a figure that a result is to reach.
@@ -26,9 +27,9 @@ const (
 	percentage              // the result counts percent, so both 10% and 10 are 10
 )
 
-func unitOf(result resultInfo, format num.Format) unit {
+func unitOf(result query.Subject) unit {
 	switch {
-	case format.Kind == num.Percent, result.Random && strings.HasPrefix(result.Measure, "prob("):
+	case result.Format.Kind == num.Percent, result.Random && strings.HasPrefix(result.Measure, "prob("):
 		return share
 	case strings.Contains(result.Label, "(%)"), strings.HasSuffix(result.Label, " %"), strings.HasSuffix(result.Label, "(percent)"):
 		return percentage
@@ -52,15 +53,11 @@ func (a *asker) conditionOf(args solveArgs) (condition, crossing string, err err
 }
 
 func (a *asker) readGoal(g goal) (condition, crossing string, err error) {
-	described, err := a.describeResults([]string{g.Result})
+	described, err := query.Subjects(a.Model, g.Result)
 	if err != nil {
 		return "", "", err
 	}
-	var format num.Format
-	if shown := a.model.Result(g.Result); shown != nil {
-		format = shown.Format
-	}
-	target, slack, err := readTarget(g.Target, unitOf(described[0], format), format)
+	target, slack, err := readTarget(g.Target, unitOf(described[0]), described[0].Format)
 	if err != nil {
 		return "", "", err
 	}

@@ -1,17 +1,15 @@
 package api
 
-// The values of inputs, as the page writes and reads them.
+// The control that each input gets.
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
-	"github.com/savant/savant/internal/base/num"
-	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/table/write"
 )
@@ -39,21 +37,17 @@ var controls = map[ir.DomainKind]string{
 
 // describeInputs lists the inputs that are named, in the model's order.
 func (a *asker) describeInputs(names []string) ([]inputInfo, error) {
-	inputs := slices.DeleteFunc(slices.Clone(a.model.Inputs), func(in *resolve.Input) bool { return !slices.Contains(names, in.Name) })
-	var request resolve.Request
-	for _, in := range inputs {
-		request.Exprs = append(request.Exprs, in.Name)
-	}
-	program, err := a.model.Compile(request)
-	if err != nil {
-		return nil, err
-	}
+	inputs := slices.DeleteFunc(slices.Clone(a.Model.Inputs), func(in *resolve.Input) bool { return !slices.Contains(names, in.Name) })
 	infos := make([]inputInfo, len(inputs))
+	names = make([]string, len(inputs))
 	for i, in := range inputs {
-		infos[i] = describeInput(in)
-		infos[i].Follows = slices.DeleteFunc(append([]string{}, program.Inputs(i)...), func(name string) bool { return name == in.Name })
+		infos[i], names[i] = describeInput(in), in.Name
 	}
-	return infos, nil
+	subjects, err := query.Subjects(a.Model, names...)
+	for i, subject := range subjects {
+		infos[i].Follows = slices.DeleteFunc(subject.Inputs, func(name string) bool { return name == subject.Name })
+	}
+	return infos, err
 }
 
 func describeInput(in *resolve.Input) inputInfo {
@@ -65,69 +59,14 @@ func describeInput(in *resolve.Input) inputInfo {
 	info.Whole = !domain.Percent && (domain.Kind == ir.DomainInteger || domain.Kind == ir.DomainRange && domain.Lo.IsWhole() && domain.Step.IsWhole())
 	switch info.Control {
 	case "choice":
-		for _, choice := range domain.Choices {
-			info.Choices = append(info.Choices, inputText(in, choice))
-		}
+		info.Choices = report.Choices(domain, write.People)
 	case "range":
-		info.Min, info.Max, info.Step = numberText(in, domain.Lo), numberText(in, domain.Hi), numberText(in, domain.Step)
+		info.Min, info.Max, info.Step = query.NumberText(in, domain.Lo), query.NumberText(in, domain.Hi), query.NumberText(in, domain.Step)
 		const mostSliderBits = 52 // the page finds a slider's place with floats
 		mixed := strings.HasSuffix(info.Min, "%") != strings.HasSuffix(info.Step, "%")
-		if isVast(domain) || mixed || max(domain.Lo.Bits(), domain.Hi.Bits(), domain.Step.Bits()) > mostSliderBits {
+		if query.IsVast(domain) || mixed || max(domain.Lo.Bits(), domain.Hi.Bits(), domain.Step.Bits()) > mostSliderBits {
 			info.Control = "number"
 		}
 	}
 	return info
-}
-
-// inputText writes a value so that settingsOf reads it back. The input may be nil.
-func inputText(in *resolve.Input, v value.Value) string {
-	if in == nil {
-		return report.Key(v).Text
-	}
-	return report.InputKey(in.Domain, v, write.People).Text
-}
-
-func numberText(in *resolve.Input, x num.Num) string { return inputText(in, value.Number(x)) }
-
-// badInput is a value that an input does not take.
-type badInput struct {
-	error
-	name string
-}
-
-func (b badInput) Unwrap() error { return b.error }
-
-// settingsOf takes plain values only. With no expressions among them, the page
-// can tell from the model alone which results an input changes.
-func settingsOf(model *resolve.Model, values map[string]string) ([]resolve.Setting, error) {
-	var settings []resolve.Setting
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		input := model.Input(name)
-		if input == nil {
-			return nil, mistake("the model has no input `%s`", name)
-		}
-		v, err := input.Domain.Admit(plainValue(input.Domain, values[name]))
-		if err != nil {
-			if info := describeInput(input); input.Domain.Percent && info.Step != "" {
-				err = mistake("`%s` must be from %s to %s, in steps of %s", name, info.Min, info.Max, info.Step)
-			}
-			return nil, badInput{err, name}
-		}
-		setting := resolve.Setting{Name: name, Value: v.String()}
-		if input.Domain.Kind == ir.DomainText {
-			setting.Value = v.Literal()
-		}
-		settings = append(settings, setting)
-	}
-	return settings, nil
-}
-
-func plainValue(domain *ir.Domain, text string) value.Value {
-	if choice, ok := domain.Match(text); ok {
-		return choice
-	}
-	if x, err := num.Parse(strings.TrimSpace(text)); err == nil && domain.Kind != ir.DomainText {
-		return value.Number(x)
-	}
-	return value.Text(text)
 }

@@ -1,24 +1,20 @@
 package api
 
 import (
-	"slices"
 	"strings"
 	"time"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
-	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/prob/dist"
+	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/report"
-	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/table/write"
 )
 
-// A quick request gives up on a result after this long, and on all that are left after a few such.
-const (
-	quickTime    = 250 * time.Millisecond
-	quickTimeAll = 4 * quickTime
-)
+// quick is the patience of a request that the reader's typing waits for.
+var quick = query.Patience{Each: budget.StepsIn(time.Second / 5), All: budget.StepsIn(time.Second)}
 
 type resultsArgs struct {
 	Results []string
@@ -41,64 +37,59 @@ type figure struct {
 	Number   string    `json:"number,omitempty"`
 	Margin   float64   `json:"margin,omitempty"` // how far an inexact Number may be from the truth
 	Shape    []float64 `json:"shape,omitempty"`  // of a distribution, for a thumbnail
+	Notes    []string  `json:"notes,omitempty"`
 	Deferred bool      `json:"deferred,omitempty"`
 	Failure  *failure  `json:"failure,omitempty"`
-}
-
-func (a *asker) query(expressions ...string) sweep.Query {
-	return sweep.Query{Expressions: expressions, Settings: a.settings}
 }
 
 // results works out each expression on its own, so that one that fails leaves the others standing.
 func (a *asker) results(args resultsArgs) (*resultsReply, error) {
 	out := &resultsReply{map[string]figure{}, map[string]string{}}
-	expressions := slices.Concat(args.Inputs, args.Results)
-	if len(expressions) == 0 {
-		return out, nil
-	}
-	questions, program, err := a.query(expressions...).Compile(a.model, nil)
+	inputs, err := a.attempt(args.Inputs, false)
 	if err != nil {
 		return nil, err
 	}
-	if args.Quick {
-		a.options.Limits.Time = quickTime
+	for i, input := range inputs {
+		if name := args.Inputs[i]; input.Err == nil && input.Dist == nil {
+			out.Inputs[name] = query.InputText(a.Model.Input(name), input.Value)
+		}
 	}
-	machine, began := eval.New(program, a.options), time.Now()
-	for i, name := range expressions {
-		isInput := i < len(args.Inputs)
-		if args.Quick && !isInput && time.Since(began) > quickTimeAll {
-			out.Results[name] = figure{Deferred: true}
+	results, err := a.attempt(args.Results, args.Quick)
+	for i, result := range results {
+		if result.Err == nil {
+			out.Results[args.Results[i]] = a.figureOf(result.Answer)
 			continue
 		}
-		result, err := machine.Eval(a.ctx, i)
-		switch {
-		case isInput && err == nil && result.Dist == nil:
-			out.Inputs[name] = inputText(a.model.Input(name), result.Value)
-		case isInput:
-		case err == nil:
-			out.Results[name] = a.figureOf(report.Answer{Question: questions[i], Result: result})
-		default:
-			failed := failureOf(err, a.mainFile)
-			out.Results[name] = figure{Failure: failed, Deferred: args.Quick && failed.TooLarge}
-		}
+		failed := failureOf(result.Err, a.mainFile)
+		out.Results[args.Results[i]] = figure{Failure: failed, Deferred: args.Quick && result.Costly != "" && failed.TooLarge}
 	}
-	return out, nil
+	return out, err
+}
+
+func (a *asker) attempt(expressions []string, isQuick bool) ([]query.Attempt, error) {
+	switch {
+	case len(expressions) == 0:
+		return nil, nil
+	case isQuick:
+		return a.For(expressions...).Attempt(a.ctx, quick)
+	}
+	return a.For(expressions...).Attempt(a.ctx, query.Patience{})
 }
 
 func (a *asker) figureOf(answer report.Answer) figure {
-	f := figure{Accuracy: answer.Accuracy.String(), Detail: remark(answer, a.style)}
+	f := figure{Accuracy: answer.Accuracy.String(), Detail: answer.Details(a.Style), Notes: wording.Notes(answer.Notes())}
 	if answer.Dist != nil && answer.Dist.Len() == 1 && answer.Accuracy == num.Exact {
 		answer.Value, answer.Dist = answer.Dist.Value(0), nil
 	}
 	if answer.Dist == nil {
-		f.Text = answer.Figure(a.style).Text
+		f.Text = answer.Figure(a.Style).Text
 		if x, ok := answer.Value.Num(); ok && answer.Value.Kind() == value.KindNumber {
 			f.Number, f.Margin = subtractable(x), marginOf(x, answer.Accuracy)
 		}
 		return f
 	}
 	if d := answer.Dist; d.Len() == 2 && d.Value(0).IsFalse() && d.Value(1).IsTrue() {
-		f.Text, f.Number = a.style.Chance(d.Probability(1), answer.Accuracy).Marked(), subtractable(d.Probability(1))
+		f.Text, f.Number = a.Style.Chance(d.Probability(1), answer.Accuracy).Marked(), subtractable(d.Probability(1))
 		f.Detail, f.Margin = "the chance of yes", marginOf(d.Probability(1), answer.Accuracy)
 		if answer.Samples > 1 {
 			f.Margin = marginOf(dist.Sample{Dist: d, Size: answer.Samples}.Chance(d.Probability(1)), answer.Accuracy)
@@ -106,17 +97,15 @@ func (a *asker) figureOf(answer report.Answer) figure {
 		return f
 	}
 	const thumbnailBars = 28
-	d := answer.Distribution(a.style, thumbnailBars)
-	f.Text, f.Shape = answer.Summary(a.style), d.Outline()
-	if len(d.Statistics) > 0 && d.Statistics[0].Name == "mean" {
-		mean, _ := answer.Dist.Mean()
-		_, span, _ := strings.Cut(strings.TrimSuffix(f.Text, ")"), " (")
+	d := answer.Distribution(a.Style, thumbnailBars)
+	f.Text, f.Shape = answer.Summary(a.Style), d.Outline()
+	if mean, ok := answer.Mean(); ok && len(d.Statistics) > 0 { // of which the mean is the first
 		f.Text, f.Average, f.Number = d.Statistics[0].Marked(), true, subtractable(mean)
 		if answer.Samples > 1 {
 			mean = dist.Sample{Dist: answer.Dist, Size: answer.Samples}.EstimateMean()
 		}
 		f.Margin = marginOf(mean, answer.Accuracy)
-		f.Detail = strings.TrimSuffix(span+"; "+f.Detail, "; ")
+		f.Detail = strings.TrimSuffix(answer.Span(a.Style)+"; "+f.Detail, "; ")
 	}
 	return f
 }
@@ -137,15 +126,6 @@ func marginOf(x num.Num, accuracy num.Accuracy) float64 {
 		margin = max(margin, floatError*hi.Abs().Float64())
 	}
 	return min(margin, unbounded)
-}
-
-// remark leaves out the name of the accuracy, which the page has its own words for.
-func remark(answer report.Answer, style report.Style) string {
-	if answer.Accuracy == num.Exact {
-		return answer.Remark(style)
-	}
-	_, details, _ := strings.Cut(answer.Remark(style), ": ")
-	return details
 }
 
 // subtractable writes a number for differences to read: in full, unless it is very long.
@@ -187,27 +167,21 @@ func (a *asker) differences(args struct{ Changes []change }) (*differencesReply,
 		if c.Margin > 0 && distance.Float64() <= c.Margin {
 			out.Unclear = append(out.Unclear, c.Result)
 		}
-		answer := report.Answer{Result: eval.Result{Value: value.Number(distance)}}
-		if result := a.model.Result(c.Result); result != nil && result.Format.Kind != num.Odds {
+		var answer report.Answer
+		answer.Value = value.Number(distance)
+		if result := a.Model.Result(c.Result); result != nil && result.Format.Kind != num.Odds {
 			answer.Format = result.Format
 		}
 		if c.Inexact {
 			answer.Accuracy = num.Float
 		}
-		cell, _ := answer.Cell(a.style, write.People)
+		cell, _ := answer.Cell(a.Style, write.People)
 		out.Differences[c.Result] = map[num.Order]string{num.Greater: "+" + cell.Text, num.Less: "−" + cell.Text}[to.Compare(from)]
 	}
 	return out, nil
 }
 
 func (a *asker) explain(args struct{ Result string }) (report.Step, error) {
-	_, program, err := a.query(args.Result).Compile(a.model, nil)
-	if err != nil {
-		return report.Step{}, err
-	}
-	step, err := eval.New(program, a.options).Explain(a.ctx, 0)
-	if err != nil {
-		return report.Step{}, err
-	}
-	return report.Working(step), nil
+	_, step, err := a.For(args.Result).Explain(a.ctx)
+	return step, err
 }

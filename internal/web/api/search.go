@@ -3,8 +3,10 @@ package api
 import (
 	"slices"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/solve"
 	"github.com/savant/savant/internal/table/write"
 )
@@ -15,13 +17,13 @@ type searchArgs struct {
 }
 
 // search returns a backward question along some axes.
-func (a *asker) search(expression string, axes []string, args searchArgs) (solve.Request, map[string]string, error) {
+func (a *asker) search(axes []string, args searchArgs) (solve.Request, map[string]string, error) {
 	most := int64(2_000_000)
 	if args.Costly || len(axes) > 1 {
-		most = mostUsefulSteps
+		most = query.MostUsefulSteps
 	}
-	over, err := a.spreadOver(axes, most)
-	return solve.Request{Query: a.query(expression), For: over.axes, MaxCases: a.limits.Cases, Options: a.options}, over.values, err
+	over, err := a.SpreadOver(a.ctx, axes, most)
+	return solve.Request{For: over.Axes, MaxCases: a.limits.Cases}, over.Values, err
 }
 
 type solveArgs struct {
@@ -67,17 +69,31 @@ func (a *asker) solve(args solveArgs) (*solveReply, error) {
 	if err != nil || len(out.Solutions) > 0 {
 		return out, err
 	}
-	return a.searchFurther(out, condition, crossing, args), nil
+	wider, err := a.Further(a.ctx, args.For, crossing)
+	out.Reached = wider.Values
+	if err != nil || slices.Equal(wider.Axes, args.For) {
+		return out, err
+	}
+	far, err := a.solveAlong(condition, wider.Axes, args)
+	switch {
+	case err == nil:
+		far.Values, far.Reached = out.Values, out.Reached
+		return far, nil
+	case budget.IsAbort(err):
+		return nil, err
+	}
+	out.Reached = nil
+	return out, nil
 }
 
 func (a *asker) solveAlong(condition string, axes []string, args solveArgs) (*solveReply, error) {
 	const mostListed = 200
-	request, values, err := a.search(condition, axes, args.searchArgs)
+	request, values, err := a.search(axes, args.searchArgs)
 	if err != nil {
 		return nil, err
 	}
 	request.Objective, request.Maximize = args.Objective, args.Maximize
-	answer, err := solve.Solve(a.ctx, a.model, request)
+	answer, err := a.For(condition).Solve(a.ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -86,11 +102,11 @@ func (a *asker) solveAlong(condition string, axes []string, args solveArgs) (*so
 	for i, s := range all[:min(len(all), mostListed)] {
 		found := solution{Undecided: i >= len(answer.Solutions)}
 		for j, axis := range answer.Unknowns {
-			text := func(v value.Value) string { return inputText(a.model.Input(axis.Name), v) }
+			text := func(v value.Value) string { return query.InputText(a.Model.Input(axis.Name), v) }
 			from, to := text(s.From), text(s.To)
 			if answer.Objective != nil {
 				from, to = text(s.Values[j]), text(s.Values[j])
-				found.Objective = answer.ObjectiveOf(s).Figure(a.style).Marked()
+				found.Objective = answer.ObjectiveOf(s).Figure(a.Style).Marked()
 			}
 			first, last := text(axis.At(0)), text(axis.At(axis.Len()-1))
 			found.Inputs = append(found.Inputs, stretch{axis.Name, from, to, from == first, to == last})
@@ -105,24 +121,24 @@ func (a *asker) breakpoints(args struct {
 	searchArgs
 	Result, Axis string
 }) (*tableReply, error) {
-	request, values, err := a.search(args.Result, []string{args.Axis}, args.searchArgs)
+	request, values, err := a.search([]string{args.Axis}, args.searchArgs)
 	if err != nil {
 		return nil, err
 	}
-	steps, err := solve.Breakpoints(a.ctx, a.model, request)
+	steps, err := a.For(args.Result).Breakpoints(a.ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	out, err := args.present(func(audience write.Audience) (*write.Table, error) {
-		table := steps.Table(a.style, audience, false)
-		a.relabel(table.Results)
+		table := steps.Table(a.Style, audience, true)
 		args.markInexact(table.Results[len(table.Results)-1:], steps.Accuracy())
 		return table, nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	if out.Values = values; steps.Accuracy() != num.Exact {
+	out.Values = values
+	if steps.Accuracy() != num.Exact {
 		out.Notes = append(out.Notes, "some figures are not exact")
 	}
 	return out, nil

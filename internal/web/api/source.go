@@ -58,6 +58,7 @@ func (e *Engine) load(source Source, tables map[string]string) (*resolve.Model, 
 	}
 	from := library.WithFiles(files.read)
 	from.Reading = source.Reading.Options(e.limits.Reading)
+	from.Time = e.limits.Answer.StageTime()
 	model, err := source.read(from)
 	if err == nil {
 		model, err = model.WithData(replacements)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/table/write"
@@ -133,23 +134,19 @@ type tableArgs struct {
 
 func (a *asker) table(args tableArgs) (*tableReply, error) {
 	const usualPoints, mostAcross, mostPlaces = 40, 10, 100
-	if len(args.Rows)+len(args.Columns)+len(args.Pages) == 0 {
-		return nil, mistake("a table needs an input for its rows or its columns")
-	}
 	if args.Places != nil {
-		a.style = report.Style{Everyday: true, HasPlaces: true, Places: min(max(*args.Places, 0), mostPlaces)}
-		a.options.Digits = a.style.Digits()
+		a.Style = report.Style{Everyday: true, HasPlaces: true, Places: min(max(*args.Places, 0), mostPlaces)}
 	}
 	points := max(cmp.Or(args.Points, usualPoints), 2)
-	down, err := a.spreadOver(args.Rows, points)
+	down, err := a.SpreadOver(a.ctx, args.Rows, points)
 	if err != nil {
 		return nil, err
 	}
-	across, err := a.spreadOver(slices.Concat(args.Columns, args.Pages), min(points, mostAcross))
+	across, err := a.SpreadOver(a.ctx, slices.Concat(args.Columns, args.Pages), min(points, mostAcross))
 	if err != nil {
 		return nil, err
 	}
-	layout := sweep.Layout{Rows: down.axes, Columns: across.axes[:len(args.Columns)], Pages: across.axes[len(args.Columns):]}
+	layout := sweep.Layout{Rows: down.Axes, Columns: across.Axes[:len(args.Columns)], Pages: across.Axes[len(args.Columns):]}
 	var table *sweep.Table
 	out, err := args.present(func(audience write.Audience) (*write.Table, error) {
 		if table, err = a.sweep(args.Results, layout, audience, !args.Names && audience != write.Programs); err != nil {
@@ -164,27 +161,12 @@ func (a *asker) table(args tableArgs) (*tableReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	out.Notes, out.Values = append(out.Notes, wording.Notes(table.Notes())...), down.values
-	maps.Copy(out.Values, across.values)
+	out.Notes, out.Values = append(out.Notes, wording.Notes(table.Notes())...), down.Values
+	maps.Copy(out.Values, across.Values)
 	return out, nil
 }
 
-func (a *asker) sweep(results []string, layout sweep.Layout, audience write.Audience, labelled bool) (*sweep.Table, error) {
+func (a *asker) sweep(results []string, layout sweep.Layout, audience write.Audience, labels bool) (*sweep.Table, error) {
 	layout.MaxCells = a.limits.Cells
-	s, err := sweep.New(a.ctx, a.model, a.query(results...), layout, a.options)
-	if err != nil {
-		return nil, err
-	}
-	table := s.Table(a.ctx, a.style, audience)
-	if labelled {
-		table.UseLabels()
-		a.relabel(table.Results)
-	}
-	return table, nil
-}
-
-func (a *asker) relabel(headings []string) {
-	for i, heading := range headings {
-		headings[i] = a.label(heading)
-	}
+	return a.For(results...).Shown(a.Style, audience).Table(a.ctx, query.Table{Layout: layout, Labels: labels})
 }

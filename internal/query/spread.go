@@ -1,7 +1,9 @@
-package api
+package query
+
+// Round values for an input that a reader names as an axis, and gives no values.
 
 import (
-	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -11,55 +13,56 @@ import (
 	"github.com/savant/savant/internal/query/sweep"
 )
 
-// spread holds the axes of a request, ready for a sweep or a search.
-type spread struct {
-	axes []string
-	// values has those chosen for each input that came without any, so that the page can show them.
-	values map[string]string
+// Spread holds axes that are ready for a table or a search.
+type Spread struct {
+	Axes []string
+	// Values has those chosen for each input that came without any, so that the reader can be shown them.
+	Values map[string]string
 }
 
-// A range with more steps than this is there to allow any sensible number. Its ends say nothing
+// MostUsefulSteps bounds a range that is worth covering. One with more steps is there to allow any sensible number. Its ends say nothing
 // of where the interest lies, so it gets no slider, and is swept around its present value.
-const mostUsefulSteps = 5000
+const MostUsefulSteps = 5000
 
-func isVast(domain *ir.Domain) bool {
+// IsVast reports whether a domain has more than MostUsefulSteps.
+func IsVast(domain *ir.Domain) bool {
 	steps, fits := domain.Len()
-	return !fits || steps > mostUsefulSteps+1
+	return !fits || steps > MostUsefulSteps+1
 }
 
-// spreadOver completes axes, each a name or `name=values`. A bare name gets about `most` round values.
+// SpreadOver completes axes, each a name or `name=values`. A bare name gets about `most` round values.
 // The inputs on the axes lose their settings.
-func (a *asker) spreadOver(axes []string, most int64) (spread, error) {
-	s := spread{slices.Clone(axes), map[string]string{}}
+func (r *Request) SpreadOver(ctx context.Context, axes []string, most int64) (Spread, error) {
+	s := Spread{slices.Clone(axes), map[string]string{}}
 	for i, axis := range axes {
-		input := a.model.Input(axis)
+		input := r.Model.Input(axis)
 		if input == nil {
 			continue
 		}
-		values, err := a.roundValues(input, most)
+		values, err := r.roundValues(ctx, input, most)
 		if err != nil {
 			return s, err
 		}
 		if values != "" {
-			s.axes[i], s.values[axis] = axis+"="+values, values
+			s.Axes[i], s.Values[axis] = axis+"="+values, values
 		}
 	}
-	a.settings = slices.DeleteFunc(slices.Clone(a.settings), func(setting resolve.Setting) bool {
+	r.Settings = slices.DeleteFunc(slices.Clone(r.Settings), func(setting resolve.Setting) bool {
 		return slices.ContainsFunc(axes, func(axis string) bool { return sweep.AxisName(axis) == setting.Name })
 	})
 	return s, nil
 }
 
 // roundValues returns "" for an input whose values are not numbers.
-func (a *asker) roundValues(input *resolve.Input, most int64) (string, error) {
+func (r Request) roundValues(ctx context.Context, input *resolve.Input, most int64) (string, error) {
 	domain := input.Domain
 	if !slices.Contains([]ir.DomainKind{ir.DomainRange, ir.DomainNumber, ir.DomainInteger}, domain.Kind) {
 		return "", nil
 	}
-	if steps, fits := domain.Len(); domain.Kind == ir.DomainRange && (!isVast(domain) || fits && steps <= most) {
+	if steps, fits := domain.Len(); domain.Kind == ir.DomainRange && (!IsVast(domain) || fits && steps <= most) {
 		return roundRange(input, domain.Lo, domain.Hi, domain.Step, most), nil
 	}
-	here, err := a.current(input.Name)
+	here, err := r.Current(ctx, input.Name)
 	if err != nil {
 		return "", err
 	}
@@ -93,9 +96,9 @@ func multiples(x, step num.Num, mode num.Rounding) num.Num {
 	return count.Round(mode).Mul(step)
 }
 
-// current returns the number that an input has now, or 0 if it is not one.
-func (a *asker) current(name string) (num.Num, error) {
-	answers, err := a.query(name).Answer(a.ctx, a.model, a.options)
+// Current returns the number that an input has now, or 0 if it is not one.
+func (r Request) Current(ctx context.Context, name string) (num.Num, error) {
+	answers, err := r.For(name).Eval(ctx)
 	if err != nil {
 		return num.Num{}, err
 	}
@@ -122,29 +125,15 @@ func roundRange(input *resolve.Input, lo, hi, unit num.Num, most int64) string {
 		first = multiples(lo, step, num.Ceil)
 	}
 	last := first.Add(multiples(hi.Sub(first), step, num.Floor))
-	parts := []string{numberText(input, first) + ".." + numberText(input, last)}
+	parts := []string{NumberText(input, first) + ".." + NumberText(input, last)}
 	if step.Cmp(num.Int(1)) != 0 {
-		parts[0] += " step " + numberText(input, step)
+		parts[0] += " step " + NumberText(input, step)
 	}
 	if first.Cmp(lo) != 0 {
-		parts = slices.Insert(parts, 0, numberText(input, lo))
+		parts = slices.Insert(parts, 0, NumberText(input, lo))
 	}
 	if last.Cmp(hi) != 0 {
-		parts = append(parts, numberText(input, hi))
+		parts = append(parts, NumberText(input, hi))
 	}
 	return strings.Join(parts, ", ")
-}
-
-// label returns what the model calls a name, or the statistic of one.
-func (a *asker) label(expression string) string {
-	if definition := a.model.Definition(expression); definition != nil {
-		return cmp.Or(definition.Label, expression)
-	}
-	for statistic, suffix := range map[string]string{"mean(": ", on average", "prob(": ", as a chance"} {
-		name, found := strings.CutPrefix(strings.TrimSuffix(expression, ")"), statistic)
-		if found && a.model.Definition(name) != nil {
-			return a.label(name) + suffix
-		}
-	}
-	return expression
 }

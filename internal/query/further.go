@@ -1,52 +1,57 @@
-package api
+package query
 
 // An input with a vast range, or none, is first searched near its present value. If nothing there
 // will do, round values are tried further and further out. Where the condition changes between
 // two of them, bisection finds the neighbouring values at which it does, and those are solved.
 
 import (
+	"context"
 	"slices"
 	"strings"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/resolve"
 )
 
-// searchFurther returns near, which has no solution, unless there is one further out.
-// A value that cannot be worked out ends the search, and the reply says how far it came.
-func (a *asker) searchFurther(near *solveReply, condition, crossing string, args solveArgs) *solveReply {
-	axes := slices.Clone(args.For)
-	near.Reached = map[string]string{}
-	for i, axis := range args.For {
-		input := a.model.Input(axis)
+// Further returns the axes of a wider search, and for each open-ended input the furthest value that was tried.
+// The crossing is a condition that changes where the solutions begin. A value that cannot be worked out ends the search.
+func (r Request) Further(ctx context.Context, axes []string, crossing string) (Spread, error) {
+	r.Printed = 0 // a comparison may need more digits than are printed
+	far := Spread{slices.Clone(axes), map[string]string{}}
+	for i, axis := range axes {
+		input := r.Model.Input(axis)
 		if input == nil || !isOpenEnded(input.Domain) {
 			continue
 		}
 		values := roundLadder(input.Domain)
+		var aborted error
 		if len(axes) == 1 {
-			values = a.neighboursAtCrossing(input, crossing, values, near.Reached)
+			values = neighboursAtCrossing(input, values, far.Values, func(x num.Num) (bool, error) {
+				at := r.For(crossing)
+				at.Settings = append(slices.Clip(r.Settings), resolve.Setting{Name: axis, Value: x.String()})
+				answers, err := at.Eval(ctx)
+				if budget.IsAbort(err) {
+					aborted = err
+				}
+				return err == nil && answers[0].Value.IsTrue(), err
+			})
 		} else {
-			near.Reached[axis] = numberText(input, values[len(values)-1])
+			far.Values[axis] = NumberText(input, values[len(values)-1])
+		}
+		if aborted != nil {
+			return far, aborted
 		}
 		if len(values) > 0 {
-			axes[i] = axis + "=" + valuesText(input, values)
+			far.Axes[i] = axis + "=" + valuesText(input, values)
 		}
 	}
-	if slices.Equal(axes, args.For) {
-		return near
-	}
-	far, err := a.solveAlong(condition, axes, args)
-	if err != nil {
-		near.Reached = nil
-		return near
-	}
-	far.Values, far.Reached = near.Values, near.Reached
-	return far
+	return far, nil
 }
 
 func isOpenEnded(domain *ir.Domain) bool {
-	return domain.Kind == ir.DomainNumber || domain.Kind == ir.DomainInteger || domain.Kind == ir.DomainRange && isVast(domain)
+	return domain.Kind == ir.DomainNumber || domain.Kind == ir.DomainInteger || domain.Kind == ir.DomainRange && IsVast(domain)
 }
 
 // roundLadder returns the values of a domain that are nearest to 0, ±1, ±2, ±5, ±10…, in order.
@@ -72,13 +77,7 @@ func roundLadder(domain *ir.Domain) []num.Num {
 
 // neighboursAtCrossing climbs the ladder from its value nearest to 0, upwards and then downwards.
 // It returns the two values between which the condition first changes, or none.
-func (a *asker) neighboursAtCrossing(input *resolve.Input, condition string, ladder []num.Num, reached map[string]string) []num.Num {
-	holds := func(x num.Num) (bool, error) {
-		question := a.query(condition)
-		question.Settings = append(slices.Clone(question.Settings), resolve.Setting{Name: input.Name, Value: x.String()})
-		answers, err := question.Answer(a.ctx, a.model, a.options)
-		return err == nil && answers[0].Value.IsTrue(), err
-	}
+func neighboursAtCrossing(input *resolve.Input, ladder []num.Num, reached map[string]string, holds func(num.Num) (bool, error)) []num.Num {
 	start, _ := slices.BinarySearchFunc(ladder, num.Int(0), num.Num.Cmp)
 	start = min(start, len(ladder)-1)
 	atStart, _ := holds(ladder[start]) // many formulas have no value at 0
@@ -89,7 +88,7 @@ func (a *asker) neighboursAtCrossing(input *resolve.Input, condition string, lad
 				break
 			}
 			if direction > 0 || held != atStart || reached[input.Name] == "" {
-				reached[input.Name] = numberText(input, ladder[i])
+				reached[input.Name] = NumberText(input, ladder[i])
 			}
 			if held != atStart {
 				return bisect(ladder[i-direction], ladder[i], finestStep(input.Domain, ladder[i]), func(x num.Num) bool {
@@ -129,7 +128,7 @@ func bisect(near, far, step num.Num, changed func(num.Num) bool) []num.Num {
 func valuesText(input *resolve.Input, values []num.Num) string {
 	texts := make([]string, len(values))
 	for i, x := range values {
-		texts[i] = numberText(input, x)
+		texts[i] = NumberText(input, x)
 	}
 	return strings.Join(texts, ", ")
 }
