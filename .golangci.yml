@@ -17,6 +17,7 @@ linters:
         - (*github.com/savant/savant/internal/base/diag.Error).WithRemedy
         - (*github.com/savant/savant/internal/base/diag.Error).Suggest
         - (*github.com/savant/savant/internal/base/diag.Error).WithFix
+        - (*github.com/savant/savant/internal/base/diag.Error).WithRemoval
         - (*github.com/savant/savant/internal/base/diag.Error).WithReplacement
   exclusions:
     presets:

@@ -21,10 +21,20 @@ func (e *Error) WithFix(title string, edits ...Edit) *Error {
 	return e
 }
 
-// WithReplacement adds the fix that puts text in the place of a span, and returns e.
+// WithReplacement adds the fix that puts text in the place of a span, and returns e. If e has no hint, that is its hint.
 func (e *Error) WithReplacement(at Span, text string) *Error {
-	return e.WithFix("Write `"+text+"`", at.Replace(text))
+	shown := strings.TrimSpace(text)
+	e.Hint = cmp.Or(e.Hint, "write `"+shown+"`")
+	return e.WithFix("Write `"+shown+"`", at.Replace(text))
 }
+
+// WithRemoval adds the fix that deletes a span, and returns e.
+func (e *Error) WithRemoval(at Span) *Error {
+	return e.WithFix("Delete "+Quote(strings.TrimSpace(at.Source())), at.Replace(""))
+}
+
+// Between returns the span from the end of s to the start of next.
+func (s Span) Between(next Span) Span { return Span{s.File, s.End, next.Start} }
 
 // Apply returns a file's text after those of the edits that are in it.
 // Insertions at one place keep their order, and an edit that overlaps an earlier one is left out.

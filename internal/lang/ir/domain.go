@@ -230,7 +230,11 @@ func SuggestChoice(err *diag.Error, v value.Value, choices []value.Value) *diag.
 		names[i], literals[i] = choice.String(), choice.Brief()
 	}
 	if nearest := diag.Nearest(v.String(), names); nearest != "" && v.Kind() == value.KindText {
-		return err.WithHint("did you mean %s?", literals[slices.Index(names, nearest)])
+		choice := choices[slices.Index(names, nearest)]
+		if err.Span.Source() == v.Literal() {
+			err.WithReplacement(err.Span, choice.Literal())
+		}
+		return err.WithHint("did you mean %s?", choice.Brief())
 	}
 	return err.WithHint("it can be %s", diag.Join(slices.Compact(literals), "or"))
 }

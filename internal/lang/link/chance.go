@@ -71,7 +71,8 @@ func (l *linker) checkBareRolls(def *ir.Def) {
 	ir.WalkShared(def.Body, func(e *ir.Expr) {
 		if e.Op == ir.OpName && e.Def.Random {
 			l.report(diag.Errorf(e.Span, "`%s` is random, so it cannot be mentioned bare inside %s", e.Def.Name, place).
-				WithHint("write `%s()` to roll it afresh, or pass it in as a parameter", e.Span.Source()))
+				WithHint("write `%s()` to roll it afresh, or pass it in as a parameter", e.Span.Source()).
+				WithReplacement(e.Span, e.Span.Source()+"()"))
 		}
 	})
 }

@@ -1,5 +1,10 @@
 package resolve
 
+// A block becomes a list of statements and a result. The arms of `if` and the bodies of
+// loops share the block's variables, so the scope tracks definite assignment: a variable
+// may be read only where every path has set it. Values are immutable, so an assignment
+// to an item or a field becomes an assignment of a changed copy to the whole variable.
+
 import (
 	"cmp"
 	"slices"
@@ -41,7 +46,8 @@ func (s *scope) ending(node syntax.Node) (statements []*ir.Expr, result *ir.Expr
 		return nil, s.value(node)
 	}
 	// The arms share the block's scope, so each runs as statements that set the result.
-	b, answer := s.branching(node), &ir.Var{Span: node.Where()}
+	b := s.branching(node)
+	answer := &ir.Var{Span: node.Where()}
 	var results []*ir.Expr
 	statements = s.branchingStatements(b, func(arm syntax.Node) []*ir.Expr {
 		if arm == nil {
@@ -76,7 +82,11 @@ func hasStatements(node syntax.Node) bool {
 func notAValue(node syntax.Node) *diag.Error {
 	err := diag.Errorf(node.Where(), "a value is needed here, but this is a statement")
 	if assign, ok := node.(*syntax.Assign); ok {
-		return err.WithHint("a block ends with a line that gives its value, such as `%s`; to compare, write `==`", assign.Target.Where().Source())
+		target := assign.Target.Where()
+		if assign.Op == "=" {
+			err.WithReplacement(target.Between(assign.Value.Where()), " == ")
+		}
+		return err.WithHint("a block ends with a line that gives its value, such as `%s`; to compare, write `==`", target.Source())
 	}
 	return err.WithHint("a block ends with a line that gives its value")
 }
@@ -108,7 +118,8 @@ func (s *scope) statements(lines ...syntax.Node) []*ir.Expr {
 func unused(node syntax.Node) *diag.Error {
 	err := diag.Errorf(node.Where(), "this value is never used")
 	if comparison, ok := node.(*syntax.Comparison); ok && comparison.Ops[0] == "==" {
-		return err.WithHint("to assign, write `=`, not `==`")
+		return err.WithHint("to assign, write `=`, not `==`").
+			WithReplacement(comparison.Operands[0].Where().Between(comparison.Operands[1].Where()), " = ")
 	}
 	return err.WithHint("assign it to a name; only the last line of a block gives the block's value")
 }
@@ -146,7 +157,7 @@ func (s *scope) target(node syntax.Node, statements *[]*ir.Expr) (*syntax.Name, 
 	switch node := node.(type) {
 	case *syntax.Index:
 		name, list := s.target(node.Of, statements)
-		return name, s.index(node.Span, list, once(s.value(node.Index), statements))
+		return name, s.index(node.Span, list, temporary(s.value(node.Index), statements))
 	case *syntax.Field:
 		name, record := s.target(node.Of, statements)
 		return name, s.field(node.Span, record, node.Name)
@@ -166,7 +177,9 @@ func (s *scope) target(node syntax.Node, statements *[]*ir.Expr) (*syntax.Name, 
 // changed returns the list or record that part is read from, with that part set.
 func changed(part, to *ir.Expr) *ir.Expr {
 	whole := ir.Clone(part)
-	whole.Op, whole.Type, whole.Args = ir.OpSetField, part.Args[0].Type, append(whole.Args, to)
+	whole.Op = ir.OpSetField
+	whole.Type = part.Args[0].Type
+	whole.Args = append(whole.Args, to)
 	if part.Op == ir.OpIndex {
 		whole.Op = ir.OpSetItem
 	}

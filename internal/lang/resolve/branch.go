@@ -45,14 +45,16 @@ func (s *scope) rollArms(b *branches, node *syntax.Case) {
 	for _, arm := range node.Arms {
 		chance := s.value(arm.When)
 		if chance.Type.Is(value.KindBool) {
-			fail(diag.Errorf(chance.Span, "an arm of `pick` starts with a chance, not a condition").WithHint("for conditions, write `case`"))
+			fail(diag.Errorf(chance.Span, "an arm of `pick` starts with a chance, not a condition").WithHint("for conditions, write `case`").
+				WithReplacement(diag.Span{File: node.File, Start: node.Start, End: node.Start + len("pick")}, "case"))
 		}
 		if chance.Type.Is(value.KindText) {
-			fail(diag.Errorf(chance.Span, "an arm of `pick` starts with its chance").WithHint("write `%s: %s`", arm.Then.Where().Source(), chance.Span.Source()))
+			fail(diag.Errorf(chance.Span, "an arm of `pick` starts with its chance").
+				WithReplacement(arm.When.Where().To(arm.Then.Where()), arm.Then.Where().Source()+": "+chance.Span.Source()))
 		}
 		shares.Args = append(shares.Args, s.want(chance, value.KindNumber))
 	}
-	shares = once(s.fold(shares), &b.setup)
+	shares = temporary(s.fold(shares), &b.setup)
 	var written []value.Value
 	for _, arm := range node.Arms {
 		written = append(written, armText(arm.When.Where().Source(), arm.Then))
@@ -69,7 +71,8 @@ func (s *scope) rollArms(b *branches, node *syntax.Case) {
 			share = ir.Const(at, shares.Value.Items()[i])
 		}
 		taken := ir.New(ir.OpChance, at, ir.Bool, share)
-		if taken.Value = value.List(written[i : i+1]); i == len(b.arms)-1 {
+		taken.Value = value.List(written[i : i+1])
+		if i == len(b.arms)-1 {
 			taken.Value = value.List(written[i:])
 		}
 		b.conditions = append(b.conditions, taken)
@@ -79,7 +82,8 @@ func (s *scope) rollArms(b *branches, node *syntax.Case) {
 // armText is how a play tells that an arm of a pick was taken.
 func armText(chance string, arm syntax.Node) value.Value {
 	const longest = 30
-	text := []rune(syntax.OneLine(arm.Where().Source()))
+	source := arm.Where().Source()
+	text := []rune(syntax.OneLine(source[:min(len(source), 100*longest)]))
 	if len(text) > longest {
 		text = append(text[:longest], '…')
 	}

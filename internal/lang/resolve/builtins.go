@@ -40,8 +40,9 @@ func init() {
 		return parameter{name, func(s *scope, node syntax.Node) *ir.Expr {
 			e := s.question(node)
 			if kind == value.KindNumber && e.Type.Is(value.KindList) {
-				fail(diag.Errorf(e.Span, "a statistic is of a roll, but this is a list").
-					WithHint("write `pick(%s)` to range over its items, or `sum(%[1]s)` for its total", e.Span.Source()))
+				err := diag.Errorf(e.Span, "a statistic is of a roll, but this is a list").
+					WithHint("write `pick(%s)` to range over its items, or `sum(%[1]s)` for its total", e.Span.Source())
+				fail(offerCalls(err, e, "pick", "sum"))
 			}
 			return s.want(e, kind)
 		}}
@@ -142,7 +143,8 @@ func (s *scope) callBuiltin(node *syntax.Call, name string, function builtin) *i
 	}
 	if takesList := len(function.params) == 1 && function.params[0].name == "list"; takesList && len(node.Args) > 1 {
 		written := node.Args[0].Value.Where().To(node.Args[len(node.Args)-1].Value.Where())
-		fail(diag.Errorf(written, "`%s` takes one list", name).WithHint("write `%s([%s])`", name, written.Source()))
+		fail(diag.Errorf(written, "`%s` takes one list", name).WithHint("write `%s([%s])`", name, written.Source()).
+			WithReplacement(written, "["+written.Source()+"]"))
 	}
 	arranged, others := arrange(node, function.names(), len(function.params)-function.optional, function.usage(name))
 	refuseOthers(others, name, function.usage(name))
@@ -166,7 +168,7 @@ func (s *scope) callBuiltin(node *syntax.Call, name string, function builtin) *i
 	case ir.OpChance:
 		if e.Args[0].Type.Is(value.KindBool) {
 			fail(diag.Errorf(node.Span, "`chance` takes a number from 0 to 1, not a condition").
-				WithHint("for the chance of a condition, write `prob(%s)`", e.Args[0].Span.Source()))
+				WithHint("for the chance of a condition, write `prob(%s)`", e.Args[0].Span.Source()).WithReplacement(node.Callee.Where(), "prob"))
 		}
 	}
 	return e
@@ -175,9 +177,12 @@ func (s *scope) callBuiltin(node *syntax.Call, name string, function builtin) *i
 func refuseOthers(others []*syntax.Arg, name, usage string) {
 	for _, arg := range others {
 		fail(diag.Errorf(arg.Name.Where(), "`%s` has no parameter `%s`", name, arg.Name.Where().Source()).
-			WithHint("to compare, write `==`; the call is `%s`", usage))
+			WithHint("to compare, write `==`; the call is `%s`", usage).WithReplacement(equalsSign(arg), " == "))
 	}
 }
+
+// equalsSign returns what stands between a named argument's name and its value.
+func equalsSign(arg *syntax.Arg) diag.Span { return arg.Name.Where().Between(arg.Value.Where()) }
 
 // extreme resolves `min` or `max` of several values.
 func (s *scope) extreme(node *syntax.Call, ofList ir.Op) *ir.Expr {
@@ -195,7 +200,7 @@ func (s *scope) extreme(node *syntax.Call, ofList ir.Op) *ir.Expr {
 // unnamed returns an argument of a function that takes any number of them.
 func unnamed(arg *syntax.Arg) syntax.Node {
 	if arg.Name != nil {
-		fail(diag.Errorf(arg.Name.Where(), "this argument takes no name").WithHint("to compare, write `==`"))
+		fail(diag.Errorf(arg.Name.Where(), "this argument takes no name").WithHint("to compare, write `==`").WithReplacement(equalsSign(arg), " == "))
 	}
 	return arg.Value
 }

@@ -1,5 +1,10 @@
 package resolve
 
+// A call names a definition, a repeatable parameter, a built-in function or a function of
+// the library, and is looked up in that order. An argument whose name is no parameter
+// replaces a definition for the length of the call. The replacements follow the
+// arguments in the node, and the linker gives them their meaning.
+
 import (
 	"slices"
 	"strings"
@@ -24,7 +29,7 @@ func (s *scope) call(node *syntax.Call) *ir.Expr {
 	case l != nil && l.Repeatable && len(node.Args) == 0:
 		return ir.New(ir.OpDraw, node.Span, nil, ir.Local(name.Span, l.Var))
 	case l != nil && l.Repeatable:
-		fail(diag.Errorf(node.Span, "`%s` is a roll, which takes no arguments", name.Name).WithHint("write `%s()`", name.Name))
+		fail(diag.Errorf(node.Span, "`%s` is a roll, which takes no arguments", name.Name).WithReplacement(node.Span, name.Name+"()"))
 	case isBuiltin && len(node.Args) > 0 || isBuiltin && l == nil:
 		return s.callBuiltin(node, name.Name, function)
 	case library().names[name.Name] != nil && (l == nil || len(node.Args) > 0):
@@ -34,7 +39,8 @@ func (s *scope) call(node *syntax.Call) *ir.Expr {
 			WithHint("for a parameter that can be rolled again and again, write it as `%s()` there too", name.Name))
 	}
 	if _, isDice := syntax.DiceName(name.Name); isDice {
-		fail(diag.Errorf(node.Span, "a die cannot be called").WithHint("write `%s` alone: each mention is a new roll", name.Name))
+		fail(diag.Errorf(node.Span, "a die cannot be called").WithHint("write `%s` alone: each mention is a new roll", name.Name).
+			WithReplacement(node.Span, name.Name))
 	}
 	panic(s.unknownName(name))
 }
@@ -54,7 +60,8 @@ func arrange(node *syntax.Call, params []string, required int, usage string) (ar
 	arranged = make([]syntax.Node, len(params))
 	for i, arg := range node.Args {
 		if arg.Name != nil {
-			if i = slices.Index(params, arg.Name.Where().Source()); i < 0 {
+			i = slices.Index(params, arg.Name.Where().Source())
+			if i < 0 {
 				others = append(others, arg)
 				continue
 			}
@@ -123,29 +130,6 @@ func (s *scope) callDefinition(node *syntax.Call, e *entry) *ir.Expr {
 	return call
 }
 
-// checkRowsFollow refuses a call whose i-th replacement is of a data table, if it uses an input that still holds one of the old rows.
-func checkRowsFollow(graph *ir.Graph, call *ir.Expr, i int, callee *module) *diag.Error {
-	table, replacements := call.Swapped[i], call.Args[len(call.Args)-len(call.Swapped):]
-	for _, name := range callee.order {
-		input := callee.names[name].def
-		if input.Domain == nil || input.Domain.Source != table {
-			continue
-		}
-		j := slices.Index(call.Swapped, input)
-		if j < 0 && graph.Reaches(call.Def, input, call.Swapped) || j >= 0 && isKey(replacements[j]) {
-			rows := replacements[i].Span
-			return diag.Errorf(rows, "the input `%s` would still choose from the old rows of `%s`", name, table.Name).
-				WithHint("give it one of the new rows too, as in `%s = %s[%[1]s]`", name, syntax.OneLine(rows.Source()))
-		}
-	}
-	return nil
-}
-
-// isKey reports whether an input's replacement may be a row's key, and not the row itself.
-func isKey(admitted *ir.Expr) bool {
-	return admitted.Op != ir.OpAdmit || admitted.Args[0].Type != nil && !admitted.Args[0].Type.Is(value.KindRecord)
-}
-
 func (s *scope) arguments(def *ir.Def, arranged []syntax.Node) []*ir.Expr {
 	var args []*ir.Expr
 	for i, arg := range arranged {
@@ -189,11 +173,8 @@ func (s *scope) replaced(name syntax.Node, callee *entry, params []string) *ir.D
 		if graph.DependsOn(callee.def, e.def) || ir.NewGraph(nil).DependsOn(callee.def, e.def) {
 			return nil
 		}
-		for _, name := range callee.module.order {
-			if input := callee.module.names[name].def; input.Domain != nil && input.Domain.Source == e.def && graph.DependsOn(callee.def, input) {
-				return diag.Errorf(at, "`%s` sees `%s` only through the input `%s`, which would keep its old row", callee.def.Name, spelled, name).
-					WithHint("replace the input instead, as in `%s = OtherTable[%[1]s]`", name)
-			}
+		if err := checkRowsAreRead(graph, at, callee, e.def); err != nil {
+			return err
 		}
 		return diag.Errorf(at, "`%s` does not depend on `%s`, so replacing it changes nothing", callee.def.Name, spelled).
 			WithHint("remove it, or replace a definition that `%s` uses", callee.def.Name)

@@ -141,7 +141,8 @@ func fieldsOf(records []slot) (names []string, places [][]int) {
 		if len(keys) == 0 {
 			continue
 		}
-		if places[i] = byKeys[&keys[0]]; places[i] != nil {
+		places[i] = byKeys[&keys[0]]
+		if places[i] != nil {
 			continue
 		}
 		for _, name := range fieldNames(keys) {

@@ -69,6 +69,7 @@ func (s *scope) precompute(e *ir.Expr) *ir.Expr {
 }
 
 // constant evaluates an expression that must be known before any input is, as an input's range must.
+// The engine cannot do that, since it runs a linked program, and linking needs every input's domain.
 func (s *scope) constant(e *ir.Expr) value.Value {
 	c := constants{resolver: s.resolver, locals: map[*ir.Var]value.Value{}, known: map[*ir.Def]value.Value{}, open: map[*ir.Def]bool{}, whole: e}
 	return c.value(e)
@@ -120,11 +121,13 @@ func (c *constants) value(e *ir.Expr) value.Value {
 func (c *constants) comprehension(e *ir.Expr) value.Value {
 	var items []value.Value
 	for _, item := range c.value(e.Args[0]).Items() {
-		if c.visited++; c.visited > constantLimits.Outcomes {
+		c.visited++
+		if c.visited > constantLimits.Outcomes {
 			fail(diag.Errorf(c.whole.Span, "this is too much for a constant: it goes through more than %d items", constantLimits.Outcomes).
 				WithHint(smallerConstantHint))
 		}
-		if c.locals[e.Vars[0]] = item; c.value(e.Args[1]).IsTrue() {
+		c.locals[e.Vars[0]] = item
+		if c.value(e.Args[1]).IsTrue() {
 			items = append(items, c.value(e.Args[2]))
 		}
 	}

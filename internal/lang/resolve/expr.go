@@ -84,23 +84,23 @@ func (s *scope) name(node *syntax.Name) *ir.Expr {
 	if roll, ok := syntax.DiceName(node.Name); ok {
 		return dice(node.Span, roll)
 	}
-	err := s.unknownName(node)
+	usage := ""
 	if function, ok := builtins[node.Name]; ok {
-		err.Message += ", except as a built-in function"
-		err.Hint = "to call that, write `" + function.usage(node.Name) + "`"
-		err.Suggest(node.Name, s.module.order)
+		usage = function.usage(node.Name)
 	} else if function := library().names[node.Name]; function != nil {
-		err.Message += ", except as a built-in function"
-		err.Hint = "to call that, write `" + usageOf(function.def) + "`"
+		usage = usageOf(function.def)
+	} else {
+		panic(s.unknownName(node))
 	}
-	panic(err)
+	panic(diag.Errorf(node.Span, "`%s` is not defined, except as a built-in function", node.Name).
+		WithHint("to call that, write `%s`", usage).Suggest(node.Name, s.module.order))
 }
 
 func readVariable(at diag.Span, l *local) *ir.Expr {
 	switch {
 	case l.Repeatable:
 		fail(diag.Errorf(at, "`%s` is a roll that can be repeated, so it has no one value", l.Name).
-			WithHint("write `%s()` to roll it", l.Name))
+			WithHint("write `%s()` to roll it", l.Name).WithReplacement(at, l.Name+"()"))
 	case !l.set:
 		fail(diag.Errorf(at, "`%s` may have no value here", l.Name).WithNote(l.Span, "this line does not always run").
 			WithHint("give `%s` a starting value before the `if` or the loop", l.Name))
@@ -111,7 +111,11 @@ func readVariable(at diag.Span, l *local) *ir.Expr {
 // bare resolves a mention of a definition with no brackets after it.
 func (s *scope) bare(at diag.Span, e *entry) *ir.Expr {
 	if e.def.Kind == ir.DefFunction {
-		fail(diag.Errorf(at, "`%s` is a function, so it must be called", e.def.Name).WithHint("write `%s`", usageOf(e.def)))
+		err := diag.Errorf(at, "`%s` is a function, so it must be called", e.def.Name).WithHint("write `%s`", usageOf(e.def))
+		if len(e.def.Params) == 0 {
+			err.WithReplacement(at, at.Source()+"()")
+		}
+		fail(err)
 	}
 	return s.mention(ir.OpName, at, e, nil)
 }
@@ -130,7 +134,8 @@ func number(at diag.Span, digits string, percent bool) *ir.Expr {
 func dice(at diag.Span, node *syntax.Dice) *ir.Expr {
 	roll := ir.New(ir.OpDice, at, ir.Number, number(at, node.Count, false), number(at, node.Sides, false))
 	if node.Keep != "" {
-		roll.Op, roll.Args = ir.OpKeepHighest, append(roll.Args, number(at, node.Keep, false))
+		roll.Op = ir.OpKeepHighest
+		roll.Args = append(roll.Args, number(at, node.Keep, false))
 		if node.KeepLowest {
 			roll.Op = ir.OpKeepLowest
 		}
@@ -211,7 +216,11 @@ func (s *scope) index(at diag.Span, list, index *ir.Expr) *ir.Expr {
 			WithHint("make it a list of records, as in `[{name: \"axe\", damage: 7}, …]`, and write `%s[%s].damage`", list.Span.Source(), index.Span.Source()))
 	}
 	if list.Type.Is(value.KindRecord) {
-		fail(diag.Errorf(at, "a record has fields, not numbered items").WithHint("write `%s.field`", list.Span.Source()))
+		err := diag.Errorf(at, "a record has fields, not numbered items")
+		if name := index.Value.Text(); syntax.IsName(name) {
+			fail(err.WithReplacement(at, list.Span.Source()+"."+name))
+		}
+		fail(err.WithHint("write `%s.field`", list.Span.Source()))
 	}
 	item := s.want(list, value.KindList).Type.Items()
 	// Among keys of mixed kinds, a text also finds the number that it spells.

@@ -47,8 +47,11 @@ func (m *Model) withInputs(names []string, wanted func(name string) bool) *Model
 		return m
 	}
 	extended, root := *m, *m.root
-	root.names, root.order = maps.Clone(root.names), slices.Clone(root.order)
-	extended.root, extended.Inputs, extended.inputs = &root, slices.Clone(m.Inputs), maps.Clone(m.inputs)
+	root.names = maps.Clone(root.names)
+	root.order = slices.Clone(root.order)
+	extended.root = &root
+	extended.Inputs = slices.Clone(m.Inputs)
+	extended.inputs = maps.Clone(m.inputs)
 	for _, name := range names {
 		if root.names[name] != nil {
 			continue

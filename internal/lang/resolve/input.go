@@ -20,8 +20,10 @@ const domainHint = "an input takes a range such as `1..9`, a list of choices, a 
 
 func (s *scope) input(def *ir.Def, decl *syntax.Input) {
 	domain := s.domain(decl.Domain)
-	domain.Input, domain.Percent = def.Name, isPercentage(decl.Domain) || isPercentage(decl.Default)
-	def.Domain, def.Type = domain, s.typeOf(domain)
+	domain.Input = def.Name
+	domain.Percent = isPercentage(decl.Domain) || isPercentage(decl.Default)
+	def.Domain = domain
+	def.Type = s.typeOf(domain)
 	if s.lenient {
 		def.Type = def.Type.Loose()
 	}
@@ -54,7 +56,7 @@ func (s *scope) checkQuoted(node syntax.Node, domain *ir.Domain) {
 		return
 	}
 	if choice, ok := domain.Match(name.Name); ok {
-		fail(diag.Errorf(name.Span, "`%s` is not defined", name.Name).WithHint("write `%s`", choice.Key().Literal()))
+		fail(diag.Errorf(name.Span, "`%s` is not defined", name.Name).WithReplacement(name.Span, choice.Key().Literal()))
 	}
 }
 

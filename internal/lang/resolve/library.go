@@ -48,12 +48,16 @@ func (s *scope) callLibrary(node *syntax.Call, def *ir.Def) *ir.Expr {
 	arranged, others := arrange(node, names, len(names), usageOf(def))
 	refuseOthers(others, def.Name, usageOf(def))
 	checkComplete(node, arranged, names, usageOf(def))
-	args, written := s.arguments(def, arranged), map[*ir.Var]diag.Span{}
+	args := s.arguments(def, arranged)
+	written := map[*ir.Var]diag.Span{}
 	for i, param := range def.Params {
-		if written[param] = args[i].Span; isPoolParameter(param) {
-			if wantPool(args[i]); args[i].Op != ir.OpLocal {
-				args[i] = ir.New(ir.OpAsPool, args[i].Span, args[i].Type, args[i])
-			}
+		written[param] = args[i].Span
+		if !isPoolParameter(param) {
+			continue
+		}
+		pool := wantPool(args[i])
+		if pool.Op != ir.OpLocal {
+			args[i] = ir.New(ir.OpAsPool, pool.Span, pool.Type, pool)
 		}
 	}
 	var place func(e *ir.Expr) *ir.Expr

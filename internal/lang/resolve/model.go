@@ -1,5 +1,12 @@
 // Package resolve reads a model and the files that it uses, finds what each
 // name means, checks types, and produces the typed form.
+//
+// Loading has three passes. The first parses each file into a module (load.go).
+// The second declares every module's names, and settles which inputs are one
+// (module.go, shared_inputs.go). The third resolves each definition on its first
+// mention, so that definitions may stand in any order (resolver.go). Types are
+// inferred bottom-up, and the nil type leaves a check to run time. Checks that
+// need the whole dependency graph are deferred until every definition has a body.
 package resolve
 
 import (
@@ -76,7 +83,8 @@ func (m *Model) addInputs(inputs ...*Input) {
 }
 
 func (m *Model) addResult(result *Result) {
-	m.Results, m.results[result.Name] = append(m.Results, result), result
+	m.Results = append(m.Results, result)
+	m.results[result.Name] = result
 }
 
 // Names returns every name that a question may use, with those of a model used `as` a name qualified.

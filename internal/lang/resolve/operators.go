@@ -80,7 +80,7 @@ func (s *scope) comparison(node *syntax.Comparison) *ir.Expr {
 	var statements []*ir.Expr
 	for i, op := range node.Ops {
 		if i+1 < len(node.Ops) {
-			operands[i+1] = once(operands[i+1], &statements)
+			operands[i+1] = temporary(operands[i+1], &statements)
 		}
 		a, b := operands[i], ir.Clone(operands[i+1])
 		at := node.Operands[i].Where().To(node.Operands[i+1].Where())
@@ -99,8 +99,8 @@ func (s *scope) comparison(node *syntax.Comparison) *ir.Expr {
 	return ir.Block(node.Span, statements, chain)
 }
 
-// once returns an expression that stands for e's value and can be used twice. It may add a statement that evaluates e.
-func once(e *ir.Expr, statements *[]*ir.Expr) *ir.Expr {
+// temporary returns an expression that stands for e's value and can be used twice. It may add a statement that evaluates e.
+func temporary(e *ir.Expr, statements *[]*ir.Expr) *ir.Expr {
 	if slices.Contains([]ir.Op{ir.OpConst, ir.OpLocal, ir.OpName}, e.Op) {
 		return e
 	}
@@ -110,7 +110,8 @@ func once(e *ir.Expr, statements *[]*ir.Expr) *ir.Expr {
 }
 
 func (s *scope) membership(node *syntax.Binary) *ir.Expr {
-	item, list := s.value(node.Left), s.want(s.value(node.Right), value.KindList)
+	item := s.value(node.Left)
+	list := s.want(s.value(node.Right), value.KindList)
 	checkComparable(node.Span, item, list.Type.Items())
 	if list.Op == ir.OpRange {
 		return ir.New(ir.OpInRange, node.Span, ir.Bool, append([]*ir.Expr{item}, list.Args...)...)
@@ -134,7 +135,8 @@ func (s *scope) question(node syntax.Node) *ir.Expr {
 	}
 	subject, condition := s.question(given.Left), s.condition(given.Right)
 	if subject.Op == ir.OpGiven {
-		subject, condition = subject.Args[0], ir.New(ir.OpAnd, given.Span, ir.Bool, subject.Args[1], condition)
+		condition = ir.New(ir.OpAnd, given.Span, ir.Bool, subject.Args[1], condition)
+		subject = subject.Args[0]
 	}
 	s.deferred = append(s.deferred, func(graph *ir.Graph) *diag.Error {
 		// A roll that the user has fixed for now still counts as shared.

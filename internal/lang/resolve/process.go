@@ -19,7 +19,8 @@ func (s *scope) process(def *ir.Def, decl *syntax.Process) *ir.Expr {
 		from := s.value(state.Start)
 		v.Type = from.Type.Loose()
 		s.declare("", v)
-		process.States, start.Args = append(process.States, v), append(start.Args, ir.Assign(state.Span, v, from))
+		process.States = append(process.States, v)
+		start.Args = append(start.Args, ir.Assign(state.Span, v, from))
 	}
 	s.declare("counted by the process", process.Turns)
 	lasting := len(s.locals)
@@ -33,7 +34,8 @@ func (s *scope) process(def *ir.Def, decl *syntax.Process) *ir.Expr {
 	e := ir.New(ir.OpProcess, decl.Name.Span, finalState(process), start, s.condition(decl.Until), turn)
 	e.Process = process
 	for _, objective := range decl.Objectives {
-		e.Args, process.Minimize = append(e.Args, s.number(objective.Value)), append(process.Minimize, objective.Minimize)
+		e.Args = append(e.Args, s.number(objective.Value))
+		process.Minimize = append(process.Minimize, objective.Minimize)
 	}
 	switch {
 	case choices > 0 && len(decl.Objectives) == 0:
@@ -51,7 +53,8 @@ func finalState(process *ir.Process) *ir.Type {
 	typ := &ir.Type{Kind: value.KindRecord}
 	var names []string
 	for _, v := range ir.VarSet(process.States).With(process.Turns) {
-		names, typ.Fields = append(names, v.Name), append(typ.Fields, v.Type)
+		names = append(names, v.Name)
+		typ.Fields = append(typ.Fields, v.Type)
 	}
 	typ.Shape = value.NewShape(names...)
 	return typ

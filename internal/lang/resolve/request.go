@@ -28,7 +28,8 @@ func (m *Model) Compile(request Request) (*ir.Program, error) {
 
 // Resolve is Compile up to the typed form, before it is linked.
 func (m *Model) Resolve(request Request) (graph *ir.Graph, queries, variables []*ir.Def, err error) {
-	if m, err = m.WithData(request.Set); err != nil {
+	m, err = m.WithData(request.Set)
+	if err != nil {
 		return nil, nil, nil, err
 	}
 	defer catchStop(&err)
@@ -57,23 +58,6 @@ func (m *Model) Resolve(request Request) (graph *ir.Graph, queries, variables []
 	r.deferred = append(r.deferred, func(graph *ir.Graph) *diag.Error { return m.checkRowInputs(graph, queries) })
 	graph = ir.NewGraph(bodies)
 	return graph, queries, variables, r.finish(graph)
-}
-
-// checkRowInputs refuses rows written out in place of a data table, if a question
-// uses an input that chooses from that table: only a file changes those choices.
-func (m *Model) checkRowInputs(graph *ir.Graph, queries []*ir.Def) *diag.Error {
-	for _, input := range m.Inputs {
-		table := input.Domain.Source
-		if table == nil || graph.Body(table) == table.Body {
-			continue
-		}
-		def := m.root.find(input.Name).def
-		if slices.ContainsFunc(queries, func(query *ir.Def) bool { return graph.DependsOn(query, def) }) {
-			return diag.Errorf(graph.Body(table).Span, "the input `%s` would still choose from the old rows of `%s`", input.Name, table.Name).
-				WithHint("put the new rows in a file, and give its name instead")
-		}
-	}
-	return nil
 }
 
 // checksAt finds checks by their place, which is the same when the model has been read again with other data.

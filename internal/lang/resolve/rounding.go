@@ -41,7 +41,7 @@ func (s *scope) stepOfPlaces(node syntax.Node) *ir.Expr {
 	at := node.Where()
 	constant := func(v value.Value) *ir.Expr { return ir.Const(at, v) }
 	var statements []*ir.Expr
-	places := once(s.number(node), &statements)
+	places := temporary(s.number(node), &statements)
 	exponent := s.fold(ir.New(ir.OpNeg, at, ir.Number, places))
 	step := s.precompute(ir.New(ir.OpPow, at, ir.Number, constant(value.Int(10)), exponent))
 

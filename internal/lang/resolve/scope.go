@@ -12,10 +12,10 @@ import (
 // scope is the names in force at a point in one definition.
 type scope struct {
 	*resolver
-	module  *module
-	locals  []*local          // innermost last
-	visible map[string]*local // the innermost of each name
-	hiding  []*local          // the locals that have a definition's name
+	module    *module
+	locals    []*local          // innermost last
+	visible   map[string]*local // the innermost of each name
+	shadowing []*local          // the locals that have a definition's name
 	// assigned lists the locals in the order that they came to be set, so that the end of a branch can undo its own.
 	assigned []*local
 	// declaring is the input whose domain and default are being resolved, if one's are.
@@ -52,7 +52,7 @@ func (s *scope) declare(fixed string, vars ...*ir.Var) {
 		s.visible[v.Name] = l
 		s.markSet(l)
 		if s.module.names[v.Name] != nil {
-			s.hiding = append(s.hiding, l)
+			s.shadowing = append(s.shadowing, l)
 		}
 	}
 }
@@ -65,7 +65,7 @@ func (s *scope) forget(locals []*local) {
 		}
 		s.visible[l.Name] = l.shadows
 		if s.module.names[l.Name] != nil {
-			s.hiding = slices.DeleteFunc(s.hiding, func(other *local) bool { return other == l })
+			s.shadowing = slices.DeleteFunc(s.shadowing, func(other *local) bool { return other == l })
 		}
 	}
 }
@@ -144,7 +144,8 @@ func (s *scope) mustFind(m *module, name *syntax.Name) *entry {
 		fail(diag.Errorf(name.Span, "`%s` comes from both %s and %s", name.Name, e.module.path, other.module.path).
 			WithHint("use one of them `as` a name, and write that name in front"))
 	}
-	if s.define(e); e.failed && e.def.Kind != ir.DefFunction {
+	s.define(e)
+	if e.failed && e.def.Kind != ir.DefFunction {
 		panic(knockOn{})
 	}
 	return e
@@ -163,12 +164,12 @@ func (s *scope) mention(op ir.Op, at diag.Span, e *entry, swapped []*ir.Def) *ir
 	if original := s.originals[def]; original != nil {
 		def = original
 	}
-	for _, l := range s.hiding {
-		s.checkHiding(at, def, s.module.names[l.Name].def, l.Span, swapped)
+	for _, l := range s.shadowing {
+		s.checkShadowing(at, def, s.module.names[l.Name].def, l.Span, swapped)
 	}
 	if e.module.file != s.module.file {
 		for _, hidden := range s.module.hidden {
-			s.checkHiding(at, def, hidden.def, s.module.names[hidden.def.Name].def.Span, swapped)
+			s.checkShadowing(at, def, hidden.def, s.module.names[hidden.def.Name].def.Span, swapped)
 		}
 	}
 	typ := def.Type
@@ -178,8 +179,8 @@ func (s *scope) mention(op ir.Op, at diag.Span, e *entry, swapped []*ir.Def) *ir
 	return &ir.Expr{Op: op, Span: at, Type: typ, Def: def, Swapped: swapped}
 }
 
-// checkHiding refuses a use of def where a name that it depends on has been given another meaning, which def would not see.
-func (s *scope) checkHiding(at diag.Span, def, hidden *ir.Def, hiddenAt diag.Span, swapped []*ir.Def) {
+// checkShadowing refuses a use of def where a name that it depends on is shadowed by another meaning, which def would not see.
+func (s *scope) checkShadowing(at diag.Span, def, hidden *ir.Def, hiddenAt diag.Span, swapped []*ir.Def) {
 	if def == hidden {
 		return
 	}
@@ -188,12 +189,17 @@ func (s *scope) checkHiding(at diag.Span, def, hidden *ir.Def, hiddenAt diag.Spa
 		if !graph.DependsOn(def, hidden) || !graph.Reaches(def, hidden, swapped) {
 			return nil
 		}
-		arguments := ""
-		if len(def.Params) > 0 {
-			arguments = "…, "
+		argument := hidden.Name + " = " + hidden.Name
+		passing := at.Source() + "(" + argument + ")"
+		if start, isCall := strings.CutSuffix(at.Source(), ")"); isCall {
+			start = strings.TrimRight(start, ", \n")
+			passing = start + ", " + argument + ")"
+			if strings.HasSuffix(start, "(") {
+				passing = start + argument + ")"
+			}
 		}
 		return diag.Errorf(at, "`%s` depends on `%s`, but would not see the `%[2]s` that hides it here", def.Name, hidden.Name).
 			WithNote(hiddenAt, "this hides `%s`", hidden.Name).
-			WithHint("to pass it on, write `%s(%s%s = %[3]s)`; otherwise rename it", def.Name, arguments, hidden.Name)
+			WithHint("to pass it on, write `%s`; otherwise rename it", syntax.OneLine(passing)).WithReplacement(at, passing)
 	})
 }

@@ -25,10 +25,13 @@ func (s *scope) want(e *ir.Expr, kind value.Kind) *ir.Expr {
 		err.WithHint("take one of its fields: %s", diag.Join(e.Type.Shape.Names, "or"))
 	case kind == value.KindBool && e.Type.Kind == value.KindNumber:
 		err.WithHint("compare it, as in `%s > 0`; if it is a chance, write `chance(%[1]s)`", source)
+		offerCalls(err, e, "chance")
 	case kind == value.KindBool && e.Type.Kind == value.KindList:
 		err.WithHint("write `any(%s)` or `all(%[1]s)`", source)
+		offerCalls(err, e, "any", "all")
 	case kind == value.KindNumber && e.Type.Kind == value.KindList:
 		err.WithHint("write `sum(%s)` for its total, or `pick(%[1]s)` for an item at random", source)
+		offerCalls(err, e, "sum", "pick")
 	case kind == value.KindNumber && e.Type.Kind == value.KindText && e.Op == ir.OpField:
 		err.WithHint("if the text spells a number, write `to_number(%s)`", source)
 		err.Fixes = append(err.Fixes, toNumberFix(e.Span))
@@ -41,6 +44,14 @@ func (s *scope) want(e *ir.Expr, kind value.Kind) *ir.Expr {
 		err.WithHint("write a list such as `[%s]`, or a range such as `1..%[1]s`", source)
 	}
 	panic(err)
+}
+
+// offerCalls adds a fix for each function that e could be passed to.
+func offerCalls(err *diag.Error, e *ir.Expr, functions ...string) *diag.Error {
+	for _, function := range functions {
+		err.WithFix("Write `"+function+"(…)`", e.Span.Prepend(function+"("), e.Span.Append(")"))
+	}
+	return err
 }
 
 // comparedAs returns the type that a value has in arithmetic and comparisons:
@@ -80,6 +91,10 @@ func checkComparable(at diag.Span, a *ir.Expr, b *ir.Type) {
 			err.Hint = "compare one of the record's fields"
 		default:
 			err.Hint = "a text has quotes, and a number has none"
+		}
+		if a.Op == ir.OpField && a.Type.Is(value.KindText) && y.Is(value.KindNumber) {
+			err.WithHint("if the text spells a number, write `to_number(%s)`", a.Span.Source())
+			err.Fixes = append(err.Fixes, toNumberFix(a.Span))
 		}
 		fail(err)
 	}

@@ -10,29 +10,29 @@ import (
 
 // This file words the error for a name that is not defined.
 
-// foreignNames holds the fix for names that other languages and spreadsheets have.
-var foreignNames = map[string]string{
-	"int":     "write `trunc(x)` to round toward zero, or `floor(x)` to round down",
-	"log":     "write `ln`, `log2` or `log10`",
-	"pow":     "write a power as `x ^ y`",
-	"mod":     "write a remainder as `x mod y`",
-	"avg":     "write `mean(roll)`",
-	"average": "write `mean(roll)`",
-	"median":  "write `quantile(roll, 50%)`",
-	"ceiling": "write `ceil(x)`",
-	"length":  "write `len(list)`",
-	"range":   "write a range as `1..9`",
-	"rand":    "write `uniform(lo, hi)` for a whole number, or `chance(p)` for true or false",
-	"random":  "write `uniform(lo, hi)` for a whole number, or `chance(p)` for true or false",
-
-	"if":        "write `if condition then a else b`",
-	"rounddown": "write `trunc(x)`, or `trunc(x, places = 2)` to keep two decimals",
-	"roundup":   "write `ceil(x)`, or `ceil(x, places = 2)` to keep two decimals",
-	"math":      "a function needs no prefix: write `floor(x)`",
-	"factorial": "write `product(1..n)`",
-
-	"turns": "`turns` is known inside a process; outside, write the process's name first, as in `fight.turns`",
+// foreignNames explains names that other languages and spreadsheets have. ours lists the functions that can take each one's place.
+var foreignNames = map[string]struct{ ours, hint string }{
+	"int":       {"trunc floor", "write `trunc(x)` to round toward zero, or `floor(x)` to round down"},
+	"log":       {"ln log2 log10", "write `ln`, `log2` or `log10`"},
+	"pow":       {"", "write a power as `x ^ y`"},
+	"mod":       {"", "write a remainder as `x mod y`"},
+	"avg":       {"mean", "write `mean(roll)`"},
+	"average":   {"mean", "write `mean(roll)`"},
+	"median":    {"", "write `quantile(roll, 50%)`"},
+	"ceiling":   {"ceil", "write `ceil(x)`"},
+	"length":    {"len", "write `len(list)`"},
+	"range":     {"", "write a range as `1..9`"},
+	"rand":      {"", randomHint},
+	"random":    {"", randomHint},
+	"if":        {"", "write `if condition then a else b`"},
+	"rounddown": {"trunc", "write `trunc(x)`, or `trunc(x, places = 2)` to keep two decimals"},
+	"roundup":   {"", "write `ceil(x)`, or `ceil(x, places = 2)` to keep two decimals"},
+	"math":      {"", "a function needs no prefix: write `floor(x)`"},
+	"factorial": {"", "write `product(1..n)`"},
+	"turns":     {"", "`turns` is known inside a process; outside, write the process's name first, as in `fight.turns`"},
 }
+
+const randomHint = "write `uniform(lo, hi)` for a whole number, or `chance(p)` for true or false"
 
 func looksLikeDice(name string) bool {
 	return len(name) > 1 && (name[0] == 'd' || name[0] == 'D') && '0' <= name[1] && name[1] <= '9'
@@ -51,9 +51,13 @@ func (s *scope) unknownName(name *syntax.Name) *diag.Error {
 	}
 	candidates = slices.Concat(candidates, s.module.qualifiedNames(), BuiltinNames(), []string{"true", "false"})
 	err := diag.Errorf(name.Span, "`%s` is not defined", name.Name)
-	switch hint := foreignNames[strings.ToLower(name.Name)]; {
-	case hint != "" && diag.Nearest(name.Name, s.module.order) == "":
-		err.Hint = hint
+	foreign, isForeign := foreignNames[strings.ToLower(name.Name)]
+	switch {
+	case isForeign && diag.Nearest(name.Name, s.module.order) == "":
+		err.Hint = foreign.hint
+		for ours := range strings.FieldsSeq(foreign.ours) {
+			err.WithReplacement(name.Span, ours)
+		}
 	case looksLikeDice(name.Name):
 		err.Hint = "write dice as `d6`, `3d6`, `4d6kh3` (keep highest) or `2d20kl1` (keep lowest)"
 	case s.module.file.Decls == nil:

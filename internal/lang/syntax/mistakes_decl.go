@@ -15,7 +15,7 @@ func (p *parser) missingDomain(name *Name) *diag.Error {
 }
 
 func spacedName(first diag.Span, second *token) *diag.Error {
-	return diag.Errorf(first.To(second.Span), "a name is one word").WithHint("write `%s_%s`", first.Source(), second.text)
+	return diag.Errorf(first.To(second.Span), "a name is one word").WithReplacement(first.To(second.Span), first.Source()+"_"+second.text)
 }
 
 // notDeclaration explains a top-level line that declares nothing.
@@ -23,12 +23,12 @@ func (p *parser) notDeclaration() *diag.Error {
 	t, after := p.next(), p.peek(1)
 	if after.startsLine() {
 		if after.is("=") {
-			return leadingOperator(after)
+			return leadingOperator(t, after)
 		}
 		after = &token{}
 	}
-	if hint := foreignWordHint(t); hint != "" && after.startsOperand() {
-		return foreignWordError(t, hint)
+	if err := foreignWordError(t, after); err != nil && after.startsOperand() {
+		return err
 	}
 	if t.is("else", "then") {
 		return diag.Errorf(t.Span, "this `%s` has no `if`", t.text).WithHint(conditionalHint)
@@ -59,7 +59,7 @@ func (p *parser) misspeltDeclaration(err *diag.Error, after *token) *diag.Error 
 	keyword := diag.Nearest(strings.ToLower(t.text), declarationWords)
 	switch {
 	case keyword != "" && after.isAtom() && !after.isOperator():
-		return err.WithHint("did you mean `%s`?", keyword)
+		return err.WithHint("did you mean `%s`?", keyword).WithReplacement(t.Span, keyword)
 	case after.kind == wordToken && p.peek(2).is("="):
 		return spacedName(t.Span, after)
 	case after.is("-") && p.peek(2).kind == wordToken && p.peek(3).is("="):
@@ -69,9 +69,11 @@ func (p *parser) misspeltDeclaration(err *diag.Error, after *token) *diag.Error 
 	case after.is(",") && p.lineHas("="):
 		return err.WithHint("define one name on each line")
 	case after.is("=="):
-		return err.WithHint("define it with a single `=`, or test it with `check %s == …`", t.text)
+		return err.WithHint("define it with a single `=`, or test it with `check %s == …`", t.text).
+			WithReplacement(after.Span, "=").WithFix("Write `check`", t.Prepend("check "))
 	case after.is("(") && p.tokens[after.closer+1].is("{", ":"):
-		return err.WithHint("a function is written `%s(…) = value`", t.text)
+		return err.WithHint("a function is written `%s(…) = value`", t.text).
+			WithReplacement(p.tokens[after.closer+1].Span, " = "+strings.TrimPrefix(p.tokens[after.closer+1].text, ":"))
 	}
 	return nil
 }

@@ -29,6 +29,11 @@ func TestMistakes(t *testing.T) {
 		if fmt.Sprintf("%d:%d", line, column) != place || !strings.Contains(got.Message, message) || !strings.Contains(got.Hint, hint) {
 			t.Errorf("%s: got\n%v\nwant\n%s", c.place, got, c.want)
 		}
+		for _, fix := range got.Fixes {
+			if mended := got.Span.File.Apply(fix.Edits); mended == got.Span.File.Text {
+				t.Errorf("%s: the fix %q changes nothing", c.place, fix.Title)
+			}
+		}
 	}
 }
 

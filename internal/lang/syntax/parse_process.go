@@ -76,7 +76,8 @@ func (p *parser) notProcessPart() *diag.Error {
 	err := diag.Errorf(t.Span, "expected `state`, `until`, `turn`, `maximize` or `minimize`, found %s", t.describe())
 	switch {
 	case p.peek(1).is("="):
-		return err.WithHint("write `state %s = …`, or move the line into `turn { … }` or out of the process", t.text)
+		return err.WithHint("write `state %s = …`, or move the line into `turn { … }` or out of the process", t.text).
+			WithFix("Write `state`", t.Prepend("state "))
 	case t.is("while"):
 		return err.WithHint("say when the process ends, with `until`")
 	case t.is("if", "for", "choose") || p.peek(1).isAssignment():

@@ -67,7 +67,7 @@ func (p *parser) loop() Node {
 	p.take()
 	p.anchor, p.inHeader = p.pos-1, true
 	node.Names, node.In = p.loopHeader()
-	if t := p.next(); p.continues(t) && !t.is("{", ":", "do", "if") && p.strayHint() != "" {
+	if t := p.next(); p.continues(t) && !t.is("{", ":", "do", "if") && p.guessStray(&diag.Error{}) != nil {
 		panic(p.stray("`{`"))
 	}
 	p.expectBody("for x in items { … }")
@@ -224,7 +224,7 @@ func (p *parser) caseArms() Node {
 }
 
 func (p *parser) arm(example string) *Arm {
-	first := p.next()
+	before, first := p.last(), p.next()
 	if first.is("else") {
 		p.take()
 		panic(p.expected("`:`").WithHint("write `%s`", example))
@@ -236,7 +236,7 @@ func (p *parser) arm(example string) *Arm {
 	when := p.condition()
 	if !p.accept(":") {
 		if first.startsLine() && first.is("-", "+") {
-			panic(leadingOperator(first))
+			panic(leadingOperator(before, first))
 		}
 		panic(p.strayOr("`:`", "write `"+example+"`"))
 	}

@@ -126,7 +126,7 @@ func (s *scanner) scanToken(t *token) tokenKind {
 	case r == utf8.RuneError && size == 1:
 		panic(diag.Errorf(s.ahead(1), "this text is not in UTF-8").WithHint("save the file as UTF-8"))
 	case !unicode.IsGraphic(r):
-		panic(diag.Errorf(s.ahead(size), "unexpected invisible character %U", r).WithHint("delete it"))
+		panic(diag.Errorf(s.ahead(size), "unexpected invisible character %U", r).WithHint("delete it").WithRemoval(s.ahead(size)))
 	case s.inHole():
 		panic(diag.Errorf(s.ahead(size), "unexpected character `%c` between `{` and `}`", r).WithHint(plainBraceHint))
 	}
@@ -136,7 +136,8 @@ func (s *scanner) scanToken(t *token) tokenKind {
 // pairBrackets keeps track of open brackets; t is about to join s.tokens.
 func (s *scanner) pairBrackets(t *token) {
 	if t.isOpener() {
-		if s.open = append(s.open, len(s.tokens)); len(s.open) > s.maxDepth {
+		s.open = append(s.open, len(s.tokens))
+		if len(s.open) > s.maxDepth {
 			panic(tooDeep(t.Span, s.maxDepth))
 		}
 		return
@@ -146,7 +147,7 @@ func (s *scanner) pairBrackets(t *token) {
 	}
 	if len(s.open) == 0 {
 		if t.kind != endToken {
-			panic(diag.Errorf(t.Span, "this `%s` closes nothing", t.text).WithHint("remove it, or add the opening bracket"))
+			panic(diag.Errorf(t.Span, "this `%s` closes nothing", t.text).WithHint("remove it, or add the opening bracket").WithRemoval(t.Span))
 		}
 		return
 	}

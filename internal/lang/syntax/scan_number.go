@@ -68,7 +68,7 @@ func (s *scanner) scanNumber() Node {
 		if strings.Contains(digits, ".") {
 			panic(diag.Errorf(s.ahead(1), "this number already has a decimal point").WithHint("a range has two dots, as in `1..5`"))
 		}
-		panic(diag.Errorf(s.ahead(1), "a decimal point needs a digit after it").WithHint("write `%s` or `%[1]s.0`", written))
+		panic(diag.Errorf(s.ahead(1), "a decimal point needs a digit after it").WithHint("write `%s` or `%[1]s.0`", written).WithRemoval(s.ahead(1)))
 	}
 	percent := s.sees("%")
 	if percent {
@@ -133,11 +133,12 @@ func (s *scanner) badSuffix(at diag.Span, number, suffix string) *diag.Error {
 	case strings.Trim(suffix, "_0123456789") == "":
 		return notNumber.WithHint("an underscore goes between two digits, as in `1_000`")
 	case lower[0] == 'x' && isDigits(lower[1:]):
-		return notNumber.WithHint("to multiply, write `%s * %s`", number, lower[1:])
+		return notNumber.WithHint("to multiply, write `%s * %s`", number, lower[1:]).WithReplacement(at, number+" * "+lower[1:])
 	case !IsName(suffix):
 		return notNumber.WithHint("write numbers with the digits 0 to 9")
 	}
-	return notNumber.WithHint("to multiply, write `%s * %s`; a name cannot start with a digit", number, suffix)
+	return notNumber.WithHint("to multiply, write `%s * %s`; a name cannot start with a digit", number, suffix).
+		WithReplacement(at, number+" * "+suffix)
 }
 
 // diceModifierHint translates a modifier such as the `dl1` of `4d6dl1`.

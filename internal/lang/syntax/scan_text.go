@@ -60,7 +60,8 @@ func (s *scanner) scanEscape() byte {
 	}
 	if !ok {
 		panic(diag.Errorf(s.since(backslash), "unknown escape `\\%c`", r).
-			WithHint("write `\\\\` for a backslash, or `/` in a path; the other escapes are `\\\"`, `\\n`, `\\t`, `\\{` and `\\}`"))
+			WithHint("write `\\\\` for a backslash, or `/` in a path; the other escapes are `\\\"`, `\\n`, `\\t`, `\\{` and `\\}`").
+			WithReplacement(s.since(backslash), `\`+s.since(backslash).Source()))
 	}
 	return char
 }
