@@ -66,7 +66,7 @@ func (w *walk) addFold(block *ir.Expr) {
 	loop := block.Args[last-1]
 	f := &fold{
 		loop: loop, start: w.actions(block.Args[:last-1]), face: w.slot(loop.Vars[0]), hands: loop.Args[0].Var,
-		outputs: block.Last().Free, result: w.scalar(block.Last()), assigned: w.layout(ir.Assigned(loop)), isPerDie: loop.Args[0].Value.IsTrue(),
+		outputs: block.Last().Free, result: w.scalar(block.Last()), assigned: w.layout(ir.Assigned(loop)), isPerDie: loop.Args[0].PerDie,
 	}
 	for i, view := range loop.Args[0].Args {
 		f.taps = append(f.taps, &tap{Expr: view, fold: f, count: loop.Vars[i+1], slot: w.slot(loop.Vars[i+1]), read: w.view(view)})

@@ -86,7 +86,7 @@ func (m *Machine) throwPool(r *roll) value.Value {
 	for i := range items {
 		items[i] = m.drawOnce(r)
 	}
-	if !r.Value.IsTrue() {
+	if !r.KeepsFaces {
 		// No loop in the program asks for the possible faces, so the die need not be solved exactly.
 		return must(prim.AsPool(r.Expr, value.List(items)))
 	}
@@ -103,7 +103,8 @@ func (m *Machine) possibleFaces(r *roll, rolled []value.Value) value.Value {
 			_, found := slices.BinarySearchFunc(m.lastFaces.Items(), item, value.Descending)
 			return !found && item.IsExact() && !item.Absorbs()
 		}
-		if m.lastFaces.IsExact() || !slices.ContainsFunc(rolled, isMissing) {
+		// A pool with no dice is there to give other lists its faces, so it lists all that are at all likely.
+		if !m.lastFaces.HoldsTail() || !slices.ContainsFunc(rolled, isMissing) && (len(rolled) > 0 || m.depth >= endlessDepth) {
 			return m.lastFaces
 		}
 		if m.depth >= min(int64(m.meter.Depth), math.MaxInt32) {

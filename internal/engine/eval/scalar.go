@@ -60,6 +60,9 @@ func (c compiler) plainScalar(e *ir.Expr) scalar {
 			return result()
 		}
 	case ir.OpEach, ir.OpEachJoin:
+		if e.KeepsFaces {
+			return c.comprehensionWithFaces(e)
+		}
 		return c.comprehension(e)
 	case ir.OpFail:
 		return func() value.Value { panic(diag.Errorf(e.Span, "%s", e.Value.Text())) }
@@ -74,7 +77,7 @@ func (c compiler) plainScalar(e *ir.Expr) scalar {
 
 func (c compiler) local(e *ir.Expr) scalar {
 	slot := c.slot(e.Var)
-	if !e.Var.Lazy || e.Index == ir.Unchecked {
+	if !e.Var.Lazy || e.Unchecked {
 		return func() value.Value { return *slot }
 	}
 	return func() value.Value {

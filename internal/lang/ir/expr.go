@@ -34,6 +34,7 @@ type Expr struct {
 	Domain   *Domain
 	Process  *Process
 
+	Marks
 	Facts
 	// Mentions holds, for a statistic, the definitions that its text names.
 	Mentions []*Def

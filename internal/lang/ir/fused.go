@@ -1,16 +1,16 @@
 package ir
 
-// The marks that package fuse leaves in a node's Index.
-const (
-	// Fused marks an OpBlock as a walk over pools.
-	Fused = 1
-	// Unchecked marks an OpLocal that passes a lazy variable's mistake on as a value.
-	Unchecked = 1
-	// KeepsFaces marks a list that must know the faces that its items could have shown.
-	KeepsFaces = 1
-	// IgnoresZeros marks an OpFaces whose loop comes out the same without the faces that no die shows.
-	IgnoresZeros = 1
+// Marks are what the passes over pools have found out about a node.
+type Marks struct {
+	Fused        bool // an OpBlock is a walk over pools
+	Unchecked    bool // an OpLocal passes a lazy variable's mistake on as a value
+	KeepsFaces   bool // a list must know the faces that its items could have shown
+	IgnoresZeros bool // the loop over an OpFaces comes out the same without the faces that no die shows
+	PerDie       bool // the loop over an OpFaces treats each die as if it were alone, so a tail can serve as one face
+}
 
+// The marks of an OpCuts, in its Index.
+const (
 	// An OpCuts lists every comparison that is made of a variable. With no mark,
 	// any two values that compare the same are alike. CutsAbove says that the
 	// variable also grows, so that only the values above all the bounds are.
@@ -21,4 +21,14 @@ const (
 )
 
 // IsFused reports whether e is a walk over pools.
-func (e *Expr) IsFused() bool { return e.Op == OpBlock && e.Index == Fused }
+func (e *Expr) IsFused() bool { return e.Op == OpBlock && e.Fused }
+
+// Selects reports whether a comprehension lists nothing but the items, or the faces, that it runs over.
+func Selects(each *Expr) bool {
+	inner := each
+	for inner.Op == OpEachJoin && inner.Args[2].Op.IsComprehension() {
+		inner = inner.Args[2]
+	}
+	item := inner.Args[2]
+	return inner.Op == OpEach && item.Op == OpLocal && item.Var == each.Vars[0] && (len(each.Vars) == 1 || each.Args[0].Op == OpFaces)
+}

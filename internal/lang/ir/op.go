@@ -59,7 +59,7 @@ const (
 	OpReroll                       // repeatable, faces[, times]
 	OpRerollForever                // repeatable, faces
 	OpProcess                      // Process; OpSeq of starting values, until, OpSeq of the turn, objectives…
-	OpPool                         // n, repeatable; Value is true if the program asks for possible faces
+	OpPool                         // n, repeatable
 	OpHand                         // n, deck
 	OpDeal                         // hands, n, deck
 )
@@ -107,13 +107,13 @@ const (
 	OpShares   // the chances of a pick's arms, each given that no earlier arm was taken; Value says if it has `else`
 
 	// These make or take apart pools.
-	OpCopies    // n, item: a pool whose die is not random
-	OpAsPool    // list
-	OpHighest   // kept, pool
-	OpLowest    // kept, pool
-	OpFaces     // pools…; Value is true if the loop over them may take a tail for one face
-	OpWithFaces // list, list of pools: the list, with their possible faces too
-	OpSubpools  // pool
+	OpCopies   // n, item: a pool whose die is not random
+	OpAsPool   // list
+	OpHighest  // kept, pool
+	OpLowest   // kept, pool
+	OpFaces    // pools…
+	OpFacesIn  // list, pools of lists…: the list, with the possible faces of all the lists that those can show
+	OpSubpools // pool
 
 	// These reduce one list to a value.
 	OpSum

@@ -101,7 +101,7 @@ func Inline(params []*Var, body *Expr, args []*Expr) *Expr {
 
 // SameCode reports whether two expressions are written alike.
 func SameCode(a, b *Expr) bool {
-	return a.Op == b.Op && a.Var == b.Var && a.Def == b.Def && a.Index == b.Index && a.Holds == b.Holds && a.Rounding == b.Rounding &&
+	return a.Op == b.Op && a.Var == b.Var && a.Def == b.Def && a.Index == b.Index && a.Marks == b.Marks && a.Holds == b.Holds && a.Rounding == b.Rounding &&
 		a.Shape == b.Shape && a.Domain == b.Domain && value.Same(a.Value, b.Value) && slices.Equal(a.Vars, b.Vars) && slices.EqualFunc(a.Args, b.Args, SameCode)
 }
 

@@ -142,7 +142,6 @@ func (l *linker) copy(e *ir.Expr, s scope) *ir.Expr {
 		return l.reference(e, s)
 	}
 	copied := e.Map(func(arg *ir.Expr) *ir.Expr { return l.copy(arg, s) })
-	l.listsFaces = l.listsFaces || e.Op == ir.OpFaces && e.Index != ir.IgnoresZeros
 	if e.Op.IsStatistic() {
 		copied.Mentions = mentions(copied)
 	}

@@ -6,7 +6,7 @@
 //  2. Randomness spreads through the copies, and its misuses are reported (chance.go, repeated.go).
 //  3. Each named roll becomes a local variable, set once, above all its uses (named.go).
 //     The rolls in other variables move down to their uses too (sink.go, parts.go, separate.go, totals.go).
-//  4. The uses of each pool are fused into one pass over its faces (package fuse).
+//  4. Lists get their possible faces (package faces), and the uses of each pool are fused into one pass over those (package fuse).
 //  5. Random comprehensions become loops, and repeatable rolls become functions (lower.go, repeated.go).
 //  6. Each call of a process learns what is read of its outcome (process.go, demand.go, cutoff.go).
 package link
@@ -15,19 +15,19 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/lang/faces"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/optimise/fuse"
 )
 
 type linker struct {
-	graph      *ir.Graph
-	variables  []*ir.Def
-	instances  map[instanceKey]*ir.Def
-	swaps      map[swapKey]*swap
-	defs       []*ir.Def       // the instances, each after those that it uses, recursion aside
-	rank       map[*ir.Def]int // higher than that of any definition that it mentions bare
-	listsFaces bool            // some loop needs the faces of a pool that no die shows
-	errors     diag.List
+	graph     *ir.Graph
+	variables []*ir.Def
+	instances map[instanceKey]*ir.Def
+	swaps     map[swapKey]*swap
+	defs      []*ir.Def       // the instances, each after those that it uses, recursion aside
+	rank      map[*ir.Def]int // higher than that of any definition that it mentions bare
+	errors    diag.List
 }
 
 // Check reports the mistakes in defs that show only once they are linked.
@@ -44,11 +44,12 @@ func Link(graph *ir.Graph, queries, variables []*ir.Def) (*ir.Program, error) {
 	}
 	l.bindNamedRolls(roots)
 	l.rewrite(sinkRolls)
-	fused, err := fuse.Pools(l.defs, roots, l.listsFaces)
-	if err != nil {
+	if changed, err := faces.Keep(l.defs); err != nil {
 		return nil, err
+	} else if changed {
+		l.annotate()
 	}
-	if fused {
+	if fuse.Pools(l.defs, roots) {
 		l.annotate()
 	}
 	l.rewrite(l.lower)

@@ -14,10 +14,6 @@ func (l *linker) lower(e *ir.Expr) *ir.Expr {
 	switch {
 	case e.Op == ir.OpPool && e.Args[1].Op == ir.OpRepeat && !e.Args[1].Args[0].Random:
 		return ir.New(ir.OpCopies, e.Span, e.Type, l.lower(e.Args[0]), l.lower(e.Args[1].Args[0]))
-	case e.Op == ir.OpPool:
-		rolled := e.Map(l.lower)
-		rolled.Value = value.Bool(l.listsFaces)
-		return rolled
 	case e.Op.Reduces() && e.Random:
 		if reduced := reduceInPlace(e, e.Args[0]); reduced != nil {
 			ir.Annotate(reduced)
@@ -29,7 +25,7 @@ func (l *linker) lower(e *ir.Expr) *ir.Expr {
 		})
 		ir.Annotate(counted)
 		return counted.Map(l.lower)
-	case e.Op.IsComprehension() && e.Random:
+	case e.Op.IsComprehension() && e.Random && !e.KeepsFaces:
 		collected := accumulate(e, value.List(nil), func(all, item *ir.Expr) *ir.Expr {
 			return ir.New(ir.OpAdd, e.Span, e.Type, all, ir.New(ir.OpList, item.Span, e.Type, item))
 		})

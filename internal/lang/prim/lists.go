@@ -45,12 +45,17 @@ func (c *Context) collection(e *ir.Expr, args []value.Value) (value.Value, error
 	switch e.Op {
 	case ir.OpLen:
 		return value.Int(int64(len(items))), nil
-	case ir.OpSort:
-		return c.sorted(items)
-	case ir.OpReverse:
+	case ir.OpSort, ir.OpReverse:
 		items = slices.Clone(items)
-		slices.Reverse(items)
-		return value.List(items), nil
+		if e.Op == ir.OpSort {
+			err = c.sort(items)
+		} else {
+			slices.Reverse(items)
+		}
+		if e.KeepsFaces {
+			return WithFaces(value.List(items), args[0]), err
+		}
+		return value.List(items), err
 	case ir.OpJoin:
 		if args[1].Kind() != value.KindText {
 			return args[1], Mismatch(e.Args[1], "a text", args[1])
@@ -66,7 +71,7 @@ func (c *Context) collection(e *ir.Expr, args []value.Value) (value.Value, error
 	}
 	changed := args[0].WithItem(i, args[2])
 	if _, hasFaces := args[0].PossibleFaces(); hasFaces && !args[0].IsPool() {
-		changed = withFaces(changed, args[:1])
+		changed = WithFaces(changed, args[0])
 	}
 	return changed, nil
 }
@@ -80,7 +85,7 @@ func concatenate(a, b value.Value) (value.Value, bool) {
 		joined := value.List(slices.Concat(a.Items(), b.Items()))
 		_, aHasFaces := a.PossibleFaces()
 		if _, bHasFaces := b.PossibleFaces(); aHasFaces || bHasFaces {
-			joined = withFaces(joined, []value.Value{a, b})
+			joined = WithFaces(joined, a, b)
 		}
 		return joined, true
 	case a.Kind() == value.KindText && b.Kind() == value.KindText:
@@ -159,9 +164,8 @@ func hasInexactKey(row value.Value) bool {
 	return !row.IsExact() && (len(row.Items()) == 0 || !row.Items()[0].IsExact())
 }
 
-// sorted sorts low to high. Records go by their fields, in the order that those are written.
-func (c *Context) sorted(items []value.Value) (value.Value, error) {
-	var failure error
+// sort sorts low to high. Records go by their fields, in the order that those are written.
+func (c *Context) sort(items []value.Value) (failure error) {
 	ascending := func(a, b value.Value) int {
 		c.Meter.Spend(4)
 		if a.Kind() == value.KindRecord && b.Kind() == value.KindRecord && value.Compare(a, b) != num.Equal {
@@ -183,9 +187,8 @@ func (c *Context) sorted(items []value.Value) (value.Value, error) {
 		return 0
 	}
 	// The comparisons themselves have told whether any order is undecided.
-	items = slices.Clone(items)
 	value.Sort(items, ascending, 0)
-	return value.List(items), failure
+	return failure
 }
 
 func (c *Context) split(e *ir.Expr, args []value.Value) (value.Value, error) {

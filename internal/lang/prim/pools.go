@@ -21,8 +21,12 @@ func (c *Context) pooled(e *ir.Expr, args []value.Value) (value.Value, error) {
 		return NewPool(slices.Repeat(args[1:], int(n)), value.List([]value.Value{args[1]})), nil
 	case ir.OpFaces:
 		return faces(e, args)
-	case ir.OpWithFaces:
-		return withFaces(args[0], args[1].Items()), nil
+	case ir.OpFacesIn:
+		var lists []value.Value
+		for _, pool := range args[1:] {
+			lists = append(lists, facesOf(pool)...)
+		}
+		return WithFaces(args[0], lists...), nil
 	}
 	last := len(args) - 1
 	pool, err := AsPool(e.Args[last], args[last])
@@ -77,15 +81,15 @@ func facesOf(list value.Value) []value.Value {
 	return distinct(list.Items())
 }
 
-// withFaces returns a list with the possible faces of other lists too. A vague face, which would be in no order, is left out.
-func withFaces(list value.Value, others []value.Value) value.Value {
+// WithFaces returns a list with the possible faces of other lists too. A vague face, which would be in no order, is left out.
+func WithFaces(list value.Value, others ...value.Value) value.Value {
 	if list.Kind() != value.KindList {
 		return list
 	}
 	all := slices.Clone(facesOf(list))
 	for _, other := range others {
 		for _, face := range facesOf(other) {
-			if face.IsExact() {
+			if face.IsExact() && !face.Absorbs() {
 				all = append(all, face)
 			}
 		}
@@ -173,12 +177,12 @@ func faces(e *ir.Expr, args []value.Value) (value.Value, error) {
 // doubtAboutFace says why that many dice may not have one pass of a loop to themselves, or is "".
 // above holds the last face that any die has shown, if there is one.
 func doubtAboutFace(e *ir.Expr, above []value.Value, face value.Value, dice int) string {
-	switch isPerDie := e.Value.IsTrue(); {
+	switch {
 	case len(above) > 0 && !(above[0].IsExact() && face.IsExact()) && value.Compare(above[0], face) != num.Greater:
 		return value.TooClose(above[0], face)
-	case face.IsExact() || isPerDie:
+	case face.IsExact() || e.PerDie:
 		return ""
-	case face.HoldsTail() && e.Index != ir.IgnoresZeros, dice > 1 && value.Compare(face, face) != num.Equal:
+	case face.HoldsTail() && !e.IgnoresZeros, dice > 1 && value.Compare(face, face) != num.Equal:
 		return value.TooClose(face, face)
 	}
 	return ""

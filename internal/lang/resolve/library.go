@@ -26,9 +26,7 @@ func library() *module {
 		for _, e := range loadedLibrary.names {
 			l.define(e)
 			ir.Walk(e.def.Body, func(node *ir.Expr) bool {
-				if node.Op == ir.OpFaces {
-					node.Index = ir.IgnoresZeros
-				}
+				node.IgnoresZeros = node.Op == ir.OpFaces
 				return true
 			})
 		}

@@ -10,23 +10,16 @@ type flows struct {
 	calls   map[*ir.Def][]*ir.Expr
 	// values holds all that a variable is ever given, with nil for what is not an expression.
 	values map[*ir.Var][]*ir.Expr
-	// assigned holds those of its values that statements give it.
-	assigned map[*ir.Var][]*ir.Expr
 	// shown holds the queries and the states of processes, which are seen whole.
 	shown map[any]bool
-	// loops holds the list that a variable is an item of, or is chosen from.
-	loops map[*ir.Var]*ir.Expr
-	// fields holds all that the fields and states of each name are given.
-	fields map[string][]*ir.Expr
-	walks  []*ir.Expr
+	walks []*ir.Expr
 }
 
 // newFlows gives the definitions copies of their bodies, so that no node has two parents.
 func newFlows(defs, queries []*ir.Def) *flows {
 	f := &flows{
 		parents: map[*ir.Expr]*ir.Expr{}, owners: map[*ir.Expr]*ir.Def{}, reads: map[*ir.Var][]*ir.Expr{}, calls: map[*ir.Def][]*ir.Expr{},
-		values: map[*ir.Var][]*ir.Expr{}, loops: map[*ir.Var]*ir.Expr{}, fields: map[string][]*ir.Expr{}, shown: map[any]bool{},
-		assigned: map[*ir.Var][]*ir.Expr{},
+		values: map[*ir.Var][]*ir.Expr{}, shown: map[any]bool{},
 	}
 	for _, query := range queries {
 		f.shown[query] = true
@@ -47,15 +40,15 @@ func (f *flows) record(e *ir.Expr) {
 		f.parents[arg] = e
 	}
 	for _, v := range e.Vars {
-		f.values[v], f.loops[v] = append(f.values[v], nil), e.Args[0]
+		f.values[v] = append(f.values[v], nil)
 	}
 	switch e.Op {
 	case ir.OpLocal:
 		f.reads[e.Var] = append(f.reads[e.Var], e)
 	case ir.OpAssign:
-		f.values[e.Var], f.assigned[e.Var] = append(f.values[e.Var], e.Args[0]), append(f.assigned[e.Var], e.Args[0])
+		f.values[e.Var] = append(f.values[e.Var], e.Args[0])
 	case ir.OpChoose:
-		f.values[e.Var], f.loops[e.Var] = append(f.values[e.Var], nil), e.Args[0]
+		f.values[e.Var] = append(f.values[e.Var], nil)
 	case ir.OpCall:
 		f.calls[e.Def] = append(f.calls[e.Def], e)
 		for i, arg := range e.Args {
@@ -65,15 +58,9 @@ func (f *flows) record(e *ir.Expr) {
 		if e.IsFused() {
 			f.walks = append(f.walks, e)
 		}
-	case ir.OpRecord:
-		for i, name := range e.Shape.Names {
-			f.fields[name] = append(f.fields[name], e.Args[i])
-		}
-	case ir.OpSetField:
-		f.fields[e.Value.Text()] = append(f.fields[e.Value.Text()], e.Last())
 	case ir.OpProcess:
 		for _, v := range e.Process.States {
-			f.shown[v], f.fields[v.Name] = true, append(f.fields[v.Name], ir.Local(v.Span, v))
+			f.shown[v] = true
 		}
 	}
 }

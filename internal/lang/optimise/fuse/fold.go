@@ -57,7 +57,7 @@ func (f *fold) finish(outputs ...*ir.Var) (reads []*ir.Expr) {
 	loop := f.node(ir.OpFor, nil, f.hands, f.sequence(f.body...))
 	if loop.Vars = []*ir.Var{f.hand}; f.hands == nil {
 		loop.Vars, loop.Args[0] = append([]*ir.Var{f.face}, f.counts...), f.node(ir.OpFaces, nil, f.taps...)
-		loop.Args[0].Value = value.Bool(!f.readsFaces)
+		loop.Args[0].PerDie = !f.readsFaces
 	}
 	var parts []*ir.Expr
 	reads = []*ir.Expr{}
@@ -280,11 +280,11 @@ func (s *scanner) foldLoop(loop, view *ir.Expr, live ir.VarSet) (replacement []*
 // runs adds a loop's body to the fold: once for each face, or once for each item.
 func (f *fold) runs(loop, view, body *ir.Expr) bool {
 	if view.Op == ir.OpFaces {
-		parts, isPossible := f.faces(view)
+		parts := f.faces(view)
 		if len(parts) != len(loop.Vars) {
 			return false
 		}
-		f.onlyIf(isPossible, substitute(body, loop.Vars, parts).Args...)
+		f.body = append(f.body, substitute(body, loop.Vars, parts).Args...)
 		return true
 	}
 	st := f.stream(view, false)

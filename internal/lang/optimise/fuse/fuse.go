@@ -6,7 +6,7 @@
 //  3. Each variable of a walk learns which comparisons are all that is asked of it (cuts.go).
 //
 // A walk is still an ordinary block with an ordinary meaning, so it can be
-// sampled, or run by listing every roll. Its Index is ir.Fused, and it has this form:
+// sampled, or run by listing every roll. It is marked as Fused, and it has this form:
 //
 //	source = pool(n, die)            # or draw, or deal; one or more
 //	result = {                       # one or more
@@ -17,7 +17,7 @@
 //	cuts                             # any number of ir.OpCuts
 //	[result, …]                      # or the result, if there is one
 //
-// A pool that has some other use is left as it is. Lists that are made from pools keep their possible faces (faces.go).
+// A pool that has some other use is left as it is.
 package fuse
 
 import (
@@ -31,20 +31,12 @@ type fuser struct {
 	givesPool map[*ir.Def]bool
 }
 
-// Pools rewrites the definitions of a program whose named rolls have become variables, and reports
-// whether any has changed. seesZeros says whether the program has a loop that needs the faces that no die shows.
-func Pools(defs, queries []*ir.Def, seesZeros bool) (changed bool, err error) {
-	if seesZeros {
-		if err := markLists(defs, queries); err != nil {
-			return false, err
-		}
-	}
+// Pools rewrites the definitions of a program whose named rolls have become variables, and reports whether any has changed.
+func Pools(defs, queries []*ir.Def) (changed bool) {
 	f := &fuser{givesPool: map[*ir.Def]bool{}}
 	bodies := make([]*ir.Expr, len(defs))
 	for i, def := range defs {
-		if bodies[i] = f.rewrite(def.Body); seesZeros {
-			bodies[i] = ir.Annotated(spellOutMarks(bodies[i]))
-		}
+		bodies[i] = f.rewrite(def.Body)
 	}
 	for i, def := range defs {
 		def.Body, changed = bodies[i], changed || bodies[i] != def.Body
@@ -52,7 +44,7 @@ func Pools(defs, queries []*ir.Def, seesZeros bool) (changed bool, err error) {
 	if changed {
 		addCuts(defs, queries)
 	}
-	return changed, nil
+	return changed
 }
 
 // rewrite returns a definition's body with its pools fused, and leaves the old one unchanged.
@@ -178,6 +170,6 @@ func (at maker) deferred(typ *ir.Type) *ir.Var { return &ir.Var{Span: at.Span, T
 // unchecked reads a deferred variable, and passes a mistake in it on as a value.
 func (at maker) unchecked(v *ir.Var) *ir.Expr {
 	read := at.read(v)
-	read.Index = ir.Unchecked
+	read.Unchecked = true
 	return read
 }

@@ -10,9 +10,9 @@ import (
 
 // label is something that is worked out for each item of a pool.
 type label struct {
-	item *ir.Var
-	is   *ir.Expr
-	mark int // of the list of them
+	item  *ir.Var
+	is    *ir.Expr
+	marks ir.Marks // of the list of them
 }
 
 // labelled returns the source and the label, if e lists something of each item of a pool or hand.
@@ -21,7 +21,7 @@ func (s *scanner) labelled(e *ir.Expr) (*move, *label) {
 		return nil, nil
 	}
 	if source := s.source(e.Args[0].Var); source != nil && source.to.Op != ir.OpDeal {
-		return source, &label{e.Vars[0], e.Args[2], e.Index}
+		return source, &label{e.Vars[0], e.Args[2], e.Marks}
 	}
 	return nil, nil
 }
@@ -61,7 +61,7 @@ func (l *label) of(roll *ir.Expr) *ir.Expr {
 		changed.Args[1] = eachRoll(roll.Args[1], l.item, l.is)
 	} else {
 		deck := at.node(ir.OpEach, nil, roll.Args[1], at.truth(true), l.is)
-		deck.Vars, deck.Index = []*ir.Var{l.item}, l.mark
+		deck.Vars, deck.Marks = []*ir.Var{l.item}, l.marks
 		changed.Args[1] = fresh(deck)
 	}
 	return changed

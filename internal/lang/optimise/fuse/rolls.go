@@ -13,6 +13,9 @@ func isListOfRolls(e *ir.Expr) bool {
 	if e.Op == ir.OpCall && len(e.Args) == 0 {
 		e = e.Def.Body
 	}
+	if e.Op == ir.OpFacesIn {
+		e = e.Args[0]
+	}
 	return e.Random && (e.Op == ir.OpList || e.Op.IsComprehension())
 }
 
@@ -82,6 +85,12 @@ func (s *spreader) joinRolls(list *ir.Expr) (joined *ir.Expr) {
 	copies := func(n, die *ir.Expr) *ir.Expr {
 		return at.node(ir.OpPool, list.Type, n, at.node(ir.OpRepeat, nil, die))
 	}
+	if list.Op == ir.OpFacesIn {
+		if joined = s.joinRolls(list.Args[0]); joined == nil {
+			return nil
+		}
+		return at.withFacesOf(list, joined)
+	}
 	if list.Op != ir.OpList {
 		if !ir.IsTrue(list.Args[1]) || list.Args[0].Random {
 			return nil
@@ -107,4 +116,11 @@ func (s *spreader) joinRolls(list *ir.Expr) (joined *ir.Expr) {
 		joined = part
 	}
 	return joined
+}
+
+// withFacesOf returns a pool joined with an empty list that has the faces which e adds. A walk can follow both.
+func (at maker) withFacesOf(e, pool *ir.Expr) *ir.Expr {
+	none := e.Map(ir.Clone)
+	none.Args[0] = ir.Const(e.Span, value.List(nil))
+	return ir.Annotated(at.node(ir.OpAdd, e.Type, pool, none))
 }

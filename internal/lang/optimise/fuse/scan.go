@@ -118,7 +118,7 @@ func (s *scanner) assemble(rest []*ir.Expr) []*ir.Expr {
 		unpack = append(unpack, at.set(f.result, at.part(at.read(s.results), i, len(s.folds))))
 	}
 	walk := ir.Block(at.Span, inside, at.pack(results))
-	walk.Index = ir.Fused
+	walk.Fused = true
 	if len(s.folds) == 1 {
 		return slices.Concat(ahead, []*ir.Expr{at.set(s.folds[0].result, walk)}, rest)
 	}

@@ -72,6 +72,8 @@ func (s *spreader) expression(e *ir.Expr) *ir.Expr {
 		return ir.Block(e.Span, statements, result)
 	case e.Op.IsStatement():
 		return maker{e}.sequence(s.statements(e)...)
+	case e.Op == ir.OpFacesIn && s.readsPool(e.Args[0]) && e.Args[0].Op == ir.OpLocal:
+		e = maker{e}.withFacesOf(e, e.Args[0])
 	case e.Op == ir.OpSum || e.Op == ir.OpCount:
 		e = rolledPerDie(e)
 	case e.Op == ir.OpEach && s.readsPool(e.Args[2]) && ir.IsTrue(e.Args[1]):

@@ -14,9 +14,6 @@ type stream struct {
 	count, item *ir.Expr // the item may be evaluated only if the count is above 0
 	order       order
 	isPool      bool
-	// Its possible faces are those of all that it taps, or else just those that show in a count, if that is known.
-	hasAllFaces bool
-	shown       *ir.Expr
 }
 
 type order int
@@ -132,7 +129,7 @@ func (f *fold) stream(e *ir.Expr, loosely bool) *stream {
 		f.hands = e
 		return &stream{count: f.whole(1), item: f.read(f.hand), order: descending}
 	case f.isStatic(e, loosely):
-		return &stream{count: f.tap(e), item: f.read(f.face), order: descending, isPool: f.isStatic(e, false), hasAllFaces: true}
+		return &stream{count: f.tap(e), item: f.read(f.face), order: descending, isPool: f.isStatic(e, false)}
 	case e.Op.IsComprehension():
 		return f.comprehension(f.withTop(e))
 	case e.Op == ir.OpAdd:
@@ -143,13 +140,13 @@ func (f *fold) stream(e *ir.Expr, loosely bool) *stream {
 	inner := f.stream(e.Last(), e.Op != ir.OpReverse)
 	switch {
 	case inner != nil && e.Op == ir.OpReverse:
-		return (&stream{count: inner.count, item: inner.item, order: -inner.order}).madeBy(e, inner.hasAllFaces)
+		return &stream{count: inner.count, item: inner.item, order: -inner.order}
 	case inner != nil && !f.isFace(inner) && e.Op == ir.OpAsPool:
 		return &stream{count: inner.count, item: inner.item}
 	case !f.isFace(inner):
 		return nil
 	case e.Op == ir.OpSort:
-		return (&stream{count: inner.count, item: inner.item, order: ascending}).madeBy(e, inner.hasAllFaces)
+		return &stream{count: inner.count, item: inner.item, order: ascending}
 	case e.Op == ir.OpHighest:
 		room := f.carry(ir.Number, f.counted(e.Args[0]))
 		inner.count = f.let(f.number(ir.OpMin, ir.Clone(inner.count), f.read(room)))
@@ -159,26 +156,13 @@ func (f *fold) stream(e *ir.Expr, loosely bool) *stream {
 	return inner
 }
 
-// madeBy settles the possible faces of a plain list, given whether the list that e makes it from has all of them.
-func (st *stream) madeBy(e *ir.Expr, hasAllFaces bool) *stream {
-	if keepsFaces(e) {
-		st.hasAllFaces = hasAllFaces
-	} else {
-		st.shown = st.count
-	}
-	return st
-}
-
 func (f *fold) join(a, b *stream) *stream {
 	if !f.isFace(a) || !f.isFace(b) {
 		return nil
 	}
-	joined := &stream{count: f.let(f.number(ir.OpAdd, ir.Clone(a.count), ir.Clone(b.count))), item: a.item, hasAllFaces: a.hasAllFaces && b.hasAllFaces}
+	joined := &stream{count: f.let(f.number(ir.OpAdd, ir.Clone(a.count), ir.Clone(b.count))), item: a.item}
 	if a.isPool || b.isPool {
 		joined.order, joined.isPool = descending, true
-	}
-	if a.shown != nil && b.shown != nil {
-		joined.shown = f.number(ir.OpAdd, a.shown, b.shown)
 	}
 	return joined
 }
@@ -195,44 +179,30 @@ func (f *fold) tap(view *ir.Expr) *ir.Expr {
 	return f.read(f.counts[i])
 }
 
-// faces follows `faces(p, q)`. It returns the face and the counts, and the condition that the face is one of theirs.
-func (f *fold) faces(e *ir.Expr) (parts []*ir.Expr, isPossible *ir.Expr) {
+// faces follows `faces(p, q)`. It returns the face and the counts, or nil.
+func (f *fold) faces(e *ir.Expr) (parts []*ir.Expr) {
 	outer := f.tapped
 	f.tapped, f.readsFaces = nil, true
 	defer func() { f.tapped = outer.With(f.tapped...) }()
-	parts, static, shown := []*ir.Expr{f.read(f.face)}, 0, f.whole(0)
+	parts = []*ir.Expr{f.read(f.face)}
 	for _, arg := range e.Args {
 		st := f.stream(arg, true)
-		switch {
-		case !f.isFace(st) || !st.hasAllFaces && st.shown == nil:
-			return nil, nil
-		case st.hasAllFaces:
-			static++
-		default:
-			shown = f.number(ir.OpAdd, shown, ir.Clone(st.shown))
+		if !f.isFace(st) {
+			return nil
 		}
 		parts = append(parts, st.count)
 	}
-	switch static {
-	case 0:
-		return parts, f.isPositive(shown)
-	case len(e.Args):
-		f.fewestTaps = min(f.fewestTaps, len(f.tapped))
-		return parts, f.truth(true)
-	}
-	return nil, nil
+	f.fewestTaps = min(f.fewestTaps, len(f.tapped))
+	return parts
 }
 
 func (f *fold) comprehension(e *ir.Expr) *stream {
 	var parts []*ir.Expr
-	st := &stream{count: f.whole(1), order: descending}
-	present, hasAllFaces := f.truth(true), false
+	st, present := &stream{count: f.whole(1), order: descending}, f.truth(true)
 	if list := e.Args[0]; list.Op == ir.OpFaces {
-		parts, present = f.faces(list)
-		hasAllFaces = parts != nil && ir.IsTrue(present)
+		parts = f.faces(list)
 	} else if inner := f.stream(list, false); inner != nil {
 		parts, present, st.count, st.order = []*ir.Expr{inner.item}, f.isPositive(inner.count), inner.count, inner.order
-		hasAllFaces = inner.hasAllFaces
 	}
 	if len(parts) != len(e.Vars) || f.isRolled(e.Args[1]) || f.isRolled(e.Args[2]) {
 		return nil
@@ -246,10 +216,10 @@ func (f *fold) comprehension(e *ir.Expr) *stream {
 		}
 		st.count, st.item = f.number(ir.OpMul, ir.Clone(st.count), f.number(ir.OpLen, inner.Args[0])), inner.Args[2]
 	}
-	if e.Op == ir.OpEachJoin || !ir.IsTrue(e.Args[1]) || e.Args[0].Op == ir.OpFaces && !ir.IsTrue(present) {
+	if e.Op == ir.OpEachJoin || !ir.IsTrue(e.Args[1]) {
 		st.count = f.let(f.orZero(wanted, st.count))
 	}
-	return st.madeBy(e, hasAllFaces)
+	return st
 }
 
 // substitute returns a copy of e with other expressions in the place of some variables.

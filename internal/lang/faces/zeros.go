@@ -1,4 +1,4 @@
-package fuse
+package faces
 
 import (
 	"slices"
@@ -9,20 +9,30 @@ import (
 
 // emptyPass is the pass of a loop over faces in which every count is 0.
 type emptyPass struct {
-	*flows
+	*body
 	loop *ir.Expr
 }
 
+// markLoopsThatIgnoreZeros marks the loops that need no possible faces.
+func (b *body) markLoopsThatIgnoreZeros() {
+	ir.Walk(b.def.Body, func(e *ir.Expr) bool {
+		if len(e.Vars) > 1 && needsFaces(e.Args[0]) {
+			e.Args[0].IgnoresZeros = b.ignoresZeros(e)
+		}
+		return true
+	})
+}
+
 // ignoresZeros reports whether a loop over faces plainly does nothing for a face that no die shows.
-func (f *flows) ignoresZeros(loop *ir.Expr) bool {
-	p := emptyPass{f, loop}
+func (b *body) ignoresZeros(loop *ir.Expr) bool {
+	p := emptyPass{b, loop}
 	if loop.Op == ir.OpFor {
 		return p.doesNothing(loop.Args[1])
 	}
+	user := b.parents[loop]
 	if p.is(0, loop.Args[1]) {
 		return true
 	}
-	user := f.parents[loop]
 	if user == nil || loop.Op != ir.OpEach {
 		return false
 	}
@@ -65,7 +75,7 @@ func (p emptyPass) keeps(v *ir.Var, e *ir.Expr) bool {
 }
 
 func (p emptyPass) risesFromZero(v *ir.Var) bool {
-	return len(p.values[v]) == len(p.assigned[v]) && !slices.ContainsFunc(p.assigned[v], func(e *ir.Expr) bool {
+	return p.lists[v] == nil && !slices.Contains(p.def.Params, v) && !slices.ContainsFunc(p.values[v], func(e *ir.Expr) bool {
 		starts, rises := e.Op == ir.OpConst && p.is(0, e), e.Op == ir.OpMax && e.Args[0].Op == ir.OpLocal && e.Args[0].Var == v
 		return !starts && !rises
 	})
@@ -85,7 +95,7 @@ func (p emptyPass) value(e *ir.Expr) (n int64, known bool) {
 		}
 		return e.Value.Int()
 	case ir.OpLocal:
-		return 0, slices.Contains(p.loop.Vars[1:], e.Var) && len(p.assigned[e.Var]) == 0
+		return 0, slices.Contains(p.loop.Vars[1:], e.Var) && len(p.values[e.Var]) == 0
 	case ir.OpMul, ir.OpAnd:
 		return 0, p.is(0, e.Args[0]) || p.is(0, e.Args[1])
 	case ir.OpAdd, ir.OpSub, ir.OpMin, ir.OpMax, ir.OpOr:
