@@ -9,7 +9,7 @@ import "embed"
 var FS embed.FS
 
 // Names lists the built-in models in alphabetical order.
-// The rule files that they have in common are not listed.
+// The files of rules that they use are not listed.
 func Names() []string {
 	return []string{
 		"adventurequest/angel",

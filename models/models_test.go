@@ -28,7 +28,7 @@ func namesMatching(t *testing.T, pattern string) []string {
 
 func everyFile(t *testing.T) []string {
 	t.Helper()
-	return append(models.Names(), namesMatching(t, "*/common/*")...)
+	return append(models.Names(), namesMatching(t, "*/*/*")...)
 }
 
 func TestNamesListsEveryModelButTheCommonRules(t *testing.T) {
