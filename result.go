@@ -3,9 +3,11 @@ package savant
 import (
 	"math/big"
 
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/query/sweep"
 )
 
 // Accuracy says how far a result can be trusted.
@@ -29,6 +31,34 @@ type Outcome struct {
 	Probability *big.Rat
 }
 
+func resultOf(v value.Value) *Result {
+	var r Result
+	r.answer.Value = v
+	if !v.IsExact() {
+		r.answer.Accuracy = num.Bounded
+	}
+	return &r
+}
+
+func resultsOf(answers []report.Answer) []*Result {
+	results := make([]*Result, len(answers))
+	for i, answer := range answers {
+		results[i] = &Result{answer}
+	}
+	return results
+}
+
+func inputsOf(axes []*sweep.Axis, values []value.Value) map[string]*Result {
+	inputs := map[string]*Result{}
+	for i, axis := range axes {
+		inputs[axis.Name] = resultOf(values[i])
+	}
+	return inputs
+}
+
+// Notes returns what a reader should know beside the result, such as the chance that a process never ends.
+func (r *Result) Notes() []string { return diag.Wording(word).Notes(r.answer.Notes()) }
+
 // Accuracy returns the accuracy of the result's weakest part.
 func (r *Result) Accuracy() Accuracy { return Accuracy(r.answer.Accuracy.String()) }
 
@@ -40,11 +70,9 @@ func (r *Result) Outcomes() []Outcome {
 	}
 	outcomes := make([]Outcome, d.Len())
 	for i := range outcomes {
-		one := Result{report.Answer{Question: r.answer.Question}}
-		if one.answer.Value = d.Value(i); !one.answer.Value.IsExact() {
-			one.answer.Accuracy = num.Bounded
-		}
-		outcomes[i] = Outcome{&one, new(big.Rat).Set(d.Probability(i).Rat())}
+		one := resultOf(d.Value(i))
+		one.answer.Question = r.answer.Question
+		outcomes[i] = Outcome{one, new(big.Rat).Set(d.Probability(i).Rat())}
 	}
 	return outcomes
 }

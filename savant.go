@@ -1,6 +1,7 @@
 // Package savant works out exact odds and figures from a game's rules, written as a Savant model.
 //
-// Load or Parse a [Model], and ask it for any expression with [Model.Eval].
+// Load or Parse a [Model], and ask it for any expression with [Model.Eval]. It also answers the other questions
+// that the commands do: [Model.Table], [Model.Solve], [Model.Breakpoints], [Model.Plan], [Model.Test] and [Model.Check].
 // Models and results never change, so any number of goroutines may share them.
 package savant
 
@@ -8,6 +9,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/library"
@@ -15,7 +17,24 @@ import (
 )
 
 // Model is a game's rules.
-type Model struct{ model *resolve.Model }
+type Model struct {
+	model   *resolve.Model
+	options Options
+}
+
+// Options say how answers are worked out. The zero value gives exact answers, within the command line's limits.
+type Options struct {
+	Float   bool  // work out chances in floating point
+	Samples int64 // if above 0, estimate chances from this many random plays
+	Seed    uint64
+
+	// The limits on one answer. That on time is the context's deadline.
+	MaxOutcomes, MaxStates, MaxDigits, MaxRecursion, MaxDepth int
+	MaxMemory                                                 int64 // in bytes
+}
+
+// With returns the model with other options.
+func (m *Model) With(options Options) *Model { return &Model{m.model, options} }
 
 // Load reads a model from a file, or takes a built-in one such as "crawl/spells-0.16".
 func Load(name string) (*Model, error) { return newModel(library.WithDisk().Load(name)) }
@@ -34,7 +53,7 @@ func newModel(model *resolve.Model, err error) (*Model, error) {
 	if err != nil {
 		return nil, newError(err)
 	}
-	return &Model{model}, nil
+	return &Model{model: model}, nil
 }
 
 // Inputs returns the names of the model's inputs.
@@ -64,12 +83,12 @@ type Set map[string]any
 
 // Eval works out an expression, with the model's defaults for all that set leaves out; set may be nil.
 //
-// The work stops when ctx ends or, if ctx has no deadline, at the command line's time limit.
-// Its other limits apply too.
+// The work stops when ctx ends or, if ctx has no deadline, when one answer passes the command line's time limit.
+// The same goes for every other question.
 func (m *Model) Eval(ctx context.Context, expression string, set Set) (*Result, error) {
 	r, err := m.request(ctx, set, expression)
 	if err != nil {
-		return nil, err
+		return nil, newError(err)
 	}
 	answers, err := r.Eval(ctx)
 	if err != nil {
@@ -80,14 +99,16 @@ func (m *Model) Eval(ctx context.Context, expression string, set Set) (*Result, 
 
 // request asks for exact answers, in the time that ctx allows.
 func (m *Model) request(ctx context.Context, set Set, expressions ...string) (query.Request, error) {
-	r := query.Request{Model: m.model}.For(expressions...)
+	o := m.options
+	r := query.Request{Model: m.model, Float: o.Float, Samples: o.Samples, Seed: o.Seed}.For(expressions...)
+	r.Limits = budget.Limits{
+		Outcomes: o.MaxOutcomes, States: o.MaxStates, Digits: o.MaxDigits,
+		Recursion: o.MaxRecursion, Depth: o.MaxDepth, Memory: o.MaxMemory,
+	}
 	if _, ok := ctx.Deadline(); ok {
 		r.Limits.Time = -1
 	}
-	settings, err := query.GoSettings(set)
-	if err = cmp.Or(ctx.Err(), err); err != nil {
-		return r, newError(err)
-	}
-	r.Settings = settings
-	return r, nil
+	var err error
+	r.Settings, err = query.GoSettings(set)
+	return r, cmp.Or(ctx.Err(), err)
 }

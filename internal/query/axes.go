@@ -44,6 +44,18 @@ func (r Request) Table(ctx context.Context, t Table) (*sweep.Table, error) {
 	return table, nil
 }
 
+// FormatNamed returns one of the formats that a table can be written in.
+func FormatNamed(name string) (write.Format, error) {
+	var names []string
+	for _, format := range write.Formats() {
+		if format.Name == name {
+			return format, nil
+		}
+		names = append(names, format.Name)
+	}
+	return write.Format{}, mistake("there is no format %q", name).WithHint("it can be %s", diag.Join(names, "or"))
+}
+
 // Solve finds where the one expression is true or, with an objective, where it is best.
 func (r Request) Solve(ctx context.Context, search solve.Request) (*solve.Answer, error) {
 	return solve.Solve(ctx, r.Model, r.searching(search))

@@ -13,7 +13,7 @@ type planJSON struct {
 	Decimal    *float64          `json:"decimal,omitempty"`
 	Objectives []objectiveJSON   `json:"objectives"`
 	Turns      report.AnswerJSON `json:"turns"`
-	Choices    []choiceJSON      `json:"choices"`
+	Choices    []ChoiceJSON      `json:"choices"`
 }
 
 type objectiveJSON struct {
@@ -21,27 +21,31 @@ type objectiveJSON struct {
 	report.AnswerJSON
 }
 
-type choiceJSON struct {
+// ChoiceJSON is the rules of one `choose`.
+type ChoiceJSON struct {
 	Name  string     `json:"name"`
 	Line  int        `json:"line"`
-	Rules []ruleJSON `json:"rules"`
+	Rules []RuleJSON `json:"rules"`
 }
 
-type ruleJSON struct {
-	When     map[string]conditionJSON `json:"when"`
+// RuleJSON is the choice for some states.
+type RuleJSON struct {
+	When     map[string]ConditionJSON `json:"when"`
 	Choose   string                   `json:"choose"`
 	States   int                      `json:"states"`
 	NextBest []string                 `json:"next_best,omitempty"`
-	Loses    *lossJSON                `json:"loses,omitempty"`
+	Loses    *LossJSON                `json:"loses,omitempty"`
 }
 
-type conditionJSON struct {
+// ConditionJSON limits a variable to a range, or to some values.
+type ConditionJSON struct {
 	From   string   `json:"from,omitempty"`
 	To     string   `json:"to,omitempty"`
 	Values []string `json:"values,omitempty"`
 }
 
-type lossJSON struct {
+// LossJSON is what the next best choice costs.
+type LossJSON struct {
 	Objective string `json:"objective,omitempty"`
 	From      string `json:"from"`
 	To        string `json:"to"`
@@ -49,37 +53,43 @@ type lossJSON struct {
 
 // JSON returns the plan as programs read it, with nothing rounded.
 func (p *Plan) JSON(style report.Style) any {
-	out := planJSON{Process: p.process, Accuracy: p.accuracy.String(), Choices: []choiceJSON{}}
+	out := planJSON{Process: p.process, Accuracy: p.accuracy.String(), Choices: p.Choices()}
 	for k, objective := range p.objectives {
 		out.Objectives = append(out.Objectives, objectiveJSON{direction(objective), p.answer(k, objective.Mean).JSON(style)})
 	}
 	out.Value, out.Decimal = out.Objectives[0].Value, out.Objectives[0].Decimal
 	out.Turns = p.answer(len(p.objectives), p.turns).JSON(style)
-	for _, d := range p.decisions {
-		choice := choiceJSON{Name: d.name, Line: d.line}
-		for _, r := range d.rules {
-			choice.Rules = append(choice.Rules, p.ruleJSON(d, r))
-		}
-		out.Choices = append(out.Choices, choice)
-	}
 	return out
 }
 
-func (p *Plan) ruleJSON(d decision, r rule) ruleJSON {
-	out := ruleJSON{When: map[string]conditionJSON{}, Choose: written(r.choice), States: r.states, NextBest: allWritten(r.nextBest)}
+// Choices returns the rules for each `choose` that the plan comes to.
+func (p *Plan) Choices() []ChoiceJSON {
+	choices := []ChoiceJSON{}
+	for _, d := range p.decisions {
+		choice := ChoiceJSON{Name: d.name, Line: d.line}
+		for _, r := range d.rules {
+			choice.Rules = append(choice.Rules, p.ruleJSON(d, r))
+		}
+		choices = append(choices, choice)
+	}
+	return choices
+}
+
+func (p *Plan) ruleJSON(d decision, r rule) RuleJSON {
+	out := RuleJSON{When: map[string]ConditionJSON{}, Choose: written(r.choice), States: r.states, NextBest: allWritten(r.nextBest)}
 	for i, when := range r.when {
 		if when.isRange {
 			from, to := when.ends()
-			out.When[d.variables[i]] = conditionJSON{From: from, To: to}
+			out.When[d.variables[i]] = ConditionJSON{From: from, To: to}
 		} else if len(when.values) > 0 {
-			out.When[d.variables[i]] = conditionJSON{Values: allWritten(when.values)}
+			out.When[d.variables[i]] = ConditionJSON{Values: allWritten(when.values)}
 		}
 	}
 	if r.shortOn == markov.Tied {
-		out.Loses = &lossJSON{From: "0", To: "0"}
+		out.Loses = &LossJSON{From: "0", To: "0"}
 	} else if r.shortOn != markov.MayNeverEnd {
 		write := func(loss num.Num) string { return *p.answer(r.shortOn, loss).JSON(report.Style{}).Value }
-		out.Loses = &lossJSON{p.text(r.shortOn), write(r.leastLoss), write(r.mostLoss)}
+		out.Loses = &LossJSON{p.text(r.shortOn), write(r.leastLoss), write(r.mostLoss)}
 	}
 	return out
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
@@ -157,7 +158,7 @@ func (p *axisParser) addPiece(at diag.Span) error {
 		return diag.Errorf(at, "a range is written with two dots").WithHint("write `%s..%s`", from, to)
 	}
 	v, err := p.evaluate(at, text)
-	if err != nil && p.mayBeWords(text) {
+	if err != nil && !budget.IsAbort(err) && p.mayBeWords(text) {
 		v, err = value.Text(text), nil
 	}
 	switch {

@@ -11,6 +11,7 @@ package sweep
 import (
 	"context"
 	"iter"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -30,10 +31,14 @@ const (
 	chunkTime     = 10 * time.Millisecond
 )
 
+// unwritten stands for the audience when answers are wanted as they are.
+const unwritten write.Audience = math.MaxUint8
+
 // chunk is a run of cases.
 type chunk struct {
 	start, end int
 	cells      []write.Cell
+	answers    []report.Answer // in place of cells, for Cases
 	quality    quality
 	err        error // of the case after the last that has its cells
 	done       chan struct{}
@@ -182,6 +187,10 @@ func (w *worker) addCell(ctx context.Context, c *chunk, query int) (err error) {
 	answer := &w.answers[query]
 	if answer.Result, err = w.machine.Eval(ctx, query); err != nil {
 		return err
+	}
+	if w.audience == unwritten {
+		c.answers = append(c.answers, *answer)
+		return nil
 	}
 	if answer.Dist != nil && w.audience == write.Programs && answer.JSONSize() > w.largestCell {
 		return diag.Errorf(diag.Span{}, "the outcomes of `%s` would take more than %s in one cell", answer.Expression, budget.Size(w.largestCell)).

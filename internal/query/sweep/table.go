@@ -8,6 +8,7 @@ import (
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/table/write"
 )
@@ -78,6 +79,37 @@ func (t *Table) Notes() []diag.Note {
 	return notes
 }
 
+// Case is one combination of the axes' values, and the answers there.
+type Case struct {
+	Axes    []*Axis
+	Values  []value.Value
+	Answers []report.Answer
+}
+
+// Cases works out a table that has no rows from a file, for a program that wants answers and not cells.
+func (t *Table) Cases(ctx context.Context) iter.Seq2[Case, error] {
+	return func(yield func(Case, error) bool) {
+		position := newOdometer(t.sweep.levels())
+		for c := range t.sweep.chunks(ctx, t.style, unwritten) {
+			if c.err != nil {
+				yield(Case{}, c.err)
+				return
+			}
+			for answers := range slices.Chunk(c.answers, len(t.Results)) {
+				found := Case{Answers: answers}
+				for i, l := range position.levels {
+					axis := l.(axisLevel).Axis
+					found.Axes, found.Values = append(found.Axes, axis), append(found.Values, axis.At(position.digits[i]))
+				}
+				if !yield(found, nil) {
+					return
+				}
+				position.advance()
+			}
+		}
+	}
+}
+
 // lines cuts the stream of cells into lines, and gives each its keys.
 func (t *Table) lines(chunks iter.Seq[*chunk], audience write.Audience) iter.Seq2[*write.Line, error] {
 	return func(yield func(*write.Line, error) bool) {
@@ -89,8 +121,10 @@ func (t *Table) lines(chunks iter.Seq[*chunk], audience write.Audience) iter.Seq
 			for cells := c.cells; len(cells) > 0; {
 				n := min(width-len(partial), len(cells))
 				line := cells[:n]
-				if cells = cells[n:]; n < width {
-					if partial = append(slices.Grow(partial, width-len(partial)), line...); len(partial) < width {
+				cells = cells[n:]
+				if n < width {
+					partial = append(slices.Grow(partial, width-len(partial)), line...)
+					if len(partial) < width {
 						break
 					}
 					line, partial = partial, partial[:0]
@@ -174,7 +208,8 @@ func (o *odometer) seek(position int) {
 // advance moves on by one, and returns the outermost level that changed.
 func (o *odometer) advance() int {
 	for i := len(o.digits) - 1; i >= 0; i-- {
-		if o.digits[i]++; o.digits[i] < o.lengths[i] {
+		o.digits[i]++
+		if o.digits[i] < o.lengths[i] {
 			return i
 		}
 		o.digits[i] = 0

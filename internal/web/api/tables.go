@@ -40,12 +40,10 @@ type tableReply struct {
 func (p presentation) present(build func(write.Audience) (*write.Table, error)) (*tableReply, error) {
 	format := write.Format{Audience: write.People}
 	if p.Format != "" {
-		formats := write.Formats()
-		i := slices.IndexFunc(formats, func(f write.Format) bool { return f.Name == p.Format })
-		if i < 0 {
-			return nil, mistake("there is no format %q", p.Format)
+		var err error
+		if format, err = query.FormatNamed(p.Format); err != nil {
+			return nil, err
 		}
-		format = formats[i]
 	}
 	table, err := build(format.Audience)
 	if err != nil {
