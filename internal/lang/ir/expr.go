@@ -137,6 +137,7 @@ type Process struct {
 type Program struct {
 	Queries   []*Def
 	Variables []string // the definitions that are set at run time
+	Defs      []*Def   // each after those that it uses, recursion aside
 }
 
 // Inputs returns the names of the inputs that a query depends on.

@@ -82,3 +82,16 @@ func ownFacts(e *Expr) Facts {
 	}
 	return Facts{Cost: 1}
 }
+
+// AnnotateAll brings the Facts of some definitions up to date. Only recursion needs more than one pass to settle.
+func AnnotateAll(defs []*Def) {
+	for changed := true; changed; {
+		changed = false
+		for _, def := range defs {
+			Annotate(def.Body)
+			body := def.Body.Facts
+			changed = changed || body.Random != def.Random || body.Needs != def.Needs
+			def.Facts = Facts{Random: body.Random, Needs: body.Needs, Cost: body.Cost}
+		}
+	}
+}

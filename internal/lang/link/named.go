@@ -54,7 +54,7 @@ func (l *linker) bindNamedRolls(queries []*ir.Def) {
 			def.Body = &ir.Expr{Op: ir.OpFail, Span: def.Span, Value: value.Text("`" + def.Name + "` is not linked")}
 		}
 	}
-	l.annotate()
+	ir.AnnotateAll(l.defs)
 }
 
 // namedRoll is a random definition as one question sees it.

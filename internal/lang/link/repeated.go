@@ -44,29 +44,3 @@ func (l *linker) checkRepeatedNames(roll *ir.Expr, outside []*ir.Def) {
 		}
 	})
 }
-
-// liftRepeatables makes each repeatable roll a function of the variables that it reads.
-func (l *linker) liftRepeatables() {
-	var defs []*ir.Def
-	var lift func(e *ir.Expr)
-	lift = func(e *ir.Expr) {
-		for _, arg := range e.Args {
-			lift(arg)
-		}
-		if e.Op != ir.OpRepeat {
-			return
-		}
-		roll := e.Args[0]
-		e.Def = &ir.Def{Kind: ir.DefFunction, Name: roll.Span.Source(), Span: roll.Span, Params: roll.Free, Body: roll, Type: roll.Type}
-		e.Def.Origin, e.Def.Facts, e.Args = e.Def, roll.Facts, nil
-		for _, v := range roll.Free {
-			e.Args = append(e.Args, ir.Local(e.Span, v))
-		}
-		defs = append(defs, e.Def)
-	}
-	for _, def := range l.defs {
-		lift(def.Body)
-		defs = append(defs, def)
-	}
-	l.defs = defs
-}

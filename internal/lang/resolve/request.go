@@ -5,7 +5,7 @@ import (
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/lang/ir"
-	"github.com/savant/savant/internal/lang/link"
+	"github.com/savant/savant/internal/lang/optimise"
 	"github.com/savant/savant/internal/lang/syntax"
 )
 
@@ -23,7 +23,7 @@ func (m *Model) Compile(request Request) (*ir.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return link.Link(graph, queries, variables)
+	return optimise.Link(graph, queries, variables)
 }
 
 // Resolve is Compile up to the typed form, before it is linked.

@@ -13,7 +13,7 @@ import (
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/ir"
-	"github.com/savant/savant/internal/lang/link"
+	"github.com/savant/savant/internal/lang/optimise"
 	"github.com/savant/savant/internal/query/report"
 )
 
@@ -189,7 +189,7 @@ func (p *plan) tooLarge(name string, inputs []*ir.Def) string {
 
 // tabulate answers the query for each combination of the keys. A mistake in the model is passed on, but an exhausted budget ends it.
 func (p *plan) tabulate(query *ir.Def, keys []*ir.Def, take func(result eval.Result, mistake error) error) error {
-	program, err := link.Link(p.graph, []*ir.Def{query}, keys)
+	program, err := optimise.Link(p.graph, []*ir.Def{query}, keys)
 	if err != nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/ir"
-	"github.com/savant/savant/internal/lang/link"
+	"github.com/savant/savant/internal/lang/optimise"
 )
 
 const (
@@ -67,7 +67,7 @@ func (p *plan) tryToPlay(table *lookup) {
 
 // atDefaults has the engine work out an expression with no free variables, or only link it.
 func (p *plan) atDefaults(e *ir.Expr, onlyLink bool) (eval.Result, bool) {
-	program, err := link.Link(p.graph, []*ir.Def{{Span: e.Span, Body: e, Type: e.Type}}, nil)
+	program, err := optimise.Link(p.graph, []*ir.Def{{Span: e.Span, Body: e, Type: e.Type}}, nil)
 	if err != nil || onlyLink {
 		return eval.Result{}, err == nil
 	}

@@ -1,4 +1,4 @@
-package link
+package optimise
 
 // `{ a = d100; b = d100; c = d100; a + b + c }` has a million worlds, while
 // `d100 + d100 + d100` is two convolutions. So a variable that holds a roll is

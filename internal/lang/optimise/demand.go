@@ -1,4 +1,4 @@
-package link
+package optimise
 
 // What is wanted of each process.
 //
@@ -186,20 +186,20 @@ func (ds *demands) visitCall(e *ir.Expr, d demand) {
 
 // findDemands returns what is wanted of each call of a process. A definition that has been written
 // out wherever it was used is still described by `explain`, for the fields that it had in unopened.
-func (l *linker) findDemands(queries []*ir.Def, unopened map[any]demand) map[any]demand {
+func (o *optimiser) findDemands(queries []*ir.Def, unopened map[any]demand) map[any]demand {
 	ds := &demands{of: map[any]demand{}}
 	for _, query := range queries {
 		ds.add(query, wanting(everything))
 	}
-	ds.settle(l.defs)
-	for _, def := range l.defs {
+	ds.settle(o.Defs)
+	for _, def := range o.Defs {
 		for field := range unopened[def] {
 			if !ds.of[def][field].IsRead() {
 				ds.add(def, demand{field: {Needs: ir.ReadsMean | ir.ReadsValues}})
 			}
 		}
 	}
-	ds.settle(l.defs)
+	ds.settle(o.Defs)
 	return ds.of
 }
 

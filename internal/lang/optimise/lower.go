@@ -1,4 +1,4 @@
-package link
+package optimise
 
 import (
 	"slices"
@@ -10,31 +10,31 @@ import (
 
 // lower returns a copy of e in which random lists are not built just to be
 // summed: a list of n rolls has exponentially many outcomes, a running total few.
-func (l *linker) lower(e *ir.Expr) *ir.Expr {
+func (o *optimiser) lower(e *ir.Expr) *ir.Expr {
 	switch {
 	case e.Op == ir.OpPool && e.Args[1].Op == ir.OpRepeat && !e.Args[1].Args[0].Random:
-		return ir.New(ir.OpCopies, e.Span, e.Type, l.lower(e.Args[0]), l.lower(e.Args[1].Args[0]))
+		return ir.New(ir.OpCopies, e.Span, e.Type, o.lower(e.Args[0]), o.lower(e.Args[1].Args[0]))
 	case e.Op.Reduces() && e.Random:
 		if reduced := reduceInPlace(e, e.Args[0]); reduced != nil {
 			ir.Annotate(reduced)
-			return reduced.Map(l.lower)
+			return reduced.Map(o.lower)
 		}
 	case e.Op == ir.OpLen && e.Random && e.Args[0].Op.IsComprehension():
 		counted := accumulate(e.Args[0], value.Int(0), func(total, _ *ir.Expr) *ir.Expr {
 			return ir.New(ir.OpAdd, e.Span, ir.Number, total, ir.Const(e.Span, value.Int(1)))
 		})
 		ir.Annotate(counted)
-		return counted.Map(l.lower)
+		return counted.Map(o.lower)
 	case e.Op.IsComprehension() && e.Random && !e.KeepsFaces:
 		collected := accumulate(e, value.List(nil), func(all, item *ir.Expr) *ir.Expr {
 			return ir.New(ir.OpAdd, e.Span, e.Type, all, ir.New(ir.OpList, item.Span, e.Type, item))
 		})
 		ir.Annotate(collected)
-		return collected.Map(l.lower)
+		return collected.Map(o.lower)
 	case e.Op == ir.OpFor && e.Args[0].Random:
 		if fused := rollInLoop(e, e.Args[0]); fused != nil {
 			ir.Annotate(fused)
-			return l.lower(fused)
+			return o.lower(fused)
 		}
 		// Other loops run over a list that has already been rolled.
 		list := &ir.Var{Span: e.Args[0].Span, Type: e.Args[0].Type}
@@ -42,18 +42,18 @@ func (l *linker) lower(e *ir.Expr) *ir.Expr {
 		loop.Args = []*ir.Expr{ir.Local(list.Span, list), e.Args[1]}
 		rolled := ir.New(ir.OpSeq, e.Span, nil, ir.Assign(list.Span, list, e.Args[0]), &loop)
 		ir.Annotate(rolled)
-		return rolled.Map(l.lower)
+		return rolled.Map(o.lower)
 	case e.Op == ir.OpFor && e.Random:
-		return sumOfCopies(e, ir.Assigned(e)).Map(l.lower)
+		return sumOfCopies(e, ir.Assigned(e)).Map(o.lower)
 	case e.Op == ir.OpBlock && e.Random && !e.IsFused():
 		block, live := new(*e), ir.VarSet(nil)
 		block.Args = slices.Clone(e.Args)
 		for i, statement := range slices.Backward(e.Args) {
 			block.Args[i], live = sumOfCopies(statement, live), ir.LiveBefore(live, statement)
 		}
-		return block.Map(l.lower)
+		return block.Map(o.lower)
 	}
-	return e.Map(l.lower)
+	return e.Map(o.lower)
 }
 
 // reduceInPlace returns the reduction of a list as a running value, or nil if it cannot see how the list is made.

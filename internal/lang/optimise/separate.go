@@ -1,4 +1,4 @@
-package link
+package optimise
 
 // A block carries the joint distribution of its variables, which is a waste
 // where they have nothing to do with each other. So a loop is split into the

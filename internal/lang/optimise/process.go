@@ -1,4 +1,4 @@
-package link
+package optimise
 
 import (
 	"slices"
@@ -11,22 +11,23 @@ import (
 func isProcess(def *ir.Def) bool { return def.Body.Op == ir.OpProcess }
 
 // prepareProcesses makes all of a turn's state plain variables, and gives each call of a process its own definition.
-func (l *linker) prepareProcesses(queries []*ir.Def) {
-	if !slices.ContainsFunc(l.defs, isProcess) {
+func (o *optimiser) prepareProcesses() {
+	queries := o.Queries
+	if !slices.ContainsFunc(o.Defs, isProcess) {
 		return
 	}
-	for _, def := range l.defs {
+	for _, def := range o.Defs {
 		if isProcess(def) {
-			def.Body = def.Body.Map(l.spellOut)
+			def.Body = def.Body.Map(o.spellOut)
 			def.Body.Process = new(*def.Body.Process)
 		}
 	}
-	l.annotate()
-	unopened := l.findDemands(queries, nil)
-	l.rewrite(l.openStatistics)
-	demands, cutoffs := l.findDemands(queries, unopened), l.findCutoffs(queries)
+	ir.AnnotateAll(o.Defs)
+	unopened := o.findDemands(queries, nil)
+	o.rewrite(o.openStatistics)
+	demands, cutoffs := o.findDemands(queries, unopened), o.findCutoffs(queries)
 	uses := map[*ir.Def][]*ir.Def{}
-	for _, def := range l.defs {
+	for _, def := range o.Defs {
 		ir.Walk(def.Body, func(e *ir.Expr) bool {
 			if e.Def != nil && isProcess(e.Def) && e.Def.Body.Process.Shared == nil {
 				e.Def = useOf(e.Def, demands[e], cutoffs[e], uses)
@@ -38,17 +39,17 @@ func (l *linker) prepareProcesses(queries []*ir.Def) {
 		})
 	}
 	var defs []*ir.Def
-	for _, def := range l.defs {
+	for _, def := range o.Defs {
 		defs = append(append(defs, def), uses[def]...)
 	}
-	l.defs = defs
+	o.Defs = defs
 }
 
 // openStatistics writes out, in each statistic, the calls that lead to a process. So what one
 // statistic wants of a definition such as `length = fight.turns` is not joined with what another does.
-func (l *linker) openStatistics(e *ir.Expr) *ir.Expr {
+func (o *optimiser) openStatistics(e *ir.Expr) *ir.Expr {
 	const mostOpened = 64
-	e = e.Map(l.openStatistics)
+	e = e.Map(o.openStatistics)
 	if !e.Op.IsStatistic() {
 		return e
 	}
@@ -103,11 +104,11 @@ func useOf(def *ir.Def, wanted demand, cutoffs []*ir.Expr, uses map[*ir.Def][]*i
 
 // spellOut gives a loop variables for its list and its place in it, and a choice one for options
 // that are rolled. The variables then say all there is to say of a turn that is under way.
-func (l *linker) spellOut(e *ir.Expr) *ir.Expr {
+func (o *optimiser) spellOut(e *ir.Expr) *ir.Expr {
 	if !e.Op.IsStatement() {
 		return e
 	}
-	e = e.Map(l.spellOut)
+	e = e.Map(o.spellOut)
 	var before []*ir.Expr
 	named := func(list *ir.Expr) *ir.Expr {
 		v := &ir.Var{Span: list.Span, Type: list.Type}
@@ -125,7 +126,7 @@ func (l *linker) spellOut(e *ir.Expr) *ir.Expr {
 			e.Args[0] = named(e.Args[0])
 		}
 		if e.Args[1].Random {
-			l.report(diag.Errorf(e.Args[1].Span, "whether an option is open cannot be rolled in the choice itself").
+			o.errors = append(o.errors, diag.Errorf(e.Args[1].Span, "whether an option is open cannot be rolled in the choice itself").
 				WithHint("roll on a line above, and give the roll a name"))
 		}
 	}

@@ -1,4 +1,4 @@
-package link
+package optimise
 
 // Two totals of a loop that are read only as `a - b`, `a > b` or `a + 5 * b` need
 // not be told apart. All that would go to the second goes, scaled, to the first,

@@ -1,4 +1,4 @@
-package link
+package optimise
 
 // `prob(walk.turns <= 20)` is the same whatever a walk does after its twentieth
 // turn, and so is anything that is `given` such a condition. So the process need
@@ -15,12 +15,12 @@ import (
 type cutoffs map[*ir.Expr][]*ir.Expr
 
 // findCutoffs searches the conditions of every statistic and query.
-func (l *linker) findCutoffs(queries []*ir.Def) cutoffs {
+func (o *optimiser) findCutoffs(queries []*ir.Def) cutoffs {
 	found := cutoffs{}
 	for _, query := range queries {
 		found.search(query.Body, false)
 	}
-	for _, def := range l.defs {
+	for _, def := range o.Defs {
 		ir.Walk(def.Body, func(e *ir.Expr) bool {
 			if e.Op.IsStatistic() {
 				found.search(e.Args[0], e.Op == ir.OpProb)

@@ -1,4 +1,4 @@
-package link_test
+package optimise_test
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-package link
+package optimise
 
 // A random list or record has an outcome for each combination of its parts. If
 // only some parts are read, as in `rolls[1]` or `fight.gold`, the whole is not made.
