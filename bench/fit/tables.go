@@ -124,7 +124,7 @@ func readCells(path, target string, inputs []string) (points [][]int64, values [
 			return nil, nil, err
 		}
 		for row, cells := range records.Rows {
-			x, _ := records.Number(cells[at])
+			x, _ := cells[at].Value()
 			if whole, ok := x.Int64(); i == 0 {
 				values[row] = x
 			} else if points[row] = append(points[row], whole); !ok {

@@ -43,7 +43,7 @@ func bindRecords(model *resolve.Model, records *read.Records) (*recordLevel, err
 	for row := range records.Rows {
 		for i := range bound {
 			b := &bound[i]
-			v, err := readCell(records, level.cell(row, b.column), b.input)
+			v, err := readCell(level.cell(row, b.column), b.input)
 			if err != nil {
 				return nil, err
 			}
@@ -119,12 +119,12 @@ func inputCalled(model *resolve.Model, heading read.Cell, spellings func(*resolv
 }
 
 // readCell takes a cell as data, never as an expression.
-func readCell(records *read.Records, cell read.Cell, input *resolve.Input) (value.Value, error) {
+func readCell(cell read.Cell, input *resolve.Input) (value.Value, error) {
 	v := value.Text(cell.Text)
 	if cell.Text == "" || input.Domain.Kind == ir.DomainText {
 		return v, nil
 	}
-	if x, ok := records.Number(cell); ok {
+	if x, ok := cell.Value(); ok {
 		v = value.Number(x)
 		if admitted, err := input.Domain.Admit(v); err == nil {
 			return admitted, nil
@@ -132,6 +132,8 @@ func readCell(records *read.Records, cell read.Cell, input *resolve.Input) (valu
 	}
 	if choice, ok := input.Domain.Match(cell.Text); ok {
 		v = choice
+	} else if fault := cell.Fault(); fault != nil {
+		return v, fault
 	}
 	return admit(cell.Span, input.Domain, v)
 }
@@ -168,7 +170,7 @@ func (l *recordLevel) appendKeys(keys []write.Cell, row int, _ write.Audience) [
 		cell := l.cell(row, column)
 		key := write.Cell{Text: cell.Verbatim()}
 		if strings.Trim(strings.TrimLeft(cell.Text, "+-"), "0123456789.,/%eE") == "" {
-			if x, ok := l.records.Number(cell); ok {
+			if x, ok := cell.Value(); ok {
 				key = write.Cell{Kind: write.Number, Text: cell.Text, Value: x}
 			}
 		}

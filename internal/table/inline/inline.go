@@ -1,4 +1,7 @@
 // Package inline turns the source of a cell into the text that a reader sees.
+//
+// No library reads a cell as people write it, with wikitext, HTML, Markdown and BBCode mixed,
+// and with struck, hidden and raised figures left out.
 package inline
 
 import (
@@ -125,7 +128,23 @@ func TagAt(s string, closer byte) (name string, closing bool, size int) {
 	if end <= 0 || chars.IsDigit(rest[0]) || rest[end] != closer && strings.IndexByte(" \t\n=/", rest[end]) < 0 {
 		return "", false, 0
 	}
-	return strings.ToLower(rest[:end]), closing, strings.IndexByte(s[:min(len(s), Reach)], closer) + 1
+	return strings.ToLower(rest[:end]), closing, tagLength(s[:min(len(s), Reach)], closer)
+}
+
+// tagLength passes a closer inside an attribute's quotes.
+func tagLength(s string, closer byte) int {
+	for at := 1; at < len(s); at++ {
+		if s[at] == closer {
+			return at + 1
+		}
+		if s[at-1] == '=' && (s[at] == '"' || s[at] == '\'') {
+			length := strings.IndexAny(s[at+1:], s[at:at+1]+"<\n")
+			if length >= 0 && s[at+1+length] == s[at] {
+				at += 1 + length
+			}
+		}
+	}
+	return 0
 }
 
 // IsBBCodeTag reports whether a name in square brackets is a tag that may stand in a cell.
@@ -152,7 +171,7 @@ func (r *reader) tag(s string, opener, closer byte) int {
 		r.picture = html.UnescapeString(cmp.Or(attribute(s[:size], "alt"), attribute(s[:size], "title"), r.picture))
 	}
 	// Struck figures are old ones, and hidden ones are sort keys.
-	dropped := chars.IsOneOf(name, "ref s del strike script style img") || isHidden(s[:size])
+	dropped := chars.IsOneOf(name, "ref s del strike script style img includeonly") || isHidden(s[:size])
 	literal := chars.IsOneOf(name, "nowiki nobbc noparse plain")
 	if closing || s[size-2] == '/' || !dropped && !literal && name != "sup" {
 		return size

@@ -84,17 +84,6 @@ func IsBlank(text string) bool {
 	return len(text) <= 4 && slices.Contains([]string{"n/a", "n.a.", "na", "#n/a", "null", "tbd", "tba"}, strings.ToLower(text))
 }
 
-// IsCommonUnit reports whether a word after a number is a well-known unit.
-func IsCommonUnit(unit string) bool {
-	const units = " x × $ £ € ¥ s ms sec second min minute h hr hour day turn round tick frame m km ft tile g kg lb " +
-		"hp mp sp xp exp gp gold coin pt point star dmg damage "
-	return unit != "" && strings.TrimFunc(unit, isPicture) == "" || strings.Contains(units, " "+unit+" ") ||
-		len(unit) > 1 && strings.Contains(units, " "+strings.TrimSuffix(strings.ToLower(strings.TrimSuffix(unit, ".")), "s")+" ")
-}
-
-// isPicture reports whether a character is a sign such as °, ★ or an emoji.
-func isPicture(r rune) bool { return unicode.Is(unicode.So, r) || r == '\ufe0f' }
-
 // WithoutFootnotes drops marks such as *, †, ? and [2] from the end.
 func WithoutFootnotes(text string) string {
 	for text != "" && !chars.IsDigit(text[len(text)-1]) {

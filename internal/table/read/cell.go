@@ -24,6 +24,7 @@ type Cell struct {
 type detail struct {
 	verbatim    string // if it is not Text
 	keys, items []Cell // of a JSON object or array
+	unit        string // of a column, if a header row of units gives it
 	fault       *diag.Error
 }
 
@@ -106,7 +107,7 @@ func (c Cell) Figure() numeral.Figure {
 // Number returns the cell's number, if it holds just one, with at most a unit and footnote marks.
 func (c Cell) Number() (numeral.Number, bool) {
 	f := c.Figure()
-	if f.Shape != numeral.Single || f.Label != "" || f.Bound != 0 || f.Remark != "" || f.Average != nil {
+	if c.detail != nil && c.detail.fault != nil || f.Shape != numeral.Single || f.Label != "" || f.Bound != 0 || f.Remark != "" || f.Average != nil {
 		return numeral.Number{}, false
 	}
 	return f.Numbers[0], f.Unit == "" || c.is(sharedUnit) || numeral.IsCommonUnit(f.Unit)

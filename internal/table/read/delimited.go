@@ -1,6 +1,11 @@
 package read
 
+// encoding/csv does not say where a field ends, which a fix needs. It also either refuses a stray
+// quote, as in `"Big" sword` or `"a" , "b"`, or reads on to the next quote and so loses rows.
+// Hence this scanner, which a test holds to the library on all that both accept.
+
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -14,7 +19,7 @@ const (
 	sampleBytes = 1 << 20
 )
 
-// fieldScanner splits CSV and its kin. Unlike encoding/csv, it gives each field's bytes.
+// fieldScanner splits CSV and its kin.
 type fieldScanner struct {
 	file      *diag.File
 	at        int
@@ -32,7 +37,7 @@ func readDelimited(file *diag.File, delimiter string) (*Table, error) {
 	for scanner.at < len(file.Text) {
 		if !hasHeader {
 			header := file.Text[scanner.at:lineEnd(file.Text, scanner.at)]
-			scanner.isPadded = strings.Contains(header, delimiter+" ") || strings.Contains(header, " "+delimiter)
+			scanner.isPadded = strings.Contains(header, delimiter+" ") || delimiter != "\t" && strings.Contains(header, delimiter+"\t") || strings.Contains(header, " "+delimiter)
 		}
 		row, err := scanner.row(width)
 		if err != nil {
@@ -65,6 +70,9 @@ func findDelimiter(file *diag.File) (delimiter string, share float64) {
 	}
 	delimiter = ","
 	for _, candidate := range []string{"\t", ";", ",", "|"} {
+		if candidate == "\t" && tabsOnlyAlign(file.Text[:min(len(file.Text), sampleBytes)]) {
+			continue
+		}
 		scanner := fieldScanner{file: file, delimiter: candidate}
 		rowsOfWidth := map[int]int{}
 		rows, most := 0, 0
@@ -86,6 +94,15 @@ func findDelimiter(file *diag.File) (delimiter string, share float64) {
 		}
 	}
 	return delimiter, share
+}
+
+// tabsOnlyAlign reports whether every run of tabs follows a comma or a semicolon.
+func tabsOnlyAlign(text string) bool {
+	pieces := strings.Split(text, "\t")
+	return !slices.ContainsFunc(pieces[:len(pieces)-1], func(before string) bool {
+		before = strings.TrimRight(before, " ")
+		return before != "" && !strings.HasSuffix(before, ",") && !strings.HasSuffix(before, ";")
+	})
 }
 
 func (s *fieldScanner) row(width int) ([]Cell, error) {

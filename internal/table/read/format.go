@@ -2,74 +2,96 @@ package read
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/table/chars"
 )
 
-// formatOf goes by the text wherever the text is clear, as files are often misnamed.
+// formatOf goes by the options, and then by the extension.
 func formatOf(file *diag.File, opts Options) string {
 	extension := strings.ToLower(path.Ext(file.Name))
 	switch {
 	case opts.ReadAs != "":
 		return opts.ReadAs
-	case opts.Delimiter != "":
+	case opts.Delimiter != "", chars.IsOneOf(extension, ".csv .tsv .tab"):
 		return "csv"
-	case looksLikeJSON(file.Text):
+	case chars.IsOneOf(extension, ".json .jsonl .ndjson"):
 		return "json"
-	}
-	const shortest, longest = 16 << 10, 256 << 10
-	sample := &diag.File{Text: file.Text[:min(lineEnd(file.Text, min(len(file.Text), shortest)), longest)]}
-	delimiter, share := findDelimiter(sample)
-	namedCSV := extension == ".csv" || extension == ".tsv"
-	switch {
-	case namedCSV && share >= 0.5 && delimiter != "|":
-		return "csv"
-	case hasTableMarkup(file.Text), hasColumnRule(file.Text[:min(len(file.Text), sampleBytes)]), !namedCSV && strings.HasPrefix(sample.Text, "<") && strings.Contains(sample.Text, "</"):
-		return "page"
-	case !namedCSV && share > 0 && share < 0.5:
+	case chars.IsOneOf(extension, ".wiki .wikitext .mediawiki .html .htm .xhtml .md .markdown .bbcode .bb"):
 		return "page"
 	}
-	// The reading that finds more figures is the right one.
-	room := roomFor(sample, opts.Limits)
-	asPage := readMarkup(sample, opts.Known, &room).tables
-	asCSV, err := readDelimited(sample, delimiter)
-	switch {
-	case len(asPage) > 0 && (delimiter == "|" || share == 0):
-		return "page"
-	case err != nil || len(asCSV.Rows) == 0:
-		return "csv"
-	case share == 1 && countFigures(asCSV.Rows[0]) == 0 && !strings.Contains(sample.Text, "  ") && !strings.Contains(sample.Text[:lineEnd(sample.Text, 0)], ": "):
-		return "csv"
-	case !namedCSV && share == 0 && 2*countAllFigures(asCSV) < len(asCSV.Rows):
-		return "page"
-	}
-	lead := countAllFigures(asPage...) - countAllFigures(asCSV)
-	if lead > 0 || lead == 0 && len(asPage) > 0 && !startsLikeCSV(asCSV, asPage[0]) {
-		return "page"
-	}
-	return "csv"
+	return guessFormat(file.Text)
 }
 
-// startsLikeCSV reports whether the first line could be a title or a header, rather than prose or figures with commas in them.
-func startsLikeCSV(asCSV, asPage *Table) bool {
-	first := asCSV.Rows[0]
-	return len(first) <= len(asPage.Rows[0]) && countFigures(first[min(1, len(first)-1):]) == 0
+// refuseMisnamed keeps JSON or a page from being read as CSV only because of its name.
+func refuseMisnamed(file *diag.File, opts Options) error {
+	if opts.ReadAs != "" || opts.Delimiter != "" {
+		return nil
+	}
+	start := strings.TrimSpace(file.Text[:min(len(file.Text), 1<<10)])
+	firstLine, _, _ := strings.Cut(start, "\n")
+	var format string
+	switch {
+	case strings.IndexAny(start, "[{") == 0 && looksLikeJSON(file.Text):
+		format = "json"
+	case hasTableMarkup(firstLine), strings.HasPrefix(start, "<!"), strings.HasPrefix(start, "|") && hasColumnRule(start):
+		format = "page"
+	default:
+		return nil
+	}
+	return diag.Errorf(diag.Span{}, "%s is named as CSV, but it does not look like that", file.Name).
+		WithRemedy(diag.Set("read-as", "name its format", format), diag.Advise("rename it"))
 }
 
-func countAllFigures(tables ...*Table) int {
+// guessFormat is for text that was pasted, or whose name says nothing. What is not plainly JSON or CSV is a page, which may hold anything.
+func guessFormat(text string) string {
+	const enough = 16 << 10
+	sample := text[:min(lineEnd(text, min(len(text), enough)), sampleBytes)]
+	switch {
+	case looksLikeJSON(text):
+		return "json"
+	case hasTableMarkup(text), hasColumnRule(text[:min(len(text), sampleBytes)]), strings.HasPrefix(text, "<") && strings.Contains(sample, "</"):
+		return "page"
+	}
+	file := &diag.File{Text: sample}
+	delimiter, share := findDelimiter(file)
+	table, err := readDelimited(file, delimiter)
+	switch {
+	case err != nil && share >= 0.5:
+		return "csv" // for the sake of its message
+	case err != nil, len(table.Rows) == 0:
+		return "page"
+	case share == 0 && len(table.Rows) > 1 && 2*countAllFigures(table) >= len(table.Rows) && !strings.Contains(table.Rows[1][0].Text, " "):
+		return "csv" // of one column
+	case share >= 0.5 && delimiter != "|" && (delimiter == "\t" || !splitsText(table)):
+		return "csv"
+	}
+	return "page"
+}
+
+// splitsText reports whether the first line with a delimiter is no header, but prose or
+// figures with commas in them, as in "Level 2: 1,250 XP" and "2   1,250".
+func splitsText(table *Table) bool {
+	row := table.Rows[max(slices.IndexFunc(table.Rows, func(row []Cell) bool { return len(row) > 1 }), 0)]
+	first := row[0].Span.To(row[len(row)-1].Span).Source()
+	isProse := strings.Contains(first, ": ") || strings.Contains(first, ", ") && strings.TrimRight(first, ".:!?") != first
+	hasGap := slices.ContainsFunc(row, func(c Cell) bool { return strings.Contains(c.Span.Source(), "  ") })
+	cutsFigures := chars.HasDigits(row[0].Text) && len(row) > 1 && chars.HasDigits(row[1].Text) && strings.Contains(row[0].Text+row[1].Text, " ")
+	return isProse || hasGap || cutsFigures
+}
+
+func countAllFigures(table *Table) int {
 	n := 0
-	for _, table := range tables {
-		for _, row := range table.Rows {
-			n += countFigures(row)
-		}
+	for _, row := range table.Rows {
+		n += countFigures(row)
 	}
 	return n
 }
 
 func hasTableMarkup(text string) bool {
-	return strings.Contains(text, "{|") || strings.Contains(text, "}}\n{{") || chars.IndexFold(text, "<table") >= 0 || chars.IndexFold(text, "[table") >= 0
+	return hasWikiTable(text) || strings.Contains(text, "}}\n{{") || chars.IndexFold(text, "<table") >= 0 || chars.IndexFold(text, "[table") >= 0
 }
 
 // hasColumnRule reports whether a line is drawn under a header, with a stroke for each column.

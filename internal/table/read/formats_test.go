@@ -31,6 +31,9 @@ func pictured(page *Page) string {
 }
 
 var wikitextCases = [][2]string{
+	{"{{{!}} class=x\n!a!!b\n{{!}}-\n{{!}}1{{!}}{{!}}120\n{{!}}-\n{{!}}2\n{{!}}style=y{{!}}-5\n{{!}}}", "!a|!b; 1|120; 2|-5"},
+	{"{|\n|<includeonly>9</includeonly>5||<span title=\"a|b>c\">5</span>||<noinclude>6</noinclude>||<math>|x|</math>\n<includeonly>\n|-\n|7\n</includeonly>\n|}", "5|5|6||x|"},
+	{"<includeonly>\n{|\n|1||2\n|}\n</includeonly>", "1|2"},
 	{"{|\n!a!!b||c\n|-\n|1!!x||2||3\n|-\n|}", "!a|!b|!c; 1!!x|2|3"},
 	{"{|\n| a | b | c\n| [[x|y]] | z\n| style=\"w:1\" | 5\n|}", "b | c|y | z|5"},
 	{"{|\n|one\ntwo || three\n|4 <!-- || 9 --> ||||5\n|}", "one two || three|4||5"},
@@ -62,6 +65,8 @@ var bbcodeCases = [][2]string{
 }
 
 var markdownCases = [][2]string{
+	{"| a | b |\n| --- | --- |\n| 2 | 999 |\n| -- | -- |\n| 4 | 135 | 7 |\nA note.\n", "!a|!b|; 2|999|; --|--|; 4|135|7"},
+	{"```\n a | b\n-|-\n- | 1\n```\n", "!a|!b; -|1"},
 	{"# XP\n\n| a_b_c | b \\| c |\n|:--|--:|\n| **1** | [2](http://x/(y))* |\n| `3` | ~~5~~ 4[^1] |\nAfter.", "(XP) !a_b_c|!b | c; 1|2*; 3|4[^1]"},
 	{"\x1b[32m| a | b |\x1b[0m\n|-|-|\n| 1 | 2 |\n", "!a|!b; 1|2"},
 	{"a | b\n-|-\n1 | 2\n\nc | d\n--|--\n3 |\n", "!a|!b; 1|2 // !c|!d; 3|"},
@@ -69,6 +74,8 @@ var markdownCases = [][2]string{
 }
 
 var plainCases = [][2]string{
+	{"  Lvl 0 Lvl 1 Lvl 2\nCapacity 1000 1200 1440\nProtected 100 120 144\n", "|Lvl 0|Lvl 1|Lvl 2; Capacity|1000|1200|1440; Protected|100|120|144"},
+	{"Stat Rank 1 Rank 2 Rank 3\nCapacity 1000 1200 1440\n", "Stat|Rank 1|Rank 2|Rank 3; Capacity|1000|1200|1440"},
 	{"Hits: 1\nType: Melee\nCosts\nLevel 0 5 10\nSP Cost 6 8 10\nLevel 15 20\nSP Cost 12 15 Bite Attack:\nLevel 0 5 10\nDamage 1-3 1-5 2-7\nBTH Auto Auto Auto\nThe end.",
 		"(Costs) (Type: Melee) Level|0|5|10; SP Cost|6|8|10; Level|15|20|; SP Cost|12|15| // (Bite Attack:) Level|0|5|10; Damage|1-3|1-5|2-7; BTH|Auto|Auto|Auto"},
 	{"I did 3 runs in 2 days.\nLevel Total xp Odds\n1 0 1 in 8\n2 1,154 12.5 %\nThanks for all of the help, everyone!", "(I did 3 runs in 2 days.) !Level|!Total xp|!Odds; 1|0|1 in 8; 2|1,154|12.5 %"},

@@ -37,7 +37,9 @@ func (r *blockReader) startsHeader(i int) bool {
 	}
 	corner := current.Header[0][0]
 	if sameText(corner, row[0]) {
-		return corner.Text != "" && !corner.isFigure()
+		// A row may have the name of its column, as an item named "Item" has.
+		isRow := i == len(r.rows)-1 || countFigures(row) > 0 && countFigures(current.Header[0]) == 0
+		return corner.Text != "" && !corner.isFigure() && !isRow
 	}
 	// "cost (level=5)" follows "cost (level=1)".
 	if name, _, isSetting := strings.Cut(corner.Text, "="); isSetting && len(row) > 1 {
@@ -101,6 +103,8 @@ func (r *blockReader) continuesHeader(i int) bool {
 		wordsOverFigures = wordsOverFigures || cell.Figure().Shape == numeral.Words && below[j].isFigure()
 		units = units && isUnit(cell.Text)
 	}
+	// Among names, "Gold" is one more, and no unit.
+	units = units && (!numeral.IsCommonUnit(row[0].Text) || below[0].isFigure())
 	lacksCorner := row[0].Text == "" || above[0].Text == ""
 	if countFigures(row) == 0 {
 		return units || gaps && countFigures(below) > 0 || (gaps || lacksCorner) && wordsOverFigures

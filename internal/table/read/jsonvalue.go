@@ -48,10 +48,13 @@ func parseJSON(file *diag.File, mostValues int64) ([]Cell, error) {
 
 // bareJSON blanks out comment lines and code fences around JSON, and keeps every offset.
 func bareJSON(text string) string {
+	if !strings.Contains(text, "//") && !strings.Contains(text, "```") {
+		return text
+	}
 	var blanked []byte
 	at := 0
 	for line := range strings.Lines(text) {
-		content := strings.TrimLeft(line, jsonSpace)
+		content := strings.TrimSpace(line)
 		if strings.HasPrefix(content, "//") || strings.HasPrefix(content, "```") {
 			if blanked == nil {
 				blanked = []byte(text)

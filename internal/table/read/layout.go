@@ -22,6 +22,14 @@ const (
 // Blocks reads the table with its headers on the given side. Repeated headers,
 // empty rows and notes are left out, and lists folded side by side are unfolded.
 func (t *Table) Blocks(side Side) []*Block {
+	blocks := t.blocks(side)
+	for _, block := range blocks {
+		block.fillDashedLabels()
+	}
+	return blocks
+}
+
+func (t *Table) blocks(side Side) []*Block {
 	rows := withoutEmptyColumns(withoutSheetFrame(t.Rows))
 	if side == Top {
 		return blocksOf(rows)

@@ -1,6 +1,9 @@
 package read
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // line is one line of the copy.
 type line struct {
@@ -85,4 +88,27 @@ func isRule(text string) bool {
 	return len(text) >= 3 && strings.TrimFunc(text, func(r rune) bool {
 		return r >= '─' && r <= '╿' || strings.ContainsRune("-=+|:_~* ", r)
 	}) == "" && (strings.Contains(text, "--") || strings.ContainsAny(text, "=_─━═~*"))
+}
+
+const bars = "|│┃║"
+
+// barFields splits a line at its pipes or box-drawing bars. Those at its ends are only a frame.
+func barFields(l line) []line {
+	var fields []line
+	start := 0
+	for at, c := range l.text {
+		if (c == '|' || c >= utf8.RuneSelf) && strings.ContainsRune(bars, c) && (at == 0 || l.text[at-1] != '\\') {
+			fields = append(fields, line{l.start + start, l.text[start:at]})
+			start = at + utf8.RuneLen(c)
+		}
+	}
+	if last := (line{l.start + start, l.text[start:]}); last.content() != "" {
+		fields = append(fields, last)
+	}
+	// Where lines have no frame, a wide blank before the first bar is an empty cell.
+	isFramed := l.from(l.text[start:]).content() == ""
+	if len(fields) > 0 && strings.Trim(fields[0].content(), "> ") == "" && (isFramed || len(fields[0].text) < 3) {
+		return fields[1:]
+	}
+	return fields
 }

@@ -1,40 +1,78 @@
 package read
 
 import (
+	"bytes"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	extended "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
 
-// readMarkdown reads pipe tables: a header, a line of dashes, and rows up to the first line with no pipe.
+// readMarkdown reads pipe tables by GitHub's rules. One that breaks them is left to the reader of plain text.
+// The parser knows only paragraphs and quotations, so that it also finds a table in a code block or among HTML.
 func (r *pageReader) readMarkdown() {
-	if !strings.Contains(r.file.Text, "|") {
+	if !bytes.Contains(r.rest, []byte("|")) {
 		return
 	}
-	lines := r.lines()
-	for i := 0; i+1 < len(lines); i++ {
-		if !startsMarkdownTable(lines[i:]) || i > 0 && isRule(lines[i-1].content()) && strings.Contains(lines[i-1].text, "+") {
-			continue
+	source := bytes.ReplaceAll(r.rest, []byte{hidden}, []byte(" "))
+	document := parser.NewParser(
+		parser.WithBlockParsers(util.Prioritized(parser.NewBlockquoteParser(), 1), util.Prioritized(paragraphs{parser.NewParagraphParser()}, 2)),
+		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 1)),
+	).Parse(text.NewReader(source))
+	_ = ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // which fails only if this does
+		if entering && node.Kind() == extended.KindTable && r.err == nil {
+			r.addMarkdownTable(node, source)
+			return ast.WalkSkipChildren, nil
 		}
-		isQuoted := strings.HasPrefix(lines[i+1].content(), ">")
-		table := &Table{Span: pointAt(r.file, lines[i].start), Rows: [][]Cell{r.markdownRow(lines[i], isQuoted, heading)}}
-		for i += 2; i < len(lines) && strings.Contains(lines[i].text, "|") && !startsMarkdownTable(lines[i:]); i++ {
-			table.Rows = append(table.Rows, r.markdownRow(lines[i], isQuoted, 0))
-		}
-		i--
-		r.blankOut(table.Span.Start, lines[i].end())
-		if r.err == nil {
-			if r.err = table.square(r.room); countFilledRows(table) > 1 {
-				r.tables = append(r.tables, table)
-			}
-		}
-	}
+		return ast.WalkContinue, nil
+	})
 }
 
-func (r *pageReader) markdownRow(l line, isQuoted bool, kind trait) []Cell {
-	if isQuoted {
-		l = l.from(strings.TrimLeft(l.text, "> "))
+// paragraphs ends a paragraph, and so a table, at a line with no pipe. Such a line is a title or a note.
+type paragraphs struct{ parser.BlockParser }
+
+func (p paragraphs) Continue(node ast.Node, reader text.Reader, context parser.Context) parser.State {
+	if next, _ := reader.PeekLine(); !bytes.Contains(next, []byte("|")) {
+		return parser.Close
 	}
-	return r.cells(barFields(l), markdownMarkup|kind)
+	return p.BlockParser.Continue(node, reader, context)
+}
+
+func (paragraphs) CanAcceptIndentedLine() bool { return true }
+
+func (r *pageReader) addMarkdownTable(node ast.Node, source []byte) {
+	table, kind := &Table{}, heading
+	start, end := -1, 0
+	for row := node.FirstChild(); row != nil; row = row.NextSibling() {
+		var fields []line
+		for cell := row.FirstChild(); cell != nil && cell.Lines().Len() > 0; cell = cell.NextSibling() {
+			segment := cell.Lines().At(0)
+			fields = append(fields, line{segment.Start, string(segment.Value(source))})
+		}
+		if fields == nil {
+			continue
+		}
+		if start < 0 {
+			start = bytes.LastIndexByte(source[:fields[0].start], '\n') + 1
+		}
+		// Markdown drops the cells beyond the header's, but they show that a row is out of line.
+		last := fields[len(fields)-1].end()
+		beyond, _, _ := bytes.Cut(source[last:], []byte("\n"))
+		fields = append(fields, withoutBlanks(splitLine(line{last, string(beyond)}, "|"))...)
+		table.Rows = append(table.Rows, r.cells(fields, markdownMarkup|kind))
+		end, kind = last+len(beyond), 0
+	}
+	if countFilledRows(table) < 2 {
+		return
+	}
+	table.Span = pointAt(r.file, start)
+	r.blankOut(start, end)
+	r.err = table.square(r.room)
+	r.tables = append(r.tables, table)
 }
 
 func countFilledRows(table *Table) int {
@@ -45,34 +83,7 @@ func countFilledRows(table *Table) int {
 	return n
 }
 
-func startsMarkdownTable(lines []line) bool {
-	return len(lines) > 1 && strings.Contains(lines[0].text, "|") && isMarkdownRule(lines[1].content())
-}
-
+// isMarkdownRule reports whether a line looks like the one under a table's header.
 func isMarkdownRule(text string) bool {
-	isBlankRow := strings.Contains(text, " - ") && !strings.Contains(text, "--")
-	return strings.Trim(text, "|-: \t>") == "" && strings.Contains(text, "|") && strings.Contains(text, "-") && !isBlankRow
-}
-
-const bars = "|│┃║"
-
-// barFields splits a line at its pipes or box-drawing bars. Those at its ends are only a frame.
-func barFields(l line) []line {
-	var fields []line
-	start := 0
-	for at, c := range l.text {
-		if (c == '|' || c >= utf8.RuneSelf) && strings.ContainsRune(bars, c) && (at == 0 || l.text[at-1] != '\\') {
-			fields = append(fields, line{l.start + start, l.text[start:at]})
-			start = at + utf8.RuneLen(c)
-		}
-	}
-	if last := (line{l.start + start, l.text[start:]}); last.content() != "" {
-		fields = append(fields, last)
-	}
-	// Where lines have no frame, a wide blank before the first bar is an empty cell.
-	isFramed := l.from(l.text[start:]).content() == ""
-	if len(fields) > 0 && strings.Trim(fields[0].content(), "> ") == "" && (isFramed || len(fields[0].text) < 3) {
-		return fields[1:]
-	}
-	return fields
+	return strings.Trim(text, "|-: \t>") == "" && strings.Contains(text, "|") && strings.Contains(text, "--")
 }

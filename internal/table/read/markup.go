@@ -20,6 +20,9 @@ import (
 // hidden stands in the copy for bytes that take no room on the page.
 const hidden = 0
 
+// includeOnly starts what a wiki shows only where the page is used as a template.
+const includeOnly = "<includeonly>"
+
 type pageReader struct {
 	file   *diag.File
 	rest   []byte // the copy
@@ -35,6 +38,7 @@ type pageReader struct {
 func readMarkup(file *diag.File, known func(string) bool, room *cellRoom) *pageReader {
 	r := &pageReader{file: file, rest: []byte(file.Text), room: room, known: known}
 	r.hideBetween("<!--", "-->", hidden)
+	r.hideBetween(includeOnly, "</includeonly>", hidden)
 	r.hideBetween("\x1b[", "m", hidden) // a terminal's colour codes
 	r.hideBetween("<nowiki>", "</nowiki>", 'x')
 	for _, tag := range []string{"nobbc", "noparse"} {
@@ -71,7 +75,10 @@ func (r *pageReader) hideBetween(opener, closer string, filler byte) {
 			return
 		}
 		start, at = at+start, at+start+length+len(closer)
-		r.overwrite(start, at, filler)
+		// A whole table there is a template's, and what its source is given for.
+		if opener != includeOnly || !hasTableMarkup(r.file.Text[start:at]) {
+			r.overwrite(start, at, filler)
+		}
 	}
 }
 

@@ -22,7 +22,7 @@ type Page struct {
 // ErrNoTable is behind the error for a file that can be read, but holds no table.
 var ErrNoTable = errors.New("no table")
 
-// Read finds every table in a file. The name is for messages, and its extension is a hint at the format.
+// Read finds every table in a file. The name is for messages, and its extension tells the format.
 func Read(name string, data []byte, opts Options) (*Page, error) {
 	opts, err := opts.Validated()
 	if err != nil {
@@ -65,15 +65,26 @@ func (p *Page) readText(data []byte, opts Options) (err error) {
 		r := readMarkup(p.File, opts.Known, &room)
 		p.Tables, p.Prose, err = r.tables, r.prose, r.err
 	default:
-		if p.delimiter = opts.Delimiter; p.delimiter == "" {
-			p.delimiter, _ = findDelimiter(p.File)
-		}
-		var table *Table
-		if table, err = readDelimited(p.File, p.delimiter); err == nil {
-			if err = table.square(&room); err == nil {
-				p.Tables = table.split()
-			}
-		}
+		err = p.readCSV(opts, &room)
 	}
 	return err
+}
+
+func (p *Page) readCSV(opts Options, room *cellRoom) error {
+	if err := refuseMisnamed(p.File, opts); err != nil {
+		return err
+	}
+	p.delimiter = opts.Delimiter
+	if p.delimiter == "" {
+		p.delimiter, _ = findDelimiter(p.File)
+	}
+	table, err := readDelimited(p.File, p.delimiter)
+	if err != nil {
+		return err
+	}
+	if err := table.square(room); err != nil {
+		return err
+	}
+	p.Tables = table.split()
+	return nil
 }

@@ -1,18 +1,23 @@
 package read
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/table/numeral"
 )
 
 // lacksCorner reports whether the first row is the values along the top of a grid, with nothing before them.
 func lacksCorner(rows [][]Cell, above []line) bool {
 	top := rows[0]
 	hasHeader := len(above) > 0 && len(wordsOf(above[0])) == len(top)+1
-	return len(rows) > 2 && len(top) == len(rows[1])-1 && countFigures(top) == len(top) && !hasHeader
+	hasWords := slices.ContainsFunc(top, func(c Cell) bool { return c.Figure().Shape < numeral.Single })
+	isLabelled := len(top) > 0 && top[0].Figure().Label != "" && top[0].Figure().Label == top[len(top)-1].Figure().Label
+	isSeries := len(rows) > 2 && countFigures(top) == len(top) || len(rows) > 1 && isLabelled && !hasWords
+	return isSeries && len(top) == len(rows[1])-1 && !hasHeader
 }
 
 // markRuledHeader makes headers of the rows above the first rule, unless that closes the table or sets off its total.

@@ -117,10 +117,36 @@ func (r *pageReader) isValue(field line) bool {
 	return cell.isFigure() || cell.Text != "" && numeral.IsBlank(cell.Text)
 }
 
+// labelledSeries splits a header such as "Lvl 1 Lvl 2 Lvl 3", perhaps after a corner, or returns nil.
+func (r *pageReader) labelledSeries(l line, words []line) []line {
+	const fewest = 3
+	var fields []line
+	end := len(words)
+	for ; end >= 2; end -= 2 {
+		label, value := words[end-2], words[end-1]
+		if label.text != words[len(words)-2].text || !chars.StartsWithLetter(label.text) || r.isValue(label) || !r.isValue(value) {
+			break
+		}
+		fields = append(fields, l.between(label, value))
+	}
+	corner := words[:end]
+	if len(fields) < fewest || len(corner) > longestLabel || slices.ContainsFunc(corner, r.isValue) {
+		return nil
+	}
+	if len(corner) > 0 {
+		fields = append(fields, l.between(corner[0], corner[end-1]))
+	}
+	slices.Reverse(fields)
+	return fields
+}
+
 // spacedFields splits a line at single spaces, or returns nil if it is prose.
 // width is the number of fields in the row above, or 0.
 func (r *pageReader) spacedFields(l line, width int) []line {
 	words := wordsOf(l)
+	if series := r.labelledSeries(l, words); series != nil {
+		return series
+	}
 	var fields []line
 	values, run, afterValue := 0, 0, false
 	for i := 0; i < len(words); i++ {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
-	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/table/numeral"
 )
 
@@ -15,9 +14,6 @@ type Records struct {
 	Rows   [][]Cell
 	Notes  []diag.Note // choices made in reading that the user should hear of
 }
-
-// Number is Cell.Value.
-func (*Records) Number(cell Cell) (num.Num, bool) { return cell.Value() }
 
 // ReadData is ReadRecords for a model's data. A field of a JSON object that is itself an object
 // or an array stays one cell, and a choice that would need a note is an error.
@@ -49,11 +45,11 @@ func ReadRecords(name string, data []byte, opts Options) (*Records, error) {
 	if !given {
 		side = table.LikelySide(opts.Known)
 	}
-	blocks := table.Blocks(side)
+	blocks := table.blocks(side)
 	if len(blocks) == 0 {
 		return nil, diag.Errorf(table.Span, "the table has no rows")
 	}
-	records, err := joinBlocks(blocks)
+	records, err := joinBlocks(blocks, opts.Unnoted)
 	if err != nil {
 		return nil, err
 	}
@@ -95,10 +91,11 @@ func (p *Page) only(number int) (*Table, error) {
 }
 
 // joinBlocks stacks blocks that have the same columns.
-func joinBlocks(blocks []*Block) (*Records, error) {
+func joinBlocks(blocks []*Block, unnoted bool) (*Records, error) {
 	var records *Records
+	sums := sumsUnderTotals(blocks)
 	for _, block := range blocks {
-		next, err := block.records()
+		next, err := block.records(sums, unnoted)
 		switch {
 		case err != nil:
 			return nil, err
@@ -115,7 +112,7 @@ func joinBlocks(blocks []*Block) (*Records, error) {
 	return records, nil
 }
 
-func (b *Block) records() (*Records, error) {
+func (b *Block) records(sums []columnSum, unnoted bool) (*Records, error) {
 	if len(b.Header) == 0 {
 		return nil, diag.Errorf(b.Rows[0][0].Span, "the table has no header").WithHint("name the columns in its first row")
 	}
@@ -129,10 +126,11 @@ func (b *Block) records() (*Records, error) {
 				WithHint("put quotes around a value that holds the delimiter").WithRemedy(diag.Set("delimiter", "name another"))
 		}
 	}
-	records := &Records{Header: columnNames(b.Paths(), b.Header[len(b.Header)-1]), Rows: b.Rows}
-	for _, row := range b.Totals {
-		records.Notes = append(records.Notes, diag.Notef("the row %q is left out", firstFilled(row).Text))
+	rows, notes, err := b.settleTotals(sums, unnoted)
+	if err != nil {
+		return nil, err
 	}
+	records := &Records{Header: columnNames(b.Paths(), b.Header[len(b.Header)-1]), Rows: rows, Notes: notes}
 	records.dropBlankColumns()
 	return records.unpivoted(), nil
 }
@@ -143,13 +141,16 @@ func columnNames(paths [][]Cell, lastRow []Cell) []Cell {
 	uses := map[string]int{}
 	for j, path := range paths {
 		path = slices.DeleteFunc(path, func(c Cell) bool { return c.Text == "" })
+		unit := ""
 		if len(path) > 1 && isUnit(path[len(path)-1].Text) && !slices.ContainsFunc(lastRow, func(c Cell) bool { return c.Text != "" && !isUnit(c.Text) }) {
+			unit = path[len(path)-1].Text
 			path = path[:len(path)-1]
 		}
 		names[j] = Cell{Span: lastRow[j].Span}
 		if paths[j] = path; len(path) > 0 {
 			names[j] = path[len(path)-1]
 			names[j].Text = names[j].Name()
+			names[j].detail = &detail{unit: strings.Trim(unit, "()[]")}
 			uses[Key(names[j].Text)]++
 		}
 	}
@@ -187,26 +188,4 @@ func (r *Records) unpivoted() *Records {
 		}
 	}
 	return list
-}
-
-// markUnits lets any word be a unit in a column where it follows every number.
-func (r *Records) markUnits() {
-	for j := range r.Header {
-		unit, uses := "", 0
-		differs := slices.ContainsFunc(r.Rows, func(row []Cell) bool {
-			f := row[j].Figure()
-			if unit == "" {
-				unit = strings.TrimSuffix(f.Unit, "s")
-			}
-			if f.Unit != "" {
-				uses++
-			}
-			return f.Shape != numeral.Blank && (f.Unit == "" || strings.TrimSuffix(f.Unit, "s") != unit || !strings.Contains(row[j].Text, " "+f.Unit))
-		})
-		for _, row := range r.Rows {
-			if !differs && uses > 1 {
-				row[j].traits |= sharedUnit
-			}
-		}
-	}
 }

@@ -77,7 +77,7 @@ func (p *Page) editedSource(edit Edit) (string, error) {
 	switch {
 	case cell.is(wikiMarkup) && gainsWikiMarkup(cell.Span.Source(), source):
 		return "", diag.Errorf(cell.Span, "the right text would be markup in this cell").WithHint("change it by hand to %s", text)
-	case cell.is(wikiMarkup) && strings.HasSuffix(before, "\n|") && strings.IndexAny(source, "-+") == 0:
+	case cell.is(wikiMarkup) && (strings.HasSuffix(before, "\n|") || strings.HasSuffix(before, "\n"+pipeWord)) && strings.IndexAny(source, "-+") == 0:
 		return " " + source, nil // "|-5" would start a row
 	case p.delimiter != "" && strings.Contains(source, p.delimiter) && !strings.HasSuffix(strings.TrimRight(before, " "), `"`):
 		return `"` + source + `"`, nil

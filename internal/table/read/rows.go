@@ -39,6 +39,7 @@ func blocksOf(rows [][]Cell) []*Block {
 	var blocks []*Block
 	for _, block := range r.blocks {
 		if len(block.Rows) > 0 || len(r.blocks) == 1 {
+			block.fillDittos()
 			blocks = append(blocks, block.unfolded())
 		}
 	}
@@ -168,18 +169,17 @@ func (r *blockReader) isAside(i int) bool {
 	}
 	isUnlikeKeys := key.isFigure() || first.is(heading) && !key.is(heading)
 	atEnd := !slices.ContainsFunc(r.rows[i:min(i+mostTitles, len(r.rows))], func(row []Cell) bool { return filled(row) > 1 })
-	isFootnote := atEnd && (filled(r.rows[i-1]) <= 1 || looksLikeNote(first.Text))
+	isFootnote := atEnd && (filled(r.rows[i-1]) == 0 || len(r.sections) > 0 || isMarkedAsNote(first.Text))
 	return isUnlikeKeys || isFootnote || i+1 < len(r.rows) && r.startsHeader(i+1)
 }
 
 func looksLikeNote(text string) bool {
-	return strings.Count(text, " ") > 4 || strings.Contains(text, ": ") || strings.IndexAny(text, "*†#") == 0
+	return strings.Count(text, " ") > 4 || strings.Contains(text, ": ") || isMarkedAsNote(text)
 }
 
-func isTotal(row []Cell) bool {
-	if filled(row) == 0 {
-		return false
-	}
-	first := firstFilled(row).Text
-	return chars.StartsWithLetter(first) && chars.IsOneOf(Key(first), "total totals sum grandtotal")
+// isMarkedAsNote reports whether a text can hardly be a row's name, as "Potion: Greater" can.
+func isMarkedAsNote(text string) bool {
+	word, _, hasColon := strings.Cut(strings.ToLower(text), ": ")
+	isSentence := strings.Count(text, " ") > 2 && strings.HasSuffix(text, ".")
+	return strings.IndexAny(text, "*†#") == 0 || hasColon && chars.IsOneOf(word, "note notes nb source sources updated") || isSentence
 }

@@ -3,12 +3,36 @@ package read
 import (
 	"strings"
 
+	"github.com/savant/savant/internal/table/chars"
 	"github.com/savant/savant/internal/table/inline"
 )
 
+// pipeWord stands for a pipe, so that a table can be written inside a template.
+const pipeWord = "{{!}}"
+
+func hasWikiTable(text string) bool {
+	return strings.Contains(text, "{|") || strings.Contains(text, "{"+pipeWord)
+}
+
+// markLength returns the length of a mark such as "|-" at the start of s, in either spelling of its pipes, or 0.
+func markLength(s, mark string) int {
+	length := 0
+	for _, c := range []byte(mark) {
+		switch {
+		case c == '|' && strings.HasPrefix(s[length:], pipeWord):
+			length += len(pipeWord)
+		case length < len(s) && s[length] == c:
+			length++
+		default:
+			return 0
+		}
+	}
+	return length
+}
+
 // readWikitext reads {| … |} tables by MediaWiki's rules: what a line does is decided by how it starts.
 func (r *pageReader) readWikitext() {
-	if !strings.Contains(r.file.Text, "{|") {
+	if !hasWikiTable(r.file.Text) {
 		return
 	}
 	text := string(r.rest)
@@ -18,13 +42,13 @@ func (r *pageReader) readWikitext() {
 		rest := strings.TrimLeft(text[at:end], " \t\x00")
 		start := end - len(rest)
 		switch {
-		case strings.HasPrefix(strings.TrimLeft(rest, ": "), "{|"):
+		case markLength(strings.TrimLeft(rest, ": "), "{|") > 0:
 			drafts = r.newDraft(start, drafts)
 			r.blankOut(start, end)
 		case len(drafts) == 0:
-		case strings.HasPrefix(rest, "|}"):
+		case markLength(rest, "|}") > 0:
 			drafts = r.finish(drafts, at)
-			r.blankOut(start, start+len("|}"))
+			r.blankOut(start, start+markLength(rest, "|}"))
 		default:
 			end = r.readWikiLine(drafts[len(drafts)-1], text, start)
 		}
@@ -39,18 +63,17 @@ func (r *pageReader) readWikitext() {
 func (r *pageReader) readWikiLine(d *draft, text string, start int) int {
 	end := lineEnd(text, start)
 	switch rest := text[start:end]; {
-	case strings.HasPrefix(rest, "|-"):
+	case markLength(rest, "|-") > 0:
 		r.closeCell(d, start)
 		r.blankOut(start, end)
 		d.startRow()
 		return end
-	case strings.HasPrefix(rest, "|+"):
-		r.closeCell(d, start)
-		end = r.readWikiCells(d, text, start, len("|+"), 0)
+	case markLength(rest, "|+") > 0:
+		end = r.readWikiCells(d, text, start, markLength(rest, "|+"), 0)
 		d.isCaption = true
 		return end
-	case strings.HasPrefix(rest, "|"):
-		return r.readWikiCells(d, text, start, 1, 0)
+	case markLength(rest, "|") > 0:
+		return r.readWikiCells(d, text, start, markLength(rest, "|"), 0)
 	case strings.HasPrefix(rest, "!"):
 		return r.readWikiCells(d, text, start, 1, heading)
 	case strings.HasPrefix(rest, "{{") && (!d.isOpen || strings.Count(text[start:min(end, start+inline.Reach)], "|") > 1):
@@ -64,22 +87,26 @@ func (r *pageReader) readWikiLine(d *draft, text string, start int) int {
 	return start
 }
 
-func (r *pageReader) readWikiCells(d *draft, text string, at, markLength int, kind trait) int {
+// readWikiCells reads the cells of a line, whose first mark has the given length.
+func (r *pageReader) readWikiCells(d *draft, text string, at, firstMark int, kind trait) int {
 	kind |= wikiMarkup | htmlMarkup
 	var mayHaveAttributes bool
-	open := func() {
+	open := func(mark int) {
 		r.closeCell(d, at)
-		r.blankOut(at, at+markLength)
-		at += markLength
+		r.blankOut(at, at+mark)
+		at += mark
 		d.openCell(at, "", kind)
-		markLength, mayHaveAttributes = 2, true
+		mayHaveAttributes = true
 	}
-	for open(); at < len(text) && text[at] != '\n'; {
+	open(firstMark)
+	for at < len(text) && text[at] != '\n' {
 		switch rest := text[at:]; {
-		case strings.HasPrefix(rest, "||"), kind&heading != 0 && strings.HasPrefix(rest, "!!"):
-			open()
-		case rest[0] == '|' && mayHaveAttributes:
-			at++
+		case markLength(rest, "||") > 0:
+			open(markLength(rest, "||"))
+		case kind&heading != 0 && strings.HasPrefix(rest, "!!"):
+			open(len("!!"))
+		case mayHaveAttributes && markLength(rest, "|") > 0:
+			at += markLength(rest, "|")
 			r.blankOut(d.start, at)
 			d.openCell(at, text[d.start:at], kind)
 			mayHaveAttributes = false
@@ -91,16 +118,20 @@ func (r *pageReader) readWikiCells(d *draft, text string, at, markLength int, ki
 	return at
 }
 
-// enclosedLength returns the length of the template or reference that starts s, whose pipes are its own.
+// enclosedLength returns the length of the template, tag, reference or formula that starts s, whose pipes are its own.
 func enclosedLength(s string) int {
 	s = s[:min(len(s), inline.Reach)]
-	switch {
-	case strings.HasPrefix(s, "{{"):
+	if s[0] != '<' {
 		return inline.NestedEnd(s, "{{", "}}")
-	case strings.HasPrefix(s, "<ref"):
-		if tagEnd := strings.IndexByte(s, '>'); tagEnd > 0 && s[tagEnd-1] != '/' {
-			return max(strings.Index(s, "</ref>"), 0)
-		}
+	}
+	name, closing, size := inline.TagAt(s, '>')
+	switch {
+	case size == 0 || closing:
+		return 0
+	case chars.IsOneOf(name, "ref math pre syntaxhighlight") && s[size-2] != '/':
+		return max(strings.Index(s, "</"+name+">"), 0)
+	case strings.Contains(s[:size], "=") && !strings.Contains(s[:size], "\n"):
+		return size
 	}
 	return 0
 }

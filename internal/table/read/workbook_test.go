@@ -45,7 +45,7 @@ func workbookOf(t *testing.T, sheet string, claimedSize uint64) string {
 func TestWorkbook(t *testing.T) {
 	book := workbookOf(t, `<sheetData><row r="2"><c r="B2" t="s"><v>0</v></c><c t="s"><v>1</v></c></row>
 		<row r="3"><c r="C3" t="inlineStr"><is><t>odds</t></is></c><c t="str"><f>A1</f><v>span</v></c></row>
-		<row><c r="B4"><v>1.125</v></c><c s="1"><v>0.28999999999999998</v></c><c s="2"><v>45294</v></c></row>
+		<row r="4"><c r="B4"><v>1.125</v></c><c s="1"><v>0.28999999999999998</v></c><c s="2"><v>45294</v></c></row>
 		</sheetData><mergeCells><mergeCell ref="B2:B3"/><mergeCell ref="C2:D2"/></mergeCells>`, 0)
 	page, err := Read("book.xlsx", []byte(book), Options{})
 	if err != nil {

@@ -178,10 +178,18 @@ func (b *workbook) interpret(sheet string, cell *Cell) error {
 	case kind == excelize.CellTypeBool:
 		cell.Text = strconv.FormatBool(cell.Text != "0" && cell.Text != "FALSE")
 	case kind == excelize.CellTypeNumber, kind == excelize.CellTypeUnset:
-		var style int
-		style, err = b.GetCellStyle(sheet, at)
-		cell.Text, cell.IsNumber = b.format(style).show(cell.Text, b.from1904)
+		err = b.interpretNumber(sheet, at, cell)
 	}
+	return err
+}
+
+func (b *workbook) interpretNumber(sheet, at string, cell *Cell) error {
+	// Where only some cells state their place, the stream and the sheet can differ on it.
+	if value, _ := b.GetCellValue(sheet, at); value != cell.Text {
+		return fmt.Errorf("it is not clear what cell %s holds", at)
+	}
+	style, err := b.GetCellStyle(sheet, at)
+	cell.Text, cell.IsNumber = b.format(style).show(cell.Text, b.from1904)
 	return err
 }
 

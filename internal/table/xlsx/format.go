@@ -19,10 +19,14 @@ import (
 
 // numberFormat is what matters of the way that a cell shows its number.
 type numberFormat struct {
-	places              int
-	percent, date, time bool
-	unit                string // as in `0 "min"`
+	places        int
+	percent, date bool
+	clock         clock
+	unit          string // as in `0 "min"`
 }
+
+// clock says which parts of a time a format shows.
+type clock struct{ hours, seconds bool }
 
 // builtInFormat returns a code that means the same as a format that has only a number.
 func builtInFormat(id int) string {
@@ -35,7 +39,11 @@ func builtInFormat(id int) string {
 		return "0.00%"
 	case id == 22:
 		return "yyyy-mm-dd hh:mm"
-	case id >= 18 && id <= 21, id >= 32 && id <= 35, id >= 45 && id <= 47:
+	case id == 45, id == 47:
+		return "mm:ss"
+	case id == 19, id == 21, id == 33, id == 35, id == 46:
+		return "hh:mm:ss"
+	case id == 18, id == 20, id == 32, id == 34:
 		return "hh:mm"
 	case id >= 14 && id <= 17, id >= 27 && id <= 36, id >= 50 && id <= 58:
 		return "yyyy-mm-dd"
@@ -65,17 +73,16 @@ func parseFormat(code string) (f numberFormat) {
 			f.percent = true
 		case nfp.TokenTypeLiteral:
 			suffix += token.TValue
-		case nfp.TokenTypeElapsedDateTimes:
-			f.time = true
-		case nfp.TokenTypeDateTimes:
+		case nfp.TokenTypeDateTimes, nfp.TokenTypeElapsedDateTimes:
 			letters := strings.ToLower(token.TValue)
 			f.date = f.date || strings.ContainsAny(letters, "dy")
-			f.time = f.time || strings.ContainsAny(letters, "hs")
+			f.clock.hours = f.clock.hours || strings.Contains(letters, "h")
+			f.clock.seconds = f.clock.seconds || strings.Contains(letters, "s") || token.TType == nfp.TokenTypeElapsedDateTimes && letters[0] == 'm'
 			hasMonth = true
 		}
 		previous = token.TType
 	}
-	f.date = f.date || hasMonth && !f.time
+	f.date = f.date || hasMonth && f.clock == clock{}
 	if suffix = strings.TrimSpace(suffix); numeral.IsCommonUnit(suffix) && !isScaled && !f.percent {
 		f.unit = " " + suffix
 	}
@@ -92,8 +99,8 @@ func (f numberFormat) show(stored string, from1904 bool) (text string, isNumber 
 		return stored, false
 	case f.date && x >= 0 && x <= lastDay:
 		return f.showDate(x, from1904), false
-	case f.time && math.Abs(x) <= lastDay:
-		return showTime(milliseconds(x)), false
+	case (f.clock != clock{}) && math.Abs(x) <= lastDay:
+		return f.clock.show(milliseconds(x)), false
 	}
 	suffix := f.unit
 	if f.percent {
@@ -126,20 +133,23 @@ func (f numberFormat) showDate(days float64, from1904 bool) string {
 		day++
 	}
 	date := epoch.AddDate(0, 0, int(day)).Format(time.DateOnly)
-	if rest == 0 && !f.time {
+	if rest == 0 && (f.clock == clock{}) {
 		return date
 	}
-	return date + " " + showTime(rest)
+	return date + " " + clock{hours: true, seconds: f.clock.seconds}.show(rest)
 }
 
-// showTime writes hours and minutes, and any seconds. The hours may pass 24.
-func showTime(milliseconds int64) string {
+// show writes a time with the clock's parts, and with any seconds that it has. The first part has no upper limit.
+func (c clock) show(milliseconds int64) string {
 	if milliseconds < 0 {
-		return "-" + showTime(-milliseconds)
+		return "-" + c.show(-milliseconds)
 	}
 	minutes, rest := milliseconds/60_000, milliseconds%60_000
-	text := fmt.Sprintf("%02d:%02d", minutes/60, minutes%60)
-	if rest > 0 {
+	text := fmt.Sprintf("%02d", minutes)
+	if c.hours {
+		text = fmt.Sprintf("%02d:%02d", minutes/60, minutes%60)
+	}
+	if c.seconds || rest > 0 {
 		text += strings.TrimSuffix(fmt.Sprintf(":%02d.%03d", rest/1000, rest%1000), ".000")
 	}
 	return text

@@ -115,7 +115,7 @@ func Cells(rows [][]read.Cell, at int) []read.Cell {
 func HoldsNumbers(records *read.Records, at int) bool {
 	numbers, others := 0, 0
 	for _, row := range records.Rows {
-		if _, ok := row[at].Number(); ok {
+		if _, ok := row[at].Number(); ok || row[at].Fault() != nil {
 			numbers++
 		} else if row[at].Figure().Shape != numeral.Blank {
 			others++
