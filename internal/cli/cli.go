@@ -110,7 +110,7 @@ Exit status: 0 fine, 1 a negative answer such as a failed check, 2 bad usage or 
 		a.siteCommand(),
 		a.workerCommand(),
 		a.syncCommand(),
-		a.luaCommand(),
+		a.luaCommand(), a.formulaCommand(),
 		a.fitCommand(),
 		a.wikiCommand(),
 		a.listCommand(),

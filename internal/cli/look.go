@@ -26,10 +26,12 @@ func registerLook(cmd *cobra.Command, look *write.Look) {
 	flags.BoolVar(&look.Transpose, "transpose", false, "put the headers on the left, and run the rows across")
 	flags.Var(countFlag(&look.Wrap, 0), "wrap", "start the table again after this many values")
 	flags.Var(&parsedFlag{"WHAT", "", look.SetColours}, "colour", "axes, to tell them apart, or values, to shade them; also spelled --color")
-	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		return pflag.NormalizedName(strings.Replace(name, "color", "colour", 1))
-	})
+	flags.SetNormalizeFunc(spellColour)
 	completeFlag(cmd, "colour", fixed("axes", "values", "axes,values"))
+}
+
+func spellColour(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+	return pflag.NormalizedName(strings.Replace(name, "color", "colour", 1))
 }
 
 // colourNote says what the format leaves out of the colours that were asked for, or is "".

@@ -1,7 +1,7 @@
 package marker
 
 // A marker keeps no record of what it last gave, so what stands in it is judged by its shape. Only what a marker
-// could have written is ever replaced: tables with nothing beside them, a figure, or a placeholder of a few words.
+// could have written is ever replaced: tables or maths with nothing beside them, a figure, or a placeholder of a few words.
 // Anything else is someone's writing, whether they put it there or it fell between two markers that were damaged.
 
 import (
@@ -23,6 +23,7 @@ var (
 	word         = pattern(`\pL+`)
 	commentWord  = pattern(`<!?[-–—]+[\s/\\]*(\pL+)`)
 	htmlTable    = pattern(`(?is)<table\b.*?</table>`)
+	maths        = pattern(`(?is)<math\b.*?</math>|\$\$.*?\$\$`)
 	paragraphEnd = pattern(`\n[ \t>\r]*\n|\r[ \t>]*\r`)
 
 	// tableLines match the lines of a table, and in Markdown its caption too.
@@ -51,14 +52,14 @@ func (p *Page) checkOverwrite(m *Marker, isWords bool) error {
 			return mistyped(within(at[0], at[1]))
 		}
 	}
-	at := references[p.Markup]().FindStringIndex(old)
+	at := references[p.Markup]().FindStringIndex(maths().ReplaceAllStringFunc(old, blank))
 	if at == nil {
 		at = p.findProse(old, m.fresh, isWords)
 	}
 	if at == nil {
 		return nil
 	}
-	return diag.Errorf(within(at[0], at[1]), "this does not look like a marker's figure or table, so it is not overwritten").
+	return diag.Errorf(within(at[0], at[1]), "this does not look like a marker's own text, so it is not overwritten").
 		WithNote(m.Command, "it is inside this marker").
 		WithHint("move it out of the marker, or delete it; the marker ends at the next `%s`", closing)
 }
@@ -68,11 +69,12 @@ func mistyped(at diag.Span) error {
 		WithHint("one starts as in `<!-- savant: eval EXPR -->`, and ends with `%s`", closing)
 }
 
+func blank(text string) string { return strings.Repeat(" ", len(text)) }
+
 // findProse returns the range of what is neither a table, a figure nor a placeholder, or nil.
 func (p *Page) findProse(old, fresh string, isWords bool) []int {
-	blank := func(table string) string { return strings.Repeat(" ", len(table)) }
 	lines := strings.ReplaceAll(old, "\r", "\n")
-	rest := htmlTable().ReplaceAllStringFunc(lines, blank)
+	rest := htmlTable().ReplaceAllStringFunc(maths().ReplaceAllStringFunc(lines, blank), blank)
 	if tableLine := tableLines[p.Markup]; tableLine != nil {
 		rest = tableLine().ReplaceAllStringFunc(rest, blank)
 	}

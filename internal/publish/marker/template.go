@@ -12,15 +12,19 @@ const (
 	named
 )
 
-// protect writes a table's markup so that it passes through the argument whole.
-func (a argument) protect(table string) string {
-	if a != outside {
-		table = strings.ReplaceAll(table, "|", "{{!}}")
-	}
-	if a == unnamed {
-		table = strings.ReplaceAll(table, "=", "{{=}}")
-	}
-	return table
+var separators = pattern(`<math\b.*?</math>|[|=]`)
+
+// protect writes a table's markup so that it passes through the argument whole. A wiki does not look inside <math>.
+func (a argument) protect(lines string) string {
+	return separators().ReplaceAllStringFunc(lines, func(found string) string {
+		switch {
+		case found == "|" && a != outside:
+			return "{{!}}"
+		case found == "=" && a == unnamed:
+			return "{{=}}"
+		}
+		return found
+	})
 }
 
 // templates follows the calls and links that are open, innermost last, as a wiki's preprocessor does.

@@ -1,6 +1,7 @@
 package sync
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -11,6 +12,7 @@ import (
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/publish/formula"
 	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/sweep"
 )
@@ -19,6 +21,7 @@ import (
 type command struct {
 	query.Request
 	table               query.Table
+	formula             formula.Request
 	kind, model, format string
 }
 
@@ -26,8 +29,9 @@ var evalOptions = []string{"model", "format", "fraction", "digits", "float", "sa
 
 // Options lists all that each kind of marker may use.
 var Options = map[string][]string{
-	"eval":  evalOptions,
-	"table": append(evalOptions, "rows", "cols", "pages", "caption", "labels", "transpose", "wrap", "colour"),
+	"eval":    evalOptions,
+	"table":   append(evalOptions, "rows", "cols", "pages", "caption", "labels", "transpose", "wrap", "colour"),
+	"formula": {"model", "format", "colour", "depth"},
 }
 
 func mistake(format string, args ...any) *diag.Error {
@@ -38,7 +42,8 @@ func mistake(format string, args ...any) *diag.Error {
 func (s Settings) parse(words []string) (*command, error) {
 	c := &command{kind: append(words, "nothing")[0]}
 	if Options[c.kind] == nil {
-		return nil, mistake("a marker starts with `eval` or `table`, not with `%s`", c.kind).Suggest(c.kind, []string{"eval", "table"})
+		return nil, mistake("a marker starts with `eval`, `table` or `formula`, not with `%s`", c.kind).
+			Suggest(c.kind, slices.Sorted(maps.Keys(Options)))
 	}
 	operands, err := c.readOptions(words[1:])
 	if err != nil {
@@ -102,12 +107,19 @@ func (c *command) readOptions(words []string) (operands []string, err error) {
 }
 
 func (c *command) switchNamed(name string) *bool {
+	if c.kind == "formula" && name == "colour" {
+		return &c.formula.Colour
+	}
 	return map[string]*bool{
 		"fraction": &c.Style.Fraction, "float": &c.Float, "labels": &c.table.Labels, "transpose": &c.table.Look.Transpose,
 	}[name]
 }
 
 func (c *command) set(name, text string) (err error) {
+	if on := c.switchNamed(name); on != nil {
+		*on, err = strconv.ParseBool(text)
+		return err
+	}
 	t := &c.table
 	switch name {
 	case "model":
@@ -132,8 +144,8 @@ func (c *command) set(name, text string) (err error) {
 		err = c.Style.SetPlaces(text)
 	case "colour":
 		err = t.Look.SetColours(text)
-	default:
-		*c.switchNamed(name), err = strconv.ParseBool(text)
+	case "depth":
+		c.formula.Depth, err = num.ParseCount[int](text)
 	}
 	return err
 }

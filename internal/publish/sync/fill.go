@@ -1,6 +1,7 @@
 package sync
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/publish/formula"
 	"github.com/savant/savant/internal/publish/marker"
 	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/report"
@@ -77,6 +79,9 @@ func (f *filler) fill(ctx context.Context, m *marker.Marker) error {
 	if err != nil {
 		return err
 	}
+	if c.kind == "formula" {
+		return f.fillFormula(m, c)
+	}
 	format, err := f.formatFor(c.format)
 	if err != nil {
 		return err
@@ -107,7 +112,7 @@ func (f *filler) formatFor(name string) (write.Format, error) {
 			return format, nil
 		}
 	}
-	return write.Format{}, mistake("this page is %s, so it cannot hold %s", f.page.Markup, name).WithHint("leave the format out")
+	return write.Format{}, f.cannotHold(name)
 }
 
 // fillAnswer gives one figure. Where the marker has lines of its own, several answers or a distribution give a table.
@@ -135,6 +140,40 @@ func (f *filler) fillAnswer(ctx context.Context, m *marker.Marker, c *command, f
 	}
 	isNumeric := first.Dist == nil && first.Value.Kind() == value.KindNumber || first.Dist != nil && first.Dist.IsNumeric()
 	return f.page.PutFigure(m, figure, !isNumeric)
+}
+
+// formulaFormats lists the notations that each markup can show, its usual one first.
+var formulaFormats = map[marker.Markup][]formula.Format{
+	marker.Wikitext: {formula.Wikitext},
+	marker.Markdown: {formula.LaTeX, formula.MathML},
+	marker.HTML:     {formula.MathML},
+}
+
+func (f *filler) fillFormula(m *marker.Marker, c *command) error {
+	if len(c.Expressions) != 1 || len(c.Settings) > 0 {
+		return mistake("a formula takes the name of one definition, and nothing else")
+	}
+	formats, request := formulaFormats[f.page.Markup], c.formula
+	request.Name = c.Expressions[0]
+	_ = request.Format.Set(cmp.Or(c.format, string(formats[0]))) // an unknown one is refused below
+	if !slices.Contains(formats, request.Format) {
+		return f.cannotHold(c.format)
+	}
+	text, err := formula.Typeset(c.Model, request)
+	if err != nil {
+		return err
+	}
+	if request.Format == formula.LaTeX {
+		text = "$$\n" + text + "$$\n"
+	}
+	if err := f.take(len(text)); err != nil {
+		return err
+	}
+	return f.page.PutLines(m, text)
+}
+
+func (f *filler) cannotHold(format string) error {
+	return mistake("this page is %s, so it cannot hold %s", f.page.Markup, format).WithHint("leave the format out")
 }
 
 func (f *filler) take(bytes int) error {

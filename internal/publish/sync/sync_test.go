@@ -69,6 +69,8 @@ func TestMistakesInCommands(t *testing.T) {
 		"":                               "not with `nothing`",
 		"eval hp --rows level":           "cannot use --rows",
 		"table --row level":              "did you mean `rows`",
+		"formula hp level=2":             "one definition",
+		"formula hp --format wikitext":   "cannot hold wikitext",
 		"table --rows":                   "--rows needs a value",
 		"eval hp --digits -1":            "--digits cannot be `-1`",
 		"eval hp --float --sample 9":     "cannot go with",
@@ -79,6 +81,27 @@ func TestMistakesInCommands(t *testing.T) {
 	} {
 		if got := refreshed(t.Context(), s, command); !strings.Contains(got, want) || !strings.HasPrefix(got, "a.md:1:") {
 			t.Errorf("%s gives %q", command, got)
+		}
+	}
+}
+
+func TestAFormulaIsSetInThePagesMarkupAndKeptCurrent(t *testing.T) {
+	const marked = "<!-- savant: formula --color hp --depth 1 --><!-- /savant -->"
+	for _, c := range [][3]string{
+		{"a.md", marked, "$$\n\\begin{aligned}\n& \\text{hp} = 10 \\cdot l"},
+		{"a.md", strings.Replace(marked, "--depth 1", "--format mathml", 1), "<mn>10</mn>"},
+		{"a.html", marked, "<mn>10</mn>"},
+		{"a.wiki", "{{Box|" + marked + "}}", "<math display=\"block\">\\text{hp} = 10 \\cdot l</math>\n{{{!}} class{{=}}"},
+	} {
+		s := settings(t)
+		first, err := s.Refresh(t.Context(), Page{Name: c[0], Text: c[1]})
+		if err != nil || !strings.Contains(first.Text, c[2]) {
+			t.Fatalf("%s: got %v, %v", c[0], first, err)
+		}
+		s.Models = s.Models[1:]
+		second, err := s.Refresh(t.Context(), Page{Name: c[0], Text: first.Text})
+		if err != nil || len(second.Stale) != 1 || strings.Contains(second.Text, "10") {
+			t.Errorf("%s: with another model, got %v, %v", c[0], second, err)
 		}
 	}
 }
