@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/accessibility"
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
@@ -17,14 +16,14 @@ var survey string
 
 // Each view, with something in it that shows it is complete.
 var views = []struct{ hash, selector string }{
-	{"", ".card"},
+	{"dice=3d6", ".picture"},
 	{"model=" + crawl + "&set.strength=500", ".field-problem"},
 	{"model=" + crawl + "&tab=results&ask=2d6%0Aoops&open=2d6%0Araw_fail", ".picture"},
 	{"model=" + crawl + "&tab=chart&compare=b&b.intelligence=40", ".curve"},
 	{"model=" + crawl + "&tab=chart&chart.kind=heat&chart.x=intelligence%3D24,32,40&chart.y=school_skill%3D15..27", ".cell + text"},
 	{"model=" + crawl + "&tab=table&table.cols=wizardry%3D0..3&table.rows=intelligence%3D1..40&table.shade=1&table.colour=1", ".sheet"},
 	{"model=" + crawl + "&tab=need&need.target=10", ".solution"},
-	{"model=" + crawl + "&tab=compare&compare=b&b.intelligence=40", ".differs"},
+	{"model=" + crawl + "&tab=compare&compare=b&b.intelligence=40", "td.differs"},
 	{"model=" + skilling + "&tab=plan&set.goal_level=2", ".sheet"},
 	{"model=" + skilling + "&tab=check&page=S83LSMxLTi2Kz0ktS83RKUgtSk7NK-Ey1DEy4DLSMTbkMtYxMeACAA", ".wrong"},
 	{"model=" + crawl + "&compact=1", ".tile"},
@@ -41,12 +40,11 @@ func TestEveryViewHasLabelsAndContrast(t *testing.T) {
 		page.waitFor(js(`document.querySelector(%s)`, view.selector))
 		evaluate[chromedp.Void](page, `document.querySelectorAll('.fold').forEach(fold => fold.open = true)`)
 		faults := unnamedControls(page)
-		for width, theme := range map[int64]string{390: "dark", 1280: "light"} {
+		for width, theme := range map[int64]string{320: "dark", 1280: "light"} {
 			page.resize(width)
-			features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: theme}, {Name: "prefers-reduced-motion", Value: "reduce"}}
-			_, err := chromedp.Call(page.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
-			must(t, err)
-			page.waitFor(`!document.querySelector('.beside') || innerWidth > 900`)
+			page.prefer(theme)
+			page.waitFor(`(e => !e?.querySelector('.layout') || !document.querySelector('.beside') === e.clientWidth < 880 || document.querySelector('.compact'))(document.querySelector('.calculator'))`)
+			page.settle()
 			page.waitFor(js(`document.querySelector(%s)`, view.selector))
 			faults = append(faults, evaluate[[]string](page, survey)...)
 		}

@@ -41,3 +41,16 @@ func TestFindConstantsAndADropRate(t *testing.T) {
 		page.expect(".solution", "At most 0.368%") // 1 - 0.025^(1/1000)
 	})
 }
+
+func TestNoReadingIsSilentlyDroppedOrMisread(t *testing.T) {
+	page := onServer(t)
+	page.open("v=1&view=fit")
+	page.fill("readings", "x,y\n1,3\n2,6\n3,9\n4,12\n5,15\n6,18\n7,21l\n8,24\n")
+	page.expect(".notice.trouble", "21l")
+	page.expect(".notice", "7 of 8 readings")
+
+	page.push("fit.kind.rate")
+	page.fill("fit.successes", "0")
+	page.fill("fit.trials", "10.000")
+	page.expect(".solution", "At most 0.0369%") // 1 - 0.025^(1/10000)
+}

@@ -65,19 +65,21 @@ func TestAngelFight(t *testing.T) {
 	})
 }
 
-// At level 150 the fight is far too large to work out exactly.
 func TestCostlyResultsHoldUpNothing(t *testing.T) {
+	const rules = `input n: 1..900000 = 900000
+show cheap = n + 1
+show endless = sum([sum([(i * j + i) mod 7 for j in 1..n]) for i in 1..n])`
 	onBoth(t, func(t *testing.T, page *tab) {
-		page.open("v=1&model=" + angel + "&set.level=150&pin=sp_cost%0Awin_chance&compact=1")
-		page.expectResult("sp_cost", "105")
-		page.fill("level", "149")
-		page.expectResult("sp_cost", figure(t, angel, "sp_cost", "level=149"))
+		page.open("v=1&view=edit")
+		page.fill("text", rules)
+		page.expectResult("cheap", "900001")
+		page.fill("n", "899999")
+		page.expectResult("cheap", "900000")
 
 		// Unless that work is cancelled, there is no worker left for this.
 		page.expect(".notice", "big job")
-		page.fill("monster_hp", "1")
-		page.fill("level", "0")
-		page.expectResult("win_chance", figure(t, angel, "win_chance", "level=0", "monster_hp=1"))
+		page.fill("n", "2")
+		page.expectResult("endless", "15") // 2 + 3 + 4 + 6
 	})
 }
 

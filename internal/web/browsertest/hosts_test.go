@@ -77,8 +77,11 @@ func TestThePageRecoversFromWhatIsTooLarge(t *testing.T) {
 func TestASiteOutlivesAFullStack(t *testing.T) {
 	page := onSite(t)
 	page.open("v=1&view=edit&tab=results")
-	page.fill("text", "f(n) = if n == 0 then 0 else "+strings.Repeat("(n + ", 400)+"f(n - 1)"+strings.Repeat(")", 400)+"\nshow x = f(990)")
-	page.expect(".note, .problem", "too deeply for the browser")
+	page.fill("text", "show x = 6 * 7") // an earlier figure must not hide the failure
+	page.expectResult("x", "42")
+	page.fill("text", "f(n) = if n == 0 then 0 else "+strings.Repeat("(n + ", 400)+"f(n - 1)"+strings.Repeat(")", 400)+"\nshow x = f(990)\nshow y = 5")
+	page.expect(".note", "too deeply for the browser")
+	page.expectResult("y", "5")
 	page.fill("text", "show x = 6 * 7")
 	page.expectResult("x", "42")
 }

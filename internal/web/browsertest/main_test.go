@@ -19,6 +19,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/savant/savant/internal/cli"
+	"github.com/savant/savant/internal/testenv"
 )
 
 const actAsSavant = "SAVANT_TEST_MAIN"
@@ -69,9 +70,9 @@ func figure(t *testing.T, model, result string, settings ...string) string {
 	return answer.Value
 }
 
-// serve starts `savant serve`, and returns its address.
+// serve starts `savant serve`, with no time limit for a slow machine to meet, and returns its address.
 func serve(args ...string) (url string, stop func(), err error) {
-	cmd := savantCommand(append([]string{"serve", "--addr", "127.0.0.1:0"}, args...)...)
+	cmd := savantCommand(append([]string{"serve", "--addr", "127.0.0.1:0", "--max-time", "0"}, args...)...)
 	output, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -120,10 +121,7 @@ func chromiumPath(t *testing.T) string {
 			return path
 		}
 	}
-	if os.Getenv("CI") == "true" {
-		t.Fatal("Chromium is not installed")
-	}
-	t.Skip("Chromium is not installed; put it on the PATH, or name it in CHROMIUM")
+	testenv.Missing(t, "Chromium (put it on the PATH, or name it in CHROMIUM)")
 	return ""
 }
 
@@ -134,7 +132,7 @@ func sharedBrowser(t *testing.T) context.Context {
 	if browser != nil {
 		return browser
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromiumPath(t)), chromedp.WSURLReadTimeout(patience),
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromiumPath(t)), chromedp.WSURLReadTimeout(*patience),
 		chromedp.DisableGPU, chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox) // without which Chromium will not run as root

@@ -3,7 +3,9 @@ package browsertest
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,15 +15,14 @@ import (
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 )
 
-// patience is how long any one condition may take to come true, on a busy machine.
-const patience = 90 * time.Second
+var patience = flag.Duration("patience", 3*time.Minute, "how long any one condition may take to come true, on a busy machine")
 
 // tab is a browser tab. Its test fails on any console error, and on any request to another host.
 type tab struct {
@@ -31,7 +32,22 @@ type tab struct {
 	downloads string
 }
 
+// newTab opens a tab in which nothing is left of the work that earlier tests saved.
 func newTab(t *testing.T, base string) *tab {
+	t.Helper()
+	page := anotherTab(t, base)
+	_, err := chromedp.Call(page.ctx, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: page.origin(), StorageTypes: "local_storage,indexeddb"})
+	must(t, err)
+	return page
+}
+
+func (p *tab) origin() string {
+	address, err := url.Parse(p.base)
+	must(p.t, err)
+	return "http://" + address.Host
+}
+
+func anotherTab(t *testing.T, base string) *tab {
 	t.Helper()
 	ctx, closeTab := chromedp.NewContext(sharedBrowser(t))
 	page := &tab{t, ctx, base, t.TempDir()}
@@ -57,7 +73,16 @@ func newTab(t *testing.T, base string) *tab {
 	_, err = chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	must(t, err)
 	page.resize(1280)
+	page.prefer("light")
 	return page
+}
+
+// prefer sets the colour scheme. It also stops animations, which a browser without a GPU is slow to draw.
+func (p *tab) prefer(scheme string) {
+	p.t.Helper()
+	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}, {Name: "prefers-reduced-motion", Value: "reduce"}}
+	_, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
+	must(p.t, err)
 }
 
 func faultIn(event any, base string) string {
@@ -80,7 +105,7 @@ func faultIn(event any, base string) string {
 
 func (p *tab) do(actions ...chromedp.Action[chromedp.Void]) {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	ctx, cancel := context.WithTimeout(p.ctx, *patience)
 	defer cancel()
 	must(p.t, chromedp.Do(ctx, actions...))
 }
@@ -126,7 +151,7 @@ func js(script string, args ...any) string {
 
 func evaluate[T any](p *tab, script string) T {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, patience)
+	ctx, cancel := context.WithTimeout(p.ctx, *patience)
 	defer cancel()
 	result, err := chromedp.Run(ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
 	must(p.t, err)
@@ -136,10 +161,10 @@ func evaluate[T any](p *tab, script string) T {
 // eventually asks until the answer is yes.
 func (p *tab) eventually(what string, holds func() bool) {
 	p.t.Helper()
-	deadline := time.After(patience)
-	for ticks := time.Tick(25 * time.Millisecond); !holds(); {
+	deadline := time.After(*patience)
+	for pause := 15 * time.Millisecond; !holds(); pause = min(pause*5/4, 250*time.Millisecond) {
 		select {
-		case <-ticks:
+		case <-time.After(pause):
 		case <-deadline:
 			p.t.Fatalf("never came true: %s\nthe page reads:\n%s", what, evaluate[string](p, `document.body.innerText`))
 		}
@@ -160,14 +185,14 @@ func (p *tab) settle() {
 // expect waits until an element that is in sight holds the text.
 func (p *tab) expect(selector, text string) {
 	p.t.Helper()
-	p.waitFor(js(`[...document.querySelectorAll(%s)].some(e => e.checkVisibility() && !e.closest('[aria-busy=true]') && e.innerText.includes(%s))`, selector, text))
+	p.waitFor(js(`[...document.querySelectorAll(%s)].some(e => e.checkVisibility() && !e.closest('[data-stale]') && e.innerText.includes(%s))`, selector, text))
 }
 
 // expectResult waits until a result is up to date, and reads just so.
 func (p *tab) expectResult(name, text string) {
 	p.t.Helper()
 	selector := fmt.Sprintf(`[data-result=%q] .value`, name)
-	p.waitFor(js(`[...document.querySelectorAll(%s)].some(e => !e.closest('[aria-busy=true]') && e.innerText === %s)`, selector, text))
+	p.waitFor(js(`[...document.querySelectorAll(%s)].some(e => !e.closest('[data-stale]') && e.innerText === %s)`, selector, text))
 }
 
 func (p *tab) expectValue(name, value string) {
@@ -180,11 +205,21 @@ func named(name string) string { return fmt.Sprintf(`[name=%q]`, name) }
 // press puts the focus on an element, once it is in sight, and sends it keys. Unlike a click, that cannot miss while the page moves.
 func (p *tab) press(selector, keys string) {
 	p.t.Helper()
-	p.waitFor(js(`(e => e?.checkVisibility() && (e.focus(), document.activeElement === e))(document.querySelector(%s))`, selector))
+	p.waitFor(js(`(e => e?.checkVisibility() && !e.readOnly && (e.focus(), document.activeElement === e))(document.querySelector(%s))`, selector))
 	p.do(chromedp.KeyEvent(keys))
 }
 
-func (p *tab) push(name string) { p.t.Helper(); p.press(named(name), " ") }
+// push presses a control once it is in sight and up to date, in one step, so that it cannot be redrawn meanwhile.
+func (p *tab) push(name string) {
+	p.t.Helper()
+	p.pushWhen(name, `!e.closest('[data-stale]')`)
+}
+
+// pushWhen is push with another condition on the control, e.
+func (p *tab) pushWhen(name, condition string) {
+	p.t.Helper()
+	p.waitFor(js(`(e => e?.checkVisibility() && (`+condition+`) && (e.focus(), document.activeElement === e) && (e.click(), true))(document.querySelector(%s))`, named(name)))
+}
 
 // click uses the mouse, on a page that has settled.
 func (p *tab) click(selector string) {
@@ -202,16 +237,15 @@ func (p *tab) click(selector string) {
 // fill types over what a box holds.
 func (p *tab) fill(name, text string) {
 	p.t.Helper()
-	p.press(named(name), "")
-	evaluate[chromedp.Void](p, `document.activeElement.select()`)
-	_, err := chromedp.Call(p.ctx, input.InsertText, input.InsertTextParams{Text: text})
-	must(p.t, err)
+	// In one step, so that nothing can redraw the box between the selecting and the typing.
+	p.waitFor(js(`(e => e?.checkVisibility() && !e.readOnly && (e.focus(), document.activeElement === e) &&
+		(e.select(), document.execCommand('insertText', false, %s)))(document.querySelector(%s))`, text, named(name)))
 }
 
 // choose picks from a drop-down list, whose own menu a script cannot reach.
 func (p *tab) choose(name, value string) {
 	p.t.Helper()
-	p.waitFor(js(`(e => e && (e.value = %s, e.value === %[1]s) && e.dispatchEvent(new Event('change')))(document.querySelector(%[2]s))`, value, named(name)))
+	p.waitFor(js(`(e => e && !e.closest('[inert]') && (e.value = %s, e.value === %[1]s) && e.dispatchEvent(new Event('change')))(document.querySelector(%[2]s))`, value, named(name)))
 }
 
 func (p *tab) unfold(title string) {
@@ -224,6 +258,7 @@ func (p *tab) upload(name, content string) {
 	p.t.Helper()
 	path := filepath.Join(p.t.TempDir(), "mine.csv")
 	must(p.t, os.WriteFile(path, []byte(content), 0o644))
+	p.waitFor(js(`document.querySelector(%s)`, named(name+".file")))
 	p.do(chromedp.SetUploadFiles(chromedp.CSS(named(name+".file")), []string{path}))
 }
 
@@ -241,8 +276,18 @@ func (p *tab) downloaded(name string) (content string) {
 // copied returns what a button puts on the clipboard.
 func (p *tab) copied(button string) string {
 	p.t.Helper()
-	evaluate[chromedp.Void](p, `window.copied = ''; navigator.clipboard.writeText = async text => { window.copied = text }`)
+	p.watchClipboard()
 	p.push(button)
+	return p.clipboard()
+}
+
+func (p *tab) watchClipboard() {
+	p.t.Helper()
+	evaluate[chromedp.Void](p, `window.copied = ''; navigator.clipboard.writeText = async text => { window.copied = text }`)
+}
+
+func (p *tab) clipboard() string {
+	p.t.Helper()
 	p.waitFor(`window.copied`)
 	return evaluate[string](p, `window.copied`)
 }
@@ -250,9 +295,41 @@ func (p *tab) copied(button string) string {
 // reopenShared follows the link that Share gives.
 func (p *tab) reopenShared() {
 	p.t.Helper()
-	hash, found := strings.CutPrefix(p.copied("Share"), p.base+"#")
+	p.openURL(p.copied("Share"))
+}
+
+func (p *tab) openURL(link string) {
+	p.t.Helper()
+	hash, found := strings.CutPrefix(link, p.base+"#")
 	if !found {
 		p.t.Fatalf("the link %s does not lead to this page", hash)
 	}
 	p.open(hash)
+}
+
+// drop lets go of a file over an element.
+func (p *tab) drop(selector, name string, content []byte) {
+	p.t.Helper()
+	p.waitFor(js(`document.querySelector(%s)`, selector))
+	evaluate[bool](p, js(`(files => {
+		files.items.add(new File([Uint8Array.from(atob(%s), letter => letter.charCodeAt(0))], %s));
+		return document.querySelector(%s).dispatchEvent(new DragEvent('drop', {dataTransfer: files, cancelable: true}));
+	})(new DataTransfer())`, content, name, selector))
+}
+
+// hold keeps back the requests to the server that contain the text, so that a wait lasts until release is called.
+func (p *tab) hold(text string) (release func()) {
+	p.t.Helper()
+	evaluate[chromedp.Void](p, js(`{
+		const send = fetch, released = new Promise(resolve => window.release = resolve);
+		window.fetch = async (url, options) => (options?.body?.includes(%s) && await released, send(url, options));
+		undefined
+	}`, text))
+	return func() { evaluate[chromedp.Void](p, `release()`) }
+}
+
+// text returns what the first such element reads.
+func (p *tab) text(selector string) string {
+	p.t.Helper()
+	return evaluate[string](p, js(`document.querySelector(%s).innerText`, selector))
 }

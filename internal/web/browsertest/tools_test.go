@@ -126,10 +126,13 @@ func TestTooLargeOffersAnEstimate(t *testing.T) {
 	page.open("v=1&view=edit&tab=results")
 	page.fill("text", "show small = mean(d6)\nshow huge as percent(0) = prob(d100000 * d100000 mod 2 == 0)\n")
 	page.expectResult("small", "3.5")
+	page.expect("[data-result=huge] .remedies", "Estimate")
 	page.push("Estimate by playing it out")
 	page.expectResult("huge", "75%")
 	page.expect(`[data-result=huge]`, "Estimated")
 	page.expect(`[data-result=small]`, "Exact")
+	page.push("open.huge")
+	page.expect(".step .badge", "Estimated")
 }
 
 func TestCheckMarksTheWrongCell(t *testing.T) {
@@ -143,10 +146,44 @@ func TestCheckMarksTheWrongCell(t *testing.T) {
 		if got := page.copied("Copy the corrected text"); got != strings.Replace(table, "41", "40", 1) {
 			t.Errorf("corrected to\n%s", got)
 		}
-		evaluate[bool](page, `(files => {
-			files.items.add(new File(['Enhancer skill level;Percent\n9;100\n10;110\n'], 'mine.csv'));
-			return document.querySelector('.paste').dispatchEvent(new DragEvent('drop', {dataTransfer: files, cancelable: true}));
-		})(new DataTransfer())`)
+		page.push("wrong.0")
+		page.waitFor(`document.activeElement.matches('td.wrong')`)
+
+		page.drop(".paste", "mine.csv", []byte("Enhancer skill level;Percent\r\n7;80\r\n8;91\r\n9;100\r\n"))
+		page.expect("td.wrong del", "91")
+		if got := page.copied("Copy the corrected text"); got != "Enhancer skill level;Percent\r\n7;80\r\n8;90\r\n9;100\r\n" {
+			t.Errorf("corrected to %q", got)
+		}
+		page.drop(".paste", "mine.csv", []byte("Enhancer skill level;Percent\n9;100\n10;110\n"))
 		page.expect(".notice", "2 figures checked, and none is wrong")
 	})
+}
+
+func TestResettingCanBeUndone(t *testing.T) {
+	page := onServer(t)
+	page.open("v=1&model=" + crawl + "&set.intelligence=40")
+	page.push("Reset all inputs")
+	page.expectValue("intelligence", "32")
+	page.push("Undo")
+	page.expectValue("intelligence", "40")
+}
+
+func TestATargetIsReadAsItIsShown(t *testing.T) {
+	page := onServer(t)
+	page.open("v=1&model=" + crawl + "&tab=need&need.is=most&need.target=10%25")
+	page.expect(".solution", "22.3 or more")
+
+	const fodder = "name,rarity,level,price,stock\nRare,3,1,300,unlimited\n"
+	page.follow("v=1&model=" + skilling + "&set.goal_level=2&tab=need&need=budget_chance&need.for=budget&need.target=90&data.Fodder=" + page.packed(fodder))
+	page.expect(".solution", "1500") // five cards at 20% each
+}
+
+func TestLongListsAreSearched(t *testing.T) {
+	page := onServer(t)
+	page.open("v=1&model=" + crawl + "&set.spell=Magic+Dart")
+	page.expectValue("spell", "Magic Dart")
+	page.press(named("spell"), "firestorm\t")
+	page.expectValue("spell", "Fire Storm")
+	page.press(named("spell"), "magic da\rfireb\r")
+	page.expectValue("spell", "Fireball")
 }

@@ -1,5 +1,10 @@
+import { diceBox } from './dice.js';
 import { h } from './dom.js';
 import { linkTo } from './link.js';
+import { EXAMPLES } from './playground/examples.js';
+import { nameOf } from './saved/keeper.js';
+import { linkToWork, summaryOf } from './saved/lists.js';
+import { allWorks } from './saved/store.js';
 
 /** @import {App, Entry, Part} from './types.js' */
 
@@ -27,20 +32,42 @@ function modelCard(entry) {
 }
 
 /**
- * The models on offer, and the ways to start without one.
+ * @param {HTMLElement} area is given the reader's latest models, if there are any
+ */
+async function showOwnModels(area) {
+  const MOST = 8;
+  const works = await allWorks().catch(() => []); // the playground tells of refused storage
+  const cards = works.filter((work) => work.kind === 'edit' && !work.deleted).slice(0, MOST).map((work) => card(linkToWork(work), nameOf(work), summaryOf(work)));
+  if (cards.length > 0) area.append(h('h2', {}, 'Your latest models'), h('ul', { class: 'cards' }, ...cards));
+}
+
+/**
+ * The home page: a box for dice, the models on offer, and the ways to make one.
  * @param {App} app
  * @returns {Part}
  */
-export function galleryView({ catalog }) {
+export function galleryView(app) {
+  const dice = diceBox(app, update);
+  const own = h('div');
   const element = h('div', { class: 'page gallery' },
     h('div', { class: 'hero' },
       h('h1', {}, 'Game mechanics, worked out exactly'),
-      h('p', {}, 'Choose a calculator, set it up like your character, and get the odds, the tables and the breakpoints.')),
+      h('p', {}, 'Try a roll, or set up a calculator like your character, and get the odds, the tables and the breakpoints.')),
+    dice.element,
     h('h2', {}, 'Calculators'),
-    h('ul', { class: 'cards' }, ...catalog.models.map(modelCard)),
+    h('ul', { class: 'cards' }, ...app.catalog.models.map(modelCard)),
     h('h2', {}, 'Make your own'),
     h('ul', { class: 'cards' },
-      card(linkTo({ view: 'edit' }), 'Write a game’s rules', 'A few lines of text become a calculator like these. Start from an example.'),
-      card(linkTo({ view: 'fit' }), 'Find a formula', 'Paste readings from a game, and get the formula behind them.')));
-  return { element, update: () => (document.title = 'Savant') };
+      card(linkTo({ view: 'edit' }), 'Write a game’s rules', 'A few lines of text become a calculator like these, which you can publish.'),
+      card(linkTo({ view: 'fit' }), 'Find a formula', 'Paste readings from a game, and get the formula behind them.')),
+    h('h2', {}, 'Examples to start from'),
+    h('ul', { class: 'cards' }, ...EXAMPLES.map(([example, label, about]) => card(linkTo({ view: 'edit', example }), label, about))),
+    own);
+
+  function update() {
+    document.title = 'Savant';
+    dice.update();
+  }
+  showOwnModels(own);
+  return { element, update, rest: dice.rest };
 }

@@ -1,7 +1,11 @@
 // The address after "#" holds the whole state. Links live for years in other people's pages,
 // so version 1 may gain keys but never change. docs/calculator.md describes it.
 
+/** @import {Work} from './saved/store.js' */
+
 const VERSION = '1';
+/** The edition of the language. A link from before there were editions does not name one. */
+export const EDITION = '2';
 const LONGEST_PACKED = 200_000;
 const LARGEST_UNPACKED = 16 << 20;
 
@@ -10,7 +14,26 @@ const LARGEST_UNPACKED = 16 << 20;
  * @returns {boolean} whether its value is a whole document, and so is compressed
  */
 function isPacked(key) {
-  return ['text', 'page', 'readings'].includes(key) || key.startsWith('data.');
+  return ['text', 'page', 'readings'].includes(key) || isTable(key);
+}
+
+/**
+ * @param {string} key
+ * @returns {boolean} whether its value is a data table, or another file of a model
+ */
+export function isTable(key) {
+  return key.startsWith('data.') || key.startsWith('file.');
+}
+
+/** The keys that hold expressions, one to a line. */
+export const EXPRESSION_KEYS = ['ask', 'need.also', 'need.cost'];
+
+/**
+ * @param {Iterable<string>} keys
+ * @returns {boolean} whether any holds something that is written in the language
+ */
+function holdsCode(keys) {
+  return [...keys].some((key) => key === 'text' || EXPRESSION_KEYS.includes(key));
 }
 
 /**
@@ -74,8 +97,11 @@ function escape(text) {
  */
 export async function writeLink(values) {
   const parts = [`#v=${VERSION}`];
+  const entries = [...values];
+  // It comes first, so that a link which is cut off before its code is known to be.
+  if (holdsCode(entries.map(([key]) => key))) parts.push(`lang=${EDITION}`);
   let whole = true;
-  for (const [key, value] of [...values]) {
+  for (const [key, value] of entries) {
     const text = isPacked(key) ? await pack(value) : escape(value);
     if (text.length > LONGEST_PACKED) {
       whole = false;
@@ -95,24 +121,43 @@ export function linkTo(values) {
 }
 
 /**
+ * @typedef {object} Link
+ * @property {Map<string, string>} values
+ * @property {string} [warning] what is wrong with it
+ * @property {boolean} [unusable] it has lost the very thing that it was to show
+ * @property {boolean} [old] its code is in the first edition of the language
+ * @property {string[]} [upgrades] what was changed to carry that over
+ * @property {Work} [work] the saved work that it holds
+ * @property {Work} [superseded] the saved work of which it holds another version
+ */
+
+/**
  * @param {string} hash
- * @returns {Promise<{values: Map<string, string>, warning: string}>}
+ * @returns {Promise<Link>}
  */
 export async function readLink(hash) {
   const values = new Map(new URLSearchParams(hash.slice(1)));
-  if ((values.get('v') ?? VERSION) !== VERSION) {
+  const edition = values.get('lang');
+  if ((values.get('v') ?? VERSION) !== VERSION || Number(edition) > Number(EDITION)) {
     return { values: new Map(), warning: 'This link was made by a newer version of the calculator, so it cannot be opened here.' };
   }
   values.delete('v');
-  let warning = '';
+  values.delete('lang');
+  const lost = [];
   for (const [key, value] of values) {
     if (!isPacked(key)) continue;
     try {
       values.set(key, await unpack(value));
     } catch {
       values.delete(key);
-      warning = 'Part of this link is damaged or cut off, so the figures may not be those that were shared.';
+      lost.push(key);
     }
   }
-  return { values, warning };
+  const hasCode = holdsCode(values.keys());
+  const lacksCode = edition !== undefined && !hasCode && !values.has('mine');
+  if (lost.includes('text') || lost.includes('readings') || (lacksCode && !values.has('model'))) {
+    return { values, unusable: true, warning: 'This link is damaged or cut off, so it cannot be opened. Ask for it again, whole.' };
+  }
+  const warning = lost.length > 0 || lacksCode ? 'Part of this link is damaged or cut off, so the figures may not be those that were shared.' : '';
+  return { values, warning, old: edition === undefined && hasCode };
 }

@@ -1,5 +1,6 @@
 import { h, replace } from './dom.js';
-import { linkTo, writeLink } from './link.js';
+import { linkTo } from './link.js';
+import { isPublic } from './playground/publish.js';
 import { button } from './widgets/controls.js';
 import { copy } from './widgets/files.js';
 
@@ -8,7 +9,8 @@ import { copy } from './widgets/files.js';
 /** @param {State} state */
 async function share(state) {
   const { url, whole } = await state.link();
-  await copy(url, whole ? 'Link copied. It opens just what you see.' : 'Link copied, but without your longest text, which does not fit in one.');
+  const reach = isPublic() ? 'It opens just what you see.' : 'It works only on this machine.';
+  await copy(url, whole ? `Link copied. ${reach}` : 'Link copied, but without your longest text, which does not fit in one.');
 }
 
 /**
@@ -17,7 +19,7 @@ async function share(state) {
  */
 function fullPageLink(state) {
   const link = h('a', { href: '#', target: '_blank', rel: 'noopener' }, 'Open the full calculator');
-  const aim = async () => (link.href = (await writeLink(Object.entries(state.under('')).filter(([key]) => key !== 'compact'))).hash);
+  const aim = async () => (link.href = (await state.link({ compact: undefined })).url);
   for (const approach of ['pointerenter', 'focus']) link.addEventListener(approach, aim);
   aim();
   return link;

@@ -1,20 +1,11 @@
 import { Calculator } from './calculator/calculator.js';
 import { h, icon, patch } from './dom.js';
 import { linkTo } from './link.js';
+import { currentSource, UNTITLED } from './source.js';
 import { button } from './widgets/controls.js';
 import { failureNotice } from './widgets/notices.js';
 
-/** @import {App, Part, Source} from './types.js' */
-
-/**
- * @param {App} app
- * @param {string} name
- * @returns {Source} one of the catalog's models, or else the built-in one of that name
- */
-export function sourceNamed(app, name) {
-  const { files, reading } = app.catalog.models.find((entry) => entry.name === name) ?? {};
-  return { name, files, reading };
-}
+/** @import {App, Part} from './types.js' */
 
 /**
  * @param {string} help
@@ -36,32 +27,36 @@ function about(help) {
 /**
  * The page of one model.
  * @param {App} app
- * @param {string} name
  * @returns {Part}
  */
-export function modelView(app, name) {
+export function modelView(app) {
   const { state } = app;
-  const calculator = new Calculator(app, update);
+  const calculator = new Calculator(app, update, true);
   const intro = h('div', { class: 'intro' });
   const trouble = h('div', { class: 'notices' });
-  const source = () => ({ ...sourceNamed(app, name), text: state.get('text') });
+
+  /** @param {MouseEvent} event */
+  function edit(event) {
+    event.preventDefault();
+    const { name } = currentSource(app);
+    state.go({ ...state.under(''), view: 'edit', model: name === UNTITLED ? undefined : name });
+  }
 
   function update() {
-    calculator.update(source());
+    const source = currentSource(app);
+    calculator.update(source);
     const reply = calculator.describing.reply;
-    const entry = app.catalog.models.find((other) => other.name === name);
+    const entry = app.catalog.models.find((other) => other.name === source.name);
     const { label = '', help = '' } = reply?.result ?? entry ?? {};
-    document.title = `${label || name} · Savant`;
-    const edit = h('a', {
-      class: 'button quiet', href: linkTo({ view: 'edit', model: name }),
-      onclick: (/** @type {MouseEvent} */ event) => {
-        event.preventDefault();
-        state.go({ ...state.under(''), view: 'edit', model: name });
-      },
-    }, icon('edit'), 'Edit the rules');
-    patch(intro, h('h1', {}, label || name), edit, help && about(help));
+    const title = label || (source.name === UNTITLED ? 'Calculator' : source.name);
+    const isEdited = source.name !== UNTITLED && source.text !== undefined;
+    document.title = `${title} · Savant`;
+    patch(intro, h('h1', {}, title, isEdited && ' ', isEdited && h('span', { class: 'badge' }, 'Edited rules')),
+      h('a', { class: 'button quiet', href: linkTo({ view: 'edit', model: source.name }), onclick: edit }, icon('edit'), 'Edit the rules'),
+      help && about(help));
+    // Once there are figures, the calculator says what has stopped them.
     const hasOwnData = Object.keys(state.under('data.')).length > 0;
-    patch(trouble, reply?.failure && failureNotice(reply.failure,
+    patch(trouble, !calculator.session && reply?.failure && failureNotice(reply.failure,
       hasOwnData && button('Use the original data', () => state.set(state.removing('data.')))));
   }
   return { element: h('div', { class: 'page' }, intro, trouble, calculator.element), update, rest: () => calculator.rest() };

@@ -1,5 +1,8 @@
-import { readLink, writeLink } from './link.js';
+import { EDITION, readLink, writeLink } from './link.js';
 import { recall, remember } from './storage.js';
+import { clearToast, toast } from './widgets/notices.js';
+
+/** @import {Link} from './link.js' */
 
 // Browsers limit how often the address may be rewritten.
 const ADDRESS_DELAY = 350;
@@ -10,43 +13,63 @@ export class State {
   #values = new Map();
   #timer = 0;
   #changes = 0;
-  /** What was wrong with the link that was opened, or "". */
-  warning = '';
+  #visits = 0;
+  #offersUndo = false;
+  /** @type {string | null} the address that the values belong to, or null while they must not be written to it */
+  #hash = null;
 
   /**
-   * @param {() => void} onChange
-   * @param {() => void} onOpen called when another address has been opened
+   * @param {object} hooks
+   * @param {() => void} hooks.onChange
+   * @param {() => void} hooks.onLeave called as another address begins to open
+   * @param {(link: Link) => Promise<Link>} hooks.prepare completes a link before it is shown
+   * @param {(link: Link) => void} hooks.onOpen called when another address has been opened
    */
-  constructor(onChange, onOpen) {
-    this.onChange = onChange;
-    this.onOpen = onOpen;
-    addEventListener('hashchange', () => this.open());
-    // The address lags a little, and leaves out very long documents; a reload must lose neither.
-    addEventListener('pagehide', () => remember('sessionStorage', 'left', { hash: location.hash, values: [...this.#values] }));
+  constructor(hooks) {
+    this.hooks = hooks;
+    addEventListener('hashchange', () => this.#open(readLink(location.hash)));
+    // The address lags a little, and leaves out very long documents. A reload must lose neither, nor Back the first.
+    addEventListener('pagehide', () => {
+      remember('sessionStorage', 'left', this.#hash === null ? null : { hash: this.#hash, values: [...this.#values], edition: EDITION });
+    });
+    addEventListener('click', (event) => this.#leaveByLink(event));
   }
 
   /** Reads the address as the page loads. */
-  async start() {
+  start() {
     const left = recall('sessionStorage', 'left');
     const [navigation] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'));
-    if (navigation?.type === 'reload' && left?.hash === location.hash) {
-      this.#values = new Map(left.values);
-      this.onOpen();
-      await this.link();
-    } else {
-      await this.open();
-    }
+    const isReturn = navigation?.type !== 'navigate' && left?.hash === location.hash;
+    this.#open(isReturn ? Promise.resolve({ values: new Map(left.values), old: !left.edition }) : readLink(location.hash));
   }
 
-  /** Reads the address. */
-  async open() {
-    clearTimeout(this.#timer);
-    const change = ++this.#changes;
-    const { values, warning } = await readLink(location.hash);
-    if (change === this.#changes) {
-      [this.#values, this.warning] = [values, warning];
-      this.onOpen();
-    }
+  /** @param {Promise<Link>} reading */
+  async #open(reading) {
+    const visit = ++this.#visits;
+    const { hash } = location;
+    this.#hash = null;
+    this.hooks.onLeave();
+    const link = await this.hooks.prepare(await reading);
+    if (visit !== this.#visits) return;
+    this.#values = link.values;
+    this.#hash = link.unusable ? null : hash;
+    this.hooks.onOpen(link);
+    if (!link.warning) this.keep({});
+  }
+
+  /** @param {MouseEvent} event */
+  async #leaveByLink(event) {
+    const anchor = event.target instanceof Element && event.target.closest('a[href^="#"]:not([target])');
+    if (!anchor || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    await this.#goTo(anchor.getAttribute('href') ?? '');
+  }
+
+  /** @param {string} hash */
+  async #goTo(hash) {
+    await this.#writeAddress();
+    if (hash === location.hash) await this.#open(readLink(hash));
+    else location.hash = hash;
   }
 
   /**
@@ -76,8 +99,23 @@ export class State {
 
   /** @param {Record<string, string | string[] | undefined>} changes undefined removes a key */
   set(changes) {
+    if (this.#offersUndo) clearToast();
+    this.#offersUndo = false;
     this.keep(changes);
-    this.onChange();
+    this.hooks.onChange();
+  }
+
+  /**
+   * Like set, but it offers to put back what was there, until the next change.
+   * @param {Record<string, string | undefined>} changes
+   * @param {string} announcement
+   */
+  setUndoably(changes, announcement) {
+    const visit = this.#visits;
+    const before = Object.fromEntries(Object.keys(changes).map((key) => [key, this.get(key)]));
+    this.set(changes);
+    toast(announcement, { label: 'Undo', act: () => visit === this.#visits && this.set(before) });
+    this.#offersUndo = true;
   }
 
   /**
@@ -94,7 +132,7 @@ export class State {
     }
     this.#changes++;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.link(), ADDRESS_DELAY);
+    this.#timer = setTimeout(() => this.#writeAddress(), ADDRESS_DELAY);
   }
 
   /**
@@ -105,23 +143,42 @@ export class State {
     return Object.fromEntries(Object.keys(this.under(prefix)).map((rest) => [prefix + rest, undefined]));
   }
 
-  /**
-   * Brings the address up to date.
-   * @returns {Promise<{url: string, whole: boolean}>}
-   */
-  async link() {
+  /** Brings the address up to date, unless the reader has gone to another meanwhile. */
+  async #writeAddress() {
     const change = this.#changes;
-    const { hash, whole } = await writeLink(this.#values);
-    if (change === this.#changes) history.replaceState(null, '', hash);
+    const visit = this.#visits;
+    const { hash } = await writeLink(this.#values);
+    if (change !== this.#changes || visit !== this.#visits || this.#hash !== location.hash) return;
+    history.replaceState(null, '', hash);
+    this.#hash = location.hash;
+  }
+
+  /**
+   * @param {Record<string, string | undefined>} [changes]
+   * @returns {Promise<{url: string, whole: boolean}>} a link for other people, who do not have this browser's saved work
+   */
+  async link(changes = {}) {
+    const { hash, whole } = await writeLink(defined({ ...this.under(''), ...changes, mine: undefined }));
     return { url: new URL(hash, location.href).href, whole };
   }
 
   /**
    * Opens another state, so that Back returns to this one.
-   * @param {Record<string, string>} values
+   * @param {Record<string, string | undefined>} values
    */
   async go(values) {
-    await this.link();
-    location.hash = (await writeLink(Object.entries(values))).hash;
+    const entries = defined({ theme: this.get('theme'), ...values });
+    const { hash } = await writeLink(entries);
+    await this.#writeAddress();
+    history.pushState(null, '', hash);
+    await this.#open(Promise.resolve({ values: new Map(entries) })); // with any document that is too long for the address
   }
+}
+
+/**
+ * @param {Record<string, string | undefined>} values
+ * @returns {[string, string][]}
+ */
+function defined(values) {
+  return /** @type {[string, string][]} */ (Object.entries(values).filter(([, value]) => value !== undefined));
 }

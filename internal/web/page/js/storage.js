@@ -1,4 +1,4 @@
-// A browser may refuse storage, in a frame or when it is full. The page works without it.
+// Small notes that the page can do without, since a browser may refuse storage. Saved work is in saved/.
 
 /**
  * @param {'localStorage' | 'sessionStorage'} area

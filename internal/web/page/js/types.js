@@ -7,8 +7,9 @@
  * @typedef {{op: string} & Record<string, unknown>} Request
  *
  * @typedef {{file: string, in_model: boolean, line: number, start: number, end: number}} Place
- * @typedef {{message: string, hint?: string, notes?: string[], place?: Place}} Problem
- * @typedef {{problems: Problem[], too_large?: boolean, limit?: string, input?: string}} Failure
+ * @typedef {{title: string, edits: {start: number, end: number, text: string}[]}} Fix
+ * @typedef {{message: string, hint?: string, notes?: string[], place?: Place, fixes?: Fix[]}} Problem
+ * @typedef {{problems: Problem[], too_large?: boolean, limit?: string, input?: string, passing?: boolean}} Failure
  */
 
 /**
@@ -25,6 +26,7 @@
  * @property {boolean} folded
  * @property {'range' | 'switch' | 'choice' | 'number' | 'text'} control
  * @property {boolean} percent
+ * @property {boolean} whole
  * @property {string} [min]
  * @property {string} [max]
  * @property {string} [step]
@@ -39,6 +41,7 @@
  * @property {string} help
  * @property {boolean} random
  * @property {string} measure
+ * @property {boolean} percent
  * @property {string[]} inputs
  * @property {string[]} processes
  * @property {boolean} asked
@@ -66,13 +69,15 @@
  * @property {boolean} [average]
  * @property {string} [detail]
  * @property {string} [number]
+ * @property {number} [margin]
+ * @property {string[]} [notes]
  * @property {number[]} [shape]
  * @property {boolean} [deferred]
  * @property {Failure} [failure]
  */
 
 /**
- * @typedef {{kind: string, name?: string, label?: string, formula?: string, working?: string, because?: string, value: string, steps?: Step[]}} Step
+ * @typedef {{kind: string, name?: string, label?: string, formula?: string, working?: string, because?: string, value: string, accuracy?: string, steps?: Step[]}} Step
  * @typedef {{tag: string, attrs?: string[], text?: string, tip?: string, children?: Shape[]}} Shape
  * @typedef {{title: string, width: number, height: number, across?: number, nodes: Shape[], svg: string}} Picture
  * @typedef {{pictures: Record<string, Picture>, statistics: {name: string, text: string}[], accuracy: string}} Distribution

@@ -1,5 +1,6 @@
 import { h, keepingFocus, replace } from '../dom.js';
 import { Latest } from '../engine/latest.js';
+import { fileStem } from '../widgets/files.js';
 import { waiting } from '../widgets/notices.js';
 import { layout } from './layout.js';
 import { Session } from './session.js';
@@ -21,8 +22,10 @@ export class Calculator {
   /**
    * @param {App} app
    * @param {() => void} refresh must lead to a call of update
+   * @param {boolean} showsMistakes no editor does
    */
-  constructor(app, refresh) {
+  constructor(app, refresh, showsMistakes) {
+    this.showsMistakes = showsMistakes;
     this.app = app;
     this.refresh = refresh;
     /** @type {Latest<Description>} */
@@ -40,13 +43,16 @@ export class Calculator {
       // Parts hold on to the description's objects, so it is kept unless the page would differ.
       const same = this.session && signature(this.session.description) === signature(reply.result);
       this.session ??= new Session(this.app, this.refresh, answered, reply.result);
-      this.session.described = answered;
+      this.session.follow(answered);
+      this.session.stem = stemOf(model, reply.result.label);
       if (!same) this.session.description = reply.result;
     }
     if (!this.session) {
       if (reply) replace(this.element);
       return;
     }
+    this.session.freshness = reply?.failure && !this.describing.busy ? 'stopped' : this.describing.freshness;
+    this.session.failure = this.showsMistakes && !this.describing.busy ? reply?.failure : undefined;
     this.session.update();
     const wide = this.element.clientWidth >= WIDE;
     const wanted = `${wide} ${signature(this.session.description)}`;
@@ -63,6 +69,13 @@ export class Calculator {
     }
   }
 
+  /** The model is being changed, so its figures are out of date until the next update. */
+  outdate() {
+    if (this.session?.freshness !== 'current') return;
+    this.session.freshness = 'waiting';
+    this.#layout?.update();
+  }
+
   rest() {
     this.#resizes.disconnect();
     this.describing.want(null);
@@ -70,6 +83,15 @@ export class Calculator {
     this.#layout?.rest?.();
     this.#layout = null;
   }
+}
+
+/**
+ * @param {Source} model
+ * @param {string} label
+ * @returns {string}
+ */
+function stemOf({ name, text }, label) {
+  return text === undefined ? name.replace(/\.savant$/, '').replaceAll('/', '-') : fileStem(label);
 }
 
 /**

@@ -1,14 +1,51 @@
-import { h, patch } from '../dom.js';
+import { h, patch, replace } from '../dom.js';
+import { Latest } from '../engine/latest.js';
 import { fromBase64 } from '../link.js';
-import { button, fold } from '../widgets/controls.js';
+import { button, fold, labelled, textBox } from '../widgets/controls.js';
+import { openDialog } from '../widgets/dialog.js';
 import { download, fileButton } from '../widgets/files.js';
-import { toastFailure } from '../widgets/notices.js';
+import { markFreshness, whenCurrent } from '../widgets/freshness.js';
+import { failureNotice, footnotes, toastFailure, waiting } from '../widgets/notices.js';
+import { sheetView } from '../widgets/sheet.js';
 
 /** @import {Part, Reply, Table} from '../types.js' */
 /** @import {Session} from './session.js' */
 
 /**
- * Lets the reader put a file of their own in place of each data table.
+ * Shows a data table as the model has read it. The engine searches it, so it may have any number of rows.
+ * @param {Session} session
+ * @param {string} table
+ */
+function showTable(session, table) {
+  /** @type {Latest<Table>} */
+  const rows = new Latest(session.engine, show);
+  const content = h('div', { class: 'answer' }, waiting());
+
+  /** @param {string} find */
+  function search(find) {
+    rows.want(session.request('data', { table, show: true, find }, []));
+    markFreshness(content, rows.freshness);
+  }
+
+  function show() {
+    markFreshness(content, rows.freshness);
+    if (!rows.reply) return;
+    const { result, failure } = rows.reply;
+    const sheet = result?.sheets?.[0];
+    if (failure) replace(content, failureNotice(failure));
+    else if (!sheet || sheet.rows.length === sheet.top) replace(content, h('p', { class: 'empty' }, 'No row matches.'));
+    else replace(content, sheetView(sheet), footnotes([result.notes.length > 0 && 'only the first rows are shown; search to find the others']));
+  }
+
+  const box = textBox('data.find', '', search, { placeholder: 'A name, or any other words in the row' });
+  const dialog = openDialog(table, labelled('Search', box), content);
+  dialog.classList.add('broad');
+  dialog.addEventListener('close', () => rows.want(null));
+  search('');
+}
+
+/**
+ * Lets the reader see each data table, and put a file of their own in its place.
  * @param {Session} session
  * @returns {Part}
  */
@@ -31,13 +68,14 @@ export function dataSection(session) {
     return h('div', { class: 'field', role: 'group', 'aria-label': table },
       h('div', { class: 'field-head' }, h('strong', {}, table), isOwn && h('span', { class: 'badge' }, 'Your own')),
       h('div', { class: 'actions' },
-        button('Download', () => save(table), { icon: 'download', name: `${key}.save` }),
+        button('Show', () => showTable(session, table), { icon: 'table', name: `${key}.show` }),
+        whenCurrent(button(`Download ${table}`, () => save(table), { icon: 'download', kind: 'bare', name: `${key}.save` })),
         fileButton(engine, 'Replace', key, (text) => state.set({ [key]: text })),
-        isOwn && button(`Restore ${table}`, () => state.set({ [key]: undefined }), { icon: 'reset', kind: 'bare' })));
+        isOwn && button(`Restore ${table}`, () => state.setUndoably({ [key]: undefined }, `${table} is as it was.`), { icon: 'reset', kind: 'bare' })));
   }
 
   return {
     element: fold('Data tables', h('p', { class: 'footnote' }, 'Download a table, change it in a spreadsheet, and put your CSV file in its place.'), list),
-    update: () => patch(list, ...session.description.tables.map(row)),
+    update: () => patch(markFreshness(list, session.freshness), ...session.description.tables.map(row)),
   };
 }

@@ -1,7 +1,8 @@
 import { h, patch, uniqueId } from '../dom.js';
-import { button, select, textBox, typedNumber } from '../widgets/controls.js';
+import { button, select, textBox, typedNumber, typedWholeNumber } from '../widgets/controls.js';
 import { problemText } from '../widgets/notices.js';
 import { searchList } from '../widgets/search-list.js';
+import { slider } from './slider.js';
 import { stepOf, valueAt } from './steps.js';
 
 /** @import {Attributes} from '../dom.js' */
@@ -14,10 +15,20 @@ import { stepOf, valueAt } from './steps.js';
 
 const LONGEST_PLAIN_LIST = 12;
 
+/**
+ * @param {Input} input
+ * @param {string} text
+ * @returns {string | undefined}
+ */
+function typedValue(input, text) {
+  if (input.control === 'text') return text;
+  return input.whole ? typedWholeNumber(text) : typedNumber(text, input.percent);
+}
+
 /** @type {MakeControl} */
 function boxControl(input, attributes, onValue) {
   const isText = input.control === 'text';
-  const box = textBox(input.name, '', (text) => onValue(isText ? text : typedNumber(text, input.percent)), { class: !isText && 'number', ...attributes });
+  const box = textBox(input.name, '', (text) => onValue(typedValue(input, text)), { class: !isText && 'number', ...attributes });
   let value = '';
   box.addEventListener('blur', () => (box.value ||= value));
   box.addEventListener('focus', () => box.select());
@@ -50,24 +61,21 @@ function rangeControl(input, attributes, onValue) {
     box.value = valueAt(range, Math.max(0, Math.min(last, step || 0)));
     onValue(box.value);
   };
-  const slider = h('input', {
-    type: 'range', name: `${input.name}.slider`, min: 0, max: last, value: 0, 'aria-label': input.label,
-    oninput: () => moveTo(slider.valueAsNumber),
-  });
+  const track = slider({ name: `${input.name}.slider`, min: 0, max: last, value: 0, 'aria-label': input.label }, moveTo);
   box.addEventListener('keydown', (event) => {
     if (event.key !== 'ArrowUp' && event.key !== 'ArrowDown') return;
     event.preventDefault();
-    moveTo(stepOf(range, typedNumber(box.value, input.percent) ?? min) + (event.key === 'ArrowUp' ? 1 : -1));
+    moveTo(stepOf(range, typedValue(input, box.value) ?? min) + (event.key === 'ArrowUp' ? 1 : -1));
   });
   return {
     beside: box,
-    below: slider,
+    below: track,
     show(value) {
       number.show(value);
       if (Number.isNaN(stepOf(range, value))) return;
-      slider.value = String(stepOf(range, value));
-      slider.ariaValueText = value;
-      slider.style.setProperty('--filled', String(slider.valueAsNumber / Math.max(last, 1)));
+      track.value = String(stepOf(range, value));
+      track.ariaValueText = value;
+      track.style.setProperty('--filled', String(track.valueAsNumber / Math.max(last, 1)));
     },
   };
 }

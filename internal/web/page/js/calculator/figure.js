@@ -4,6 +4,7 @@ import { h, svg } from '../dom.js';
 
 /** @import {Child} from '../dom.js' */
 /** @import {Figure} from '../types.js' */
+/** @import {Shown} from './figures.js' */
 
 /** @type {Record<string, string>} */
 export const ACCURACIES = { exact: 'Exact', bounded: 'Within known bounds', float: 'Approximate', sampled: 'Estimated' };
@@ -49,6 +50,24 @@ export function figureNote(figure) {
   const detail = figure?.detail ?? '';
   if (detail.startsWith('exactly ')) return detail.replace('exactly', 'Exactly');
   return detail && detail !== 'rounded' ? `${figureAccuracy(figure)} · ${detail}` : figureAccuracy(figure);
+}
+
+/**
+ * @param {Shown} shown
+ * @param {(figure: Figure | undefined) => string} words
+ * @returns {HTMLElement} the line under a figure
+ */
+export function figureCaption({ figure, freshness }, words) {
+  const stopped = freshness === 'stopped';
+  return h('span', { class: 'note', title: freshness === 'current' && figureNote(figure) }, stopped ? 'Out of date' : words(figure));
+}
+
+/**
+ * @param {Figure | undefined} figure
+ * @returns {string} its accuracy if it is an estimate or an approximation, or else ""
+ */
+export function inexactness(figure) {
+  return figure?.accuracy === 'float' || figure?.accuracy === 'sampled' ? ACCURACIES[figure.accuracy] : '';
 }
 
 /**

@@ -1,8 +1,11 @@
 import { Latest } from '../engine/latest.js';
+import { stalest } from '../widgets/freshness.js';
 
 /** @import {Failure, Figure, Result} from '../types.js' */
+/** @import {Freshness} from '../widgets/freshness.js' */
 /** @import {Session, Side} from './session.js' */
 /** @typedef {{results: Record<string, Figure>, inputs: Record<string, string>}} Batch */
+/** @typedef {{figure: Figure | undefined, freshness: Freshness}} Shown */
 
 /**
  * The results of one set-up. The cheap ones come in one quick request. A result with a process behind it, or one that
@@ -29,23 +32,8 @@ export class Figures {
   constructor(session, side) {
     this.session = session;
     this.side = side;
-    this.#quick = this.#newLane();
-    this.#defaults = this.#newLane();
-  }
-
-  /** @returns {Latest<Batch>} */
-  #newLane() {
-    /** @type {Latest<Batch>} */
-    const lane = new Latest(this.session.engine, () => {
-      const batch = lane.reply?.result;
-      for (const [name, figure] of Object.entries(batch?.results ?? {})) {
-        if (figure.deferred) this.#deferred.add(name);
-        else this.#known.set(name, figure);
-      }
-      if (batch && (lane === this.#quick || lane === this.#defaults)) this.inputs = new Map(Object.entries(batch.inputs));
-      this.session.refresh();
-    });
-    return lane;
+    this.#quick = new Latest(session.engine, session.refresh);
+    this.#defaults = new Latest(session.engine, session.refresh);
   }
 
   /**
@@ -58,7 +46,7 @@ export class Figures {
 
   /** @returns {Failure | undefined} why there are no new figures at all */
   get failure() {
-    return this.#quick.reply?.failure;
+    return this.settled ? this.#quick.reply?.failure : undefined;
   }
 
   /** @returns {boolean} whether the values of the inputs are up to date */
@@ -66,47 +54,104 @@ export class Figures {
     return !this.#quick.busy;
   }
 
-  /** @returns {boolean} whether a quicker method is worth offering */
-  get struggling() {
-    const tooLarge = (/** @type {Result} */ result) => this.of(result).figure?.failure?.too_large;
-    return [...this.#costly.values()].some((lane) => lane.overdue) || this.session.description.results.some(tooLarge);
+  /**
+   * @param {Result} result
+   * @returns {boolean} whether a quicker method is worth offering for it
+   */
+  struggles(result) {
+    const { figure, freshness } = this.of(result);
+    if (freshness === 'current') return figure?.failure?.too_large === true;
+    return this.isCostly(result) && this.#laneOf(result)?.overdue === true;
   }
 
   /**
    * @param {Result} result
-   * @returns {{figure: Figure | undefined, stale: boolean}}
+   * @returns {Latest<Batch> | undefined}
+   */
+  #laneOf(result) {
+    return this.isCostly(result) ? this.#costly.get(batchOf(result)) : this.#quick;
+  }
+
+  /**
+   * @param {Result} result
+   * @returns {Shown}
    */
   of(result) {
-    const lane = this.isCostly(result) ? this.#costly.get(batchOf(result)) : this.#quick;
-    const failure = lane?.reply?.failure;
+    const lane = this.#laneOf(result);
     const known = this.#known.get(result.name);
-    // While a bad input stops everything, the last figure stays, faded.
-    const figure = failure && !(this.failure && known) ? { text: '', accuracy: '', failure } : known;
-    return { figure, stale: (lane?.busy ?? true) || (this.failure !== undefined && known !== undefined) };
+    if (this.failure && known && !known.failure) return { figure: known, freshness: 'stopped' };
+    const freshness = stalest(this.session.freshness, lane?.freshness ?? 'waiting');
+    const failure = lane?.reply?.failure;
+    const isFailing = failure && (freshness === 'current' || !known);
+    return { figure: isFailing ? { text: '', accuracy: '', failure } : known, freshness };
+  }
+
+  /** What was slow in one version of a model may be quick in the next. */
+  forgetCosts() {
+    this.#deferred.clear();
   }
 
   update() {
-    const { session, side } = this;
+    const { session } = this;
     const wanted = session.compact ? session.pinned : session.description.results;
-    /** @param {Result[]} results */
-    const names = (results) => results.map((result) => result.name);
+    this.#askQuickly(wanted);
+    this.#askApart(wanted.filter((result) => this.isCostly(result)));
+    for (const result of wanted) {
+      const figure = figureIn(this.#laneOf(result), result);
+      if (figure && !figure.deferred) this.#known.set(result.name, figure);
+    }
+    const batch = this.#quick.reply?.result ?? (this.inputs.size === 0 && this.#defaults.reply?.result);
+    if (batch) this.inputs = new Map(Object.entries(batch.inputs));
+  }
+
+  /** @param {Result[]} wanted */
+  #askQuickly(wanted) {
+    const { session, side } = this;
+    const cheap = wanted.filter((result) => !this.isCostly(result));
     const inputs = session.description.inputs.map((input) => input.name);
-    this.#quick.want(session.request('results', {
-      results: names(wanted.filter((result) => !this.isCostly(result))), inputs, set: session.values(side), method: undefined, quick: true,
-    }));
+    this.#quick.want(session.request('results', { results: namesOf(cheap), inputs, set: session.values(side), method: undefined, quick: true }));
+    // One result may bring the engine down with it. Asked for apart, it takes no other along.
+    const givenUp = cheap.filter((result) => this.failure?.too_large || figureIn(this.#quick, result)?.deferred);
+    if (this.settled && givenUp.length > 0) {
+      for (const result of givenUp) this.#deferred.add(result.name);
+      this.#askQuickly(wanted);
+      return;
+    }
     this.#defaults.want(this.failure && this.inputs.size === 0 ? session.request('results', { inputs, set: {}, quick: true }) : null);
-    const costly = wanted.filter((result) => this.isCostly(result));
+  }
+
+  /** @param {Result[]} costly */
+  #askApart(costly) {
+    const { session, side } = this;
     for (const key of new Set([...costly.map(batchOf), ...this.#costly.keys()])) {
       const results = costly.filter((result) => batchOf(result) === key);
-      const lane = this.#costly.get(key) ?? this.#newLane();
+      const lane = this.#costly.get(key) ?? new Latest(session.engine, session.refresh);
       this.#costly.set(key, lane);
-      lane.want(results.length > 0 ? session.request('results', { results: names(results), set: session.values(side, results) }) : null, true);
+      lane.want(results.length > 0 ? session.request('results', { results: namesOf(results), set: session.values(side, results) }) : null, true);
     }
   }
 
   rest() {
     for (const lane of [this.#quick, this.#defaults, ...this.#costly.values()]) lane.want(null);
   }
+}
+
+/**
+ * @param {Latest<Batch> | undefined} lane
+ * @param {Result} result
+ * @returns {Figure | undefined}
+ */
+function figureIn(lane, { name }) {
+  const figures = lane?.reply?.result?.results ?? {};
+  return Object.hasOwn(figures, name) ? figures[name] : undefined;
+}
+
+/**
+ * @param {Result[]} results
+ * @returns {string[]}
+ */
+function namesOf(results) {
+  return results.map((result) => result.name);
 }
 
 /**

@@ -36,6 +36,11 @@ function toolbar(session) {
   ];
 }
 
+/** @param {Session} session */
+function resetInputs({ state, side }) {
+  state.setUndoably(state.removing(PREFIXES[side]), 'Every input is back at its usual value.');
+}
+
 /**
  * The inputs, in the model's groups.
  * @param {Session} session
@@ -54,7 +59,7 @@ export function form(session) {
   });
   const top = h('div', { class: 'form-top' });
   const data = tables.length > 0 && !session.compact ? dataSection(session) : null;
-  const resetAll = button('Reset all inputs', () => session.state.set(session.state.removing(PREFIXES[session.side])), { icon: 'reset', kind: 'quiet' });
+  const resetAll = button('Reset all inputs', () => resetInputs(session), { icon: 'reset', kind: 'quiet' });
   const element = h('div', { class: 'form' }, top, ...groups.map((group) => group.element), data?.element, h('div', { class: 'form-end' }, resetAll));
 
   function update() {

@@ -11,12 +11,13 @@ import { failureNotice } from '../widgets/notices.js';
 import { form } from './form.js';
 import { methodNotice } from './methods.js';
 import { resultsPanel } from './results.js';
+import { PREFIXES } from './session.js';
 import { strip } from './strip.js';
 import { tabbed } from './tabs.js';
 
 /** @import {Child} from '../dom.js' */
 /** @import {Part} from '../types.js' */
-/** @import {Session} from './session.js' */
+/** @import {Session, Side} from './session.js' */
 /** @import {Tab} from './tabs.js' */
 
 /**
@@ -43,14 +44,28 @@ function toolsFor(session) {
 
 /**
  * @param {Session} session
- * @returns {Child} why every figure is out of date, if it is
+ * @returns {Child} what is wrong with the model, its data or the engine, if that has stopped every figure
  */
-function stoppage(session) {
-  const { failure } = session.figures[session.side];
+function breakdown(session) {
+  const { state } = session;
+  const failure = session.failure ?? session.figures[session.side].failure;
+  if (!failure || failure.input) return null;
+  const mayBeData = session.failure && !failure.passing && Object.keys(state.under('data.')).length > 0;
+  return failureNotice(failure, mayBeData && button('Use the original data', () => state.set(state.removing('data.'))));
+}
+
+/**
+ * @param {Session} session
+ * @param {Side} side
+ * @returns {Child} which input has stopped that set-up's figures, if one has
+ */
+function badInput(session, side) {
+  const { failure } = session.figures[side];
   const name = failure?.input;
-  if (!failure || !name) return failure && failureNotice(failure);
-  const problems = [{ message: failure.problems[0].message.replace(`\`${name}\``, session.labelOf(name)) }];
-  return failureNotice({ problems }, button('Reset it', () => session.setInputs({ [name]: undefined })));
+  if (!name) return null;
+  const label = session.labelOf(name) + (session.comparing ? ` in set-up ${side.toUpperCase()}` : '');
+  const problems = [{ message: failure.problems[0].message.replace(`\`${name}\``, label) }];
+  return failureNotice({ problems }, button('Reset it', () => session.state.set({ [PREFIXES[side] + name]: undefined })));
 }
 
 /**
@@ -64,7 +79,8 @@ export function layout(session, wide) {
   const hasForm = session.description.inputs.length + session.description.tables.length > 0;
   const pinned = strip(session);
   const notices = h('div', { class: 'notices' });
-  const dock = h('div', { class: 'dock' }, pinned.element);
+  const alarm = h('div', { class: 'alarm' });
+  const dock = h('div', { class: 'dock' }, alarm, pinned.element);
   const main = h('div', { class: 'main' }, dock, notices);
   const element = h('div', { class: 'layout' }, main);
   /** @type {Part[]} */
@@ -87,7 +103,8 @@ export function layout(session, wide) {
   return {
     element,
     update() {
-      patch(notices, stoppage(session), methodNotice(session));
+      patch(alarm, breakdown(session));
+      patch(notices, badInput(session, 'a'), session.comparing && badInput(session, 'b'), methodNotice(session));
       parts.forEach((part) => part.update());
       // What the keyboard moves to must not end up under the dock.
       document.documentElement.style.setProperty('--dock', `${dock.offsetHeight}px`);

@@ -25,7 +25,7 @@ export function quickerMethods({ state }) {
  */
 export function methodNotice(session) {
   const method = session.state.get('method');
-  const { struggling } = session.figures[session.side];
+  const struggling = session.description.results.some((result) => session.figures[session.side].struggles(result));
   if (!method && !struggling) return null;
   let text = 'Working this out exactly is a big job. You can settle for less.';
   if (method) text = method === 'sample' ? 'Big jobs are being estimated from 100,000 plays.' : 'Big jobs are being worked out approximately.';

@@ -2,9 +2,11 @@ import { h, icon, patch } from '../dom.js';
 import { answer } from '../tools/answer.js';
 import { distributionView } from '../tools/distribution.js';
 import { button, labelled, tickBox, VERBATIM } from '../widgets/controls.js';
+import { markFreshness } from '../widgets/freshness.js';
 import { notice, sentence } from '../widgets/notices.js';
 import { widthOf } from '../widgets/picture.js';
-import { figureNote, figureShape, figureValue } from './figure.js';
+import { figureCaption, figureNote, figureShape, figureValue } from './figure.js';
+import { quickerMethods } from './methods.js';
 import { workingView } from './working.js';
 
 /** @import {Distribution, Part, Result, Step} from '../types.js' */
@@ -45,7 +47,7 @@ function resultRow(session, result) {
   const isPinned = () => session.pinned.includes(result);
   const spread = answer(session, (/** @type {Distribution} */ distribution) => distributionView(session, distribution));
   /** @type {ReturnType<typeof answer<Step>>} */
-  const working = answer(session, (step) => [workingView(step, working.element.querySelector('.step'))]);
+  const working = answer(session, (step) => [workingView(step, working.element.querySelector('.step'), state.get('fractions') === '1')]);
   const toggle = h('button', {
     type: 'button', class: 'result-head', name: `open.${result.name}`,
     onclick: () => state.set({ open: toggled(state.list('open') ?? [], result.name, !isOpen()) }),
@@ -53,10 +55,11 @@ function resultRow(session, result) {
   const pin = button(`Keep ${result.label} in view`, () => {
     state.set({ pin: toggled(session.pinned.map(({ name }) => name), result.name, !isPinned())?.slice(-MOST_PINNED) });
   }, { icon: 'pin', kind: 'bare', name: `pin.${result.name}` });
+  const remedies = h('div', { class: 'actions remedies' });
   const body = h('div', { class: 'result-body' },
     result.help && h('p', { class: 'help' }, result.help), result.random && spread.element, h('h3', {}, 'The working'), working.element);
   const element = h('li', { class: 'result', 'data-result': result.name },
-    h('div', { class: 'result-line' }, toggle, result.asked && removeButton(session, result.name), pin), body);
+    h('div', { class: 'result-line' }, toggle, result.asked && removeButton(session, result.name), pin), remedies, body);
 
   function rest() {
     spread.rest();
@@ -64,13 +67,17 @@ function resultRow(session, result) {
   }
 
   function update() {
-    const { figure, stale } = session.figures[session.side].of(result);
-    toggle.ariaBusy = String(stale);
+    const figures = session.figures[session.side];
+    const shown = figures.of(result);
+    const { figure } = shown;
+    markFreshness(toggle, shown.freshness);
+    patch(remedies, ...(figures.struggles(result) ? quickerMethods(session) : []));
     toggle.ariaExpanded = String(isOpen());
     pin.ariaPressed = String(isPinned());
     body.hidden = !isOpen();
     patch(toggle, icon('chevron'),
-      h('span', { class: 'result-name' }, h('span', {}, result.label), h('span', { class: 'note' }, figureNote(figure))),
+      h('span', { class: 'result-name' }, h('span', {}, result.label), figureCaption(shown, figureNote),
+        ...(figure?.notes ?? []).map((note) => h('span', { class: 'note' }, ...sentence(note)))),
       figureShape(figure), figureValue(figure));
     if (body.hidden) {
       rest();

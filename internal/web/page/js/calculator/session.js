@@ -1,6 +1,7 @@
 import { Figures } from './figures.js';
 
-/** @import {App, Description, Input, Request, Result, Source} from '../types.js' */
+/** @import {App, Description, Failure, Input, Request, Result} from '../types.js' */
+/** @import {Freshness} from '../widgets/freshness.js' */
 /** @typedef {'a' | 'b'} Side one of the two set-ups */
 
 /** The start of the keys that hold each set-up's inputs. */
@@ -27,6 +28,13 @@ function headline(results) {
 
 /** One model as the reader has set it up: what every part of the calculator works from. */
 export class Session {
+  /** @type {Freshness} whether the description is that of the model as it now stands */
+  freshness = 'current';
+  /** @type {Failure | undefined} why it is not, if the page says so nowhere else */
+  failure;
+  /** For naming downloads. */
+  stem = '';
+
   /**
    * @param {App} app
    * @param {() => void} refresh updates every part that is in sight
@@ -69,9 +77,14 @@ export class Session {
     return [...new Set([...this.pinned, ...this.description.results])];
   }
 
-  /** @returns {string} for naming downloads */
-  get stem() {
-    return /** @type {Source} */ (this.described.model).name.replace(/\.savant$/, '').replaceAll('/', '-');
+  /** @param {Request} described a later request, which the same description or a new one answers */
+  follow(described) {
+    const subject = (/** @type {Request} */ { model, data }) => JSON.stringify([model, data]);
+    if (subject(described) !== subject(this.described)) {
+      this.figures.a.forgetCosts();
+      this.figures.b.forgetCosts();
+    }
+    this.described = described;
   }
 
   /**

@@ -1,8 +1,23 @@
 import { h, patch } from '../dom.js';
-import { figureAccuracy, figureNote, figureValue, inWords } from './figure.js';
+import { markFreshness } from '../widgets/freshness.js';
+import { figureAccuracy, figureCaption, figureValue, inexactness, inWords } from './figure.js';
 
 /** @import {Part, Result} from '../types.js' */
 /** @import {Session} from './session.js' */
+
+/**
+ * @param {Session} session
+ * @param {Result} result
+ * @returns {HTMLElement}
+ */
+function otherSetUp(session, result) {
+  const side = session.side === 'a' ? 'b' : 'a';
+  const { figure, freshness } = session.figures[side].of(result);
+  let text = '…';
+  if (freshness === 'stopped' || (freshness === 'current' && figure?.failure)) text = 'no answer';
+  else if (freshness === 'current' && figure) text = inexactness(figure) ? inWords(figure.text).replace(/^≈?/, '≈') : inWords(figure.text);
+  return h('span', { class: 'other' }, `Set-up ${side.toUpperCase()}: ${text}`);
+}
 
 /**
  * The pinned results, which stay in view while the inputs change.
@@ -16,14 +31,12 @@ export function strip(session) {
 
   /** @param {Result} result */
   function tile(result) {
-    const { figure, stale } = session.figures[session.side].of(result);
-    const otherSide = session.side === 'a' ? 'b' : 'a';
-    const other = session.comparing ? session.figures[otherSide].of(result).figure?.text : undefined;
-    const note = other ? `Set-up ${otherSide.toUpperCase()}: ${inWords(other)}` : figureAccuracy(figure);
+    const shown = session.figures[session.side].of(result);
     const box = tiles.get(result.name) ?? h('div', { class: 'tile', 'data-result': result.name, 'aria-atomic': 'true' });
     tiles.set(result.name, box);
-    box.ariaBusy = String(stale);
-    patch(box, h('span', { class: 'tile-label', title: result.label }, result.label), figureValue(figure), h('span', { class: 'note', title: figureNote(figure) }, note));
+    markFreshness(box, shown.freshness);
+    patch(box, h('span', { class: 'tile-label', title: result.label }, result.label), figureValue(shown.figure),
+      h('div', { class: 'notes' }, figureCaption(shown, figureAccuracy), session.comparing && otherSetUp(session, result)));
     return box;
   }
 

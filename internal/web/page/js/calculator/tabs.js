@@ -1,11 +1,12 @@
 import { h, uniqueId } from '../dom.js';
+import { select } from '../widgets/controls.js';
 
 /** @import {Part} from '../types.js' */
 /** @import {State} from '../state.js' */
 /** @typedef {{key: string, label: string, make: () => Part}} Tab */
 
-// How much of the next tab is left in sight, to show that there is one.
-const NEXT_TAB_PEEK = 70;
+// Where there is room for only so many tabs, the style sheet puts a list in place of the others.
+const ALWAYS_SHOWN = 3;
 
 /**
  * Tabs, and the panel of the chosen one. A panel is built when it is first shown.
@@ -18,7 +19,11 @@ export function tabbed(state, tabs) {
   const buttons = tabs.map(({ key, label }) => h('button', {
     type: 'button', role: 'tab', name: `tab.${key}`, id: `${element.id}-${key}`, 'aria-controls': element.id, onclick: () => choose(key),
   }, label));
-  const bar = h('div', { class: 'tabs', role: 'tablist', 'aria-label': 'Tools', onkeydown: onKey }, ...buttons);
+  const others = tabs.slice(ALWAYS_SHOWN);
+  const more = select('tab.more', [['', 'More'], ...others.map(({ key, label }) => /** @type {[string, string]} */ ([key, label]))], '', choose);
+  Object.assign(more, { ariaLabel: 'More tools', hidden: others.length === 0 });
+  more.options[0].disabled = true;
+  const bar = h('div', { class: 'tab-bar' }, h('div', { class: 'tabs', role: 'tablist', 'aria-label': 'Tools', onkeydown: onKey }, ...buttons), more);
   /** @type {Part[]} */
   const parts = [];
   let shown = -1;
@@ -33,12 +38,14 @@ export function tabbed(state, tabs) {
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    const targets = { ArrowLeft: shown - 1, ArrowRight: (shown + 1) % tabs.length, Home: 0, End: -1 };
+    const inSight = buttons.filter((button) => button.checkVisibility());
+    const here = inSight.findIndex((button) => button === event.target);
+    const targets = { ArrowLeft: here - 1, ArrowRight: (here + 1) % inSight.length, Home: 0, End: -1 };
     const target = targets[/** @type {keyof typeof targets} */ (event.key)];
     if (target === undefined) return;
     event.preventDefault();
-    buttons.at(target)?.focus();
-    buttons.at(target)?.click();
+    inSight.at(target)?.focus();
+    inSight.at(target)?.click();
   }
 
   function update() {
@@ -50,9 +57,11 @@ export function tabbed(state, tabs) {
       element.replaceChildren(parts[shown].element);
       element.setAttribute('aria-labelledby', buttons[shown].id);
       element.dataset.tab = tabs[shown].key;
-      buttons.forEach((button, i) => Object.assign(button, { ariaSelected: String(i === shown), tabIndex: i === shown ? 0 : -1 }));
-      bar.scrollLeft = buttons[shown].offsetLeft + buttons[shown].offsetWidth + NEXT_TAB_PEEK - bar.clientWidth;
+      more.value = shown < ALWAYS_SHOWN ? '' : tabs[shown].key;
+      more.classList.toggle('chosen', shown >= ALWAYS_SHOWN);
     }
+    const stop = buttons[shown].checkVisibility() ? shown : 0;
+    buttons.forEach((button, i) => Object.assign(button, { ariaSelected: String(i === shown), tabIndex: i === stop ? 0 : -1 }));
     parts[shown].update();
   }
   return { element, bar, update, rest: () => parts[shown]?.rest?.() };

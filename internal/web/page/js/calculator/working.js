@@ -1,4 +1,5 @@
 import { h, icon, replace } from '../dom.js';
+import { ACCURACIES } from './figure.js';
 
 /** @import {Step} from '../types.js' */
 
@@ -11,15 +12,30 @@ function isPlainInput(step) {
 }
 
 /**
+ * @param {string} value
+ * @returns {string} with decimals for its fractions, as the results have. Text in quotes is left alone.
+ */
+function inDecimals(value) {
+  const DIGITS = 6;
+  return value.replace(/"(?:[^"\\]|\\.)*"?|≈?(-?\d+)\/(\d+)/g, (whole, top, bottom) => {
+    if (top === undefined) return whole;
+    const decimal = Number((top / bottom).toPrecision(Math.max(DIGITS, top.length - bottom.length + 3)));
+    return decimal === top / bottom && !whole.startsWith('≈') ? String(decimal) : `≈${decimal}`;
+  });
+}
+
+/**
  * @param {Step} step
  * @param {boolean} open
+ * @param {boolean} fractions
  * @returns {HTMLElement}
  */
-function stepView(step, open) {
+function stepView(step, open, fractions) {
   const name = step.kind === 'rounding' ? step.working : step.name;
   const head = [
     h('span', { class: 'step-name' }, step.label && h('span', {}, step.label), h('code', {}, name || step.formula)),
-    h('span', { class: 'step-value' }, step.value),
+    step.accuracy && h('span', { class: 'badge' }, ACCURACIES[step.accuracy]),
+    h('span', { class: 'step-value', title: step.value }, fractions ? step.value : inDecimals(step.value)),
   ];
   const because = step.because && h('p', { class: 'because' }, 'Because ', h('code', {}, step.because));
   const sides = [...new Set([step.formula, step.working])].filter((side) => side && side !== name && side !== step.value);
@@ -28,7 +44,7 @@ function stepView(step, open) {
   // A working can have thousands of steps, so each is built when it is first opened.
   const build = () => {
     if (body.hasChildNodes()) return;
-    replace(body, ...sides.map((side) => h('code', { class: 'equals' }, `= ${side}`)), because, ...(step.steps ?? []).map((used) => stepView(used, false)));
+    replace(body, ...sides.map((side) => h('code', { class: 'equals' }, `= ${side}`)), because, ...(step.steps ?? []).map((used) => stepView(used, false, fractions)));
   };
   if (open) build();
   return h('details', { class: 'step', open, ontoggle: build }, h('summary', {}, icon('chevron'), ...head), body);
@@ -38,10 +54,11 @@ function stepView(step, open) {
  * The steps behind a result, each of which opens into its own.
  * @param {Step} root
  * @param {HTMLElement | null} earlier an earlier working, whose open steps stay open
+ * @param {boolean} fractions the reader wants exact fractions
  * @returns {HTMLElement}
  */
-export function workingView(root, earlier) {
-  const view = stepView(root, true);
+export function workingView(root, earlier, fractions) {
+  const view = stepView(root, true, fractions);
   if (earlier) reopen(view, earlier);
   return view;
 }

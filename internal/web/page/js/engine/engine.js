@@ -1,3 +1,4 @@
+import { Outage } from './outage.js';
 import { askServer } from './server.js';
 import { Slots } from './slots.js';
 import { Workers } from './workers.js';
@@ -53,7 +54,7 @@ export class Engine {
       return reply.failure ? { failure: this.withRemedy(reply.failure) } : reply;
     } catch (error) {
       const message = error instanceof Error ? error.message : String(error);
-      return { failure: { problems: [{ message }], too_large: error instanceof RangeError } };
+      return { failure: { problems: [{ message }], too_large: error instanceof RangeError, passing: error instanceof Outage } };
     }
   }
 

@@ -1,3 +1,4 @@
+/** @import {Freshness} from '../widgets/freshness.js' */
 /** @import {Engine} from './engine.js' */
 /** @import {Reply, Request} from '../types.js' */
 
@@ -7,6 +8,8 @@ const GRACE = 400;
 const PAUSE = 180;
 // After this long, the reader is offered a quicker method.
 const LONG_WAIT = 4000;
+// A request that could not reach the engine is sent again after this long.
+const RETRY = 2000;
 
 /**
  * Keeps one answer in step with a question that changes. It has at most one request under way, and cancels a stale one.
@@ -19,7 +22,7 @@ export class Latest {
   answered = null;
   /** @type {{request: Request, key: string, costly: boolean} | null} */
   #wanted = null;
-  /** @type {{key: string, began: number, cancel: AbortController} | null} */
+  /** @type {{key: string, began: number, overdue: boolean, cancel: AbortController} | null} */
   #running = null;
   #answeredKey = '';
   #timer = 0;
@@ -38,9 +41,14 @@ export class Latest {
     return this.#wanted !== null && this.#wanted.key !== this.#answeredKey;
   }
 
+  /** @returns {Freshness} that of the reply */
+  get freshness() {
+    return this.busy ? 'waiting' : 'current';
+  }
+
   /** @returns {boolean} */
   get overdue() {
-    return this.busy && this.#running !== null && performance.now() - this.#running.began >= LONG_WAIT;
+    return this.busy && this.#running?.overdue === true;
   }
 
   /**
@@ -61,7 +69,10 @@ export class Latest {
   }
 
   #startSoon() {
-    if (this.#wanted?.costly) {
+    if (!this.#wanted) return;
+    if (!this.busy) {
+      if (this.reply?.failure?.passing) this.#timer = setTimeout(() => this.#start(), RETRY);
+    } else if (this.#wanted.costly) {
       this.#timer = setTimeout(() => this.#start(), PAUSE);
     } else {
       this.#start();
@@ -69,17 +80,24 @@ export class Latest {
   }
 
   async #start() {
-    if (!this.#wanted || !this.busy) return;
+    if (!this.#wanted) return;
     const { request, key, costly } = this.#wanted;
-    const cancel = new AbortController();
-    this.#running = { key, cancel, began: performance.now() };
-    const reminder = setTimeout(this.onChange, LONG_WAIT + 50);
+    const running = { key, cancel: new AbortController(), began: performance.now(), overdue: false };
+    this.#running = running;
+    const reminder = setTimeout(() => {
+      running.overdue = true;
+      if (this.#wanted) this.onChange();
+    }, LONG_WAIT);
     /** @type {Reply<T>} */
-    const reply = await this.engine.ask(request, { signal: cancel.signal, costly });
+    const reply = await this.engine.ask(request, { signal: running.cancel.signal, costly });
     clearTimeout(reminder);
     clearTimeout(this.#timer);
     this.#running = null;
-    if (!cancel.signal.aborted) [this.reply, this.answered, this.#answeredKey] = [reply, request, key];
+    if (!running.cancel.signal.aborted) {
+      this.reply = reply;
+      this.answered = request;
+      this.#answeredKey = key;
+    }
     this.#startSoon();
     if (this.#wanted) this.onChange();
   }

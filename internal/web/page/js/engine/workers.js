@@ -1,3 +1,4 @@
+import { Outage } from './outage.js';
 import { Slots } from './slots.js';
 
 const MOST_WORKERS = 4;
@@ -44,7 +45,7 @@ export class Workers {
   load() {
     this.#module ??= compile(this.file).catch((error) => {
       this.#module = null; // the next request tries again
-      throw error instanceof TypeError ? new Error('the calculator’s engine could not be downloaded; check your connection') : error;
+      throw error instanceof TypeError ? new Outage('the calculator’s engine could not be downloaded; check your connection') : error;
     });
     return this.#module;
   }
@@ -96,7 +97,7 @@ function exchange(worker, body, signal) {
     worker.onmessage = ({ data }) => (data.died ? reject(new RangeError(DEATHS[/** @type {keyof typeof DEATHS} */ (data.died)])) : resolve(data));
     worker.onerror = (event) => {
       event.preventDefault();
-      reject(new Error('the calculator’s engine could not be started; try reloading the page'));
+      reject(new Outage('the calculator’s engine could not be started; check your connection'));
     };
     worker.postMessage(body);
   }).finally(() => clearTimeout(timer));

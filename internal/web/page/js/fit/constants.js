@@ -1,10 +1,10 @@
 import { h, patch } from '../dom.js';
 import { Latest } from '../engine/latest.js';
-import { sourceNamed } from '../model.js';
+import { sourceNamed } from '../source.js';
 import { button, labelled, select, stateBox, textBox } from '../widgets/controls.js';
-import { count, footnotes, notice } from '../widgets/notices.js';
+import { footnotes, notice } from '../widgets/notices.js';
 import { pasteBox, reading, readingOptions } from '../widgets/paste.js';
-import { typosView } from './finding.js';
+import { leftOutView, shareText, typosView } from './finding.js';
 import { Outcome } from './outcome.js';
 
 /** @import {Child} from '../dom.js' */
@@ -17,6 +17,7 @@ import { Outcome } from './outcome.js';
  * @property {boolean} fits
  * @property {{name: string, ranges: Range[] | null, simplest: string}[]} unknowns
  * @property {number} rows
+ * @property {number} left_out
  * @property {number} matched
  * @property {Typo[] | null} typos
  * @property {string} rounding
@@ -27,7 +28,7 @@ import { Outcome } from './outcome.js';
 const EXAMPLE = {
   text: 'input armour: 0..1000 = 0\nlimit = 100\nhalf = 50\nshow blocked = floor(limit * armour / (armour + half))\n',
   readings: `armour,blocked\n${[5, 10, 20, 35, 50, 75, 110, 160, 250, 400].map((armour) => `${armour},${Math.floor(95 * armour / (armour + 60))}\n`).join('')}`,
-  unknowns: ['limit', 'half'],
+  'fit.for': 'limit\nhalf',
 };
 
 /**
@@ -44,12 +45,14 @@ function rangeText({ from, to }) {
  * @param {Constants} found
  * @returns {Child[]}
  */
-function constantsView({ fits, unknowns, rows, matched, typos, rounding, finished, notes }) {
-  const share = `${matched === rows ? 'all' : `${matched} of`} ${count(rows, 'reading')}`;
+function constantsView(found) {
+  const { fits, unknowns, typos, rounding, finished, notes } = found;
+  const share = shareText(found);
   const tiles = unknowns.map(({ name, ranges, simplest }) => h('li', { class: 'solution' },
     h('div', {}, h('span', { class: 'tile-label' }, name), h('span', { class: 'value' }, simplest)),
     fits && h('div', {}, h('span', { class: 'tile-label' }, 'The readings allow'), h('span', {}, (ranges ?? []).map(rangeText).join(', or ')))));
   return [
+    leftOutView(found),
     fits
       ? notice('good', h('p', {}, h('strong', {}, 'These are the simplest values that fit.'), ` They give ${share}.`))
       : notice('trouble', h('p', {}, h('strong', {}, 'No values were found that fit.'), ` These come nearest, and give ${share}.`)),
@@ -59,7 +62,7 @@ function constantsView({ fits, unknowns, rows, matched, typos, rounding, finishe
       fits && unknowns.length > 1 && 'each range holds for some values of the other unknowns, not for all',
       fits && rounding !== 'round' && `the readings are taken to be rounded with \`${rounding}\``,
       !finished && 'the time ran out, so other values may fit too',
-      ...notes,
+      ...(found.left_out > 0 ? [] : notes),
     ]),
   ];
 }
@@ -80,12 +83,7 @@ export function constantsFitter(app, refresh) {
     class: 'code', placeholder: 'Every input without a column',
   });
   const readings = pasteBox(app, 'readings', 'Your readings, under the model’s names', 'level, damage\n1, 2\n2, 5\n3, 7',
-    button('Try an example', () => {
-      state.keep({ model: undefined, 'fit.for': EXAMPLE.unknowns, 'fit.target': undefined, 'fit.result': undefined });
-      unknowns.value = EXAMPLE.unknowns.join(', ');
-      rules.fill(EXAMPLE.text);
-      readings.fill(EXAMPLE.readings);
-    }, { kind: 'quiet' }));
+    button('Try an example', () => state.go({ view: 'fit', 'fit.kind': 'constants', ...EXAMPLE }), { kind: 'quiet' }));
   const [which, details] = [h('div', { class: 'controls' }), h('div', { class: 'controls' })];
 
   function update() {
@@ -93,12 +91,12 @@ export function constantsFitter(app, refresh) {
     /** @type {[string, string][]} */
     const models = catalog.models.map((entry) => [entry.name, entry.label || entry.name]);
     patch(which, labelled('Model', select('model', [['', 'My own'], ...models], name ?? '', (chosen) => state.set({ model: chosen || undefined })), 'full'));
-    rules.element.hidden = name !== undefined;
+    rules.hidden = name !== undefined;
     patch(details,
       labelled('Column of the readings', stateBox(state, 'fit.target', { placeholder: 'The last one' }), 'third'),
       labelled('Result that it shows', stateBox(state, 'fit.result', { class: 'code', placeholder: 'That of its name' }), 'third'),
       h('div', { class: 'full folds' }, readingOptions(state)));
-    const ready = table !== undefined && (name ?? text) !== undefined;
+    const ready = Boolean(table) && (name ?? text) !== undefined;
     search.want(ready ? {
       op: 'constants', model: name === undefined ? { name: 'untitled', text } : sourceNamed(app, name), readings: table, reading: reading(state),
       target: state.get('fit.target'), result: state.get('fit.result'), unknowns: state.list('fit.for'),
@@ -109,7 +107,7 @@ export function constantsFitter(app, refresh) {
 
   return {
     lead: 'Know the formula, but not its numbers? Readings from the game pin them down.',
-    form: [which, rules.element, readings.element, h('div', { class: 'controls' }, labelled('Unknowns', unknowns, 'full')), details],
+    form: [which, rules, readings, h('div', { class: 'controls' }, labelled('Unknowns', unknowns, 'full')), details],
     outcome: outcome.element, update, rest: () => search.want(null),
   };
 }

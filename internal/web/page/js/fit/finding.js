@@ -1,7 +1,7 @@
 import { h } from '../dom.js';
 import { button, fold } from '../widgets/controls.js';
 import { copy } from '../widgets/files.js';
-import { count, footnotes, notice } from '../widgets/notices.js';
+import { count, footnotes, notice, sentence } from '../widgets/notices.js';
 import { pictureView } from '../widgets/picture.js';
 import { scrolling } from '../widgets/sheet.js';
 
@@ -16,6 +16,7 @@ import { scrolling } from '../widgets/sheet.js';
  * @property {string} formula
  * @property {number} matched
  * @property {number} rows
+ * @property {number} left_out
  * @property {Typo[] | null} typos
  * @property {string[]} summary
  * @property {{formula: string}[]} rivals
@@ -34,18 +35,37 @@ function settingsText(inputs) {
 }
 
 /**
+ * @param {Pick<Finding, 'matched' | 'rows' | 'left_out'>} found
+ * @returns {string} how many of the reader's rows it gives
+ */
+export function shareText({ matched, rows, left_out: leftOut }) {
+  const all = rows + leftOut;
+  return `${matched === all ? 'all' : `${matched} of`} ${count(all, 'reading')}`;
+}
+
+/**
+ * @param {Pick<Finding, 'left_out' | 'notes'>} found
+ * @returns {Child}
+ */
+export function leftOutView({ left_out: leftOut, notes }) {
+  if (leftOut === 0) return null;
+  const headline = `${count(leftOut, 'row')} could not be used.`;
+  return notice('trouble', h('p', {}, h('strong', {}, headline), ...notes.flatMap((note) => [' ', ...sentence(note)])));
+}
+
+/**
  * @param {Finding} finding
  * @returns {HTMLElement}
  */
-function verdictView({ verdict, matched, rows }) {
-  const share = `It gives ${matched === rows ? 'all' : `${matched} of`} ${count(rows, 'reading')} exactly`;
+function verdictView(finding) {
+  const share = `It gives ${shareText(finding)} exactly`;
   /** @type {Record<Finding['verdict'], ['good' | 'info' | 'trouble', string, string]>} */
   const verdicts = {
     certain: ['good', 'Found it.', `${share}, and no other formula as simple does.`],
     uncertain: ['info', 'This fits, but it may not be the one.', `${share}. More readings would settle it.`],
     approximate: ['trouble', 'No exact formula was found.', 'Anything below is only the nearest curve.'],
   };
-  const [kind, headline, detail] = verdicts[verdict];
+  const [kind, headline, detail] = verdicts[finding.verdict];
   return notice(kind, h('p', {}, h('strong', {}, headline), ` ${detail}`));
 }
 
@@ -80,6 +100,7 @@ export function findingView(state, finding) {
   const { verdict, target, formula, model, pictures, summary, typos, notes } = finding;
   const line = `${target} ${verdict === 'approximate' ? '≈' : '='} ${formula}`;
   return [
+    leftOutView(finding),
     verdictView(finding),
     formula && h('p', { class: 'formula' }, h('code', {}, line)),
     formula && h('div', { class: 'actions' },

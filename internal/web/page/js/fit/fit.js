@@ -1,9 +1,13 @@
 import { h, patch, replace } from '../dom.js';
-import { segments } from '../widgets/controls.js';
+import { savedBar } from '../saved/bar.js';
+import { Keeper } from '../saved/keeper.js';
+import { button, segments } from '../widgets/controls.js';
+import { download, fileStem } from '../widgets/files.js';
 import { constantsFitter } from './constants.js';
 import { formulaFitter } from './formula.js';
 import { rateFitter } from './rate.js';
 
+/** @import {Link} from '../link.js' */
 /** @import {App, Part} from '../types.js' */
 /** @typedef {{lead: string, form: HTMLElement[], outcome: HTMLElement, update: () => void, rest: () => void}} Fitter */
 
@@ -13,10 +17,16 @@ const KINDS = [['formula', 'Formula', formulaFitter], ['constants', 'Constants',
 /**
  * Works back from what a game showed: to a formula, to a model's constants, or to a chance.
  * @param {App} app
+ * @param {Link} link
  * @returns {Part}
  */
-export function fitView(app) {
+export function fitView(app, link) {
   const { state } = app;
+  const keeper = new Keeper(state, 'fit', link, () => bar.update());
+  const bar = savedBar(app, keeper, {
+    starter: button('New', () => state.go({ view: 'fit', 'fit.kind': state.get('fit.kind'), readings: '' })),
+    download: () => download(`${fileStem(keeper.name)}.txt`, state.get('readings') ?? ''),
+  });
   const lead = h('p', { class: 'about open' });
   const [kinds, form, outcome] = [h('div', { class: 'kinds' }), h('div'), h('div', { class: 'panel' })];
   /** @type {Fitter | undefined} */
@@ -35,10 +45,20 @@ export function fitView(app) {
       replace(outcome, fitter.outcome);
     }
     fitter?.update();
+    bar.element.hidden = kind === 'rate';
+    keeper.follow();
+    bar.update();
   }
 
   const element = h('div', { class: 'page' },
     h('div', { class: 'intro' }, h('h1', {}, 'Find a formula'), lead),
-    h('div', { class: 'fitting' }, h('div', { class: 'panel' }, kinds, form), outcome));
-  return { element, update, rest: () => fitter?.rest() };
+    h('div', { class: 'fitting' }, h('div', { class: 'panel' }, kinds, bar.element, form), outcome));
+  return {
+    element,
+    update,
+    rest() {
+      bar.rest?.();
+      fitter?.rest();
+    },
+  };
 }

@@ -30,7 +30,7 @@ export function formulaFitter(app, refresh) {
   /** @type {Latest<Finding>} */
   const search = new Latest(engine, refresh);
   const paste = pasteBox(app, 'readings', 'Your readings, under a row of headings', 'Level, Damage\n1, 12\n2, 15\n3, 19',
-    button('Try an example', () => paste.fill(EXAMPLE), { kind: 'quiet' }));
+    button('Try an example', () => state.go({ view: 'fit', readings: EXAMPLE }), { kind: 'quiet' }));
   const choices = h('div', { class: 'controls' });
   const outcome = new Outcome();
   let width = 0;
@@ -54,7 +54,7 @@ export function formulaFitter(app, refresh) {
   }
 
   function update() {
-    const readings = state.get('readings');
+    const readings = state.get('readings') || undefined;
     // A column chosen for earlier readings may not be in these.
     const known = (/** @type {string | undefined} */ heading) => heading !== undefined && (columns.reply?.result?.headings.includes(heading) ?? true);
     const [target] = [state.get('fit.target')].filter(known);
@@ -75,6 +75,6 @@ export function formulaFitter(app, refresh) {
 
   return {
     lead: 'Paste what the game showed you, and get the exact formula behind it, roundings and all.',
-    form: [paste.element, choices], outcome: outcome.element, update, rest: () => [columns, search].forEach((lane) => lane.want(null)),
+    form: [paste, choices], outcome: outcome.element, update, rest: () => [columns, search].forEach((lane) => lane.want(null)),
   };
 }

@@ -1,6 +1,6 @@
 import { h } from '../dom.js';
 import { Latest } from '../engine/latest.js';
-import { labelled, select, stateBox, typedNumber } from '../widgets/controls.js';
+import { labelled, select, stateBox, typedWholeNumber } from '../widgets/controls.js';
 import { footnotes } from '../widgets/notices.js';
 import { Outcome } from './outcome.js';
 
@@ -54,7 +54,7 @@ export function rateFitter({ state, engine }, refresh) {
   const confidence = () => state.get('fit.confidence') ?? USUAL_CONFIDENCE;
 
   function update() {
-    const [successes, trials] = ['fit.successes', 'fit.trials'].map((key) => Number(typedNumber(state.get(key) ?? '')));
+    const [successes, trials] = ['fit.successes', 'fit.trials'].map((key) => Number(typedWholeNumber(state.get(key) ?? '')));
     const ready = Number.isSafeInteger(successes) && Number.isSafeInteger(trials);
     estimate.want(ready ? { op: 'rate', successes, trials, confidence: Number(confidence()) / 100 } : null);
     if (ready) outcome.follow(estimate, 'Working it out…', estimateView);

@@ -5,7 +5,7 @@ import { h } from '../dom.js';
 import { VERBATIM } from '../widgets/controls.js';
 import { tokens } from './highlight.js';
 
-/** @import {Problem} from '../types.js' */
+/** @import {Fix, Problem} from '../types.js' */
 /** @typedef {[start: number, end: number]} Range */
 
 /**
@@ -29,7 +29,7 @@ export class Editor {
   /** @param {(text: string) => void} onEdit */
   constructor(onEdit) {
     this.box = h('textarea', {
-      name: 'text', 'aria-label': 'The rules', ...VERBATIM,
+      name: 'text', 'aria-label': 'The rules', readonly: true, ...VERBATIM,
       oninput: () => {
         this.mark([]);
         onEdit(this.box.value);
@@ -42,6 +42,7 @@ export class Editor {
   /** @param {string} text */
   load(text) {
     this.box.value = text;
+    this.box.readOnly = false;
     this.mark([]);
   }
 
@@ -51,7 +52,24 @@ export class Editor {
    */
   type(text) {
     this.box.focus();
-    document.execCommand('insertText', false, text);
+    document.execCommand(text ? 'insertText' : 'delete', false, text);
+  }
+
+  /**
+   * Makes some changes as one step, which can be undone.
+   * @param {Fix['edits']} edits
+   */
+  apply(edits) {
+    const inOrder = edits.toSorted((a, b) => a.start - b.start);
+    const { start } = inOrder[0];
+    let end = start;
+    let text = '';
+    for (const edit of inOrder) {
+      text += this.box.value.slice(end, edit.start) + edit.text;
+      end = edit.end;
+    }
+    this.box.setSelectionRange(start, end);
+    this.type(text);
   }
 
   /** @param {KeyboardEvent} event */

@@ -7,7 +7,7 @@ const TOKENS = [
   ['label', /##.*/],
   ['comment', /#.*/],
   ['string', /"(?:[^"\\\n]|\\.)*"?/],
-  ['dice', /\d*d\d+(?:k[hl]\d+)?\b/],
+  ['dice', /\d*[dD](?:\d+|F|%)(?:!|r\d+|[kd][hl]\d*)*(?![\p{L}\p{N}_])/u],
   ['number', /\d[\d_]*(?:\.\d+)?(?:e-?\d+)?%?|(?:true|false)\b/],
   ['keyword', new RegExp(`(?:${KEYWORDS.replaceAll(' ', '|')})(?![\\p{L}\\p{N}_]|\\s*=[^=])`)],
   ['call', /[\p{L}_][\p{L}\p{N}_]*(?=\()/u],

@@ -1,6 +1,7 @@
 import { quickerMethods } from '../calculator/methods.js';
 import { h, replace } from '../dom.js';
 import { Latest } from '../engine/latest.js';
+import { markFreshness, stalest } from '../widgets/freshness.js';
 import { failureNotice, notice, waiting } from '../widgets/notices.js';
 
 /** @import {Session} from '../calculator/session.js' */
@@ -29,8 +30,8 @@ export function answer(session, show) {
   function ask(request, about) {
     const prompt = typeof request === 'string' ? request : '';
     latest.want(typeof request === 'string' ? null : request, session.isCostly(about));
-    content.ariaBusy = String(latest.busy);
-    const wanted = [prompt, latest.reply, latest.overdue, session.state.get('reading')];
+    markFreshness(content, prompt ? 'current' : stalest(session.freshness, latest.freshness));
+    const wanted = [prompt, latest.reply, latest.overdue, session.state.get('reading'), session.state.get('method')];
     if (wanted.every((part, i) => part === shownFor[i])) return;
     shownFor = wanted;
     const remedies = quickerMethods(session);

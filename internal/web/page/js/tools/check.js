@@ -1,12 +1,14 @@
 import { h } from '../dom.js';
 import { button, labelled, onTyping, VERBATIM } from '../widgets/controls.js';
 import { copy } from '../widgets/files.js';
+import { whenCurrent } from '../widgets/freshness.js';
 import { count, footnotes, notice } from '../widgets/notices.js';
 import { pasteBox, reading, readingOptions } from '../widgets/paste.js';
 import { scrolling } from '../widgets/sheet.js';
 import { tool } from './tool.js';
 
 /** @import {Session} from '../calculator/session.js' */
+/** @import {Child} from '../dom.js' */
 /** @import {Part} from '../types.js' */
 /**
  * @typedef {{text: string, expected?: string, cause?: string}} CheckedCell
@@ -20,7 +22,7 @@ import { tool } from './tool.js';
  */
 function cellView({ text, expected, cause }) {
   if (expected === undefined) return h('td', {}, text);
-  return h('td', { class: 'wrong' }, h('del', {}, text), h('span', { class: 'unseen' }, ' should be '), h('ins', {}, expected), cause && h('small', {}, cause));
+  return h('td', { class: 'wrong', tabindex: -1 }, h('del', {}, text), h('span', { class: 'unseen' }, ' should be '), h('ins', {}, expected), cause && h('small', {}, cause));
 }
 
 /**
@@ -45,9 +47,38 @@ function headline({ checked, wrong, doubtful, mended }) {
   if (checked === 0) return notice('info', say('Nothing could be checked.', 'A table’s headings must name this calculator’s inputs and results.'));
   if (wrong > 0) {
     return notice('trouble', say(`${wrong} of ${count(checked, 'figure')} ${wrong === 1 ? 'is' : 'are'} wrong.`),
-      mended && h('div', { class: 'actions' }, button('Copy the corrected text', () => copy(mended, 'Corrected text copied.'), { icon: 'copy' })));
+      mended && h('div', { class: 'actions' }, whenCurrent(button('Copy the corrected text', () => copy(mended, 'Corrected text copied.'), { icon: 'copy' }))));
   }
   return notice(doubtful ? 'info' : 'good', say(`${count(checked, 'figure')} checked, and none is wrong.`, doubtful ? 'Some others could not be judged.' : ''));
+}
+
+/**
+ * @param {CheckedTable[]} tables
+ * @param {HTMLElement[]} views of them
+ * @returns {Child} a button for each wrong cell, which goes to it
+ */
+function wrongCellList(tables, views) {
+  const cells = views.flatMap((view) => [...view.querySelectorAll('td.wrong')]);
+  const labels = tables.flatMap(({ rows }) => rows.flatMap((row) => row.flatMap(({ text, expected }, column) => {
+    const where = [column > 0 && row[0].text, row !== rows[0] && rows[0][column]?.text].filter(Boolean).join(', ');
+    return expected === undefined ? [] : [`${where && `${where}: `}${text} should be ${expected}`];
+  })));
+  /** @param {Element} cell */
+  const jump = (cell) => {
+    cell.scrollIntoView({ block: 'center', inline: 'center' });
+    /** @type {HTMLElement} */ (cell).focus({ preventScroll: true });
+  };
+  return cells.length > 0 && h('ul', { class: 'jumps', 'aria-label': 'Wrong figures' },
+    ...cells.map((cell, i) => h('li', {}, button(labels[i], () => jump(cell), { kind: 'quiet', name: `wrong.${i}` }))));
+}
+
+/**
+ * @param {Verdict} verdict
+ * @returns {Child[]}
+ */
+function verdictView(verdict) {
+  const views = verdict.tables.map(checkedTableView);
+  return [headline(verdict), wrongCellList(verdict.tables, views), ...views, footnotes(verdict.notes)];
 }
 
 /**
@@ -73,7 +104,7 @@ export function checkTool(session) {
     };
   }
 
-  const part = tool(session, pose, (/** @type {Verdict} */ verdict) => [headline(verdict), ...verdict.tables.map(checkedTableView), footnotes(verdict.notes)]);
-  part.element.prepend(paste.element);
+  const part = tool(session, pose, verdictView);
+  part.element.prepend(paste);
   return part;
 }

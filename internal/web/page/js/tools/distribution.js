@@ -2,6 +2,7 @@ import { ACCURACIES } from '../calculator/figure.js';
 import { h } from '../dom.js';
 import { button, segments } from '../widgets/controls.js';
 import { download } from '../widgets/files.js';
+import { whenCurrent } from '../widgets/freshness.js';
 import { pictureView } from '../widgets/picture.js';
 
 /** @import {Session} from '../calculator/session.js' */
@@ -13,16 +14,16 @@ const READINGS = [['exactly', 'Exactly'], ['at-least', 'At least'], ['at-most', 
 const STATISTICS = new Map([['mean', 'Average'], ['standard deviation', 'Standard deviation'], ['50%', 'Half are at most']]);
 
 /**
- * @param {Session} session
+ * @param {Pick<Session, 'stem'>} session
  * @param {Picture} picture
  * @returns {HTMLElement}
  */
 export function saveChartButton(session, picture) {
-  return button('Download as SVG', () => download(`${session.stem}.svg`, picture.svg), { icon: 'download', kind: 'bare' });
+  return whenCurrent(button('Download as SVG', () => download(`${session.stem}.svg`, picture.svg), { icon: 'download', kind: 'bare' }));
 }
 
 /**
- * @param {Session} session
+ * @param {Pick<Session, 'stem' | 'state'>} session
  * @param {Distribution} distribution
  * @returns {Child[]}
  */

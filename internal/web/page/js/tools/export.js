@@ -2,6 +2,7 @@ import { h, patch } from '../dom.js';
 import { fromBase64 } from '../link.js';
 import { button, select } from '../widgets/controls.js';
 import { copy, download } from '../widgets/files.js';
+import { whenCurrent } from '../widgets/freshness.js';
 import { footnotes, toast, toastFailure } from '../widgets/notices.js';
 import { sheetView } from '../widgets/sheet.js';
 
@@ -43,8 +44,8 @@ function exportBar(session, request) {
     });
     list.ariaLabel = 'Format';
     patch(bar, list,
-      !chosen().binary && button('Copy', () => write((bytes) => copy(new TextDecoder().decode(bytes), 'Table copied.')), { icon: 'copy' }),
-      button('Download', () => write((bytes, extension) => download(session.stem + extension, bytes)), { icon: 'download' }));
+      !chosen().binary && whenCurrent(button('Copy', () => write((bytes) => copy(new TextDecoder().decode(bytes), 'Table copied.')), { icon: 'copy' })),
+      whenCurrent(button('Download', () => write((bytes, extension) => download(session.stem + extension, bytes)), { icon: 'download' })));
   }
   fill();
   return bar;

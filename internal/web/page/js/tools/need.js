@@ -1,6 +1,7 @@
 import { ACCURACIES, inWords } from '../calculator/figure.js';
 import { h } from '../dom.js';
 import { button, fold, labelled, select, stateBox, typedNumber } from '../widgets/controls.js';
+import { whenCurrent } from '../widgets/freshness.js';
 import { count, footnotes, notice } from '../widgets/notices.js';
 import { axisChoice, axisText, chosenResult, readAxes, resultChoice, suggestAxis } from './choices.js';
 import { tool } from './tool.js';
@@ -12,11 +13,11 @@ import { tool } from './tool.js';
 /**
  * @typedef {{name: string, from: string, to: string, at_start: boolean, at_end: boolean}} Stretch
  * @typedef {{inputs: Stretch[], objective?: string, undecided?: boolean}} Solution
- * @typedef {{solutions: Solution[], more: number, accuracy: string}} Solutions
+ * @typedef {{solutions: Solution[], more: number, accuracy: string, values: Record<string, string>, reached?: Record<string, string>}} Solutions
  */
 
-/** @type {[key: string, label: string, operator: string][]} */
-const RELATIONS = [['least', 'at least', '>='], ['most', 'at most', '<='], ['exactly', 'exactly', '==']];
+/** @type {[key: string, label: string][]} */
+const RELATIONS = [['least', 'at least'], ['most', 'at most'], ['exactly', 'exactly']];
 
 /**
  * @param {Session} session
@@ -82,7 +83,7 @@ function solutionView(session, { inputs, objective, undecided }, index) {
       h('span', { class: 'value' }, stretchText(session, stretch, objective !== undefined)))),
     objective && h('div', {}, h('span', { class: 'tile-label' }, 'Cost'), h('span', { class: 'value' }, objective)),
     undecided && h('span', { class: 'badge' }, 'Too close to tell'),
-    button('Use this', () => session.setInputs(Object.fromEntries(values)), { name: `use.${index}` }));
+    whenCurrent(button('Use this', () => session.setInputs(Object.fromEntries(values)), { name: `use.${index}` }), false));
 }
 
 /**
@@ -95,24 +96,23 @@ export function needTool(session) {
 
   function pose() {
     const { candidates, result, axes } = chosen(session);
-    const [relation, , operator] = RELATIONS.find(([key]) => key === state.get('need.is')) ?? RELATIONS[0];
-    const shown = session.figures[session.side].of(result).figure?.text ?? '';
-    const isChance = shown.endsWith('%') || result.measure.startsWith('prob(');
-    const target = typedNumber(state.get('need.target') ?? '', isChance);
+    const [relation] = RELATIONS.find(([key]) => key === state.get('need.is')) ?? RELATIONS[0];
+    const target = typedNumber(state.get('need.target') ?? '');
     const total = axes.map(({ name }) => name).join(' + ');
     const also = state.get('need.also');
     const controls = [
       resultChoice(session, 'need', result.random ? 'I want, on average' : 'I want', candidates),
       h('div', { class: 'pair' },
-        labelled('To be', select('need.is', RELATIONS.map(([key, label]) => [key, label]), relation, (key) => state.set({ 'need.is': key }))),
-        labelled(isChance ? 'Target (%)' : 'Target', stateBox(state, 'need.target', { placeholder: 'A number' }))),
+        labelled('To be', select('need.is', RELATIONS, relation, (key) => state.set({ 'need.is': key }))),
+        labelled(result.percent ? 'Target (%)' : 'Target', stateBox(state, 'need.target', { placeholder: 'A number' }))),
       ...unknownControls(session),
       axes.length > 1 && labelled('At the least cost, counted as', stateBox(state, 'need.cost', { class: 'code', placeholder: total }), 'full'),
       h('div', { class: 'full folds' }, fold('A further condition',
         labelled('This must hold too', stateBox(state, 'need.also', { class: 'code', placeholder: `${axes[0].name} <= 20` }), 'full'))),
     ];
     const request = target === undefined ? 'Type the figure that you are after.' : session.request('solve', {
-      condition: `(${result.measure}) ${operator} ${target}` + (also ? ` and (${also})` : ''),
+      goal: { result: result.name, is: relation, target },
+      condition: also,
       for: axes.map(axisText),
       costly: session.isCostly([result]),
       objective: axes.length > 1 ? state.get('need.cost') ?? total : undefined,
@@ -120,10 +120,12 @@ export function needTool(session) {
     return { controls, request, about: [result] };
   }
 
-  return tool(session, pose, (/** @type {Solutions} */ { solutions, more, accuracy }) => [
+  return tool(session, pose, (/** @type {Solutions} */ { solutions, more, accuracy, values, reached = {} }) => [
     solutions.length === 0 && notice('info', h('p', {}, h('strong', {}, 'None of these values gets there.'), ' Try another input, or change two at once.')),
     h('ul', { class: 'solutions' }, ...solutions.map((solution, i) => solutionView(session, solution, i))),
     footnotes([
+      ...Object.entries(reached).map(([name, furthest]) =>
+        `${session.labelOf(name)} was tried at ${values[name]}, and then at round values as far as ${furthest}; to try others, type them under Values`),
       more > 0 && `and ${count(more, 'other')}`,
       (accuracy === 'float' || accuracy === 'sampled') && `this rests on ${ACCURACIES[accuracy].toLowerCase()} figures`,
     ]),

@@ -79,14 +79,18 @@ export function onTyping(box, onText) {
   let timer = 0;
   const report = () => {
     clearTimeout(timer);
-    if (timer) onText(box.value);
-    timer = 0;
+    if (!box.hasAttribute('data-typing')) return;
+    box.removeAttribute('data-typing');
+    onText(box.value);
   };
   box.addEventListener('input', () => {
     clearTimeout(timer);
-    timer = setTimeout(report, TYPING_PAUSE);
+    box.setAttribute('data-typing', '');
+    // A box that has left the page speaks for nothing on it.
+    timer = setTimeout(() => box.isConnected && report(), TYPING_PAUSE);
   });
-  box.addEventListener('change', report);
+  box.addEventListener('change', () => box.isConnected && report());
+  box.addEventListener('blur', () => queueMicrotask(() => box.isConnected && report()));
 }
 
 /** What keeps a phone from correcting names and numbers. */
@@ -127,6 +131,15 @@ export function typedNumber(text, isPercent = false) {
     .replace(/^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/, (grouped) => grouped.replaceAll(',', ''))
     .replace(/^(-?\d+),(\d+%?)$/, '$1.$2');
   return isPercent && /^-?[\d.]+$/.test(plain) ? `${plain}%` : plain || undefined;
+}
+
+/**
+ * @param {string} text a number that must be whole, so that 10.000, 10 000 and 10'000 are all ten thousand
+ * @returns {string | undefined} as typedNumber
+ */
+export function typedWholeNumber(text) {
+  const grouped = /^[-−]?[1-9]\d{0,2}([.,'’\s])\d{3}(\1\d{3})*$/;
+  return typedNumber(text.trim().replace(grouped, (digits) => digits.replace(/[.,'’\s]/g, '')));
 }
 
 /** @type {Map<string, boolean>} */

@@ -2,11 +2,22 @@
 
 import { h } from '../dom.js';
 import { toBase64 } from '../link.js';
-import { button } from './controls.js';
+import { button, labelled } from './controls.js';
+import { openDialog } from './dialog.js';
 import { toast, toastFailure } from './notices.js';
 
 /** @import {Engine} from '../engine/engine.js' */
 /** @import {Reply} from '../types.js' */
+
+/** @typedef {(text: string, fileName: string) => void} OnFile */
+
+/**
+ * @param {string} title
+ * @returns {string} a name for its files, without an extension
+ */
+export function fileStem(title) {
+  return title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu)?.join('-') ?? 'model';
+}
 
 /**
  * @param {string} name
@@ -30,20 +41,34 @@ export async function copy(text, confirmation) {
     toast(confirmation);
   } catch {
     const box = h('textarea', { readonly: true, rows: 8 }, text);
-    const dialog = h('dialog', { 'aria-label': 'Copy', onclose: () => dialog.remove() },
-      h('label', { class: 'labelled' }, h('span', {}, 'Copy this'), box),
-      h('div', { class: 'actions' }, button('Done', () => dialog.close(), { kind: 'primary' })));
-    document.body.append(dialog);
-    dialog.showModal();
+    openDialog('Copy', labelled('Your browser does not let the page copy this. Copy it from here.', box));
     box.select();
   }
+}
+
+/**
+ * @param {Uint8Array} bytes of text, in UTF-16 or any encoding that extends ASCII
+ * @returns {boolean}
+ */
+function endsLinesWithCRLF(bytes) {
+  const [LF, CR] = [10, 13];
+  const end = bytes.indexOf(LF);
+  return bytes[end - 1] === CR || (bytes[end - 1] === 0 && bytes[end - 2] === CR);
+}
+
+/**
+ * @param {string} text
+ * @returns {string}
+ */
+export function withCRLF(text) {
+  return text.replace(/\r?\n/g, '\r\n');
 }
 
 /**
  * The engine decodes a file, since a spreadsheet program may have saved it in any encoding.
  * @param {Engine} engine
  * @param {File | undefined} file
- * @param {(text: string) => void} onText
+ * @param {OnFile} onText
  */
 async function readFile(engine, file, onText) {
   if (!file) return;
@@ -52,17 +77,18 @@ async function readFile(engine, file, onText) {
     toastFailure(engine.tooMuch(`\`${file.name}\` is`));
     return;
   }
+  const bytes = new Uint8Array(await file.arrayBuffer());
   /** @type {Reply<{text: string}>} */
-  const reply = await engine.ask({ op: 'decode', name: file.name, bytes: toBase64(new Uint8Array(await file.arrayBuffer())) });
+  const reply = await engine.ask({ op: 'decode', name: file.name, bytes: toBase64(bytes) });
   if (reply.failure) toastFailure(reply.failure);
-  else onText(reply.result.text);
+  else onText(endsLinesWithCRLF(bytes) ? withCRLF(reply.result.text) : reply.result.text, file.name);
 }
 
 /**
  * @param {Engine} engine
  * @param {string} label
  * @param {string} name
- * @param {(text: string) => void} onText
+ * @param {OnFile} onText
  * @returns {HTMLElement}
  */
 export function fileButton(engine, label, name, onText) {
@@ -76,7 +102,7 @@ export function fileButton(engine, label, name, onText) {
 /**
  * @param {Engine} engine
  * @param {HTMLElement} target
- * @param {(text: string) => void} onText
+ * @param {OnFile} onText
  */
 export function acceptDrops(engine, target, onText) {
   target.addEventListener('dragover', (event) => {
@@ -85,10 +111,10 @@ export function acceptDrops(engine, target, onText) {
     target.classList.add('dropping');
   });
   target.addEventListener('dragleave', () => target.classList.remove('dropping'));
-  target.addEventListener('drop', (event) => {
+  target.addEventListener('drop', async (event) => {
     target.classList.remove('dropping');
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    readFile(engine, event.dataTransfer.files[0], onText);
+    for (const file of [...event.dataTransfer.files]) await readFile(engine, file, onText);
   });
 }

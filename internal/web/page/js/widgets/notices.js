@@ -1,4 +1,4 @@
-import { h } from '../dom.js';
+import { h, icon } from '../dom.js';
 
 /** @import {Child} from '../dom.js' */
 /** @import {Failure, Problem} from '../types.js' */
@@ -72,13 +72,31 @@ export function count(n, noun) {
 
 let toastTimer = 0;
 
-/** @param {string} text */
-export function toast(text) {
+/**
+ * @param {string} text
+ * @param {{label: string, act: () => void}} [offer] it stays until the reader takes it, dismisses it or is told something else
+ */
+export function toast(text, offer) {
   const readingTime = 1500 + 45 * text.length;
   const area = /** @type {HTMLElement} */ (document.querySelector('.toast'));
-  area.replaceChildren(h('p', {}, text));
+  const accept = () => {
+    clearToast();
+    offer?.act();
+  };
+  clearToast();
+  // Outside an open dialog, it would be hidden and out of reach.
+  const top = [...document.querySelectorAll('dialog[open]')].at(-1) ?? document.body;
+  if (area.parentElement !== top) top.append(area);
+  area.append(h('p', {}, h('span', {}, text),
+    offer && h('button', { type: 'button', name: offer.label, onclick: accept }, offer.label),
+    offer && h('button', { type: 'button', 'aria-label': 'Dismiss', onclick: clearToast }, icon('close'))));
+  if (!offer) toastTimer = setTimeout(clearToast, readingTime);
+}
+
+/** Takes away whatever the toast says or offers. */
+export function clearToast() {
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => area.replaceChildren(), readingTime);
+  document.querySelector('.toast')?.replaceChildren();
 }
 
 /** @param {Failure} failure */

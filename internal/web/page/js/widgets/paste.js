@@ -1,6 +1,6 @@
 import { h } from '../dom.js';
 import { fold, labelled, onTyping, select, VERBATIM } from './controls.js';
-import { acceptDrops, fileButton } from './files.js';
+import { acceptDrops, fileButton, withCRLF } from './files.js';
 
 /** @import {Child} from '../dom.js' */
 /** @import {App} from '../types.js' */
@@ -20,20 +20,35 @@ const READING = [
  * @param {string} label
  * @param {string} placeholder
  * @param {Child[]} actions
- * @returns {{element: HTMLElement, fill: (text: string) => void}}
+ * @returns {HTMLElement}
  */
 export function pasteBox({ state, engine }, key, label, placeholder, ...actions) {
   const box = h('textarea', { name: key, class: 'code', rows: 7, wrap: 'off', placeholder, ...VERBATIM });
+  // A text box forgets how lines ended, and a corrected page must end them as it did.
+  let hasCRLF = false;
   /** @param {string} text */
-  const keep = (text) => state.set({ [key]: text.trim() ? text : undefined });
+  const keep = (text) => state.set({ [key]: text.trim() ? (hasCRLF && withCRLF(text)) || text : undefined });
   /** @param {string} text */
-  const fill = (text) => keep((box.value = text));
-  box.value = state.get(key) ?? '';
+  const load = (text) => {
+    hasCRLF = text.includes('\r\n');
+    box.value = text;
+  };
+  /** @param {string} text */
+  const fill = (text) => {
+    if (!box.isConnected) return;
+    load(text);
+    keep(text);
+  };
+  load(state.get(key) ?? '');
+  box.addEventListener('paste', (event) => {
+    const replacesAll = box.selectionEnd - box.selectionStart === box.value.length;
+    if (replacesAll) hasCRLF = event.clipboardData?.getData('text/plain').includes('\r\n') ?? false;
+  });
   onTyping(box, keep);
   const element = h('div', { class: 'paste' }, labelled(label, box),
     h('div', { class: 'actions' }, fileButton(engine, 'Open a file', `${key}.open`, fill), ...actions));
   acceptDrops(engine, element, fill);
-  return { element, fill };
+  return element;
 }
 
 /**

@@ -7,23 +7,25 @@ const MOST_LISTED = 300;
 
 /**
  * @param {string} text
- * @returns {string} without case, accents or apostrophes, which people do not type when they search
+ * @returns {string} without case, accents, spaces or punctuation, which people do not type when they search
  */
 function loosely(text) {
-  return text.normalize('NFD').replace(/[\p{M}'’]/gu, '').toLowerCase();
+  return text.normalize('NFD').replace(/[\p{M}\p{P}\s]/gu, '').toLowerCase();
 }
 
 /**
  * @param {string[]} choices
- * @param {string} typed
- * @returns {string[]} those that hold every word typed, the closest first
+ * @returns {(typed: string) => string[]} finds those that hold every word typed, the closest first
  */
-function search(choices, typed) {
-  const wanted = loosely(typed).trim();
-  const words = wanted.split(/\s+/);
-  /** @param {string} choice */
-  const rank = (choice) => Number(loosely(choice) !== wanted) + Number(!loosely(choice).startsWith(wanted));
-  return choices.filter((choice) => words.every((word) => loosely(choice).includes(word))).sort((a, b) => rank(a) - rank(b));
+function searcher(choices) {
+  const entries = choices.map((choice) => ({ choice, key: loosely(choice) }));
+  return (typed) => {
+    const whole = loosely(typed);
+    const words = typed.split(/\s+/).map(loosely);
+    /** @param {{choice: string, key: string}} entry */
+    const rank = ({ choice, key }) => Number(choice !== typed) + Number(key !== whole) + Number(!key.startsWith(whole));
+    return entries.filter(({ key }) => words.every((word) => key.includes(word))).sort((a, b) => rank(a) - rank(b)).map(({ choice }) => choice);
+  };
 }
 
 /**
@@ -38,12 +40,17 @@ export function searchList(choices, attributes, onChoose) {
   let chosen = '';
   let found = choices;
   let active = 0;
+  /** The reader has typed or used the arrows since the list opened. */
+  let sought = false;
+  const search = searcher(choices);
 
   /** @param {string[]} matches */
   function open(matches) {
-    found = matches.slice(0, MOST_LISTED);
+    const first = box.value === chosen ? Math.max(0, matches.indexOf(chosen) - MOST_LISTED / 2) : 0;
+    found = matches.slice(first, first + MOST_LISTED);
     replace(list, ...found.map((choice, i) => h('li', { id: `${list.id}-${i}`, role: 'option', onclick: () => choose(choice) }, choice)),
-      found.length === 0 && h('li', { class: 'none' }, 'Nothing matches'));
+      found.length === 0 && h('li', { class: 'none' }, 'Nothing matches'),
+      matches.length > found.length && h('li', { class: 'none' }, `Type to search all ${matches.length.toLocaleString('en')}`));
     list.hidden = false;
     box.ariaExpanded = 'true';
     activate(box.value === chosen ? found.indexOf(chosen) : 0);
@@ -64,6 +71,8 @@ export function searchList(choices, attributes, onChoose) {
     box.ariaExpanded = 'false';
     box.removeAttribute('aria-activedescendant');
     box.value = chosen;
+    sought = false;
+    if (document.activeElement === box) box.select(); // so that typing begins a new search
   }
 
   /** @param {string} choice */
@@ -77,9 +86,10 @@ export function searchList(choices, attributes, onChoose) {
   function onKey(event) {
     if (event.key === 'ArrowDown' || event.key === 'ArrowUp') {
       event.preventDefault();
+      sought = true;
       if (list.hidden) open(choices);
       else activate(active + (event.key === 'ArrowDown' ? 1 : -1));
-    } else if (event.key === 'Enter' && !list.hidden && found.length > 0) {
+    } else if ((event.key === 'Enter' || (event.key === 'Tab' && sought)) && !list.hidden && found.length > 0) {
       choose(found[active]);
     } else if (event.key === 'Escape') {
       close();
@@ -90,7 +100,11 @@ export function searchList(choices, attributes, onChoose) {
     type: 'text', role: 'combobox', 'aria-autocomplete': 'list', 'aria-expanded': 'false', 'aria-controls': list.id,
     placeholder: 'Search', ...VERBATIM, ...attributes,
     onkeydown: onKey,
-    oninput: () => open(search(choices, box.value)),
+    onfocus: () => box.select(),
+    oninput: () => {
+      sought = box.value !== '';
+      open(search(box.value));
+    },
     onclick: () => {
       if (!list.hidden) return;
       box.select();
@@ -107,7 +121,7 @@ export function searchList(choices, attributes, onChoose) {
     element: h('div', { class: 'search-list' }, box, list),
     show(choice) {
       chosen = choice;
-      if (list.hidden && box.value !== choice) box.value = choice;
+      if (list.hidden && box.value !== choice) close();
     },
   };
 }

@@ -17,7 +17,8 @@ export function scrolling(label, table) {
  * @returns {HTMLElement}
  */
 function cellView({ text, heads, rows, columns, words, ground, ink }) {
-  const element = h(heads ? 'th' : 'td', { scope: heads, rowspan: rows > 1 && rows, colspan: columns > 1 && columns, class: words && 'words' }, text);
+  const element = h(heads ? 'th' : 'td', { scope: heads, rowspan: rows > 1 && rows, colspan: columns > 1 && columns, class: words && 'words' },
+    columns > 1 ? h('span', {}, text) : text);
   if (ground) Object.assign(element.style, { background: `#${ground}`, color: `#${ink}` });
   return element;
 }
