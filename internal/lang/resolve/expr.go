@@ -23,7 +23,7 @@ func (s *scope) value(node syntax.Node) *ir.Expr {
 	case *syntax.Number:
 		return number(node.Span, node.Digits, node.Percent)
 	case *syntax.Dice:
-		return dice(node.Span, node)
+		return s.dice(node.Span, node)
 	case *syntax.Text:
 		return ir.Const(node.Span, value.Text(node.Value))
 	case *syntax.Template:
@@ -82,7 +82,7 @@ func (s *scope) name(node *syntax.Name) *ir.Expr {
 		return ir.Const(node.Span, value.Bool(node.Name == "true"))
 	}
 	if roll, ok := syntax.DiceName(node.Name); ok {
-		return dice(node.Span, roll)
+		return s.dice(node.Span, roll)
 	}
 	usage := ""
 	if function, ok := builtins[node.Name]; ok {
@@ -129,18 +129,6 @@ func number(at diag.Span, digits string, percent bool) *ir.Expr {
 		failAt(at, err)
 	}
 	return ir.Const(at, value.Number(x))
-}
-
-func dice(at diag.Span, node *syntax.Dice) *ir.Expr {
-	roll := ir.New(ir.OpDice, at, ir.Number, number(at, node.Count, false), number(at, node.Sides, false))
-	if node.Keep != "" {
-		roll.Op = ir.OpKeepHighest
-		roll.Args = append(roll.Args, number(at, node.Keep, false))
-		if node.KeepLowest {
-			roll.Op = ir.OpKeepLowest
-		}
-	}
-	return roll
 }
 
 func (s *scope) rangeOf(node *syntax.Range) *ir.Expr {

@@ -33,9 +33,10 @@ func (m *Model) isParameter(name string) bool {
 	})
 }
 
-// isFree reports whether a name has no meaning yet.
+// isFree reports whether a name has no meaning yet. Of the dice, only the plain ones count: `D1` is as likely to be a name.
 func (m *Model) isFree(name string) bool {
-	_, isDie := syntax.DiceName(name)
+	die, isDie := syntax.DiceName(name)
+	isDie = isDie && name == "d"+die.Sides
 	return syntax.IsName(name) && !isDie && name != "true" && name != "false" && m.root.names[name] == nil && m.root.modules[name] == nil
 }
 

@@ -34,10 +34,6 @@ var foreignNames = map[string]struct{ ours, hint string }{
 
 const randomHint = "write `uniform(lo, hi)` for a whole number, or `chance(p)` for true or false"
 
-func looksLikeDice(name string) bool {
-	return len(name) > 1 && (name[0] == 'd' || name[0] == 'D') && '0' <= name[1] && name[1] <= '9'
-}
-
 func (s *scope) unknownName(name *syntax.Name) *diag.Error {
 	if s.module.modules[name.Name] != nil {
 		return diag.Errorf(name.Span, "`%s` is a model, not a value", name.Name).
@@ -58,8 +54,8 @@ func (s *scope) unknownName(name *syntax.Name) *diag.Error {
 		for ours := range strings.FieldsSeq(foreign.ours) {
 			err.WithReplacement(name.Span, ours)
 		}
-	case looksLikeDice(name.Name):
-		err.Hint = "write dice as `d6`, `3d6`, `4d6kh3` (keep highest) or `2d20kl1` (keep lowest)"
+	case syntax.NotDice(name) != nil:
+		return syntax.NotDice(name)
 	case s.module.file.Decls == nil:
 		err.WithHint("put it in quotes if it is a text").WithRemedy(diag.Set("model", "name the model that it belongs to"))
 		err.Suggest(name.Name, candidates)

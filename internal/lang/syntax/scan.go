@@ -104,7 +104,10 @@ func (s *scanner) scanToken(t *token) tokenKind {
 		s.pos++
 		return endToken
 	case startsName(r):
-		s.pos += nameLength(s.rest())
+		if dice := s.scanWord(); dice != nil {
+			t.literal = dice
+			return numberToken
+		}
 		return wordToken
 	case s.seesDigit(0) || r == '.' && s.seesDigit(1):
 		t.literal = s.scanNumber()

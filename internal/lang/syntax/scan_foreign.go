@@ -88,8 +88,6 @@ func (s *scanner) foreignSymbol(t *token) *diag.Error {
 		return s.notOurs("--", "#", commentHint)
 	case s.sees("--") && touched.text != "" && endsStatement(s.rest()[2:]) && !touched.isOpener():
 		return s.notOurs("--", " -= 1", "to take one away, write `x -= 1`")
-	case s.sees("%") && touched.is("d", "D"):
-		return s.notOurs("%", "100", "the percentile die is `d100`")
 	case s.sees("%"):
 		return remainderError(s.ahead(1))
 	case s.sees("!") && !s.sees("!=") && !touched.isAtom() && !touched.is(")"):
@@ -154,16 +152,9 @@ func remainderError(at diag.Span) *diag.Error {
 }
 
 func exclamationHint(touched *token) string {
-	if dice, ok := touched.dice(); ok {
-		return "an exploding die is `explode(d" + dice.Sides + ")`"
+	_, isDie := DiceName(touched.text)
+	if _, isDice := touched.literal.(*Dice); isDice || isDie {
+		return diceHint
 	}
 	return "a factorial is `product(1..n)`"
-}
-
-// dice reads t as dice, with or without a count.
-func (t *token) dice() (*Dice, bool) {
-	if dice, ok := t.literal.(*Dice); ok {
-		return dice, true
-	}
-	return DiceName(t.text)
 }

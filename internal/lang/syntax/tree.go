@@ -148,11 +148,15 @@ type (
 		Percent bool
 	}
 
-	// Dice is a literal that starts with a count: `3d6`, `4d6kh3` or `2d20kl1`.
+	// Dice is a literal such as `3d6`, `4d6dl1` or `d6!`.
 	Dice struct {
 		diag.Span
 		Count, Sides string
-		Keep         string // "" keeps all
+		Fate         bool     // the faces are -1, 0 and 1
+		Rerolls      []string // the faces that are rolled again, once
+		Explodes     bool
+		Keep         string // how many are kept, or "" for all
+		Drops        bool   // Keep is how many are not kept
 		KeepLowest   bool
 	}
 
