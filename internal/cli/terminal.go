@@ -6,10 +6,10 @@ import (
 	"os"
 	"strings"
 
-	"github.com/clipperhouse/displaywidth"
 	"golang.org/x/term"
 
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/table/write"
 )
 
 // stream is standard output or standard error.
@@ -75,31 +75,20 @@ type column struct {
 	paint func(string) string // or nil
 }
 
-// columns prints rows with their cells lined up. A row may be short, and a column with no text takes no room.
+// columns prints rows with their cells lined up.
 func (p *printer) columns(indent string, layout []column, rows [][]string) {
-	widths := make([]int, len(layout))
+	var columns write.Columns
+	for _, c := range layout {
+		columns = append(columns, write.Column{Right: c.right, Paint: c.paint})
+	}
 	for _, row := range rows {
 		for i := range row {
 			row[i] = strings.ReplaceAll(printable(row[i]), "\n", " ")
-			widths[i] = max(widths[i], displaywidth.String(row[i]))
 		}
+		columns.Measure(row)
 	}
 	for _, row := range rows {
-		var cells []string
-		for i, text := range row {
-			padding := strings.Repeat(" ", widths[i]-displaywidth.String(text))
-			if layout[i].paint != nil {
-				text = layout[i].paint(text)
-			}
-			switch {
-			case widths[i] == 0:
-			case layout[i].right:
-				cells = append(cells, padding+text)
-			default:
-				cells = append(cells, text+padding)
-			}
-		}
-		p.line("%s%s", indent, strings.Join(cells, "  "))
+		p.line("%s%s", indent, strings.TrimSuffix(string(columns.AppendLine(nil, row)), "\n"))
 	}
 }
 

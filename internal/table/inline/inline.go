@@ -267,7 +267,8 @@ func NestedEnd(s, opener, closer string) int {
 			at += len(opener) - 1
 		case s[at] == closer[0] && strings.HasPrefix(s[at:], closer):
 			at += len(closer) - 1
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at + 1
 			}
 		}

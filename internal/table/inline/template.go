@@ -66,11 +66,13 @@ func ArgumentName(argument string) string {
 func nameAndArguments(inner string) (name string, arguments []string) {
 	fields := SplitTemplate(inner)
 	name, first, isFunction := strings.Cut(fields[0], ":")
-	if fields[0] = first; !isFunction {
+	fields[0] = first
+	if !isFunction {
 		fields = fields[1:]
 	}
 	for _, field := range fields {
-		if field = strings.TrimPrefix(strings.TrimSpace(field), "1="); ArgumentName(field) == "" {
+		field = strings.TrimPrefix(strings.TrimSpace(field), "1=")
+		if ArgumentName(field) == "" {
 			arguments = append(arguments, field)
 		}
 	}

@@ -63,11 +63,13 @@ func (n Number) Write(x num.Num, places int, habits Habits) string {
 		habits.separator = "" // it does without
 	}
 	for at := len(whole) - 3; at > 0 && habits.separator != ""; at -= 3 {
-		if whole = whole[:at] + habits.separator + whole[at:]; habits.inPairs {
+		whole = whole[:at] + habits.separator + whole[at:]
+		if habits.inPairs {
 			at++
 		}
 	}
-	if text = n.currency + whole; places > 0 {
+	text = n.currency + whole
+	if places > 0 {
 		text += string(cmp.Or(habits.point, n.run.point, '.')) + decimals
 	}
 	switch {

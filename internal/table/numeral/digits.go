@@ -72,7 +72,8 @@ func splitDigits(text string, comma bool) (digitRun, bool) {
 	groups := strings.Split(n.whole, n.separator)
 	for i, group := range groups[1:] {
 		indian := len(group) == 2 && i < len(groups)-2 && n.separator == ","
-		if n.inPairs = n.inPairs || indian; len(group) != 3 && !indian {
+		n.inPairs = n.inPairs || indian
+		if len(group) != 3 && !indian {
 			return n, false
 		}
 	}

@@ -46,7 +46,8 @@ func (f Figure) Multiplier() (num.Num, bool) {
 
 // Read reads a cell's text. With comma, "1,234" is a little over 1, and "1.234" over 1000.
 func Read(text string, comma bool) Figure {
-	if text = WithoutFootnotes(text); IsBlank(text) {
+	text = WithoutFootnotes(text)
+	if IsBlank(text) {
 		return Figure{}
 	}
 	if len(text) > longestFigure {
@@ -113,7 +114,8 @@ func (s *scanner) figure() (Figure, bool) {
 		f.Bound = s.bound()
 		f.Rough = s.take("~", "≈", "about ", "approx.", "ca.") != ""
 		s.take("×")
-		if f.Label = s.words(); strings.EqualFold(f.Label, "x") {
+		f.Label = s.words()
+		if strings.EqualFold(f.Label, "x") {
 			f.Label = ""
 		} else if f.Label != "" {
 			s.take(":", "=", "#")

@@ -1,7 +1,6 @@
 package numeral
 
 import (
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -135,11 +134,11 @@ func (s *scanner) decimal() (Number, bool) {
 	}
 	n.Places, n.run = len(parts.fraction), parts
 	digits := parts.whole + parts.fraction
-	if small, err := strconv.ParseInt(digits, 10, 64); err == nil {
-		n.Digits = num.Int(small)
-	} else if n.Digits, err = num.Parse(digits); err != nil {
+	whole, err := num.Parse(digits)
+	if err != nil {
 		return n, false
 	}
+	n.Digits = whole
 	if n.Places > 0 {
 		n.Digits = n.Digits.Mul(num.PowerOfTen(-n.Places))
 	}
@@ -162,7 +161,8 @@ func (s *scanner) prefix(n *Number) {
 		return
 	}
 	end := len(s.text) - len(strings.TrimPrefix(rest[size:], " "))
-	if n.currency, s.at = s.text[s.at:end], end; n.sign == "" {
+	n.currency, s.at = s.text[s.at:end], end
+	if n.sign == "" {
 		n.sign = s.take("-", "−")
 		n.signFollows = n.sign != ""
 	}

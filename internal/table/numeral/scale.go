@@ -40,12 +40,18 @@ func (s *scanner) mixedFraction(n *Number, hasWhole bool) bool {
 	ahead.take("")
 	_, size := utf8.DecodeRuneInString(s.text[ahead.at:])
 	var fraction Number
-	if parts, ok := vulgarFractions[s.text[ahead.at:ahead.at+size]]; ok {
-		ahead.at, fraction = ahead.at+size, Number{Scale: num.Int(parts[0]), Digits: num.Int(parts[1])}
-	} else if !hasWhole || !ahead.digitAt(ahead.at) {
+	parts, isVulgar := vulgarFractions[s.text[ahead.at:ahead.at+size]]
+	switch {
+	case isVulgar:
+		ahead.at += size
+		fraction = Number{Scale: num.Int(parts[0]), Digits: num.Int(parts[1])}
+	case !hasWhole || !ahead.digitAt(ahead.at):
 		return false
-	} else if fraction, _ = ahead.decimal(); !ahead.odds(&fraction) || fraction.Value().Cmp(num.Int(1)) >= 0 {
-		return false
+	default:
+		fraction, _ = ahead.decimal()
+		if !ahead.odds(&fraction) || fraction.Value().Cmp(num.Int(1)) >= 0 {
+			return false
+		}
 	}
 	if n.isNegative() {
 		fraction.Scale = fraction.Scale.Neg()
@@ -69,7 +75,8 @@ func (s *scanner) power(n *Number) bool {
 		}
 	}
 	start := ahead.at
-	if ahead.at = len(s.text) - len(strings.TrimLeft(s.text[start:], superscripts)); ahead.at == start {
+	ahead.at = len(s.text) - len(strings.TrimLeft(s.text[start:], superscripts))
+	if ahead.at == start {
 		ahead.take("-", "−", "+")
 		ahead.at = ahead.digitsEnd(ahead.at)
 	}

@@ -40,7 +40,8 @@ const widestSpan = 1000
 // spanning reads colspan and rowspan from a cell's attributes, as leniently as a browser.
 func spanning(cell Cell, attributes string) spanningCell {
 	spanned := spanningCell{cell, 1, 1}
-	if attributes = strings.ToLower(attributes); strings.Contains(attributes, "sp") {
+	attributes = strings.ToLower(attributes)
+	if strings.Contains(attributes, "sp") {
 		spanned.columns = min(max(attributeCount(attributes, "colsp"), 1), widestSpan)
 		spanned.rows = attributeCount(attributes, "rowsp")
 	}
@@ -76,7 +77,8 @@ func (t *Table) fill(rows [][]spanningCell, room *cellRoom) error {
 				row = append(row, Cell{Span: t.Span, traits: absent})
 			default:
 				next := given[0]
-				if given = given[1:]; next.rows == 0 {
+				given = given[1:]
+				if next.rows == 0 {
 					next.rows = len(rows)
 				}
 				for range next.columns {

@@ -17,7 +17,8 @@ func markAdrift(rows [][]Cell) {
 		}
 		rowsOfLength, usual := map[int]int{}, len(rows[0])
 		for _, row := range rows[:end] {
-			if rowsOfLength[len(row)]++; rowsOfLength[len(row)] > rowsOfLength[usual] {
+			rowsOfLength[len(row)]++
+			if rowsOfLength[len(row)] > rowsOfLength[usual] {
 				usual = len(row)
 			}
 		}

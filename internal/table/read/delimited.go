@@ -166,7 +166,8 @@ func closingQuote(text string, at int) int {
 		if i < 0 {
 			return -1
 		}
-		if at += i; !strings.HasPrefix(text[at:], `""`) {
+		at += i
+		if !strings.HasPrefix(text[at:], `""`) {
 			return at
 		}
 		at += 2

@@ -69,7 +69,8 @@ func (r *pageReader) finish(drafts []*draft, end int) []*draft {
 	for _, row := range d.table.Rows {
 		cells += filled(row)
 	}
-	if d.rows = nil; cells > 1 && r.err == nil {
+	d.rows = nil
+	if cells > 1 && r.err == nil {
 		r.tables = append(r.tables, &d.table)
 	}
 	return drafts[:len(drafts)-1]

@@ -97,7 +97,8 @@ func hasTableMarkup(text string) bool {
 // hasColumnRule reports whether a line is drawn under a header, with a stroke for each column.
 func hasColumnRule(text string) bool {
 	for l := range strings.Lines(text) {
-		if l = strings.TrimSpace(l); isMarkdownRule(l) || isStrokedRule(l) {
+		l = strings.TrimSpace(l)
+		if isMarkdownRule(l) || isStrokedRule(l) {
 			return true
 		}
 	}

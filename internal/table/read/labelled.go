@@ -48,7 +48,8 @@ func (r *pageReader) readLabelled() {
 		if table != nil && (!slices.Equal(keys, labels) || strings.TrimSpace(r.file.Text[end:l.start]) != "" && l.start-end > longestGap) {
 			finish()
 		}
-		if labels = keys; fields == nil {
+		labels = keys
+		if fields == nil {
 			continue
 		}
 		if table == nil {

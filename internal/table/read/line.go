@@ -25,9 +25,12 @@ func (r *pageReader) lines() []line {
 	for text := range strings.SplitSeq(string(r.rest), "\n") {
 		// Of the blank lines that reading leaves behind, a few part what is around them as well as many.
 		const enough = 3
-		if l := (line{start, text}); l.content() != "" {
-			lines, blanks = append(lines, l), 0
-		} else if blanks++; blanks <= enough {
+		l := line{start, text}
+		blanks++
+		if l.content() != "" {
+			blanks = 0
+		}
+		if blanks <= enough {
 			lines = append(lines, l)
 		}
 		start += len(text) + 1

@@ -90,7 +90,8 @@ func (r *pageReader) overwrite(start, end int, filler byte) {
 
 // blankOut removes what has been read from the copy, and leaves a line break in its place.
 func (r *pageReader) blankOut(start, end int) {
-	if r.overwrite(start, end, hidden); start < end {
+	r.overwrite(start, end, hidden)
+	if start < end {
 		r.rest[start] = '\n'
 	}
 }
@@ -119,7 +120,8 @@ func (r *pageReader) hideTags() {
 		case '<':
 			name, closing, size = inline.TagAt(text[at:], '>')
 		case '[':
-			if name, closing, size = inline.TagAt(text[at:], ']'); !inline.IsBBCodeTag(name) {
+			name, closing, size = inline.TagAt(text[at:], ']')
+			if !inline.IsBBCodeTag(name) {
 				continue
 			}
 		case '&':

@@ -33,7 +33,8 @@ func (e *evidence) observe(cell *Cell) {
 		switch mark, sure := n.Mark(); {
 		case mark == 0 || figure.Label != "":
 		case !sure:
-			if e.doubtful++; e.example == nil {
+			e.doubtful++
+			if e.example == nil {
 				e.example, e.mark = cell, mark
 			}
 		case mark == ',':

@@ -43,7 +43,8 @@ func (o Options) Side() (side Side, given bool) {
 
 // Validated returns the options with each in its standard spelling, or what is wrong with one.
 func (o Options) Validated() (_ Options, err error) {
-	switch o.ReadAs = strings.ToLower(o.ReadAs); {
+	o.ReadAs = strings.ToLower(o.ReadAs)
+	switch {
 	case o.ReadAs == "tsv":
 		o.ReadAs = "csv"
 	case chars.IsOneOf(o.ReadAs, "wikitext html markdown bbcode text"):

@@ -55,7 +55,8 @@ func (r *pageReader) readPlain() {
 			continue
 		}
 		if text == "" {
-			if blanks++; blanks > 2 {
+			blanks++
+			if blanks > 2 {
 				end()
 			}
 			continue
@@ -75,7 +76,8 @@ func (r *pageReader) readPlain() {
 			if len(run) > 0 && blanks > 0 {
 				run = append(run, plainLine{kind: next.kind})
 			}
-			if run = append(run, next); next.end() < l.end() {
+			run = append(run, next)
+			if next.end() < l.end() {
 				end()
 			}
 		}
@@ -129,7 +131,8 @@ func (r *pageReader) readRun(above []line, run []plainLine) {
 			table.Rows, start = slices.Insert(table.Rows, 0, header), above[0].start
 		}
 	}
-	if r.err = table.square(r.room); r.err != nil || countFilledRows(table) < 2 {
+	r.err = table.square(r.room)
+	if r.err != nil || countFilledRows(table) < 2 {
 		return
 	}
 	// The vaguer the way that lines are split, the more it takes to tell a table from prose.

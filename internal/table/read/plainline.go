@@ -170,7 +170,8 @@ func (r *pageReader) spacedFields(l line, width int) []line {
 		default:
 			fields, run = append(fields, word), 1
 		}
-		if afterValue = isValue; run > longestLabel {
+		afterValue = isValue
+		if run > longestLabel {
 			return nil
 		}
 	}

@@ -147,7 +147,8 @@ func columnNames(paths [][]Cell, lastRow []Cell) []Cell {
 			path = path[:len(path)-1]
 		}
 		names[j] = Cell{Span: lastRow[j].Span}
-		if paths[j] = path; len(path) > 0 {
+		paths[j] = path
+		if len(path) > 0 {
 			names[j] = path[len(path)-1]
 			names[j].Text = names[j].Name()
 			names[j].detail = &detail{unit: strings.Trim(unit, "()[]")}

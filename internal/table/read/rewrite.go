@@ -51,7 +51,8 @@ func withSavedOffsets(changes []numeral.Change, saved string) []numeral.Change {
 	}
 	for i, change := range changes {
 		changes[i].Start = advance(change.Start)
-		if changes[i].End = advance(change.End); strings.Contains(saved[changes[i].Start:changes[i].End], "\r\n") {
+		changes[i].End = advance(change.End)
+		if strings.Contains(saved[changes[i].Start:changes[i].End], "\r\n") {
 			changes[i].Text = strings.ReplaceAll(change.Text, "\n", "\r\n")
 		}
 	}

@@ -42,7 +42,8 @@ func tooLarge(file *diag.File, most int64, what string) error {
 }
 
 func (room *cellRoom) take(cells int, table *Table) error {
-	if *room -= cellRoom(cells); *room >= 0 {
+	*room -= cellRoom(cells)
+	if *room >= 0 {
 		return nil
 	}
 	return diag.Errorf(table.Span, "this table has far more cells than text").

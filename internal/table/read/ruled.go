@@ -42,7 +42,8 @@ func (r *pageReader) readRuled() (tables []*Table) {
 		}
 		for ; last+1 < len(lines); last++ {
 			fields := cutByRule(lines[last+1], rule)
-			if r.err = r.room.take(len(fields), &Table{Span: pointAt(r.file, lines[first].start)}); fields == nil || r.err != nil {
+			r.err = r.room.take(len(fields), &Table{Span: pointAt(r.file, lines[first].start)})
+			if fields == nil || r.err != nil {
 				break
 			}
 			rows = append(rows, r.cells(fields, 0))

@@ -24,7 +24,8 @@ func (t *Table) split() []*Table {
 			parts = append(parts, t.part(start, gap))
 			start, header, hasFigures = gap, nil, false
 		}
-		if gap = -1; header == nil || !hasFigures && n > filled(header) {
+		gap = -1
+		if header == nil || !hasFigures && n > filled(header) {
 			header = row
 		} else {
 			hasFigures = hasFigures || countFigures(row) > 0

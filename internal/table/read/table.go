@@ -1,11 +1,14 @@
 // Package read reads tables as people really write them.
 //
-// Reading has four stages. The bytes become text (package charset). A reader for
-// the format finds the tables in it, and gives each as a rectangle of cells
+// Reading has four stages. The bytes become text (package charset) or sheets (package xlsx).
+// A reader for the format finds the tables in it, and gives each as a rectangle of cells
 // that remember their place, with their markup stripped (package inline). The
 // layout stage (layout.go) tells headers from titles, notes and rows, and undoes
 // folding. Last, a cell's text is read as a figure in the notation of its column
 // (notation.go, package numeral).
+//
+// A check works on those blocks. Every other caller takes one plain list (records.go), in which
+// no row is left out unless it is plainly a title, a note or a sum, and each column has one unit.
 package read
 
 import (

@@ -1,6 +1,7 @@
 package read
 
-// HTML and BBCode tables have the same tags in different brackets.
+// HTML and BBCode tables have the same tags in different brackets. x/net/html finds the tags,
+// but its tree keeps no places, so the tables are built here.
 
 import (
 	"strings"

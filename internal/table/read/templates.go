@@ -34,7 +34,8 @@ func (r *pageReader) readInfoboxes() {
 			box.Rows = append(box.Rows, []Cell{r.cell(l.start+strings.IndexByte(name, '|')+1, l.start+len(name), wikiMarkup|heading), value})
 			r.blankOut(l.start, l.end())
 			if value.isFigure() {
-				if figures++; figures == 2 {
+				figures++
+				if figures == 2 {
 					r.tables = append(r.tables, box)
 				}
 			}
@@ -104,7 +105,8 @@ func (r *pageReader) addTemplateList(templates [][]line, start, end int) {
 	table := &Table{Span: pointAt(r.file, start), Rows: [][]Cell{nil}}
 	columns := map[string]int{}
 	for _, fields := range templates {
-		if r.err = r.room.take(len(columns)+len(fields), table); r.err != nil {
+		r.err = r.room.take(len(columns)+len(fields), table)
+		if r.err != nil {
 			return
 		}
 		var row []Cell
@@ -122,7 +124,8 @@ func (r *pageReader) addTemplateList(templates [][]line, start, end int) {
 		}
 		table.Rows = append(table.Rows, row)
 	}
-	if r.err = table.square(r.room); r.err == nil && filled(table.Rows[0]) > 0 && countAllFigures(table) > 1 {
+	r.err = table.square(r.room)
+	if r.err == nil && filled(table.Rows[0]) > 0 && countAllFigures(table) > 1 {
 		r.tables = append(r.tables, table)
 		r.blankOut(start, end)
 	}

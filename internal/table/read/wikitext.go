@@ -1,5 +1,7 @@
 package read
 
+// No library gives the place of each cell in wikitext, which messages and fixes need.
+
 import (
 	"strings"
 

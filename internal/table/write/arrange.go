@@ -176,7 +176,8 @@ func (a *arranger) start(first *Line) {
 	}
 	if len(t.Rows) == 0 && len(t.Columns) > 0 {
 		corner = []*box{a.header(Cell{}, sideHeader, "")}
-		if a.held.side, a.keys = 1, corner; !t.HeadsResults() {
+		a.held.side, a.keys = 1, corner
+		if !t.HeadsResults() {
 			corner[0].Text = t.Results[0]
 		}
 	}
@@ -212,7 +213,8 @@ func (a *arranger) hold(line *Line) {
 // finish gives up what is held, as it is to be shown.
 func (a *arranger) finish() []piece {
 	p, t, wrap := a.held, a.table, a.look.Wrap
-	if a.held = (piece{side: p.side}); len(p.rows) == 0 {
+	a.held = (piece{side: p.side})
+	if len(p.rows) == 0 {
 		return nil
 	}
 	if a.look.ColourValues {

@@ -56,7 +56,8 @@ func (f *fieldWriter) addCells(cells []Cell) {
 // endLine turns the last field's separator into the line's end.
 func (f *fieldWriter) endLine() { f.data[len(f.data)-1] = '\n' }
 
-// needsQuotes counts the semicolon too, since some spreadsheets split lines there.
+// needsQuotes counts the semicolon too, which encoding/csv cannot be made to do.
+// Some spreadsheets split lines there, and would run what follows as a formula.
 func (f *fieldWriter) needsQuotes(text string) bool {
 	for i := range len(text) {
 		if c := text[i]; c == f.separator || c == '"' || c == '\n' || c == '\r' || c == ';' {

@@ -75,7 +75,8 @@ func (t *Table) withPagesAsRows() *Table {
 			if err == nil {
 				line = &Line{StartsPage: isFirst, Keys: slices.Concat(line.Page, line.Keys), Spans: spans, Cells: line.Cells}
 			}
-			if isFirst = false; !yield(line, err) {
+			isFirst = false
+			if !yield(line, err) {
 				return
 			}
 		}

@@ -26,7 +26,8 @@ func (m markup) write(w io.Writer, t *Table, o Options) error {
 		if p.startsPage && isOpen {
 			out.add(m.close + "\n")
 		}
-		if isOpen = true; p.startsPage {
+		isOpen = true
+		if p.startsPage {
 			m.open(out, p)
 		}
 		for i := range p.rows {

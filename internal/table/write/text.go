@@ -5,19 +5,18 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/clipperhouse/displaywidth"
 )
 
 // A page is measured this many cells at a time. On a longer page, later columns widen as they must.
 const cellsMeasuredAtOnce = 200_000
 
-const columnGap = 2
-
 // writeText writes a table for a terminal: numbers to the right of their columns, text to the left.
 // Row keys repeat, so that each line can be read, or found with grep, on its own.
 func writeText(w io.Writer, t *Table, o Options) error {
 	page := textPage{out: buffer{w: w}, table: t, emphasis: o.Emphasis}
+	if page.emphasis == nil {
+		page.emphasis = func(text string) string { return text }
+	}
 	for line, err := range t.Lines {
 		if err != nil {
 			return err
@@ -47,26 +46,25 @@ type textPage struct {
 	margin  int        // the columns before the results: row headers, or one for the names of the column axes
 	header  [][]string // the header lines, until they are written
 	held    []string   // the waiting cells, line after line
-	widths  []int
-	numeric []bool // whether each column has held a number
+	columns Columns
 }
 
 func (p *textPage) start(first *Line) {
 	t := p.table
-	if p.widths != nil {
+	if p.columns != nil {
 		p.out.addByte('\n')
 	}
 	if title := t.Title(first); title != "" {
-		p.out.add(p.emphasize(oneLine(title)) + "\n")
+		p.out.add(p.emphasis(oneLine(title)) + "\n")
 	}
 	p.margin = max(len(t.Rows), min(len(t.Columns), 1))
-	p.widths = make([]int, p.margin+t.Width())
-	p.numeric = make([]bool, len(p.widths))
+	p.columns = make(Columns, p.margin+t.Width())
 	p.header = p.headerLines()
 	for _, line := range p.header {
 		for column, text := range line {
-			line[column] = p.measure(column, text)
+			line[column] = oneLine(text)
 		}
+		p.columns.Measure(line)
 	}
 }
 
@@ -75,7 +73,7 @@ func (p *textPage) headerLines() [][]string {
 	t := p.table
 	var lines [][]string
 	for level, axis := range t.Columns {
-		line := make([]string, len(p.widths))
+		line := make([]string, len(p.columns))
 		line[p.margin-1] = axis.Name
 		for column := 0; column < t.Width(); column += t.ColumnSpan(level) {
 			line[p.margin+column] = t.ColumnKey(level, column).Text
@@ -85,7 +83,7 @@ func (p *textPage) headerLines() [][]string {
 	if len(t.Rows) == 0 && !t.HeadsResults() {
 		return lines
 	}
-	last := make([]string, len(p.widths))
+	last := make([]string, len(p.columns))
 	copy(last, t.Rows)
 	if t.HeadsResults() {
 		for column := range t.Width() {
@@ -97,24 +95,21 @@ func (p *textPage) headerLines() [][]string {
 
 func (p *textPage) hold(line *Line) {
 	start := len(p.held)
-	p.held = append(p.held, make([]string, len(p.widths))...)
-	put := func(column int, cell Cell) {
-		p.held[start+column] = p.measure(column, cell.Text)
-		p.numeric[column] = p.numeric[column] || cell.Kind == Number
+	for _, cell := range line.Keys {
+		p.put(len(p.held)-start, cell)
 	}
-	for i, key := range line.Keys {
-		put(i, key)
+	if len(line.Keys) < p.margin {
+		p.put(0, Cell{})
 	}
-	for i, cell := range line.Cells {
-		put(p.margin+i, cell)
+	for _, cell := range line.Cells {
+		p.put(len(p.held)-start, cell)
 	}
+	p.columns.Measure(p.held[start:])
 }
 
-// measure widens a column for text, and returns the text as it will be shown.
-func (p *textPage) measure(column int, text string) string {
-	text = oneLine(text)
-	p.widths[column] = max(p.widths[column], displaywidth.String(text))
-	return text
+func (p *textPage) put(column int, cell Cell) {
+	p.held = append(p.held, oneLine(cell.Text))
+	p.columns[column].Right = p.columns[column].Right || cell.Kind == Number
 }
 
 // release writes all that is waiting.
@@ -122,54 +117,25 @@ func (p *textPage) release() error {
 	if len(p.held) == 0 {
 		return nil
 	}
-	for _, line := range p.header {
-		p.addLine(line, p.emphasize)
-	}
 	if p.header != nil {
-		rule := make([]string, len(p.widths))
-		for column, width := range p.widths {
-			rule[column] = strings.Repeat("─", width)
+		emphasized, rule := slices.Clone(p.columns), make([]string, len(p.columns))
+		for i, column := range p.columns {
+			emphasized[i].Paint, rule[i] = p.emphasis, strings.Repeat("─", column.width)
 		}
-		p.addLine(rule, nil)
+		for _, line := range p.header {
+			p.out.data = emphasized.AppendLine(p.out.data, line)
+		}
+		p.out.data = p.columns.AppendLine(p.out.data, rule)
 		p.header = nil
 	}
-	for line := range slices.Chunk(p.held, len(p.widths)) {
-		p.addLine(line, nil)
+	for line := range slices.Chunk(p.held, len(p.columns)) {
+		p.out.data = p.columns.AppendLine(p.out.data, line)
 		if err := p.out.spill(); err != nil {
 			return err
 		}
 	}
 	p.held = p.held[:0]
 	return nil
-}
-
-// addLine puts off each run of spaces until text follows it, so that no line ends in them.
-func (p *textPage) addLine(texts []string, decorate func(string) string) {
-	owed := 0
-	for column, text := range texts {
-		slack := p.widths[column] - displaywidth.String(text)
-		if p.numeric[column] {
-			owed, slack = owed+slack, 0
-		}
-		if text != "" {
-			for ; owed > 0; owed-- {
-				p.out.addByte(' ')
-			}
-			if decorate != nil {
-				text = decorate(text)
-			}
-			p.out.add(text)
-		}
-		owed += slack + columnGap
-	}
-	p.out.addByte('\n')
-}
-
-func (p *textPage) emphasize(text string) string {
-	if p.emphasis == nil {
-		return text
-	}
-	return p.emphasis(text)
 }
 
 // oneLine turns control characters into spaces, so that text can neither break a line nor command a terminal.

@@ -33,7 +33,8 @@ func addWikitextRow(out *buffer, m matrix, i int) {
 		} else {
 			out.add("\n" + mark)
 		}
-		if previous = mark; b.Text != "" || b.role != figure {
+		previous = mark
+		if b.Text != "" || b.role != figure {
 			out.add(" " + wikiCell(b, rows, columns))
 		}
 	}

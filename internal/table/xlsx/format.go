@@ -83,7 +83,8 @@ func parseFormat(code string) (f numberFormat) {
 		previous = token.TType
 	}
 	f.date = f.date || hasMonth && f.clock == clock{}
-	if suffix = strings.TrimSpace(suffix); numeral.IsCommonUnit(suffix) && !isScaled && !f.percent {
+	suffix = strings.TrimSpace(suffix)
+	if numeral.IsCommonUnit(suffix) && !isScaled && !f.percent {
 		f.unit = " " + suffix
 	}
 	return f

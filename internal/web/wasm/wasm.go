@@ -64,7 +64,8 @@ func unavailable(reason string) error {
 // findSource looks where this file was compiled, and then around the program and the working directory.
 func findSource(ctx context.Context) string {
 	_, file, _, _ := runtime.Caller(0)
-	if file = filepath.FromSlash(file); !filepath.IsAbs(file) { // -trimpath leaves its place within the module cache
+	file = filepath.FromSlash(file)
+	if !filepath.IsAbs(file) { // -trimpath leaves its place within the module cache
 		cache, _ := runGo(ctx, "", "env", "GOMODCACHE")
 		file = filepath.Join(cache, file)
 	}
@@ -124,7 +125,8 @@ func runGo(ctx context.Context, source string, args ...string) (string, error) {
 func readEmbedded() (files map[string][]byte, err error) {
 	files = map[string][]byte{}
 	for _, name := range append(slices.Collect(maps.Keys(parts)), loader) {
-		if files[name], err = fs.ReadFile(embedded, name); err != nil {
+		files[name], err = fs.ReadFile(embedded, name)
+		if err != nil {
 			return nil, err
 		}
 	}
