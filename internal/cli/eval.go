@@ -121,10 +121,10 @@ func printAnswers(p *printer, answers []report.Answer, style report.Style, draw 
 		figure := strings.TrimSpace(answer.Summary(style) + " " + bracketed(answer.Remark(style)))
 		rows = append(rows, []string{answer.Heading(), figure, answer.Description})
 	}
-	p.columns("", []column{{}, {paint: p.bold}, {paint: p.dim}}, rows)
+	p.columns("", write.Columns{{}, {Paint: p.bold}, {Paint: p.dim}}, rows)
 	for _, answer := range drawn {
 		p.gap()
-		p.columns("", []column{{paint: p.bold}, {paint: p.dim}}, [][]string{{answer.Heading(), answer.Description}})
+		p.columns("", write.Columns{{Paint: p.bold}, {Paint: p.dim}}, [][]string{{answer.Heading(), answer.Description}})
 		printDistribution(p, answer, style)
 	}
 }
@@ -151,7 +151,7 @@ func printDistribution(p *printer, answer report.Answer, style report.Style) {
 		}
 		rows = append(rows, cells)
 	}
-	p.columns("", []column{{right: d.Ordered}, {right: true}, {right: true}, {right: true}, {paint: p.accent}}, rows)
+	p.columns("", write.Columns{{Right: d.Ordered}, {Right: true}, {Right: true}, {Right: true}, {Paint: p.accent}}, rows)
 
 	p.gap()
 	if len(d.Statistics) > 0 {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/table/write"
 )
 
 func (a *app) explainCommand() *cobra.Command {
@@ -63,7 +64,7 @@ func printWorking(p *printer, root report.Step) {
 		}
 	}
 	visit(root, true)
-	p.columns("", []column{{}, {paint: p.dim}}, inputs)
+	p.columns("", write.Columns{{}, {Paint: p.dim}}, inputs)
 	for _, step := range definitions {
 		p.gap()
 		if step.Label != "" {

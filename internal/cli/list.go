@@ -63,7 +63,7 @@ func builtinsView() (view, error) {
 		entries, rows = append(entries, entry{name, model.Doc.Label}), append(rows, []string{name, model.Doc.Label})
 	}
 	return view{
-		text:  func(p *printer) { p.columns("", []column{{paint: p.bold}, {}}, rows) },
+		text:  func(p *printer) { p.columns("", write.Columns{{Paint: p.bold}, {}}, rows) },
 		json:  func() any { return map[string]any{"models": entries} },
 		table: func(write.Audience) *write.Table { return textTable([]string{"name", "label"}, rows) },
 	}, nil
@@ -99,7 +99,7 @@ func printModel(p *printer, model query.Description) {
 		}
 		rows[in.Group] = append(rows[in.Group], []string{in.Name, describeInput(in), in.Label})
 	}
-	layout := []column{{paint: p.accent}, {}, {paint: p.dim}}
+	layout := write.Columns{{Paint: p.accent}, {}, {Paint: p.dim}}
 	for _, group := range groups {
 		p.gap()
 		p.line("%s", p.bold(printable(strings.TrimSuffix("Inputs: "+group, ": "))))

@@ -44,9 +44,9 @@ func printPlan(p *printer, best *plan.Plan, style report.Style) {
 	for _, section := range best.Sections(style) {
 		p.gap()
 		p.line("%s", p.bold(printable(section.Heading)))
-		layout := make([]column, len(section.Header))
+		layout := make(write.Columns, len(section.Header))
 		last := len(layout) - 1
-		layout[last-2].paint, layout[last-1].paint, layout[last].paint = p.bold, p.dim, p.dim
+		layout[last-2].Paint, layout[last-1].Paint, layout[last].Paint = p.bold, p.dim, p.dim
 		p.columns("", layout, append([][]string{section.Header}, section.Rows...))
 	}
 }

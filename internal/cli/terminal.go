@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
@@ -69,18 +70,9 @@ func (p *printer) gap() {
 	}
 }
 
-// column is how one column of a listing is set.
-type column struct {
-	right bool
-	paint func(string) string // or nil
-}
-
 // columns prints rows with their cells lined up.
-func (p *printer) columns(indent string, layout []column, rows [][]string) {
-	var columns write.Columns
-	for _, c := range layout {
-		columns = append(columns, write.Column{Right: c.right, Paint: c.paint})
-	}
+func (p *printer) columns(indent string, layout write.Columns, rows [][]string) {
+	columns := slices.Clone(layout)
 	for _, row := range rows {
 		for i := range row {
 			row[i] = strings.ReplaceAll(printable(row[i]), "\n", " ")
