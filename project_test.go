@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -78,6 +79,46 @@ func TestImportsPointDownTheArchitecturesTable(t *testing.T) {
 			}
 		}
 	}
+}
+
+// eachProductFile parses the Go files that are not tests, in the folders that a pattern matches.
+func eachProductFile(t *testing.T, folders string, visit func(path string, file *ast.File)) {
+	t.Helper()
+	for _, path := range projectFiles(t, ".go") {
+		if strings.HasSuffix(path, "_test.go") || !regexp.MustCompile(folders).MatchString(path) {
+			continue
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
+		if err != nil {
+			t.Fatal(err)
+		}
+		visit(path, file)
+	}
+}
+
+func TestSomeLayersKnowNothingOfOthers(t *testing.T) {
+	for folders, strangers := range map[string]string{
+		`^internal/(prob|table)/`: `/internal/(lang|engine|query)/`,
+		`^(internal/web/|[^/]+$)`: `/internal/engine/`,
+	} {
+		eachProductFile(t, folders, func(path string, file *ast.File) {
+			for _, imported := range file.Imports {
+				if regexp.MustCompile(strangers).MatchString(imported.Path.Value) {
+					t.Errorf("%s imports %s", path, imported.Path.Value)
+				}
+			}
+		})
+	}
+}
+
+func TestOnlyQueryStartsTheEngine(t *testing.T) {
+	eachProductFile(t, `^(internal/(cli|web|publish)/|cmd/|[^/]+$)`, func(path string, file *ast.File) {
+		for node := range ast.Preorder(file) {
+			if name, ok := node.(*ast.SelectorExpr); ok && types.ExprString(name) == "eval.New" {
+				t.Errorf("%s starts the engine, where it should send a query.Request", path)
+			}
+		}
+	})
 }
 
 // The front ends word remedies for their own readers, so nothing below them may speak of the command line.

@@ -38,8 +38,10 @@ func separateOperands(root *cobra.Command, args []string) []string {
 			operands = append(operands, args[i])
 			continue
 		}
-		if flags = append(flags, args[i]); needsValue {
-			if i++; i == len(args) {
+		flags = append(flags, args[i])
+		if needsValue {
+			i++
+			if i == len(args) {
 				return flags // which cobra refuses
 			}
 			flags = append(flags, args[i])

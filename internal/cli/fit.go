@@ -74,7 +74,8 @@ With --successes and --trials, estimate a chance from counts.`,
 
 func (f *fitFlags) setRounding(text string) error {
 	mode, ok := map[string]num.Rounding{"round": num.HalfAway, "floor": num.Floor, "ceil": num.Ceil}[text]
-	if f.rounding = []num.Rounding{mode}; !ok {
+	f.rounding = []num.Rounding{mode}
+	if !ok {
 		return errors.New("round, floor or ceil")
 	}
 	return nil

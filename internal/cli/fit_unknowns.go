@@ -49,7 +49,8 @@ func printUnknowns(p *printer, r *unknown.Result) {
 		}
 	}
 	values := strings.Join(simplest, " ")
-	switch p.gap(); {
+	p.gap()
+	switch {
 	case !r.Fits:
 		p.line("No values of the unknowns were found that give these readings.")
 		p.line("With %s the model gives %d of the %s.", values, r.Matched, diag.Count(r.Rows, "row"))

@@ -51,7 +51,8 @@ func durationFlag(target *time.Duration, standard time.Duration) *parsedFlag {
 		if err != nil || d < 0 {
 			return errors.New("a time such as 30s or 5m")
 		}
-		if *target = d; d == 0 {
+		*target = d
+		if d == 0 {
 			*target = -1
 		}
 		return nil

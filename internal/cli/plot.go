@@ -12,8 +12,8 @@ import (
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/table/chart"
-	"github.com/savant/savant/internal/table/write"
 )
 
 const asCurves = "curves"
@@ -24,14 +24,16 @@ type plotFlags struct{ path, kind string }
 // register offers the given kinds of chart.
 func (f *plotFlags) register(cmd *cobra.Command, kinds ...string) {
 	cmd.Flags().Var(&parsedFlag{"FILE", "", func(path string) error {
-		if f.path = path; !strings.EqualFold(filepath.Ext(path), ".svg") {
+		f.path = path
+		if !strings.EqualFold(filepath.Ext(path), ".svg") {
 			return errors.New("a file whose name ends in .svg")
 		}
 		return nil
 	}}, "plot", "also draw a chart, as SVG")
 	choices := diag.Join(kinds, "or")
 	cmd.Flags().Var(&parsedFlag{"KIND", "", func(kind string) error {
-		if f.kind = kind; !slices.Contains(kinds, kind) {
+		f.kind = kind
+		if !slices.Contains(kinds, kind) {
 			return errors.New(choices)
 		}
 		return nil
@@ -71,8 +73,8 @@ func (f *plotFlags) drawAnswers(ctx context.Context, answers []report.Answer, ou
 }
 
 // drawTable draws a table whose cells are filled for people.
-func (f *plotFlags) drawTable(ctx context.Context, table *write.Table) error {
-	figures, err := chart.Read(table)
+func (f *plotFlags) drawTable(ctx context.Context, table *sweep.Table) error {
+	figures, err := table.Figures()
 	if err != nil {
 		return err
 	}

@@ -105,7 +105,7 @@ func (f *tableFlags) draw(ctx context.Context, r query.Request, table *sweep.Tab
 	if !wanted || err != nil {
 		return err
 	}
-	return f.plot.drawTable(ctx, &table.Table)
+	return f.plot.drawTable(ctx, table)
 }
 
 func tableView(table *sweep.Table) view {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
@@ -35,7 +36,8 @@ func (a *app) wordOption(r diag.Remedy) string {
 	if r.Name == "model" {
 		flag = "-m"
 	}
-	switch phrase := optionPhrases[r.Name+" "+strings.Join(r.Values, " ")]; {
+	phrase := optionPhrases[r.Name+" "+strings.Join(r.Values, " ")]
+	switch {
 	case !a.hasFlag(r.Name):
 		return ""
 	case phrase != "":
@@ -54,11 +56,11 @@ func (a *app) wordOption(r diag.Remedy) string {
 }
 
 func (a *app) wordMethods(methods []string) string {
-	spellings := map[diag.Method]string{diag.Float: "--float", diag.Sample: "--sample 100000"}
+	spellings := map[string]string{diag.Float: "--float", diag.Sample: "--sample " + strconv.Itoa(diag.UsualSamples)}
 	var flags []string
 	for _, method := range methods {
 		if a.hasFlag(method) {
-			flags = append(flags, spellings[diag.Method(method)])
+			flags = append(flags, spellings[method])
 		}
 	}
 	if len(flags) == 0 {

@@ -147,7 +147,7 @@ func (r Request) Play(ctx context.Context, count int) (*report.Plays, error) {
 	for i := range count {
 		play, err := machine.Play(ctx, 0, uint64(i))
 		if err != nil {
-			return nil, err
+			return nil, diag.WithoutMethod(err, diag.Sample)
 		}
 		if count > 1 {
 			play = eval.Play{Value: play.Value}
@@ -160,7 +160,11 @@ func (r Request) Play(ctx context.Context, count int) (*report.Plays, error) {
 // Plan finds the best plan of the one expression, which is a process or a call of one.
 // It may be left out if the model has only one process.
 func (r Request) Plan(ctx context.Context) (*plan.Plan, error) {
-	return plan.Find(ctx, r.Model, r.Query, r.Options())
+	best, err := plan.Find(ctx, r.Model, r.Query, r.Options())
+	if _, stopped := errors.AsType[*budget.Stop](err); stopped {
+		return nil, diag.WithoutMethod(err, diag.Sample)
+	}
+	return best, err
 }
 
 // Outcome is how one of a model's `check` lines came out.

@@ -97,7 +97,8 @@ func (e *entry) gather() {
 }
 
 func (e *entry) readFromDisk(name string) ([]byte, error) {
-	if name = filepath.FromSlash(name); !filepath.IsAbs(name) {
+	name = filepath.FromSlash(name)
+	if !filepath.IsAbs(name) {
 		name = filepath.Join(e.folder, name)
 	}
 	file, err := os.Open(name)

@@ -55,7 +55,8 @@ func (p *Pass) End() {
 	g := p.gate
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.isTaken = len(g.waiting) > 0; g.isTaken {
+	g.isTaken = len(g.waiting) > 0
+	if g.isTaken {
 		next := slices.MinFunc(g.waiting, func(a, b *Pass) int { return a.rank - b.rank })
 		g.leaveQueue(next)
 		next.called <- struct{}{}
@@ -84,7 +85,8 @@ func (p *Pass) wait(ctx context.Context) {
 	case <-ctx.Done():
 		g.mu.Lock()
 		defer g.mu.Unlock()
-		if p.hasTurn = !g.leaveQueue(p); p.hasTurn { // it was called meanwhile
+		p.hasTurn = !g.leaveQueue(p)
+		if p.hasTurn { // it was called meanwhile
 			<-p.called
 		}
 	}

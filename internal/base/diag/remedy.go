@@ -2,6 +2,7 @@ package diag
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -26,14 +27,14 @@ const (
 	AskOther  // another kind of question suits better
 )
 
-// Method is a way of working that gives up exactness.
-type Method string
-
-// The inexact methods.
+// The methods of working that give up exactness.
 const (
-	Float  Method = "float"
-	Sample Method = "sample"
+	Float  = "float"
+	Sample = "sample"
 )
+
+// UsualSamples is how many plays the method Sample takes, where the user does not say.
+const UsualSamples = 100_000
 
 // Advise returns a remedy that is only words.
 func Advise(format string, args ...any) Remedy {
@@ -52,13 +53,8 @@ func Set(option, text string, values ...string) Remedy {
 }
 
 // Try returns the remedy of working by one of some inexact methods.
-func Try(methods ...Method) Remedy {
-	remedy := Remedy{Kind: UseMethod}
-	for _, method := range methods {
-		remedy.Values = append(remedy.Values, string(method))
-	}
-	remedy.Text = "try the method " + Join(remedy.Values, "or")
-	return remedy
+func Try(methods ...string) Remedy {
+	return Remedy{Kind: UseMethod, Text: "try the method " + Join(methods, "or"), Values: methods}
 }
 
 // Ask returns the remedy of asking another kind of question, as in Ask("breakpoints", "list where it changes").
@@ -96,6 +92,21 @@ func (w Wording) alternatives(hint string, remedies []Remedy) string {
 func (e *Error) WithRemedy(remedies ...Remedy) *Error {
 	e.Remedies = append(e.Remedies, remedies...)
 	return e
+}
+
+// WithoutMethod returns a copy of the first mistake in err that does not offer a method, for a question that cannot use it.
+func WithoutMethod(err error, method string) *Error {
+	e := *All(err)[0]
+	e.Remedies = nil
+	for _, remedy := range All(err)[0].Remedies {
+		if remedy.Kind == UseMethod {
+			remedy = Try(slices.DeleteFunc(slices.Clone(remedy.Values), func(m string) bool { return m == method })...)
+		}
+		if remedy.Kind != UseMethod || len(remedy.Values) > 0 {
+			e.WithRemedy(remedy)
+		}
+	}
+	return &e
 }
 
 // Help returns the hint and the remedies as one sentence, or "".

@@ -192,13 +192,36 @@ func (m *Machine) stopped(query *ir.Def, stop *budget.Stop) error {
 		return err.WithHint("make sure that the recursion ends, or write it as a loop or a `process`")
 	case stop.Limit == budget.Recursion:
 		return err.WithHint("make sure that the recursion ends, write it as a loop or a `process`").WithRemedy(raise)
-	case query.Needs&ir.NeedsChance == 0 || m.options.Samples > 0:
+	case query.Needs&ir.NeedsChance == 0 || m.options.Samples > 0 || m.at != nil && !m.at.Random && m.at.Needs&ir.NeedsChance == 0:
 		return err.WithHint("ask for less").WithRemedy(raise)
 	case m.at != nil && m.at.Random && m.at.Type.Is(value.KindList) && !m.at.Op.IsPooled():
 		return err.WithHint("a list of rolls has an outcome for each of their orders; if the order is of no account, write `pool(n, die)`").
 			WithRemedy(diag.Try(diag.Sample))
 	}
-	return err.WithRemedy(m.options.Cheaper(stop.Limit.FloatsHelp())...).WithRemedy(raise)
+	err.WithRemedy(m.options.Cheaper(stop.Limit.FloatsHelp())...).WithRemedy(raise)
+	if m.at != nil && !m.samplesHelp(query, m.at) {
+		return diag.WithoutMethod(err, diag.Sample)
+	}
+	return err
+}
+
+// samplesHelp reports whether a sample would spare the work on a costly part of a query.
+// It does not if the part throws too many dice to throw again in each play, or if its least or most is asked for.
+func (m *Machine) samplesHelp(query *ir.Def, part *ir.Expr) bool {
+	const nanosecondsPerDie = 5
+	if part.Op == ir.OpDice && part.Args[0].Op == ir.OpConst {
+		count, _ := part.Args[0].Value.Num()
+		if m.meter.Outruns(nanosecondsPerDie*diag.UsualSamples*count.Float64()) != "" {
+			return false
+		}
+	}
+	isExtreme := false
+	ir.WalkCalls(query.Body, func(e *ir.Expr) {
+		if e.Op == ir.OpLeast || e.Op == ir.OpMost {
+			ir.WalkCalls(e, func(inner *ir.Expr) { isExtreme = isExtreme || inner == part })
+		}
+	})
+	return !isExtreme
 }
 
 // Cheaper offers the methods that take less work than the one in use.

@@ -43,7 +43,7 @@ func (c *Chain) tooLarge(stop *budget.Stop) *diag.Error {
 			err.WithNote(sizes[0].readAt.Span, "this reads `%s`, so each of its values makes other states", sizes[0].Name)
 		}
 	}
-	var methods []diag.Method
+	var methods []string
 	if !c.float && stop.Limit.FloatsHelp() {
 		methods = append(methods, diag.Float)
 	}

@@ -99,7 +99,8 @@ func (g *grid) boxes(cells []cell) (best []box) {
 		if found := g.join(g.cut(cells, order, make([][]int32, len(g.sizes))), order); best == nil || len(found) < len(best) {
 			best = found
 		}
-		if tried += len(cells) + 2000; tried > mostCellsTried {
+		tried += len(cells) + 2000
+		if tried > mostCellsTried {
 			break
 		}
 	}

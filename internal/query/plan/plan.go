@@ -79,7 +79,8 @@ func catch(query *ir.Def, err *error) {
 	switch cause := recover().(type) {
 	case nil:
 	case *budget.Stop:
-		if *err = cause.Cause; *err == nil {
+		*err = cause.Cause
+		if *err == nil {
 			*err = diag.Errorf(query.Span, "the plan is too intricate to lay out: %v", cause).WithRemedy(diag.Raise(cause.Limit))
 		}
 	default:
@@ -249,7 +250,8 @@ func (p *Plan) Table(style report.Style) *write.Table {
 		}
 	}
 	variables := slices.Clone(header)
-	if header = append(header, "choice", "next best", "loses"); len(sections) == 1 {
+	header = append(header, "choice", "next best", "loses")
+	if len(sections) == 1 {
 		header = sections[0].Header
 	} else {
 		header = slices.Insert(header, 0, "decision")

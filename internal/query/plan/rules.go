@@ -186,7 +186,8 @@ func (g *grid) members(boxes []box, cells []cell) (filled []box, theirs [][]int)
 func shorten(boxes []box, members [][]int) (kept []box, keptMembers [][]int, shortened bool) {
 	counts, commonest := map[int32]int{}, boxes[0].choice
 	for _, b := range boxes {
-		if counts[b.choice]++; counts[b.choice] > counts[commonest] {
+		counts[b.choice]++
+		if counts[b.choice] > counts[commonest] {
 			commonest = b.choice
 		}
 	}
@@ -242,10 +243,12 @@ func (r *rule) rate(d *process.Decision, cases []int) {
 		return cmp.Or(cmp.Compare(uint(b.Objective), uint(a.Objective)), cmp.Compare(a.Loss, b.Loss))
 	}
 	least, most := slices.MinFunc(short, byLoss), slices.MaxFunc(short, byLoss)
-	if r.shortOn = most.Objective; r.shortOn == markov.Tied {
+	r.shortOn = most.Objective
+	if r.shortOn == markov.Tied {
 		return
 	}
-	if r.mostLoss = d.ExactLoss(most); least.Objective == most.Objective {
+	r.mostLoss = d.ExactLoss(most)
+	if least.Objective == most.Objective {
 		r.leastLoss = d.ExactLoss(least)
 	}
 }

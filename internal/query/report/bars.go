@@ -59,6 +59,7 @@ func (a Answer) Bars() map[Cumulation]*chart.Plot {
 		if kind != Exactly {
 			plot.Title += ": the chance of " + strings.ToLower(series[i].Name) + " each value"
 		}
+		plot.Title = chart.Titled(plot.Title, Caveat(a.Accuracy))
 		for j, s := range series {
 			s.Hidden = j != i
 			plot.Series = append(plot.Series, s)

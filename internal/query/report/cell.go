@@ -135,7 +135,8 @@ func Table(answers []Answer, s Style, audience write.Audience) *write.Table {
 		for _, a := range answers {
 			line := []write.Cell{{Text: a.Heading()}, {Text: a.Accuracy.String()}, {}, {}}[:len(header)]
 			if a.Dist == nil {
-				if line[2], _ = a.Cell(s, audience); !yield(line) {
+				line[2], _ = a.Cell(s, audience)
+				if !yield(line) {
 					return
 				}
 				continue

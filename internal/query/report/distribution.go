@@ -197,7 +197,8 @@ func bulk(d *dist.Dist) (from, to int) {
 	thin := func(outcome func(i int) int) int {
 		var sum dist.Weight
 		for i := 0; ; i++ {
-			if sum = sum.Add(d.Weight(outcome(i))); sum.Mul(dist.W(10_000)).Cmp(d.Total()) > 0 {
+			sum = sum.Add(d.Weight(outcome(i)))
+			if sum.Mul(dist.W(10_000)).Cmp(d.Total()) > 0 {
 				if i < d.Len()/20 {
 					return 0
 				}

@@ -48,6 +48,11 @@ func (s Style) Name(accuracy num.Accuracy) string {
 	return accuracy.String()
 }
 
+// Caveat returns the word that must go wherever figures of some accuracy are copied, or "" if all their digits are right.
+func Caveat(accuracy num.Accuracy) string {
+	return map[num.Accuracy]string{num.Float: "approximate", num.Sampled: "estimated"}[accuracy]
+}
+
 // Figure is a value as it is shown.
 type Figure struct {
 	Text     string
@@ -82,7 +87,8 @@ func (s Style) notation(format num.Format, accuracy num.Accuracy, significant in
 }
 
 func (n notation) value(v value.Value) Figure {
-	if v = v.Key(); v.Kind() == value.KindNumber {
+	v = v.Key()
+	if v.Kind() == value.KindNumber {
 		x, _ := v.Num()
 		return n.number(x)
 	}

@@ -17,7 +17,8 @@ func gapsBefore(d Distribution, room int) []int {
 	distances := make([]float64, len(d.Rows)) // NaN beside an outcome that is not one number
 	unit, span := math.Inf(1), 0.0
 	for i := 1; i < len(d.Rows); i++ {
-		if distances[i] = position(d.Rows[i].First) - position(d.Rows[i-1].Last); distances[i] > 0 {
+		distances[i] = position(d.Rows[i].First) - position(d.Rows[i-1].Last)
+		if distances[i] > 0 {
 			unit = min(unit, distances[i])
 		}
 		// The first and the last row may each hold a long, thin end.

@@ -87,7 +87,8 @@ func (p Plays) JSON() PlaysJSON {
 func eventsJSON(events []eval.Event) []eventJSON {
 	out := make([]eventJSON, len(events))
 	for i, event := range events {
-		if out[i].Value = event.Value.String(); event.IsChoice {
+		out[i].Value = event.Value.String()
+		if event.IsChoice {
 			out[i].Choice = event.Formula
 		} else {
 			out[i].Roll = event.Formula

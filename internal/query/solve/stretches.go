@@ -109,7 +109,8 @@ func (c *cutter) probe(ctx context.Context, first, last int) (results []eval.Res
 // bisect takes the user's word that results which agree at two positions agree between them.
 func (c *cutter) bisect(ctx context.Context) error {
 	at := func(index int) ([]eval.Result, error) {
-		if c.tried++; c.tried > c.MaxCases {
+		c.tried++
+		if c.tried > c.MaxCases {
 			return nil, c.tooMany()
 		}
 		w := c.workers[0]

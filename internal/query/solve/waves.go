@@ -66,7 +66,8 @@ func (s *search) share(ctx context.Context, start, size int, try attempt) error 
 	for _, w := range s.workers[:min(count, len(s.workers))] {
 		group.Go(func() {
 			for i := int(next.Add(1) - 1); i < count; i = int(next.Add(1) - 1) {
-				if failures[i] = s.tryPiece(contexts[i], w, start+i*length, start+min(size, (i+1)*length), try); failures[i] != nil {
+				failures[i] = s.tryPiece(contexts[i], w, start+i*length, start+min(size, (i+1)*length), try)
+				if failures[i] != nil {
 					stops[i]()
 					return
 				}

@@ -3,11 +3,9 @@
 package sweep
 
 import (
-	"context"
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
-	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/lang/syntax"
@@ -25,7 +23,8 @@ func ParseQuery(words []string) Query {
 	var q Query
 	for _, word := range words {
 		name, rest, found := strings.Cut(word, "=")
-		if name = strings.TrimSpace(name); found && isName(name) && !strings.HasPrefix(rest, "=") {
+		name = strings.TrimSpace(name)
+		if found && isName(name) && !strings.HasPrefix(rest, "=") {
 			q.Settings = append(q.Settings, resolve.Setting{Name: name, Value: strings.TrimSpace(rest)})
 		} else {
 			q.Expressions = append(q.Expressions, word)
@@ -101,24 +100,4 @@ func callee(expression string) string {
 		}
 	}
 	return name
-}
-
-// Answer works out each expression once.
-func (q Query) Answer(ctx context.Context, model *resolve.Model, options eval.Options) ([]report.Answer, error) {
-	questions, program, err := q.Compile(model, nil)
-	if err != nil {
-		return nil, err
-	}
-	return answerAll(ctx, questions, eval.New(program, options))
-}
-
-func answerAll(ctx context.Context, questions []report.Question, machine *eval.Machine) (answers []report.Answer, err error) {
-	answers = make([]report.Answer, len(questions))
-	for i, question := range questions {
-		answers[i].Question = question
-		if answers[i].Result, err = machine.Eval(ctx, i); err != nil {
-			return nil, err
-		}
-	}
-	return answers, nil
 }

@@ -102,7 +102,8 @@ func (s *Sweep) chunks(parent context.Context, style report.Style, audience writ
 				yield(&chunk{err: ctx.Err()})
 				return
 			}
-			if done = c.end; s.options.Progress != nil {
+			done = c.end
+			if s.options.Progress != nil {
 				s.options.Progress("table", int64(done), int64(total))
 			}
 			if !yield(c) {

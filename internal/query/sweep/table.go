@@ -10,6 +10,7 @@ import (
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/table/chart"
 	"github.com/savant/savant/internal/table/write"
 )
 
@@ -77,6 +78,15 @@ func (t *Table) Notes() []diag.Note {
 		notes = append(notes, diag.Notef("some figures are rounded").With(diag.Set("fraction", "get them in full")))
 	}
 	return notes
+}
+
+// Figures reads the table for a chart, which says so if they are estimates.
+func (t *Table) Figures() (*chart.Grid, error) {
+	figures, err := chart.Read(&t.Table)
+	if err == nil {
+		figures.Caveat = report.Caveat(t.Accuracy())
+	}
+	return figures, err
 }
 
 // Case is one combination of the axes' values, and the answers there.

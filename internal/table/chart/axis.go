@@ -147,7 +147,8 @@ func (d *Drawing) labelBands(f frame, keys []bandLabel, band float64) float64 {
 
 // nameAxis writes the name of the horizontal axis, and ends the drawing there.
 func (d *Drawing) nameAxis(f frame, name string, labelsHeight float64) {
-	if d.Height = f.bottom() + labelsHeight; name != "" {
+	d.Height = f.bottom() + labelsHeight
+	if name != "" {
 		d.Height += 20
 		d.add(label(shorten(name, f.width), f.left+f.width/2, d.Height-5, "middle", "font-weight", 600))
 	}

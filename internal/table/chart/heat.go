@@ -28,7 +28,8 @@ func shade(share float64) (fill, text string) {
 		luminance += weight * math.Pow((level/255+0.055)/1.055, 2.4)
 	}
 	const equalContrast = 0.179
-	if text = "#000"; luminance < equalContrast {
+	text = "#000"
+	if luminance < equalContrast {
 		text = "#fff"
 	}
 	return fmt.Sprintf("#%02x%02x%02x", rgb[0], rgb[1], rgb[2]), text

@@ -32,10 +32,13 @@ type Mark int
 
 // The marks.
 const (
-	Line Mark = iota
+	Line   Mark = iota
+	Dashes      // through which a line beneath still shows
 	Dots
 	Rings // which a dot fits inside
 )
+
+var dashes = map[Mark]string{Line: "none", Dashes: "7 7"}
 
 // Draw lays the plot out.
 func (p *Plot) Draw(width float64) *Drawing {
@@ -170,8 +173,8 @@ func (p *Plot) drawCurves(d *Drawing, f frame, series []Series, y func(float64) 
 		d.add(element("line", "class", "here", "x1", at, "x2", at, "y1", f.top, "y2", f.bottom(), "stroke", mutedColour, "stroke-dasharray", "3 4"))
 	}
 	for i, s := range series {
-		if s.Mark == Line {
-			d.add(element("path", append(paint(i, "stroke", "curve"), "d", path(s, order, x, y),
+		if dashes[s.Mark] != "" {
+			d.add(element("path", append(paint(i, "stroke", "curve"), "d", path(s, order, x, y), "stroke-dasharray", dashes[s.Mark],
 				"fill", "none", "stroke-width", 2.25, "stroke-linejoin", "round", "stroke-linecap", "round")...))
 		}
 	}

@@ -13,6 +13,8 @@ const mostFigures = 40_000
 
 // Grid holds a table's figures along one axis or two.
 type Grid struct {
+	Caveat string // a word for the title on how far the figures hold, or ""
+
 	caption string
 	results []string
 	axes    []gridAxis
@@ -31,7 +33,8 @@ func (a *gridAxis) place(key write.Cell) int {
 	if !known {
 		i = len(a.keys)
 		a.places[key.Text] = i
-		if a.keys = append(a.keys, valueOf(key)); key.Kind == write.Bool {
+		a.keys = append(a.keys, valueOf(key))
+		if key.Kind == write.Bool {
 			a.keys[i].Number = math.NaN()
 		}
 	}
@@ -126,7 +129,7 @@ func (g *Grid) Chart() (Chart, error) {
 		return g.Curves()
 	}
 	rows, columns := g.axes[0], g.axes[1]
-	h := &heatMap{title: g.title(), result: g.results[0], rowAxis: rows.name, columnAxis: columns.name, rows: rows.keys, columns: columns.keys}
+	h := &heatMap{title: Titled(g.title(), g.Caveat), result: g.results[0], rowAxis: rows.name, columnAxis: columns.name, rows: rows.keys, columns: columns.keys}
 	for r := range rows.keys {
 		row := make([]Value, len(columns.keys))
 		for c := range row {
@@ -139,7 +142,7 @@ func (g *Grid) Chart() (Chart, error) {
 
 // Curves returns a curve along the first axis for each result, and each value of the second axis.
 func (g *Grid) Curves() (*Plot, error) {
-	plot := &Plot{Title: g.title(), Axis: g.axes[0].name, Keys: g.axes[0].keys}
+	plot := &Plot{Title: Titled(g.title(), g.Caveat), Axis: g.axes[0].name, Keys: g.axes[0].keys}
 	suffixes := []string{""}
 	if len(g.axes) == 2 {
 		suffixes = nil
@@ -164,4 +167,12 @@ func (g *Grid) Curves() (*Plot, error) {
 		}
 	}
 	return plot, nil
+}
+
+// Titled adds a caveat, if there is one, to a title.
+func Titled(title, caveat string) string {
+	if caveat == "" {
+		return title
+	}
+	return title + " (" + caveat + ")"
 }

@@ -27,7 +27,8 @@ func shorten(text string, width float64) string {
 	}
 	used := letterWidth('…')
 	for i, letter := range text {
-		if used += letterWidth(letter); used > width {
+		used += letterWidth(letter)
+		if used > width {
 			return text[:i] + "…"
 		}
 	}

@@ -20,9 +20,6 @@ import (
 	"github.com/savant/savant/internal/table/write"
 )
 
-// samples is how many plays the method "sample" takes.
-const samples = 100_000
-
 // request is what every operation is told. Each reads its own arguments from the same object.
 type request struct {
 	Op        string
@@ -146,10 +143,10 @@ func (e *Engine) answer(ctx context.Context, r *request, body []byte) (any, erro
 	a.Request = query.Request{Limits: e.limits.Answer}.Shown(report.Style{Fraction: r.Fractions, Everyday: true}, write.People)
 	switch r.Method {
 	case "", "exact":
-	case "float":
+	case diag.Float:
 		a.Float = true
-	case "sample":
-		a.Samples = samples
+	case diag.Sample:
+		a.Samples = diag.UsualSamples
 	default:
 		return nil, mistake("there is no method %q", r.Method).WithHint("it can be exact, float or sample")
 	}

@@ -264,3 +264,26 @@ func FuzzHandle(f *testing.F) {
 		}
 	})
 }
+
+func TestAProblemCarriesItsFixes(t *testing.T) {
+	_, failed := ask[any](t, "# 🎲\nlevel = 1\nshow x = levle", "describe", nil)
+	expect(t, failed.Problems[0].Fixes[0].Edits, []edit{{24, 29, "level"}})
+}
+
+func TestAChartOfEstimatesSaysSo(t *testing.T) {
+	const text = "input n: 1..3 = 1\nshow x = mean(d6 * d6 + n)"
+	curve := answer[curveReply](t, text, "curve", object{"result": "x", "axes": []string{"n"}, "method": "sample"})
+	expect(t, curve.Picture.Title, "x by n (estimated)")
+	bars := answer[distributionReply](t, text, "distribution", object{"result": "d6", "method": "sample"})
+	expect(t, bars.Pictures[report.Exactly].Title, "d6 (estimated)")
+}
+
+func TestACurveGetsMorePointsOnlyIfTheyTakeLittleWork(t *testing.T) {
+	const text = "input n: 0..100 = 1\nchurn(k) = { x = n; for i in 1..k { x = (x * x + i) mod 1009 }; x }"
+	args := object{"result": "churn(3)", "axes": []string{"n"}, "points": 2, "refine": 100}
+	expect(t, answer[curveReply](t, text, "curve", args).Values["n"], "0..100")
+	args["result"] = "churn(500000)"
+	if values := answer[curveReply](t, text, "curve", args).Values["n"]; values == "0..100" {
+		t.Errorf("a costly curve has the values %s", values)
+	}
+}

@@ -144,7 +144,7 @@ func (a *asker) figuresAlong(result string, axes []string) (*chart.Grid, []strin
 	if err != nil {
 		return nil, nil, err
 	}
-	figures, err := chart.Read(&table.Table)
+	figures, err := table.Figures()
 	return figures, wording.Notes(table.Notes()), err
 }
 
@@ -168,5 +168,6 @@ func (a *asker) addOtherCurve(plot *chart.Plot, args curveArgs, axes []string) (
 	}
 	plot.Series = append(plot.Series, other.Series[0])
 	plot.Series[0].Name, plot.Series[1].Name = "Set-up A", "Set-up B"
+	plot.Series[1].Mark = chart.Dashes
 	return nil
 }

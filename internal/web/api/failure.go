@@ -17,6 +17,7 @@ type failure struct {
 	Problems []problem    `json:"problems"`
 	TooLarge bool         `json:"too_large,omitempty"` // a budget ran out, so an inexact method may do
 	Limit    budget.Limit `json:"limit,omitempty"`     // the one that was passed
+	Methods  []string     `json:"methods,omitempty"`   // the inexact methods that may do
 	Input    string       `json:"input,omitempty"`     // the input whose value is at fault
 }
 
@@ -75,6 +76,9 @@ func failureOf(err error, mainFile string) *failure {
 		p.Notes, p.Fixes = wording.Notes(e.Notes), fixesOf(e, mainFile)
 		f.Problems = append(f.Problems, p)
 		for _, remedy := range e.Remedies {
+			if remedy.Kind == diag.UseMethod {
+				f.Methods = remedy.Values
+			}
 			if remedy.Kind == diag.RaiseLimit && remedy.Name != string(budget.Work) && f.Limit == "" {
 				f.Limit = budget.Limit(remedy.Name)
 			}

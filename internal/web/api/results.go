@@ -134,7 +134,8 @@ func subtractable(x num.Num) string {
 	if x.IsTail() {
 		return ""
 	}
-	if x = x.Guess(); x.Bits() > longestBits {
+	x = x.Guess()
+	if x.Bits() > longestBits {
 		return x.Significant(digits)
 	}
 	return x.String()

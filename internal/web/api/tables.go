@@ -69,7 +69,7 @@ func (p presentation) present(build func(write.Audience) (*write.Table, error)) 
 // markInexact says in the headings of a file that their figures are not exact. A heading
 // goes wherever the table is pasted, in every format, and the page's notes do not.
 func (p presentation) markInexact(headings []string, accuracy num.Accuracy) {
-	word := map[num.Accuracy]string{num.Float: "approximate", num.Sampled: "estimated"}[accuracy]
+	word := report.Caveat(accuracy)
 	if word == "" || p.Format == "" || p.Format == "json" { // which gives each figure's accuracy
 		return
 	}
