@@ -122,10 +122,10 @@ func TestAMethodIsOfferedOnlyIfItWouldHelp(t *testing.T) {
 		ask        func(Request) error
 		want       []string
 	}{
-		{"mean((d100 * d100) mod 7)", eval, []string{diag.Sample}},
+		{"mean(d3000 * d3000 mod 7)", eval, []string{diag.Sample}},
 		{"mean(floor(60d10 / 7))", eval, []string{diag.Float, diag.Sample}},
 		{"mean(floor(60d10 / 7))", play, []string{diag.Float}},
-		{"most((d100 * d100) mod 7)", eval, nil},
+		{"most(d3000 * d3000 mod 7)", eval, nil},
 		{"1000000000d1000000000", eval, nil},
 		{"d6 + 9^99", eval, nil},
 		{"d6 + len([i for i in 1..5000])", eval, nil},
