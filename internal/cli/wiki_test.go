@@ -219,10 +219,11 @@ func (w *testWiki) awkwardModelsHold() {
 		wants += "true "
 	}
 	model += "input bonus: 1..100000 = 1\nshow played as fraction = prob(d6 * d6 + d2 + bonus > 37)\n"
+	model += "show wide as fraction = prob(uniform(0, 5 * bonus) > uniform(0, 999999))\n"
 	file := filepath.Join(w.TempDir(), "checks.savant")
 	must(w, os.WriteFile(file, []byte(model), 0o644))
 	w.savant(0, "saved", "upload", "-m", file, "Awkward", "--write")
-	w.expectText(calls+"{{#invoke:Awkward|played}}", wants+"1/36")
+	w.expectText(calls+"{{#invoke:Awkward|played}} {{#invoke:Awkward|wide|bonus=100000}}", wants+"1/36 1/4")
 }
 
 func (w *testWiki) onePageDoesNotStopTheRest() {

@@ -267,6 +267,8 @@ func (f *function) mention(e *ir.Expr) code {
 	}
 	name := f.names[e.Def]
 	switch {
+	case f.isRolledAgain(e) && f.reachesAny(e, f.open):
+		return f.read(call("roll.afresh", model).text, e.Def)
 	case f.hasPlays && f.isRolledAgain(e):
 		return call("roll.again", model, quoted(name))
 	case e.Def.Kind != ir.DefFunction:

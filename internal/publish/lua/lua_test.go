@@ -321,6 +321,34 @@ is_light|gear=plate -> error: a cell of the column weight holds #DIV/0!
 same|gear=plate -> true`)
 }
 
+// With rolls from 0 to a and from 0 to d, the first is higher with chance 1 - (d + 2) / (2 * (a + 1)) if a > d, and else a / (2 * (d + 1)).
+func TestAChanceWithAClosedFormIsNotLeftOut(t *testing.T) {
+	module := export(t, parse(`
+input attack: 1..1000000 = 30000
+input defence: 1..1000000 = 20000
+input strength: 1..100000 = 50000
+up_to(n) = uniform(0, n)
+swing = up_to(attack)
+lands = swing > up_to(defence)
+show hit as fraction = prob(lands)
+show again as fraction = prob(swing() > swing())
+show damage as fraction = mean(if lands then up_to(strength) else 0)
+show rare as fraction = prob(uniform(0, 2^32 - 1) / 2^32 < 1 / attack)
+show three = prob(d(attack) + d(defence) > d(strength))
+show product = prob(d(attack) * d(defence) > strength)
+`), Request{})
+	expect(t, module, `
+hit -> 20000/30001
+hit|attack=999999|defence=998 -> 1999/2000
+hit|attack=500000|defence=999999 -> 1/4
+hit|attack=3|defence=3 -> 3/8
+again -> 15000/30001
+damage|attack=500000|defence=999999 -> 6250
+rare|attack=1024 -> 1/1024
+three -> error: three is not in this module
+product -> error: product is not in this module`)
+}
+
 func TestATableHasABoundedSize(t *testing.T) {
 	module := export(t, parse("input n: 1..9000 = 1\nline = join([\"words\" for i in 1..1000], \" \")\nshow long = \"{line}{d1 + n}\""), Request{})
 	if len(module.LeftOut) != 1 || !strings.Contains(module.LeftOut[0].Reason, "16 MB") {

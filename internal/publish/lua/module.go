@@ -52,9 +52,10 @@ func (w *writer) module(leftOut []Omission) string {
 	w.dataTables()
 	w.lookupTables()
 	w.heading("The runtime, which does not depend on the model")
+	isUnused := map[string]bool{"5-chance.lua": !w.hasPlays, "6-wide.lua": len(w.open) == 0}
 	files, _ := runtime.ReadDir("runtime") // embedded files can always be read
 	for _, file := range files {
-		if w.hasPlays || !strings.HasSuffix(file.Name(), "chance.lua") {
+		if !isUnused[file.Name()] {
 			text, _ := runtime.ReadFile("runtime/" + file.Name())
 			w.paragraph(strings.TrimSpace(string(text)))
 		}

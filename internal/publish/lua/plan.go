@@ -31,6 +31,7 @@ type plan struct {
 	values      map[*ir.Def][]value.Value // all that a key can be; nil if they are too many to list
 	covered     map[*ir.Def]bool          // the user has listed its values
 	visited     map[*ir.Def]bool          // in this round
+	open        map[*ir.Expr]bool         // the rolls that the runtime need not play one by one
 	changed     bool                      // in this round
 	hasPlays    bool                      // something that involves chance has no table
 }
@@ -42,7 +43,7 @@ func newPlan(ctx context.Context, model *resolve.Model, graph *ir.Graph, request
 	return &plan{
 		ctx: ctx, model: model, graph: graph, request: request,
 		hard: map[*ir.Def]bool{}, covered: map[*ir.Def]bool{}, hardDefault: map[*ir.Def]bool{},
-		tables: map[*ir.Expr]*lookup{}, values: map[*ir.Def][]value.Value{},
+		open: map[*ir.Expr]bool{}, tables: map[*ir.Expr]*lookup{}, values: map[*ir.Def][]value.Value{},
 	}
 }
 

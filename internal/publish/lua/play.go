@@ -41,28 +41,32 @@ func (p *plan) playWhatHasNoTable(roots []*ir.Def) {
 	isUntried := func(table *lookup) bool { return table.obstacle != "" && !tried[table] }
 	for tables := p.reach(roots...).tables; slices.ContainsFunc(tables, isUntried); tables = p.reach(roots...).tables {
 		for _, table := range tables {
-			if isUntried(table) && p.tables[table.at] == table {
-				p.tryToPlay(table)
+			if isUntried(table) && p.tables[table.at] == table && !p.tryToPlay(table, p.openRolls(table.at)) {
+				p.tryToPlay(table, nil) // the outcomes of a name are then listed once, which may take fewer plays
 			}
 			tried[table] = true
 		}
 	}
 }
 
-func (p *plan) tryToPlay(table *lookup) {
-	c := counter{plan: p, dropped: map[*ir.Expr]bool{}, counting: map[*ir.Def]bool{}}
-	if plays := c.ways(table.at, newScope(false)); !(plays+c.extra <= mostPlays) {
-		return
+// tryToPlay reports whether the runtime can play a table's expression, with the given rolls left open.
+func (p *plan) tryToPlay(table *lookup, open map[*ir.Expr]bool) bool {
+	c := counter{plan: p, open: open, dropped: map[*ir.Expr]bool{}, counting: map[*ir.Def]bool{}}
+	plays := c.ways(table.at, newScope(false))
+	if !(plays+c.extra <= mostPlays) {
+		return false
 	}
 	for e := range c.dropped {
 		// The engine finds the mistakes that show only once a question is linked, and whether a summary can be written.
 		answer, ok := p.atDefaults(p.tables[e].query.Body, !p.tables[e].isResult)
 		if !ok || answer.Dist != nil && !answer.Dist.IsNumeric() {
-			return
+			return false
 		}
 	}
 	maps.DeleteFunc(p.tables, func(e *ir.Expr, _ *lookup) bool { return c.dropped[e] })
+	maps.Copy(p.open, open)
 	p.hasPlays = true
+	return true
 }
 
 // atDefaults has the engine work out an expression with no free variables, or only link it.
@@ -83,6 +87,8 @@ type counter struct {
 	dropped  map[*ir.Expr]bool // the tables that must go
 	counting map[*ir.Def]bool  // the definitions that are being counted
 	extra    float64           // the plays of inner statistics, and of rolls whose outcomes are listed once
+	open     map[*ir.Expr]bool // see wide.go
+	widths   []float64         // of the open rolls in the comparison that is being counted
 	steps    int
 }
 
@@ -119,6 +125,15 @@ func (c *counter) ways(e *ir.Expr, s scope) float64 {
 		return c.waysOfMention(e, s)
 	case statistics[e.Op] != "":
 		return c.waysOfStatistic(e, s)
+	case c.open[e]:
+		const sides = 3 // below, at and above what it is compared with
+		width := c.outcomes(e)
+		if width > widestPlayed {
+			c.widths, width = append(c.widths, width), sides
+		}
+		return c.waysOfAll(e.Args, s) * width
+	case e.Op == ir.OpCompare:
+		return c.waysOfComparison(e, s)
 	case rollFunctions[e.Op] != "":
 		return c.waysOfAll(e.Args, s) * c.outcomes(e)
 	case e.Op == ir.OpDraw && e.Args[0].Op == ir.OpLocal:
@@ -183,7 +198,7 @@ func (c *counter) waysOfMention(e *ir.Expr, s scope) float64 {
 	c.counting[def] = true
 	body := c.ways(c.graph.Body(def), inner)
 	c.counting[def] = false
-	if c.isRolledAgain(e) {
+	if c.isRolledAgain(e) && !c.reachesAny(e, c.open) {
 		c.extra += body
 		return min(body, c.outcomes(e))
 	}
@@ -234,6 +249,10 @@ func (p *plan) namesARoll(e *ir.Expr) (found bool) {
 // isRolledAgain reports whether e is an independent copy of a random name, as in damage().
 func (p *plan) isRolledAgain(e *ir.Expr) bool {
 	return e.Op == ir.OpCall && e.Def.Kind != ir.DefFunction && len(e.Swapped) == 0 && p.graph.MayRoll(e.Def)
+}
+
+func (p *plan) reachesAny(e *ir.Expr, rolls map[*ir.Expr]bool) bool {
+	return len(rolls) > 0 && p.anyUnder(e, func(node *ir.Expr) bool { return rolls[node] })
 }
 
 // played writes an operation that involves chance.

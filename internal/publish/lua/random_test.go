@@ -85,6 +85,25 @@ func (g *generator) diceModel() string {
 	return text + "show a\nmiddle = mean(b)\nshow swapped = middle(bonus = 2)\n"
 }
 
+// wideModel compares and averages even rolls that are wide enough to be left open, but few enough for the engine.
+func (g *generator) wideModel() string {
+	wide := func() string {
+		return g.among("uniform(x, x + 40)", "d(33 + abs(x))", "uniform(-20, 15)", "d36", "below(34 + abs(x) mod 5)")
+	}
+	term := func() string {
+		return g.among("a", "b", "a", "b", "a()", "-a", "2 * b", "a / 3", "a + d2", "x", "y", "20", "b - y * 2", "a - b", "max(a, 9)", "min(a, b)",
+			"abs(b - 7)", "clamp(a, 0, 12)", "floor(a / 2)", "a - a", "a * y", "a + sqrt(2)", "(if a > b then a - b else 0)", "60 * beats(a)")
+	}
+	condition := func() string { return term() + " " + g.among("<", "<=", "==", "!=", ">", ">=") + " " + term() }
+	text := inputs + "below(n) = if n <= 1 then 0 else uniform(0, n - 1)\nbeats(n) = prob(d4 * 8 > n)\na = " + wide() + "\nb = " + wide() + "\n"
+	for i := range 10 {
+		question := g.among("prob($c)", "prob($c)", "prob($c and $c)", "prob($c or $c)", "mean($t)", "mean(if $c then $t else $t)", "mean(a + b given a - b > 0)")
+		question = hole.ReplaceAllStringFunc(question, func(kind string) string { return map[string]func() string{"$c": condition, "$t": term}[kind]() })
+		text += fmt.Sprintf("show r%d as decimal(9) = x + %s\n", i, question)
+	}
+	return text
+}
+
 func (g *generator) model() string {
 	g.names, g.functions = []string{"x", "y", "z"}, []string{"abs"}
 	text := inputs
@@ -105,6 +124,10 @@ func TestRandomModelsMatchTheEngine(t *testing.T) {
 
 func TestPlayedDiceMatchTheEngine(t *testing.T) {
 	compareWithTheEngine(t, (*generator).diceModel, Request{MaxEntries: 2}, 12)
+}
+
+func TestOpenRollsMatchTheEngine(t *testing.T) {
+	compareWithTheEngine(t, (*generator).wideModel, Request{MaxEntries: 2}, 4)
 }
 
 func compareWithTheEngine(t *testing.T, makeModel func(*generator) string, request Request, models int) {

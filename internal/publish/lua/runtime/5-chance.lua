@@ -47,11 +47,11 @@ local function outcomes(play)
 		spend(1)
 		current, path.depth, path.chance = path, 0, certain
 		local v = stored(play())
+		local key = v ~= nil and exactly(v) -- which may take more turnings
 		if not is_exactly(path.chance, chance_of_each) then add_up() end
 		if v == nil then
 			is_cut = true
 		else
-			local key = exactly(v)
 			if not places[key] then
 				places[key] = #values + 1
 				values[places[key]], chances[places[key]] = v, N(0)
