@@ -25,6 +25,10 @@ type fold struct {
 	assigned layout
 	isPerDie bool // it does to each die what it would do to that die alone, so a tail can serve as a face
 
+	slot    *value.Value // of the result
+	isShown bool         // the block gives its result
+	input   *input       // set if other folds read its result
+
 	isActive bool // the face at hand is possible in its pools
 }
 
@@ -50,6 +54,7 @@ type foldStage struct {
 	units     []*unit
 	readsFace bool
 	live      ir.VarSet // afterwards
+	keeps     []bool    // whether each carried variable is live
 }
 
 // carried is a variable that lasts from one stage to another.
@@ -61,13 +66,18 @@ type carried struct {
 	isSum bool // it is only added to
 }
 
-func (w *walk) addFold(block *ir.Expr) {
+func (w *walk) addFold(result *ir.Var, block *ir.Expr) {
 	last := len(block.Args) - 1
 	loop := block.Args[last-1]
 	f := &fold{
 		loop: loop, start: w.actions(block.Args[:last-1]), face: w.slot(loop.Vars[0]), hands: loop.Args[0].Var,
 		outputs: block.Last().Free, result: w.scalar(block.Last()), assigned: w.layout(ir.Assigned(loop)), isPerDie: loop.Args[0].PerDie,
 	}
+	f.slot, f.isShown = w.slot(result), w.block.Last().Free.Has(result)
+	if slices.ContainsFunc(w.block.Args[:len(w.block.Args)-1], func(later *ir.Expr) bool { return later.Free.Has(result) }) {
+		f.input = w.newInput(f, result)
+	}
+	w.directions |= loop.Args[0].Faces
 	for i, view := range loop.Args[0].Args {
 		f.taps = append(f.taps, &tap{Expr: view, fold: f, count: loop.Vars[i+1], slot: w.slot(loop.Vars[i+1]), read: w.view(view)})
 	}
@@ -101,6 +111,9 @@ func (f *fold) units() (units []*unit) {
 		for _, step := range steps {
 			add(step.With, step.Node.Op == ir.OpSub)
 		}
+	}
+	if f.input != nil {
+		units = append(units, f.input.unit)
 	}
 	return units
 }
@@ -141,8 +154,10 @@ func (w *walk) arrangeStages() {
 				later = append(later, u)
 				continue
 			}
-			u.run = w.action(u.Expr)
-			stage.units, stage.readsFace = append(stage.units, u), stage.readsFace || u.Free.Has(u.fold.loop.Vars[0])
+			if u.run == nil {
+				u.run = w.action(u.Expr)
+			}
+			stage.units, stage.readsFace = append(stage.units, u), stage.readsFace || u.fold.loop == nil || u.Free.Has(u.fold.loop.Vars[0])
 		}
 		units, w.stages = later, append(w.stages, stage)
 	}
@@ -153,6 +168,9 @@ func (w *walk) findCarried() {
 	var live, lasting ir.VarSet
 	for _, f := range w.folds {
 		live = live.With(f.outputs...).With(f.loop.Free...)
+	}
+	for _, in := range w.inputs {
+		live = live.With(in.unit.Free...).Without(in.unit.Var)
 	}
 	for _, stage := range slices.Backward(w.stages) {
 		stage.live, lasting = live, lasting.With(live...)
@@ -166,6 +184,16 @@ func (w *walk) findCarried() {
 	for _, f := range w.folds {
 		for _, v := range ir.Assigned(f.loop).With(f.loop.Vars[1:]...).Within(lasting) {
 			w.carried = append(w.carried, &carried{v, f, w.slot(v), w.cuts[v], f.outputs.Has(v) && ir.OnlyAdds(f.loop, v)})
+		}
+	}
+	for _, in := range w.inputs {
+		for _, v := range (ir.VarSet{in.unit.Var, in.isBehind}).Within(lasting) {
+			w.carried = append(w.carried, &carried{Var: v, fold: in.unit.fold, slot: w.slot(v)})
+		}
+	}
+	for _, stage := range w.stages {
+		for _, c := range w.carried {
+			stage.keeps = append(stage.keeps, stage.live.Has(c.Var))
 		}
 	}
 }

@@ -50,10 +50,27 @@ func (m *Machine) size(r *roll) int {
 	return int(r.count)
 }
 
+// dieOfPool returns the die of a pool. A loop takes the faces in a tail for one, which is right only for a die
+// with no end. The total of a process is a tail too until it has been followed, so that is followed first.
+func (m *Machine) dieOfPool(r *roll) *dist.Dist {
+	die := m.draw(r)
+	if r.KeepsFaces && m.depth < min(endlessDepth/2, int64(m.meter.Depth)) && !die.Undecided().IsZero() && playsProcess(r.die.def, map[*ir.Def]bool{}) {
+		return dist.Point(value.Unknown(value.Endless))
+	}
+	return die
+}
+
+func playsProcess(def *ir.Def, seen map[*ir.Def]bool) bool {
+	seen[def] = true
+	return ir.Any(def.Body, func(e *ir.Expr) bool {
+		return e.Op == ir.OpProcess || e.Def != nil && !seen[e.Def] && playsProcess(e.Def, seen)
+	})
+}
+
 func (m *Machine) allPools(r *roll) *dist.Dist {
 	n, mixer := m.size(r), dist.NewMixer(m.meter)
 	if r.Op == ir.OpPool {
-		die := pool.Die(m.meter, m.draw(r), 1) // each roll is sorted by itself
+		die := pool.Die(m.meter, m.dieOfPool(r), 1) // each roll is sorted by itself
 		possible := value.List(die.Faces)
 		m.at = r.Expr
 		pool.Rolls(m.meter, die, n, func(items []value.Value, weight dist.Weight) {

@@ -21,13 +21,16 @@ import (
 // walk is a compiled fused block.
 type walk struct {
 	compiler
-	block   *ir.Expr
-	sources map[*ir.Var]*source
-	folds   []*fold
-	taps    []*tap
-	stages  []*foldStage
-	carried []*carried
-	cuts    map[*ir.Var]*cuts
+	block      *ir.Expr
+	sources    map[*ir.Var]*source
+	folds      []*fold
+	taps       []*tap
+	stages     []*foldStage
+	carried    []*carried
+	cuts       map[*ir.Var]*cuts
+	inputs     []*input
+	result     scalar
+	directions ir.Direction // all that some fold must be walked in
 	// cardTests holds all that loops over hands can see of a card, or nil if they see the card itself.
 	cardTests []cardTest
 }
@@ -57,11 +60,12 @@ func (c compiler) fused(e *ir.Expr) rolling {
 		}
 		needs |= statement.Needs
 		if to := statement.Args[0]; to.Op == ir.OpBlock {
-			w.addFold(to)
+			w.addFold(statement.Var, to)
 		} else {
 			w.sources[statement.Var] = &source{Expr: to, operands: c.operands(to)}
 		}
 	}
+	w.result = c.scalar(e.Last())
 	w.arrangeStages()
 	w.findCardTests()
 	plain := c.block(e)
@@ -89,7 +93,7 @@ func (w *walk) runOr(plain rolling, useCuts bool) (d *dist.Dist) {
 		// The mistake may lie in a use that is never reached. If listing every roll cannot show that, it stands.
 		defer func() {
 			problem := recover()
-			if stop, ok := problem.(*budget.Stop); ok && stop.Cause == nil && stop.Limit != budget.Time {
+			if stop, ok := problem.(*budget.Stop); ok && !budget.IsAbort(stop) && stop.Cause == nil {
 				panic(mistake)
 			} else if problem != nil {
 				panic(problem)
@@ -118,16 +122,33 @@ func (w *walk) run(useCuts bool) (d *dist.Dist) {
 	if d := w.sumOfDice(); d != nil {
 		return d
 	}
-	for r := (&run{walk: w, usesRow: true}); ; r = (&run{walk: w, usesRow: r.usesRow}) {
+	for _, plan := range w.plans() {
+		if d := w.follow(plan); d != nil {
+			return d
+		}
+	}
+	return nil
+}
+
+// follow returns the block's distribution, or nil if the plan does not lead to it.
+func (w *walk) follow(p plan) (d *dist.Dist) {
+	defer func() {
+		if problem := recover(); problem != nil && problem != (unforeseen{}) {
+			panic(problem)
+		}
+	}()
+	usesRow := true
+	for g := w.newGuesses(); ; {
+		r := &run{walk: w, plan: p, guesses: g, usesRow: usesRow}
 		r.begin()
 		w.m.at = w.block
 		switch verdict := r.ask(); {
 		case verdict == pool.Unfit:
-			return nil
-		case verdict == pool.Sparse:
-			r.usesRow = false
-		case !r.spoiled:
-			return r.mixer.Dist()
+			panic(unfit{})
+		case verdict == pool.Sparse || r.spoiled:
+			g, usesRow = w.newGuesses(), usesRow && verdict != pool.Sparse
+		case !g.next():
+			return g.mixer.Dist()
 		}
 	}
 }
@@ -149,7 +170,7 @@ func (r *run) ask() pool.Verdict {
 			stages[i] = append(stages[i], tapped)
 		}
 	}
-	return pool.Walk(m.meter, stages, r, m.options.Float)
+	return pool.Walk(m.meter, stages, r, r.direction == ir.Upward, m.options.Float)
 }
 
 // load reads a source's operands, if this run has not yet.
@@ -163,7 +184,7 @@ func (w *walk) load(v *ir.Var) *source {
 		panic(unfit{})
 	}
 	if s.Op == ir.OpPool {
-		s.die = m.inEngine(m.draw(&r))
+		s.die = m.inEngine(m.dieOfPool(&r))
 		s.stock = pool.Die(m.meter, s.die, m.size(&r))
 	} else {
 		s.stock = pool.Deck(r.deck)

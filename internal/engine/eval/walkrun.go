@@ -13,10 +13,11 @@ import (
 // run is one attempt at a walk. It is the pool.FaceFold, whose states are the values of the carried variables.
 type run struct {
 	*walk
-	states *value.Table
-	tuple  []value.Value
-	mixer  *dist.Mixer
-	bytes  float64 // of the states
+	plan
+	guesses *guesses
+	states  *value.Table
+	tuple   []value.Value
+	bytes   float64 // of the states
 
 	// One sum is the engine's total. States hold only what of it is no small whole number.
 	usesRow bool
@@ -24,17 +25,18 @@ type run struct {
 	// spoiled is set when a sum has fallen that was taken to rise, so that the walk must be made again.
 	spoiled bool
 
-	stage   *foldStage
-	inTail  bool // the face at hand stands for many
-	changed bool // the folds that are active, or inTail, since the face before
-	deck    pool.Stock
+	stage    *foldStage
+	inTail   bool          // the face at hand stands for many
+	changed  bool          // the folds that are active, or inTail, since the face before
+	lastFace []value.Value // empty at the first
+	deck     pool.Stock
 }
 
 // Gains below this keep a total far from overflowing.
 const largestGain = 1 << 30
 
 func (r *run) begin() {
-	r.states, r.mixer, r.stage = value.NewTable(len(r.carried)), dist.NewMixer(r.m.meter), r.stages[0]
+	r.states, r.stage = value.NewTable(len(r.carried)), r.stages[0]
 	for _, c := range r.carried {
 		*c.slot = value.Value{}
 	}
@@ -42,9 +44,12 @@ func (r *run) begin() {
 		f.start()
 		f.isActive = true
 	}
+	for i, in := range r.inputs {
+		in.begin(r.plan, r.guesses.queue[0][i])
+	}
 	for _, c := range r.carried {
 		// A sum with no thresholds has the most values, so it gains the most from being a row.
-		if r.usesRow && c.isSum && c.slot.Kind() == value.KindNumber && (r.row == nil || r.row.cuts != nil && c.cuts == nil) {
+		if r.usesRow && c.isSum && c.fold.input == nil && c.slot.Kind() == value.KindNumber && (r.row == nil || r.row.cuts != nil && c.cuts == nil) {
 			r.row = c
 		}
 		r.tuple = append(r.tuple, *c.slot)
@@ -53,8 +58,13 @@ func (r *run) begin() {
 }
 
 // Enter implements pool.FaceFold.
-func (r *run) Enter(face value.Value, stage int, isPossible func(*pool.View) bool) bool {
+func (r *run) Enter(faces []value.Value, stage int, isPossible func(*pool.View) bool) bool {
 	if r.stage = r.stages[stage]; stage == 0 {
+		face := faces[0]
+		for _, in := range r.inputs {
+			in.enter(r.direction, r.lastFace, faces)
+		}
+		r.lastFace = faces[:1]
 		r.changed, r.inTail = r.inTail, !face.IsExact()
 		for _, f := range r.folds {
 			isActive := slices.ContainsFunc(f.taps, func(t *tap) bool { return isPossible(t.view) })
@@ -98,13 +108,16 @@ func (r *run) Step(state int32, counts []int) (next, gain int32) {
 	}
 	for i, c := range r.carried {
 		switch r.tuple[i] = *c.slot; {
-		case c.fold.isActive && !r.stage.live.Has(c.Var):
+		case c.fold.isActive && !r.stage.keeps[i]:
 			r.tuple[i] = value.Value{}
 		case c == r.row:
 			r.tuple[i], gain = r.splitGain(*c.slot)
 		case c.cuts != nil && c.cuts.edges != nil:
 			r.tuple[i] = r.simplified(c, before[i])
 		}
+	}
+	if r.foresees && !r.inTail && r.isInDoubt(r.tuple) && !r.isInDoubt(before) {
+		panic(unforeseen{})
 	}
 	i, isNew := r.states.Add(r.tuple)
 	if isNew {
@@ -119,6 +132,16 @@ func (r *run) Step(state int32, counts []int) (next, gain int32) {
 		tooManyStates(r.m.meter, vars, r.states)
 	}
 	return int32(i), gain
+}
+
+// isInDoubt reports whether a state holds anything inexact, apart from the inputs.
+func (r *run) isInDoubt(state []value.Value) bool {
+	for i, c := range r.carried {
+		if !state[i].IsExact() && c.fold.loop != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // weighState counts the memory of a new state, in its table and in the engine's, with the room that those grow into.
@@ -210,13 +233,12 @@ func (r *run) End(state int32, total int64, weight dist.Weight) {
 			*r.row.slot = value.Number(rest.Add(num.Int(total)))
 		}
 	}
-	if len(r.folds) == 1 {
-		r.mixer.AddValue(weight, r.folds[0].result())
-		return
+	if r.guesses.confirm() {
+		for _, f := range r.folds {
+			if f.isShown {
+				*f.slot = f.result()
+			}
+		}
+		r.guesses.mixer.AddValue(weight, r.result())
 	}
-	results := make([]value.Value, len(r.folds))
-	for i, f := range r.folds {
-		results[i] = f.result()
-	}
-	r.mixer.AddValue(weight, value.List(results))
 }

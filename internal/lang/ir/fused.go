@@ -1,5 +1,14 @@
 package ir
 
+// Direction is a set of the orders in which faces can be walked.
+type Direction uint8
+
+// The directions.
+const (
+	Downward Direction = 1 << iota
+	Upward
+)
+
 // Marks are what the passes over pools have found out about a node.
 type Marks struct {
 	Fused        bool // an OpBlock is a walk over pools
@@ -7,6 +16,12 @@ type Marks struct {
 	KeepsFaces   bool // a list must know the faces that its items could have shown
 	IgnoresZeros bool // the loop over an OpFaces comes out the same without the faces that no die shows
 	PerDie       bool // the loop over an OpFaces treats each die as if it were alone, so a tail can serve as one face
+
+	// Faces says in which order the loop over an OpFaces must see them. If it may be either, it sees the highest first.
+	Faces Direction
+	// Settles marks an OpFor that finds one die: walked in such a direction, its first result is its last.
+	// Its Var is true from the face on which it finds the die, and the die is the first thing that it gives.
+	Settles Direction
 }
 
 // The marks of an OpCuts, in its Index.

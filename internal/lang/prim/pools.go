@@ -171,6 +171,9 @@ func faces(e *ir.Expr, args []value.Value) (value.Value, error) {
 		}
 		rows, all = append(rows, value.List(row)), all[alike:]
 	}
+	if e.Faces == ir.Upward {
+		slices.Reverse(rows)
+	}
 	return value.List(rows), nil
 }
 

@@ -63,9 +63,12 @@ func sum(counts []int) int {
 	return total
 }
 
+// CountRolls returns about how many different rolls n dice have. A deck has no more hands of n cards than that.
+func CountRolls(die Stock, n int) float64 { return math.Exp(logChoose(n+len(die.Faces)-1, n)) }
+
 // Rolls calls visit with the items and the weight of every different roll of n dice.
 func Rolls(m *budget.Meter, die Stock, n int, visit func(items []value.Value, weight dist.Weight)) {
-	needPools(m, math.Exp(logChoose(n+len(die.Faces)-1, n)), n)
+	needPools(m, CountRolls(die, n), n)
 	var ways binomials
 	counts, last := make([]int, len(die.Faces)), len(die.Faces)-1
 	var place func(face, left int, weight dist.Weight)

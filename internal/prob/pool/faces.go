@@ -60,10 +60,13 @@ func (w *walker) alignFaces(m *budget.Meter) bool {
 	}
 	kinds := map[kindKey]int32{}
 	for _, g := range w.groups {
-		g.schedule = newSchedule(g.Stock, w.faces, w.float && !g.IsDeck)
+		g.schedule = newSchedule(g.Stock, w.faces, w.upward, w.float && !g.IsDeck)
 		if !g.IsDeck && len(g.lane.groups) > 1 {
 			g.findKinds(kinds)
 		}
+	}
+	if w.upward {
+		slices.Reverse(w.faces)
 	}
 	return true
 }
@@ -83,7 +86,7 @@ func topFace(faces []value.Value, n int) value.Value {
 	return value.Number(num.FromTail(top))
 }
 
-func newSchedule(stock *Stock, faces []value.Value, float bool) *schedule {
+func newSchedule(stock *Stock, faces []value.Value, upward, float bool) *schedule {
 	n := len(faces)
 	s := &schedule{possible: make([]bool, n), weights: make([]dist.Weight, n), rests: make([]dist.Weight, n+1), units: make([]dist.Weight, n+1)}
 	at := n - 1
@@ -92,6 +95,10 @@ func newSchedule(stock *Stock, faces []value.Value, float bool) *schedule {
 			at--
 		}
 		s.possible[at], s.weights[at] = true, s.weights[at].Add(stock.Weights[i])
+	}
+	if upward {
+		slices.Reverse(s.possible)
+		slices.Reverse(s.weights)
 	}
 	for i := n - 1; i >= 0; i-- {
 		if !float {

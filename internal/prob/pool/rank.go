@@ -9,7 +9,7 @@ import (
 // That die is below a face just when fewer than k dice reach the face.
 func Rank(m *budget.Meter, die Stock, n, k int) []dist.Weight {
 	var ways binomials
-	s := newSchedule(&die, die.Faces, true)
+	s := newSchedule(&die, die.Faces, false, true)
 	weights, all := make([]dist.Weight, len(die.Faces)), s.rests[0]
 	var reached, atMost dist.Weight
 	if !all.IsFloat() {

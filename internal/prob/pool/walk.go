@@ -1,6 +1,6 @@
 package pool
 
-// Pools are walked face by face, from high to low. At each face, one source
+// Pools are walked face by face, from either end. At each face, one source
 // after another branches on how many of its remaining dice show it. A position
 // is how many dice each source has left and how many have been placed, from
 // which follows how many of them each view sees.
@@ -29,7 +29,8 @@ type Tap struct {
 type FaceFold interface {
 	Fold
 	// Enter readies a stage. It reports whether its steps may differ from those at the face before.
-	Enter(face value.Value, stage int, isPossible func(*View) bool) (changed bool)
+	// faces starts with the face at hand, and holds those still to come.
+	Enter(faces []value.Value, stage int, isPossible func(*View) bool) (changed bool)
 }
 
 // The parts of a position are found through these. Each holds places in a vector.
@@ -69,6 +70,7 @@ type walker struct {
 	*graph
 	fold      FaceFold
 	float     bool
+	upward    bool
 	faces     []value.Value
 	groups    []*group
 	lanes     []*lane
@@ -79,9 +81,10 @@ type walker struct {
 	scratch   []int
 }
 
-// Walk runs a fold over every roll of the pools that its stages tap.
-func Walk(m *budget.Meter, stages [][]Tap, fold FaceFold, float bool) Verdict {
-	w := &walker{fold: fold, float: float, steps: map[stepKey]*step{}}
+// Walk runs a fold over every roll of the pools that its stages tap. It starts at the highest
+// face, or else upward at the lowest. Then "below" means "still to come" in all that follows.
+func Walk(m *budget.Meter, stages [][]Tap, fold FaceFold, upward, float bool) Verdict {
+	w := &walker{fold: fold, upward: upward, float: float, steps: map[stepKey]*step{}}
 	w.arrange(stages)
 	if !w.alignFaces(m) {
 		return Unfit
@@ -145,6 +148,9 @@ func (w *walker) arrange(stages [][]Tap) {
 		var convert func(v *View) *view
 		convert = func(v *View) *view {
 			converted := &view{skip: v.Skip, keep: v.Keep}
+			if w.upward {
+				converted.skip = v.Size() - v.Skip - v.Keep
+			}
 			for _, s := range v.Sources {
 				// A lane's sources all stand in the same views, so its first speaks for them.
 				if l := lanes[uses[s]]; l.groups[0].Source == s {
@@ -247,7 +253,7 @@ func (w *walker) walkFace(face int) {
 		if groups == nil {
 			groups = []*group{nil}
 		}
-		if w.fold.Enter(w.faces[face], i, isPossible) {
+		if w.fold.Enter(w.faces[face:], i, isPossible) {
 			st.memo.reset()
 		}
 		for j, g := range groups {

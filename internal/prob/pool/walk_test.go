@@ -15,8 +15,8 @@ type adder struct {
 	weights map[int64]uint64
 }
 
-func (a *adder) Enter(face value.Value, _ int, _ func(*View) bool) bool {
-	a.face, _ = face.Int()
+func (a *adder) Enter(faces []value.Value, _ int, _ func(*View) bool) bool {
+	a.face, _ = faces[0].Int()
 	return true
 }
 
@@ -55,7 +55,7 @@ func TestAWalkAgreesWithListingEveryRoll(t *testing.T) {
 		if counted := countHands(m, stock.supply(), n); stock.IsDeck && counted != rolls {
 			t.Fatalf("%v has %v hands of %d, but %v are counted", sides, rolls, n, counted)
 		}
-		if Walk(m, [][]Tap{{{View: view}}}, walked, false) != Done || len(walked.weights) != len(listed.weights) {
+		if Walk(m, [][]Tap{{{View: view}}}, walked, trial%2 == 1, false) != Done || len(walked.weights) != len(listed.weights) {
 			t.Fatalf("trial %d: got %v, want %v", trial, walked.weights, listed.weights)
 		}
 		for a := range listed.weights {

@@ -18,8 +18,11 @@ type fold struct {
 	counts       []*ir.Var  // of each
 	hands        *ir.Expr
 	starts, body []*ir.Expr
-	gain         *ir.Expr // at each face, if the result is a sum
-	isCondition  bool     // the sum is 1 or 0, for true or false
+	gain         *ir.Expr     // at each face, if the result is a sum
+	isCondition  bool         // the sum is 1 or 0, for true or false
+	directions   ir.Direction // all that some part of it must be walked in
+	found        *ir.Var      // and settles are the loop's Var and Settles
+	settles      ir.Direction
 
 	// Code that is written over faces must run for just the faces of its own pools, so it must tap all that the loop does.
 	readsFaces bool
@@ -49,15 +52,44 @@ func (f *fold) total(gain *ir.Expr) *ir.Var {
 	return v
 }
 
+// walksFrom notes that the fold must see the faces in that order.
+func (f *fold) walksFrom(direction ir.Direction) { f.directions |= direction }
+
+// inside returns code of the fold with each of its own uses of the pools as the result of an earlier fold.
+// The code is in terms of the values at the roll, and of variables that change from face to face.
+func (f *fold) inside(e *ir.Expr, changing ir.VarSet) *ir.Expr {
+	if !f.readsSources(e) {
+		return e
+	}
+	outer := f.holds
+	f.holds, f.loops, f.guards = map[*ir.Var]*ir.Expr{}, f.loops+1, f.guards+1
+	defer func() { f.holds, f.loops, f.guards = outer, f.loops-1, f.guards-1 }()
+	for _, v := range changing {
+		f.holds[v] = nil
+	}
+	for _, m := range f.sources {
+		f.holds[m.Var] = f.read(m.Var)
+	}
+	if ir.Annotated(e).Op != ir.OpSeq {
+		return ir.Annotated(f.value(e))
+	}
+	body := f.sequence(f.statements(e.Args, changing)...)
+	for _, v := range changing {
+		f.escape(f.holds[v])
+	}
+	return ir.Annotated(body)
+}
+
 // finish adds the loop to the walk, and returns what reads each of its outputs afterwards. It returns nil if the loop is unsound.
 func (f *fold) finish(outputs ...*ir.Var) (reads []*ir.Expr) {
-	if len(f.taps) > f.fewestTaps || f.hands != nil && len(f.taps) > 0 {
+	if len(f.taps) > f.fewestTaps || f.hands != nil && (len(f.taps) > 0 || f.directions == ir.Upward) || f.directions == ir.Downward|ir.Upward {
 		return nil
 	}
 	loop := f.node(ir.OpFor, nil, f.hands, f.sequence(f.body...))
 	if loop.Vars = []*ir.Var{f.hand}; f.hands == nil {
 		loop.Vars, loop.Args[0] = append([]*ir.Var{f.face}, f.counts...), f.node(ir.OpFaces, nil, f.taps...)
-		loop.Args[0].PerDie = !f.readsFaces
+		loop.Args[0].PerDie, loop.Args[0].Faces = !f.readsFaces, f.directions
+		loop.Var, loop.Settles = f.found, f.settles
 	}
 	var parts []*ir.Expr
 	reads = []*ir.Expr{}
@@ -105,8 +137,11 @@ func (s *scanner) foldValue(e, view *ir.Expr) *ir.Expr {
 		f.onlyIf(occurs, f.set(result, f.node(ir.OpAnd, ir.Bool, f.read(result), st.item)))
 	default:
 		if e.Op == ir.OpIn {
-			sought := s.known(e.Args[0])
-			if sought == nil {
+			sought := s.atRoll(e.Args[0], nil)
+			if sought == nil || sought.Random {
+				return nil
+			}
+			if sought = f.inside(sought, nil); s.readsSources(sought) {
 				return nil
 			}
 			st.item = f.compare(num.Equal, sought, st.item)
@@ -128,115 +163,16 @@ func (f *fold) onlyIf(condition *ir.Expr, statements ...*ir.Expr) {
 	f.body = append(f.body, f.node(ir.OpWhen, nil, condition, f.sequence(statements...), f.sequence()))
 }
 
-// unsorted returns a view without the `sort` and `reverse` around it, and the order that they put it in.
-func unsorted(view *ir.Expr) (*ir.Expr, order) {
-	switch view.Op {
-	case ir.OpReverse:
-		inner, order := unsorted(view.Args[0])
-		return inner, -order
-	case ir.OpSort:
-		inner, _ := unsorted(view.Args[0])
-		return inner, ascending
-	}
-	return view, descending
-}
-
-// cut returns the first k of a static view, in that order.
-func (f *fold) cut(order order, k, view *ir.Expr) *ir.Expr {
-	if order == descending {
-		return f.node(ir.OpHighest, view.Type, k, view)
-	}
-	return f.node(ir.OpLowest, view.Type, k, view)
-}
-
-// onlyDie returns the number on the one die of a static view, as a sum.
-func (f *fold) onlyDie(view *ir.Expr) *ir.Expr {
-	count := f.tap(view)
-	return f.finish(f.total(f.orZero(f.isPositive(count), f.number(ir.OpMul, f.read(f.face), count))))[0]
-}
-
-// checked returns the result, after running code that fails if it does not exist.
-func (at maker) checked(exists, result, failure *ir.Expr) *ir.Expr {
-	check := at.set(at.variable(nil), at.node(ir.OpIf, nil, exists, at.whole(0), failure))
-	return ir.Block(at.Span, []*ir.Expr{check}, result)
-}
-
-func (f *fold) extreme(view *ir.Expr) *ir.Expr {
-	ofNothing := f.number(f.Op, ir.Const(f.Args[0].Span, value.List(nil)))
-	order, pick := descending, ir.OpMax
-	if f.Op == ir.OpSmallest {
-		order, pick = ascending, ir.OpMin
-	}
-	if pool, _ := unsorted(view); f.isStatic(pool, true) {
-		return f.checked(f.isPositive(f.ahead(nil, f.size(fresh(pool)))), f.onlyDie(f.cut(order, f.whole(1), pool)), ofNothing)
-	}
-	st := f.stream(view, true)
-	if st == nil {
-		return nil
-	}
-	best, found := f.carry(ir.Number, f.whole(0)), f.carry(ir.Bool, f.truth(false))
-	item := f.variable(ir.Number)
-	f.onlyIf(f.isPositive(st.count),
-		f.set(item, f.number(ir.OpAdd, st.item, f.whole(0))),
-		f.set(best, f.number(ir.OpIf, f.read(found), f.number(pick, f.read(best), f.read(item)), f.read(item))),
-		f.set(found, f.truth(true)))
-	if reads := f.finish(best, found); reads != nil {
-		return f.number(ir.OpIf, reads[1], reads[0], ofNothing)
-	}
-	return nil
-}
-
-func (f *fold) index(view *ir.Expr) *ir.Expr {
-	place := f.known(f.Args[1])
-	if place == nil {
-		return nil
-	}
-	var item, size *ir.Expr
-	if pool, order := unsorted(view); f.isStatic(pool, false) {
-		size, view = f.ahead(nil, f.size(fresh(pool))), f.only(&rankedDie{pool: pool, order: order, place: place})
-		if f.Type.Is(value.KindNumber) || pool.Type.Items().Is(value.KindNumber) {
-			item = f.onlyDie(view)
-		} else {
-			face := f.carry(f.Type, f.whole(0))
-			f.onlyIf(f.isPositive(f.tap(view)), f.set(face, f.read(f.face)))
-			item = f.finish(face)[0]
-		}
-	} else if item, size = f.countTo(view, f.number(ir.OpMax, ir.Clone(place), f.whole(0))); item == nil {
-		return nil
-	}
-	return f.ifAt(f.Expr, place, size, item)
-}
-
-// ifAt returns the result, after code that fails as an index would if a list of that size has no such place.
-func (f *fold) ifAt(index, place, size, result *ir.Expr) *ir.Expr {
-	place = f.ahead(nil, place)
-	exists := f.node(ir.OpInRange, ir.Bool, ir.Clone(place), f.whole(1), ir.Clone(size), f.whole(1))
-	return f.checked(exists, result, maker{index}.node(ir.OpIndex, index.Type, f.blanks(size), place))
-}
-
-// countTo returns the item that a view has at some place, and how many it has up to there.
-func (f *fold) countTo(view, place *ir.Expr) (item, size *ir.Expr) {
-	st := f.stream(view, false)
-	if st == nil || st.order != descending || f.hands != nil {
-		return nil, nil
-	}
-	latest, passed := f.carry(f.Type, f.whole(0)), f.carry(ir.Number, f.whole(0))
-	f.onlyIf(f.and(f.isPositive(st.count), f.compare(num.Less, f.read(passed), place)),
-		f.set(latest, st.item),
-		f.set(passed, f.number(ir.OpMin, f.number(ir.OpAdd, f.read(passed), ir.Clone(st.count)), ir.Clone(place))))
-	if reads := f.finish(latest, passed); reads != nil {
-		return reads[0], reads[1]
-	}
-	return nil, nil
-}
-
 // foldLoop returns the statements that stand for a loop over a view.
 func (s *scanner) foldLoop(loop, view *ir.Expr, live ir.VarSet) (replacement []*ir.Expr, ok bool) {
 	f, assigned := s.newFold(loop), ir.Assigned(loop)
 	// The loop gets variables of its own, as what moves with it may read the values that the old ones have at the roll.
 	written, twins := ir.Rename(loop.Args[1], assigned)
 	body := s.atRoll(ir.Annotated(written), ir.VarSet(twins).With(loop.Vars...))
-	if body == nil || body.Random || s.isRolled(body) || contains(body, func(e *ir.Expr) bool { return e.Op == ir.OpChoose }) {
+	if body == nil || body.Random || ir.Any(body, func(e *ir.Expr) bool { return e.Op == ir.OpChoose }) {
+		return nil, false
+	}
+	if body = f.inside(body, ir.VarSet(twins).With(loop.Vars...)); s.readsSources(body) {
 		return nil, false
 	}
 	var outputs []*ir.Var
@@ -257,7 +193,7 @@ func (s *scanner) foldLoop(loop, view *ir.Expr, live ir.VarSet) (replacement []*
 			outputs, offsets = append(outputs, twins[i]), append(offsets, isOffset)
 		}
 	}
-	if s.noteLabels(view); !f.runs(loop, s.relabelled(view, false), body) {
+	if s.noteLabels(view); !f.runs(loop, s.relabelled(view, false), body, outputs) {
 		return nil, false
 	}
 	reads := f.finish(outputs...)
@@ -278,24 +214,42 @@ func (s *scanner) foldLoop(loop, view *ir.Expr, live ir.VarSet) (replacement []*
 }
 
 // runs adds a loop's body to the fold: once for each face, or once for each item.
-func (f *fold) runs(loop, view, body *ir.Expr) bool {
+func (f *fold) runs(loop, view, body *ir.Expr, outputs ir.VarSet) bool {
+	isOrderless := all(ir.Assigned(body).Within(body.Free.With(outputs...)), func(v *ir.Var) bool { return v.Type.Is(value.KindNumber) && commutes(body, v) })
 	if view.Op == ir.OpFaces {
 		parts := f.faces(view)
 		if len(parts) != len(loop.Vars) {
 			return false
 		}
+		if !isOrderless {
+			f.walksFrom(ir.Downward)
+		}
 		f.body = append(f.body, substitute(body, loop.Vars, parts).Args...)
 		return true
 	}
 	st := f.stream(view, false)
-	if st == nil || len(loop.Vars) != 1 {
+	if st == nil || len(loop.Vars) != 1 || st.order == 0 && !isOrderless {
 		return false
 	}
-	isOrderless := all(ir.Assigned(body), func(v *ir.Var) bool { return v.Type.Is(value.KindNumber) && ir.OnlyAdds(body, v) })
-	if st.order != descending && !isOrderless {
-		return false
+	if !isOrderless {
+		f.walksFrom(st.order)
 	}
 	each := f.node(ir.OpFor, nil, f.node(ir.OpRange, nil, f.whole(1), ir.Clone(st.count), f.whole(1)), substitute(body, loop.Vars, []*ir.Expr{st.item}))
 	each.Vars, f.body = []*ir.Var{f.variable(ir.Number)}, append(f.body, each)
 	return true
+}
+
+// commutes reports whether a loop's body only adds to v, only raises it or only lowers it, so that the order of the passes is of no account.
+func commutes(body *ir.Expr, v *ir.Var) bool {
+	var ops []ir.Op
+	ir.Walk(body, func(e *ir.Expr) bool {
+		if e.Op == ir.OpAssign && e.Var == v {
+			steps, _ := ir.UpdateSteps(e)
+			for _, step := range steps {
+				ops = append(ops, step.Node.Op)
+			}
+		}
+		return e.Op.IsStatement()
+	})
+	return ir.OnlyAdds(body, v) || ir.Updates(body, v) && len(slices.Compact(ops)) == 1
 }

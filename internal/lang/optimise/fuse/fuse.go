@@ -1,21 +1,22 @@
 // Package fuse rewrites a program so that a pool need not be listed roll by roll.
 //
 //  1. Functions over pools are inlined, and each roll of a pool gets a statement of its own (spread.go).
-//  2. Every use of such a pool becomes a loop over its faces (fold.go, stream.go), and the
-//     loops move up to the roll, where they form one block: a walk (scan.go).
+//  2. Every use of such a pool becomes a fold: a loop over its faces (fold.go, stream.go, ranks.go). The
+//     folds move up to the roll, where they form one block: a walk (scan.go). A use inside another is a fold
+//     of its own, whose result the other reads.
 //  3. Each variable of a walk learns which comparisons are all that is asked of it (cuts.go).
 //
 // A walk is still an ordinary block with an ordinary meaning, so it can be
 // sampled, or run by listing every roll. It is marked as Fused, and it has this form:
 //
 //	source = pool(n, die)            # or draw, or deal; one or more
-//	result = {                       # one or more
+//	result = {                       # one or more; each may read those before it
 //	  variable = start               # any number
 //	  for face, n, … in faces(view, …) { … }    # or: for hand in source
 //	  [variable, …]                  # or the variable, if there is one
 //	}
 //	cuts                             # any number of ir.OpCuts
-//	[result, …]                      # or the result, if there is one
+//	[result, …]                      # those that are read afterwards; or the result, if there is one
 //
 // A pool that has some other use is left as it is.
 package fuse
@@ -62,7 +63,7 @@ func (f *fuser) rewrite(body *ir.Expr) *ir.Expr {
 }
 
 func (f *fuser) mentionsPools(e *ir.Expr) bool {
-	return contains(e, func(e *ir.Expr) bool {
+	return ir.Any(e, func(e *ir.Expr) bool {
 		return e.Op.IsPooled() || (e.Op == ir.OpSort || e.Op == ir.OpAssign) && isListOfRolls(e.Args[0]) ||
 			e.Op == ir.OpCall && (f.returnsPool(e.Def) || slices.ContainsFunc(e.Args, isListOfRolls))
 	})
@@ -87,7 +88,7 @@ func mayInline(def *ir.Def) bool {
 
 // mayRunEarly reports whether e can be evaluated ahead of a condition that guards it. A recursion might not end.
 func mayRunEarly(e *ir.Expr) bool {
-	return !contains(e, func(e *ir.Expr) bool { return e.Def != nil && e.Def.MayRecurse })
+	return !ir.Any(e, func(e *ir.Expr) bool { return e.Def != nil && e.Def.MayRecurse })
 }
 
 // fuseIn fuses the pools in e, in place. live holds the variables that are read after e, if it is a statement.
@@ -137,10 +138,6 @@ func rollsPool(e *ir.Expr) bool {
 		return die.Op != ir.OpRepeat || die.Args[0].Random
 	}
 	return e.Op == ir.OpHand || e.Op == ir.OpDeal
-}
-
-func contains(e *ir.Expr, test func(*ir.Expr) bool) bool {
-	return test(e) || slices.ContainsFunc(e.Args, func(arg *ir.Expr) bool { return contains(arg, test) })
 }
 
 // fresh returns a copy of e that shares none of its own variables with it.

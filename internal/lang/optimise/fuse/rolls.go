@@ -55,7 +55,7 @@ func (s *spreader) pooled(e *ir.Expr) *ir.Expr {
 
 // readsVariable reports whether v is one of the body's own, and not of something copied into it.
 func (s *spreader) readsVariable(v *ir.Var) bool {
-	return contains(s.body, func(e *ir.Expr) bool { return e.Op == ir.OpLocal && e.Var == v })
+	return ir.Any(s.body, func(e *ir.Expr) bool { return e.Op == ir.OpLocal && e.Var == v })
 }
 
 func sortsOperands(e *ir.Expr) bool {

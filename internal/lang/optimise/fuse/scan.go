@@ -72,9 +72,10 @@ func (s *scanner) narrow() int {
 	for size := 0; size < len(needed); {
 		size = len(needed)
 		for _, f := range s.folds {
-			if len(s.sourcesIn(f.code).Within(needed)) > 0 {
-				needed = needed.With(f.code.Free...)
+			if !needed.Has(f.result) && len(f.code.Free.Within(needed).Within(s.sharedBy(f))) == 0 {
+				continue
 			}
+			needed = needed.With(f.code.Free...).With(f.result)
 		}
 		for _, m := range slices.Concat(s.sources, s.rolls) {
 			if needed.Has(m.Var) || m.from == nil {
@@ -94,10 +95,36 @@ func (s *scanner) narrow() int {
 	return len(s.stays) + len(s.unfit)
 }
 
+// sharedBy returns what a fold would rather read within one walk than after another: its sources, and the
+// results that settle. Any other result would have to be guessed, which costs more than to walk its pools first.
+func (s *scanner) sharedBy(f *fold) ir.VarSet {
+	shared := s.sourcesIn(f.code)
+	for _, earlier := range s.folds {
+		if earlier.settles != 0 {
+			shared = shared.With(earlier.result)
+		}
+	}
+	return shared
+}
+
 // assemble puts the walk ahead of the rewritten statements.
 func (s *scanner) assemble(rest []*ir.Expr) []*ir.Expr {
+	if len(rest) == 0 {
+		return nil
+	}
+	// A fold is part of the walk if the statements read it, or another fold that is.
+	outside := ir.Annotated(ir.New(ir.OpSeq, rest[0].Span, nil, rest...)).Free
+	read, folds, shown := outside, []*fold(nil), 0
+	for _, f := range slices.Backward(s.folds) {
+		if read.Has(f.result) {
+			read, folds = read.With(f.code.Free...), slices.Insert(folds, 0, f)
+		}
+		if outside.Has(f.result) {
+			shown++
+		}
+	}
 	overHands := func(f *fold) bool { return f.hands != nil }
-	if len(s.folds) == 0 || slices.ContainsFunc(s.folds, overHands) && (len(s.sources) > 1 || !all(s.folds, overHands)) {
+	if len(folds) == 0 || slices.ContainsFunc(folds, overHands) && (len(s.sources) > 1 || !all(folds, overHands)) {
 		return nil
 	}
 	at := maker{s.sources[0].to}
@@ -111,16 +138,21 @@ func (s *scanner) assemble(rest []*ir.Expr) []*ir.Expr {
 		}
 		inside = append(inside, at.set(m.Var, m.to))
 	}
-	var unpack []*ir.Expr
-	for i, f := range s.folds {
+	var unpack, twins []*ir.Expr
+	var earlier []*ir.Var
+	for _, f := range folds {
 		result := at.deferred(nil)
-		inside, results = append(inside, at.set(result, f.code)), append(results, at.unchecked(result))
-		unpack = append(unpack, at.set(f.result, at.part(at.read(s.results), i, len(s.folds))))
+		inside = append(inside, at.set(result, substitute(f.code, earlier, twins)))
+		earlier, twins = append(earlier, f.result), append(twins, at.read(result))
+		if outside.Has(f.result) {
+			unpack = append(unpack, at.set(f.result, at.part(at.read(s.results), len(results), shown)))
+			results = append(results, at.unchecked(result))
+		}
 	}
 	walk := ir.Block(at.Span, inside, at.pack(results))
 	walk.Fused = true
-	if len(s.folds) == 1 {
-		return slices.Concat(ahead, []*ir.Expr{at.set(s.folds[0].result, walk)}, rest)
+	if shown == 1 {
+		return slices.Concat(ahead, []*ir.Expr{at.set(unpack[0].Var, walk)}, rest)
 	}
 	return slices.Concat(ahead, []*ir.Expr{at.set(s.results, walk)}, unpack, rest)
 }
@@ -167,18 +199,29 @@ func (s *scanner) sourcesIn(e *ir.Expr) (sources ir.VarSet) {
 	return sources
 }
 
-func (s *scanner) isRolled(e *ir.Expr) bool { return len(s.sourcesIn(e)) > 0 }
+func (s *scanner) readsSources(e *ir.Expr) bool { return len(s.sourcesIn(e)) > 0 }
 
-// escape notes that a variable which holds e is read as it is. One that holds a highest die has been given that too.
-func (s *scanner) escape(e *ir.Expr) {
-	if s.topOf(e) == nil {
-		s.escaped = s.escaped.With(s.sourcesIn(e)...)
+// foldOf returns the fold whose result v is, or nil.
+func (s *scanner) foldOf(v *ir.Var) *fold {
+	for _, f := range s.folds {
+		if f.result == v {
+			return f
+		}
 	}
+	return nil
 }
+
+// isRolled reports whether e reads a pool of the walk or the result of a fold, and so is not known ahead of the walk.
+func (s *scanner) isRolled(e *ir.Expr) bool {
+	return e != nil && ir.Any(e, func(e *ir.Expr) bool { return e.Op == ir.OpLocal && (s.source(e.Var) != nil || s.foldOf(e.Var) != nil) })
+}
+
+// escape notes that a variable which holds e is read as it is.
+func (s *scanner) escape(e *ir.Expr) { s.escaped = s.escaped.With(s.sourcesIn(e)...) }
 
 // touches reports whether code in its own place reads a pool of the walk.
 func (s *scanner) touches(e *ir.Expr) bool {
-	return slices.ContainsFunc(e.Free, func(v *ir.Var) bool { return s.isRolled(s.holds[v]) })
+	return slices.ContainsFunc(e.Free, func(v *ir.Var) bool { return s.readsSources(s.holds[v]) })
 }
 
 // atRoll returns e in terms of the values at the roll, or nil if it reads one that is not known there. It leaves own as they are.
@@ -293,14 +336,11 @@ func (s *scanner) assign(e *ir.Expr) []*ir.Expr {
 			return nil
 		}
 	}
-	known := s.known(to)
-	if known == nil && !to.Random {
-		if top := s.atRoll(to, nil); s.topOf(top) != nil {
-			known = top
-		}
+	rewritten := ir.Annotated(e.Map(s.value))
+	held := s.atRoll(rewritten.Args[0], nil)
+	if s.holds[e.Var] = held; to.Random || s.readsSources(held) {
+		s.holds[e.Var] = nil
 	}
-	rewritten := e.Map(s.value)
-	s.holds[e.Var] = known
 	return []*ir.Expr{rewritten}
 }
 
@@ -325,8 +365,7 @@ func (s *scanner) when(e *ir.Expr, live ir.VarSet) *ir.Expr {
 			}
 			either.Args = append(either.Args, held)
 		}
-		isTop := func(e *ir.Expr) bool { return s.topOf(e) != nil }
-		if s.holds[v] = either; slices.Contains(either.Args, nil) || slices.ContainsFunc(either.Args, isTop) || !live.Has(v) {
+		if s.holds[v] = either; slices.Contains(either.Args, nil) || !live.Has(v) {
 			if s.holds[v] = nil; live.Has(v) {
 				s.escape(either.Args[1])
 				s.escape(either.Args[2])
@@ -374,8 +413,11 @@ func (s *scanner) value(e *ir.Expr) *ir.Expr {
 		rewritten := s.statements(e.Args, nil)
 		return ir.Block(e.Span, rewritten[:len(rewritten)-1], rewritten[len(rewritten)-1])
 	}
-	if folded := s.foldDuel(e); folded != nil {
+	if folded := s.foldComparison(e); folded != nil {
 		return folded
+	}
+	if die := s.rankedDie(e); die != nil {
+		return s.foldDie(die)
 	}
 	if lists := listOperands(e); len(lists) == 1 && !passesOn(e) {
 		if view := s.view(lists[0]); view != nil {

@@ -16,13 +16,10 @@ type stream struct {
 	isPool      bool
 }
 
-type order int
+// order is how the items of a list lie along the faces. It is 0 if they are in neither direction.
+type order = ir.Direction
 
-const (
-	unordered  order = 0
-	descending order = 1
-	ascending  order = -1
-)
+func reversed(o order) order { return [...]order{0, ir.Upward, ir.Downward}[o] }
 
 // isStatic reports whether e is a pool that is only joined and cut, so that the engine can count its faces.
 // If loosely is set, a list that is known at the roll counts as well.
@@ -32,7 +29,7 @@ func (s *scanner) isStatic(e *ir.Expr, loosely bool) bool {
 	}
 	switch e.Op {
 	case ir.OpLocal:
-		return !s.isDeal(e)
+		return s.source(e.Var) != nil && !s.isDeal(e)
 	case ir.OpIndex:
 		return s.isDeal(e.Args[0]) && !s.isRolled(e.Args[1])
 	case ir.OpAsPool:
@@ -63,7 +60,7 @@ func (s *scanner) size(e *ir.Expr) *ir.Expr {
 		return nil
 	}
 	switch {
-	case e.Op == ir.OpLocal:
+	case e.Op == ir.OpLocal && s.source(e.Var) != nil:
 		return at.counted(fresh(s.source(e.Var).to.Args[0]))
 	case e.Op == ir.OpIndex && s.isStatic(e, false):
 		return at.counted(fresh(s.source(e.Args[0].Var).to.Args[1]))
@@ -124,35 +121,37 @@ func (f *fold) isFace(st *stream) bool {
 
 // stream adds to the loop what it takes to follow a view. It returns nil if that cannot be done.
 func (f *fold) stream(e *ir.Expr, loosely bool) *stream {
+	isCut := e.Op == ir.OpHighest || e.Op == ir.OpLowest
 	switch {
 	case f.isDeal(e):
 		f.hands = e
-		return &stream{count: f.whole(1), item: f.read(f.hand), order: descending}
+		return &stream{count: f.whole(1), item: f.read(f.hand), order: ir.Downward}
 	case f.isStatic(e, loosely):
-		return &stream{count: f.tap(e), item: f.read(f.face), order: descending, isPool: f.isStatic(e, false)}
+		return &stream{count: f.tap(e), item: f.read(f.face), order: ir.Downward, isPool: f.isStatic(e, false)}
 	case e.Op.IsComprehension():
-		return f.comprehension(f.withTop(e))
+		return f.comprehension(e)
 	case e.Op == ir.OpAdd:
 		return f.join(f.stream(e.Args[0], true), f.stream(e.Args[1], true))
-	case e.Op != ir.OpAsPool && e.Op != ir.OpSort && e.Op != ir.OpReverse && (e.Op != ir.OpHighest || f.isRolled(e.Args[0])):
+	case e.Op != ir.OpAsPool && e.Op != ir.OpSort && e.Op != ir.OpReverse && (!isCut || f.isRolled(e.Args[0])):
 		return nil
 	}
 	inner := f.stream(e.Last(), e.Op != ir.OpReverse)
 	switch {
 	case inner != nil && e.Op == ir.OpReverse:
-		return &stream{count: inner.count, item: inner.item, order: -inner.order}
+		return &stream{count: inner.count, item: inner.item, order: reversed(inner.order)}
 	case inner != nil && !f.isFace(inner) && e.Op == ir.OpAsPool:
 		return &stream{count: inner.count, item: inner.item}
 	case !f.isFace(inner):
 		return nil
 	case e.Op == ir.OpSort:
-		return &stream{count: inner.count, item: inner.item, order: ascending}
-	case e.Op == ir.OpHighest:
+		return &stream{count: inner.count, item: inner.item, order: ir.Upward}
+	case isCut:
+		f.walksFrom(endOf(e.Op))
 		room := f.carry(ir.Number, f.counted(e.Args[0]))
 		inner.count = f.let(f.number(ir.OpMin, ir.Clone(inner.count), f.read(room)))
 		f.body = append(f.body, f.set(room, f.number(ir.OpSub, f.read(room), ir.Clone(inner.count))))
 	}
-	inner.order, inner.isPool = descending, true
+	inner.order, inner.isPool = ir.Downward, true
 	return inner
 }
 
@@ -162,7 +161,7 @@ func (f *fold) join(a, b *stream) *stream {
 	}
 	joined := &stream{count: f.let(f.number(ir.OpAdd, ir.Clone(a.count), ir.Clone(b.count))), item: a.item}
 	if a.isPool || b.isPool {
-		joined.order, joined.isPool = descending, true
+		joined.order, joined.isPool = ir.Downward, true
 	}
 	return joined
 }
@@ -198,17 +197,21 @@ func (f *fold) faces(e *ir.Expr) (parts []*ir.Expr) {
 
 func (f *fold) comprehension(e *ir.Expr) *stream {
 	var parts []*ir.Expr
-	st, present := &stream{count: f.whole(1), order: descending}, f.truth(true)
+	st, present := &stream{count: f.whole(1), order: ir.Downward}, f.truth(true)
 	if list := e.Args[0]; list.Op == ir.OpFaces {
 		parts = f.faces(list)
 	} else if inner := f.stream(list, false); inner != nil {
 		parts, present, st.count, st.order = []*ir.Expr{inner.item}, f.isPositive(inner.count), inner.count, inner.order
 	}
-	if len(parts) != len(e.Vars) || f.isRolled(e.Args[1]) || f.isRolled(e.Args[2]) {
+	if len(parts) != len(e.Vars) {
 		return nil
 	}
-	wanted := f.and(present, substitute(e.Args[1], e.Vars, parts))
-	st.item = substitute(e.Args[2], e.Vars, parts)
+	condition, item := f.inside(e.Args[1], e.Vars), f.inside(e.Args[2], e.Vars)
+	if f.readsSources(condition) || f.readsSources(item) {
+		return nil
+	}
+	wanted := f.and(present, substitute(condition, e.Vars, parts))
+	st.item = substitute(item, e.Vars, parts)
 	if inner := st.item; e.Op == ir.OpEachJoin {
 		// Only a second loop that repeats one item can be followed.
 		if inner.Op != ir.OpEach || !ir.IsTrue(inner.Args[1]) || len(ir.Annotated(inner.Args[2]).Free.Within(inner.Vars)) > 0 || !inner.Args[0].Type.Is(value.KindList) {

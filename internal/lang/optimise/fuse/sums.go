@@ -46,12 +46,23 @@ func (s *scanner) sumIn(t term) *fold {
 	return s.folds[i]
 }
 
+// sourcesBehind returns the sources that a fold reads, itself or through other folds.
+func (s *scanner) sourcesBehind(f *fold) ir.VarSet {
+	sources := s.sourcesIn(f.code)
+	for _, v := range f.code.Free {
+		if earlier := s.foldOf(v); earlier != nil {
+			sources = sources.With(s.sourcesBehind(earlier)...)
+		}
+	}
+	return sources
+}
+
 // mergeSums returns a rewritten sum in which the sums over one pool are one fold, or nil if it has no two such.
 func (s *scanner) mergeSums(e *ir.Expr) *ir.Expr {
 	var statements []*ir.Expr
 	var sums, others []term
 	for _, t := range termsOf(e, ir.OpAdd, &statements) {
-		if f := s.sumIn(t); f != nil && (sums == nil || len(s.sourcesIn(f.code).Within(s.sourcesIn(s.sumIn(sums[0]).code))) > 0) {
+		if f := s.sumIn(t); f != nil && (sums == nil || len(s.sourcesBehind(f).Within(s.sourcesBehind(s.sumIn(sums[0])))) > 0) {
 			sums = append(sums, t)
 		} else {
 			others = append(others, t)
@@ -72,9 +83,13 @@ func (s *scanner) mergeSums(e *ir.Expr) *ir.Expr {
 		merged.starts = append(merged.starts, f.starts[:len(f.starts)-1]...)
 		merged.body = append(merged.body, substitute(f.sequence(f.body[:len(f.body)-1]...), vars, with).Args...)
 		gain = merged.number(t.op, gain, substitute(f.gain, vars, with))
-		s.folds = slices.DeleteFunc(s.folds, func(other *fold) bool { return other == f })
+		merged.walksFrom(f.directions)
 	}
-	sum := merged.finish(merged.total(gain))[0]
+	reads := merged.finish(merged.total(gain))
+	if reads == nil {
+		return nil
+	}
+	sum := reads[0]
 	for _, t := range others {
 		sum = merged.number(t.op, sum, t.Expr)
 	}

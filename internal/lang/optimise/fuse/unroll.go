@@ -71,11 +71,11 @@ func (s *spreader) unroll(each *ir.Expr) *ir.Expr {
 // unrollLoop returns the statements that a loop amounts to, or nil.
 func (s *spreader) unrollLoop(loop *ir.Expr) (statements []*ir.Expr) {
 	body := loop.Args[1]
-	buildsPool := contains(body, func(e *ir.Expr) bool {
+	buildsPool := ir.Any(body, func(e *ir.Expr) bool {
 		return e.Op == ir.OpAssign && e.Args[0].Op == ir.OpAdd && e.Free.Has(e.Var) && rollsPool(e.Args[0].Last())
 	})
 	if !buildsPool && (!s.readsPool(body) || len(body.Free.Within(loop.Vars)) == 0) ||
-		contains(body, func(e *ir.Expr) bool { return e.Op == ir.OpChoose }) {
+		ir.Any(body, func(e *ir.Expr) bool { return e.Op == ir.OpChoose }) {
 		return nil
 	}
 	own := ir.Bound(body).Without(ir.Assigned(body)...).With(loop.Vars...)
