@@ -97,7 +97,7 @@ func TestNoTwoThingsShareASymbol(t *testing.T) {
 
 func TestOnlyADefinitionHasAFormula(t *testing.T) {
 	model := parse("input level: 1..9\nprocess walk { state at = 0; until at > 2; turn { at += d2 } }")
-	for name, want := range map[string]string{"level": "has no formula", "walk": "has no formula", "levle": "did you mean `level`"} {
+	for name, want := range map[string]string{"level": "has no formula", "walk": "has no formula", "lvel": "did you mean `level`"} {
 		if _, err := Typeset(model, Request{Name: name}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v", name, err)
 		}

@@ -146,6 +146,8 @@ func TestWritingIsNeverOverwritten(t *testing.T) {
 		{"a.wiki", "«e1 HP.\n\nYes.\n\n2»", kept},
 		{"a.wiki", "«e1 HP, and at the next level 2»", kept},
 		{"a.wiki", "«e1点回復する。次のレベルでは2»", kept},
+		{"a.wiki", "«e120 (with ring)»", kept},
+		{"a.wiki", "«t\n{|\n|}\n<math>x^2</math>\n»", kept},
 		{"a.wiki", "«e1<ref>Me</ref>»", kept},
 		{"a.wiki", "«t\n{|\n| 1\n|}\nSee below.\n»", kept},
 		{"a.wiki", "«t\n{|\n| 1\n|}\n== Next ==\n{|\n| 2\n|}\n»", kept},

@@ -23,7 +23,7 @@ var (
 	word         = pattern(`\pL+`)
 	commentWord  = pattern(`<!?[-–—]+[\s/\\]*(\pL+)`)
 	htmlTable    = pattern(`(?is)<table\b.*?</table>`)
-	maths        = pattern(`(?is)<math\b.*?</math>|\$\$.*?\$\$`)
+	maths        = []func() *regexp.Regexp{pattern(`(?is)<math\b.*?</math>`), pattern(`(?s)\$\$\s.*?\$\$`)}
 	paragraphEnd = pattern(`\n[ \t>\r]*\n|\r[ \t>]*\r`)
 
 	// tableLines match the lines of a table, and in Markdown its caption too.
@@ -52,7 +52,12 @@ func (p *Page) checkOverwrite(m *Marker, isWords bool) error {
 			return mistyped(within(at[0], at[1]))
 		}
 	}
-	at := references[p.Markup]().FindStringIndex(maths().ReplaceAllStringFunc(old, blank))
+	for _, formula := range maths {
+		if formula().MatchString(m.fresh) {
+			old = formula().ReplaceAllStringFunc(old, blank)
+		}
+	}
+	at := references[p.Markup]().FindStringIndex(old)
 	if at == nil {
 		at = p.findProse(old, m.fresh, isWords)
 	}
@@ -74,7 +79,7 @@ func blank(text string) string { return strings.Repeat(" ", len(text)) }
 // findProse returns the range of what is neither a table, a figure nor a placeholder, or nil.
 func (p *Page) findProse(old, fresh string, isWords bool) []int {
 	lines := strings.ReplaceAll(old, "\r", "\n")
-	rest := htmlTable().ReplaceAllStringFunc(maths().ReplaceAllStringFunc(lines, blank), blank)
+	rest := htmlTable().ReplaceAllStringFunc(lines, blank)
 	if tableLine := tableLines[p.Markup]; tableLine != nil {
 		rest = tableLine().ReplaceAllStringFunc(rest, blank)
 	}
@@ -93,18 +98,21 @@ func (p *Page) findProse(old, fresh string, isWords bool) []int {
 	return []int{start, end}
 }
 
+// figureWords are those of a distribution's summary and of odds.
+const figureWords = " mean to in or more less at least most true false never e "
+
+// isPlaceholder allows only one word beside a number, as more are a remark on it.
 func isPlaceholder(old, fresh string) bool {
 	known := map[string]bool{}
-	for _, w := range word().FindAllString(fresh, -1) {
+	for _, w := range word().FindAllString(fresh+figureWords, -1) {
 		known[w] = true
 	}
 	words, letters := 0, 0
 	for _, w := range word().FindAllString(old, -1) {
 		if !known[w] {
-			known[w] = true
 			words++
 			letters += len(w) // in bytes, since a script that needs no spaces says more in a letter
 		}
 	}
-	return words <= placeholderWords && letters <= placeholderLetters
+	return letters <= placeholderLetters && (words <= 1 || words <= placeholderWords && !strings.ContainsAny(old, "0123456789"))
 }

@@ -95,11 +95,15 @@ func (f *filler) fill(ctx context.Context, m *marker.Marker) error {
 		return err
 	}
 	err = f.putTable(m, &table.Table, format, c.table.Look)
-	for _, note := range table.Notes() {
+	f.note(m, table.Notes()...)
+	return err
+}
+
+func (f *filler) note(m *marker.Marker, notes ...diag.Note) {
+	for _, note := range notes {
 		note.Span = m.Command
 		f.notes = append(f.notes, note)
 	}
-	return err
 }
 
 // formatFor returns the page's own format, or HTML if a Markdown page asks for that.
@@ -123,8 +127,9 @@ func (f *filler) fillAnswer(ctx context.Context, m *marker.Marker, c *command, f
 	}
 	for _, answer := range answers {
 		if answer.Accuracy > num.Bounded || answer.Reason() != "" {
-			f.notes = append(f.notes, diag.Note{Span: m.Command, Message: "this is not exact, but " + answer.Remark(c.Style)})
+			f.note(m, diag.Notef("this is not exact, but %s", answer.Remark(c.Style)))
 		}
+		f.note(m, answer.Notes()...)
 	}
 	first := answers[0]
 	switch {
