@@ -79,7 +79,7 @@ func (r Request) Overview(ctx context.Context) (answers []report.Answer, notes [
 		answers, err = r.Eval(ctx)
 		return answers, nil, err
 	}
-	patience := Patience{Each: budget.StepsIn(overviewTime)}
+	patience := Patience{Each: budget.StepsIn(5 * time.Second)}
 	if r.Limits.Time != 0 {
 		patience.Each = max(budget.StepsIn(r.Limits.Time)/4, 0) // so that it runs out well before the time does
 	}
@@ -109,9 +109,6 @@ func (r Request) Overview(ctx context.Context) (answers []report.Answer, notes [
 	}
 	return answers, notes, err
 }
-
-// overviewTime is about how long an overview works on one result, on a usual machine.
-const overviewTime = 5 * time.Second
 
 // Explain returns the working of the one expression.
 func (r Request) Explain(ctx context.Context) (report.Question, report.Step, error) {

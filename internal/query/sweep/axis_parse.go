@@ -26,6 +26,7 @@ type Scope struct {
 
 // NewScope returns the scope of a query's axes, each written as ParseAxis reads it.
 func NewScope(model *resolve.Model, query Query, axes []string, options eval.Options) (Scope, error) {
+	options.Printed = 0 // the values of an axis must be exact
 	varied := AxisNames(axes)
 	model, err := query.prepare(model, varied)
 	return Scope{model, query.Settings, options, varied}, err

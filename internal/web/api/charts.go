@@ -82,9 +82,11 @@ func (a *asker) curve(args curveArgs) (*curveReply, error) {
 	}
 	args.Points = max(cmp.Or(args.Points, usualPoints), 2)
 	fine := args
-	fine.Points = new(*a).affordablePoints(args)
+	if args.Refine >= 2*args.Points {
+		fine.Points = a.affordablePoints(args)
+	}
 	if fine.Points >= 2*args.Points {
-		out, err := new(*a).curveOnce(fine)
+		out, err := a.curveOnce(fine)
 		if err == nil || budget.IsAbort(err) { // any other failure may lie between the coarser points
 			return out, err
 		}
@@ -92,17 +94,13 @@ func (a *asker) curve(args curveArgs) (*curveReply, error) {
 	return a.curveOnce(args)
 }
 
-// affordablePoints returns how many points each axis can have for about a second's work, or 0 if it cannot tell.
+// affordablePoints returns how many points each axis can have for the work that a reader will wait for, or 0 if it cannot tell.
 func (a *asker) affordablePoints(args curveArgs) int64 {
-	over, err := a.SpreadOver(a.ctx, args.Axes, args.Points)
-	if err != nil || args.Refine < 2*args.Points {
-		return 0
-	}
-	table, err := a.tableAlong(args.Result, over.Axes)
+	table, _, err := a.tableAlong(args)
 	if err != nil {
 		return 0
 	}
-	growth := math.Pow(table.Affordable(a.ctx, budget.StepsIn(time.Second)), 1/float64(len(args.Axes)))
+	growth := math.Pow(table.Affordable(a.ctx, budget.StepsIn(400*time.Millisecond)), 1/float64(len(args.Axes)))
 	return int64(min(growth*float64(args.Points), float64(args.Refine)))
 }
 
@@ -111,11 +109,11 @@ func (a *asker) curveOnce(args curveArgs) (*curveReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	over, err := a.SpreadOver(a.ctx, args.Axes, args.Points)
+	table, over, err := a.tableAlong(args)
 	if err != nil {
 		return nil, err
 	}
-	figures, notes, err := a.figuresAlong(args.Result, over.Axes)
+	figures, err := table.Figures()
 	if err != nil {
 		return nil, err
 	}
@@ -123,39 +121,35 @@ func (a *asker) curveOnce(args curveArgs) (*curveReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	if plot, isCurve := drawn.(*chart.Plot); isCurve {
-		if args.Other != nil {
-			err = a.addOtherCurve(plot, args, over.Axes)
-		} else {
-			plot.Here = new(here.Float64())
-		}
+	if plot, isCurve := drawn.(*chart.Plot); isCurve && args.Other != nil {
+		err = a.addOtherCurve(plot, args, over)
+	} else if isCurve {
+		plot.Here = new(here.Float64())
 	}
-	return &curveReply{pictureOf(drawn, args.Width), over.Values, notes}, err
+	return &curveReply{pictureOf(drawn, args.Width), over.Values, wording.Notes(table.Notes())}, err
 }
 
-// tableAlong puts the first of two axes across, as it is on a curve.
-func (a *asker) tableAlong(result string, axes []string) (*sweep.Table, error) {
-	last := len(axes) - 1
-	return a.sweep([]string{result}, sweep.Layout{Rows: axes[last:], Columns: axes[:last]}, write.People, true)
-}
-
-func (a *asker) figuresAlong(result string, axes []string) (*chart.Grid, []string, error) {
-	table, err := a.tableAlong(result, axes)
+// tableAlong puts the first of two axes across, as it is on a curve. The request keeps its settings.
+func (a asker) tableAlong(args curveArgs) (*sweep.Table, query.Spread, error) {
+	over, err := a.SpreadOver(a.ctx, args.Axes, args.Points)
 	if err != nil {
-		return nil, nil, err
+		return nil, over, err
 	}
-	figures, err := table.Figures()
-	return figures, wording.Notes(table.Notes()), err
+	last := len(over.Axes) - 1
+	table, err := a.sweep([]string{args.Result}, sweep.Layout{Rows: over.Axes[last:], Columns: over.Axes[:last]}, write.People, true)
+	return table, over, err
 }
 
-func (a *asker) addOtherCurve(plot *chart.Plot, args curveArgs, axes []string) (err error) {
+func (a asker) addOtherCurve(plot *chart.Plot, args curveArgs, over query.Spread) (err error) {
 	if a.Settings, err = query.PlainSettings(a.Model, args.Other); err != nil {
 		return err
 	}
-	if _, err = a.SpreadOver(a.ctx, axes, args.Points); err != nil {
+	args.Axes = over.Axes
+	table, _, err := a.tableAlong(args)
+	if err != nil {
 		return err
 	}
-	figures, _, err := a.figuresAlong(args.Result, axes)
+	figures, err := table.Figures()
 	if err != nil {
 		return err
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/savant/savant/internal/table/write"
 )
 
-// quick is the patience of a request that the reader's typing waits for.
-var quick = query.Patience{Each: budget.StepsIn(time.Second / 5), All: budget.StepsIn(time.Second)}
+// quick is the patience of a request that the reader's typing waits for. WebAssembly takes several times as long over it.
+var quick = query.Patience{Each: budget.StepsIn(50 * time.Millisecond), All: budget.StepsIn(250 * time.Millisecond)}
 
 type resultsArgs struct {
 	Results []string
