@@ -123,7 +123,7 @@ func TestOnlyQueryStartsTheEngine(t *testing.T) {
 
 // The front ends word remedies for their own readers, so nothing below them may speak of the command line.
 func TestOnlyFrontEndsNameFlags(t *testing.T) {
-	frontEnds := regexp.MustCompile(`^(cmd|bench|examples|internal/(cli|testenv|web/wasm|publish/sync|query/audit))/`)
+	frontEnds := regexp.MustCompile(`^(cmd|bench|examples|internal/(cli|testenv|web/wasm|publish/sync))/`)
 	flag := regexp.MustCompile("(^|[ (`'])(--[a-z]{2}|-m\\b)|`savant [a-z]")
 	for _, path := range projectFiles(t, ".go") {
 		if strings.HasSuffix(path, "_test.go") || frontEnds.MatchString(path) {

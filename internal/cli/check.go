@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/savant/savant/internal/base/diag"
-	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/audit"
 	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/table/read"
@@ -32,7 +32,7 @@ FILE is wikitext, HTML, Markdown, BBCode, plain text, CSV, TSV, JSON or xlsx, or
 NAME=VALUE sets an input that the tables do not give.
 
 The exit status is 1 if a cell is wrong or in doubt, or if nothing could be checked.
-With --strict, it is also 1 if anything is skipped.`,
+With --strict, it is also 1 if the page has a column or a table that the model says nothing about.`,
 		Example: `  savant check -m crawl/spells-0.16 page.wiki
   savant check -m adventurequest/guest visia.csv --map 'Stat bonus=stat_pct'
   savant check -m cleric.savant guide.md intelligence=32 --fix`,
@@ -50,9 +50,9 @@ With --strict, it is also 1 if anything is skipped.`,
 }
 
 func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
-	query := sweep.ParseQuery(args)
+	asked := sweep.ParseQuery(args)
 	path := "-"
-	switch files := query.Expressions; {
+	switch files := asked.Expressions; {
 	case f.model == "":
 		return mistake("there is no model to check against").WithHint("name one with -m; `savant list` shows the built-in ones")
 	case len(files) > 1:
@@ -71,19 +71,19 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	request := audit.Request{Reading: a.limited(f.reading), Maps: f.maps, Settings: query.Settings}
+	request := audit.Request{Reading: a.limited(f.reading), Maps: f.maps}
 	if request.Name, request.Data, err = a.readInput(path); err != nil {
 		return err
 	}
-	request.Engine = a.startWork(&f.engine, f.style)
-	found, err := audit.Check(ctx, model, request)
+	question := a.request(&f.engine, model, asked)
+	found, err := question.Check(ctx, request)
 	if err != nil {
 		return err
 	}
 	if f.fix {
-		return a.fix(ctx, f, path, model, request, found)
+		return a.fix(ctx, f, path, question, request, found)
 	}
-	if err := a.present(ctx, &f.output, append([]string{path}, model.Files...), checkView(found, nil)); err != nil {
+	if err := a.present(ctx, &f.output, append([]string{path}, model.Files...), checkView(found, nil, a.word)); err != nil {
 		return err
 	}
 	return a.checkStatus(f, found)
@@ -107,8 +107,8 @@ func (a *app) checkStatus(f *checkFlags, found *audit.Report) error {
 }
 
 // fix shows the report and the changes before it writes. When the page goes to standard output, they go to standard error.
-func (a *app) fix(ctx context.Context, f *checkFlags, path string, model *resolve.Model, request audit.Request, found *audit.Report) error {
-	fix, err := audit.Mend(ctx, model, request, found)
+func (a *app) fix(ctx context.Context, f *checkFlags, path string, question query.Request, request audit.Request, found *audit.Report) error {
+	fix, err := question.Mend(ctx, request, found)
 	target, shown := path, a.stdout
 	if f.output.path != "" {
 		target, f.output.path = f.output.path, ""
@@ -116,7 +116,7 @@ func (a *app) fix(ctx context.Context, f *checkFlags, path string, model *resolv
 	if target == "-" && !f.dryRun {
 		shown = a.stderr
 	}
-	if failure := checkView(found, fix).write(shown, shown.palette, &f.output); failure != nil {
+	if failure := checkView(found, fix, a.word).write(shown, shown.palette, &f.output); failure != nil {
 		return failure
 	}
 	switch {
@@ -127,7 +127,7 @@ func (a *app) fix(ctx context.Context, f *checkFlags, path string, model *resolv
 	case target == "-":
 		_, err = a.stdout.Write(fix.Data)
 	case fix.Cells > 0 || target != path:
-		err = cmp.Or(a.refuseSource(target, model.Files), refuseChanged(path, request.Data), refuseForeign(target, ownCopyOf(request.Data)))
+		err = cmp.Or(a.refuseSource(target, question.Model.Files), refuseChanged(path, request.Data), refuseForeign(target, ownCopyOf(request.Data)))
 		if err == nil {
 			err = saveFile(ctx, target, fix.Data)
 		}

@@ -8,20 +8,42 @@ import (
 	"github.com/savant/savant/internal/query/audit"
 )
 
-func checkView(found *audit.Report, fix *audit.Fix) view {
+// checkJSON is a report with its notes in the terminal's words.
+type checkJSON struct {
+	*audit.Report
+	Skipped []skipJSON         `json:"skipped"`
+	Tables  []checkedTableJSON `json:"tables"`
+	Changes []audit.LineChange `json:"changes,omitzero"`
+}
+
+type skipJSON struct {
+	audit.Skip
+	Reason string `json:"reason"`
+}
+
+type checkedTableJSON struct {
+	*audit.Table
+	Notes []string `json:"notes,omitempty"`
+}
+
+func checkView(found *audit.Report, fix *audit.Fix, wording diag.Wording) view {
 	return view{
 		json: func() any {
-			if fix == nil {
-				return found
+			out := checkJSON{Report: found, Skipped: []skipJSON{}, Tables: []checkedTableJSON{}}
+			for _, s := range found.Skipped {
+				out.Skipped = append(out.Skipped, skipJSON{s, s.Reason.Words(wording)})
 			}
-			return struct {
-				*audit.Report
-				Changes []audit.LineChange `json:"changes"`
-			}{found, fix.Lines}
+			for _, table := range found.Tables {
+				out.Tables = append(out.Tables, checkedTableJSON{table, wording.Notes(table.Notes)})
+			}
+			if fix != nil {
+				out.Changes = fix.Lines
+			}
+			return out
 		},
 		text: func(p *printer) {
 			for _, table := range found.Tables {
-				printCheckedTable(p, found, table)
+				printCheckedTable(p, found, table, wording)
 			}
 			printCheckSummary(p, found)
 			if fix != nil {
@@ -31,14 +53,14 @@ func checkView(found *audit.Report, fix *audit.Fix) view {
 	}
 }
 
-func printCheckedTable(p *printer, found *audit.Report, table *audit.Table) {
+func printCheckedTable(p *printer, found *audit.Report, table *audit.Table, wording diag.Wording) {
 	wrong, skips := found.Of(table)
 	title := fmt.Sprintf("Table %d, line %d", table.Number, table.Line)
 	if sheet := table.Start.File.Name; sheet != found.File {
 		title = fmt.Sprintf("Table %d, row %d of %s", table.Number, table.Line, printable(sheet))
 	}
 	if len(table.Matches) == 0 && len(skips) == 1 && skips[0].Column == "" && !skips[0].Doubtful {
-		p.line("%s", p.dim(title+": skipped, as "+printable(skips[0].Reason)))
+		p.line("%s", p.dim(title+": skipped, as "+printable(skips[0].Reason.Words(wording))))
 		p.gap()
 		return
 	}
@@ -56,11 +78,11 @@ func printCheckedTable(p *printer, found *audit.Report, table *audit.Table) {
 	if len(table.Assumed) > 0 {
 		p.line("  at their defaults: %s", diag.Join(table.Assumed, "and"))
 	}
-	for _, note := range table.Notes {
+	for _, note := range wording.Notes(table.Notes) {
 		p.line("  note: %s", printable(note))
 	}
 	for _, s := range skips {
-		printSkip(p, s)
+		printSkip(p, s, wording)
 	}
 	for _, w := range wrong {
 		printWrong(p, w)
@@ -68,7 +90,7 @@ func printCheckedTable(p *printer, found *audit.Report, table *audit.Table) {
 	p.gap()
 }
 
-func printSkip(p *printer, s audit.Skip) {
+func printSkip(p *printer, s audit.Skip, wording diag.Wording) {
 	verb, what := "skipped", fmt.Sprintf("line %d", s.Line)
 	if s.Doubtful {
 		verb = p.bad("in doubt")
@@ -78,7 +100,7 @@ func printSkip(p *printer, s audit.Skip) {
 	} else if s.Cells > 1 {
 		what = fmt.Sprintf("%d cells of %q, from line %d", s.Cells, s.Column, s.Line)
 	}
-	p.line("  %s: %s: %s", verb, what, printable(s.Reason))
+	p.line("  %s: %s: %s", verb, what, printable(s.Reason.Words(wording)))
 }
 
 func printWrong(p *printer, w audit.Wrong) {

@@ -58,14 +58,13 @@ func (a *app) wikiCheck(ctx context.Context, f *wikiCheckFlags, args []string) e
 		return err
 	}
 	f.reading.ReadAs = "page"
-	found, err := audit.Check(ctx, model, audit.Request{
-		Name: page.Title, Data: []byte(page.Text), Reading: a.limited(f.reading),
-		Maps: f.maps, Settings: query.Settings, Engine: a.startWork(&f.engine, f.style),
+	found, err := a.request(&f.engine, model, query).Check(ctx, audit.Request{
+		Name: page.Title, Data: []byte(page.Text), Reading: a.limited(f.reading), Maps: f.maps,
 	})
 	if err != nil {
 		return err
 	}
-	if err := a.present(ctx, &f.output, model.Files, checkView(found, nil)); err != nil {
+	if err := a.present(ctx, &f.output, model.Files, checkView(found, nil, a.word)); err != nil {
 		return err
 	}
 	if !f.expand && !found.Passed() && strings.Contains(page.Text, "{{") {

@@ -1,9 +1,11 @@
 // Package audit checks the tables of a published page against a model.
 //
 // For each table it lists what the headers may mean (survey.go), picks the
-// meaning that the figures bear out (plan.go), judges every cell at its
+// meanings with the highest score (score.go, plan.go), judges every cell at its
 // published precision (package judge), and decides whether an input or a result
-// is to blame (block.go). It touches neither the terminal nor the file system.
+// is to blame (blame.go). A figure that may be the model's is right, wrong or in
+// doubt (doubt.go), and is never passed over. The package touches neither the
+// terminal nor the file system.
 package audit
 
 import (
@@ -11,6 +13,7 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/resolve"
@@ -30,31 +33,34 @@ type Request struct {
 type auditor struct {
 	*vocabulary
 	engine     eval.Options
+	meter      *budget.Meter // of the whole check
 	probes     map[string]*probe
+	refusal    error // of the latest exact answer that passed a limit
 	report     *Report
-	statements func() []statement
+	statements func() map[*term][]statement
 }
 
 // Published figures seldom have more digits than this.
 const digitsWanted = 40
 
+// The meter is told of this much work for each cell that is judged, and for each block. It only has to look at the clock now and then.
+const (
+	cellSteps  = 100
+	blockSteps = 100_000
+)
+
 // Check compares every table of a page with the model. A page with no table gives a report that has checked nothing.
-func Check(ctx context.Context, model *resolve.Model, request Request) (*Report, error) {
-	model, err := model.WithData(request.Settings)
-	if err == nil {
-		model = model.WithParameters(mappedTo(request.Maps))
-		_, err = model.Compile(resolve.Request{Set: request.Settings})
-	}
+// The limit on time is for the whole page, and passing it is an error.
+func Check(ctx context.Context, model *resolve.Model, request Request) (_ *Report, err error) {
+	defer catchStop(&err)
+	meter := budget.NewMeter(ctx, budget.Limits{Time: request.Engine.Limits.Time}, nil)
+	meter.Spend(blockSteps)
+	words, err := newVocabulary(model, request.Settings, request.Maps)
 	if err != nil {
 		return nil, err
 	}
-	a := &auditor{vocabulary: newVocabulary(model, request.Settings), engine: request.Engine, probes: map[string]*probe{}, report: newReport(request.Name)}
+	a := &auditor{vocabulary: words, engine: request.Engine, meter: meter, probes: map[string]*probe{}, report: newReport(request.Name)}
 	a.engine.Digits = max(a.engine.Digits, digitsWanted)
-	for _, text := range request.Maps {
-		if err := a.addMap(text); err != nil {
-			return nil, err
-		}
-	}
 	request.Reading.Known = a.knows
 	page, err := read.Read(request.Name, request.Data, request.Reading)
 	if errors.Is(err, read.ErrNoTable) {
@@ -64,29 +70,43 @@ func Check(ctx context.Context, model *resolve.Model, request Request) (*Report,
 	if err != nil {
 		return nil, err
 	}
+	return a.report, a.checkPage(page, request.Reading)
+}
+
+func (a *auditor) checkPage(page *read.Page, options read.Options) error {
 	a.report.page = page
-	a.statements = sync.OnceValue(func() []statement { return a.statementsIn(page) })
+	a.statements = sync.OnceValue(func() map[*term][]statement { return a.statementsIn(page) })
 	var headers []string
 	for i, table := range page.Tables {
-		chosen := request.Reading.Table
-		if chosen != 0 && chosen != i+1 {
+		if options.Table != 0 && options.Table != i+1 {
 			continue
 		}
-		if table.Doubt != nil && (chosen != 0 || len(page.Tables) == 1) {
-			return nil, table.Doubt
+		if table.Doubt != nil && (options.Table != 0 || len(page.Tables) == 1) {
+			return table.Doubt
 		}
-		plans := a.plansFor(ctx, table, request.Reading)
-		a.checkTable(ctx, i+1, table, plans)
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
+		plans := a.layoutOf(table, options)
+		a.checkTable(i+1, table, plans)
 		for _, p := range plans {
 			headers = append(headers, p.headings...)
 		}
 	}
 	a.report.finish()
-	if err := a.refusal(); err != nil && a.report.Checked == 0 {
-		return nil, err
+	if a.refusal != nil && a.report.Checked == 0 {
+		return a.refusal
 	}
-	return a.report, a.unusedMap(headers)
+	return a.unusedMap(headers)
+}
+
+// catchStop, when deferred, turns the panic by which a meter ends a check into its error.
+func catchStop(err *error) {
+	switch stop := recover().(type) {
+	case nil:
+	case *budget.Stop:
+		*err = stop.Cause
+		if stop.Cause == nil {
+			*err = (&diag.Error{Message: stop.Message, Cause: stop}).WithRemedy(diag.Raise(stop.Limit))
+		}
+	default:
+		panic(stop)
+	}
 }

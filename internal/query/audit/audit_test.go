@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/table/numeral"
 	"github.com/savant/savant/internal/table/read"
@@ -70,6 +71,11 @@ func wrongLines(report *Report) (lines []int) {
 	return lines
 }
 
+// showValues shows the mappings that a remedy offers.
+func showValues(r diag.Remedy) string {
+	return strings.Join(append([]string{r.Text}, r.Values...), ": ")
+}
+
 func summary(report *Report) string {
 	var lines []string
 	for _, table := range report.Tables {
@@ -81,14 +87,14 @@ func summary(report *Report) string {
 			lines = append(lines, strings.Join(matches, "; "))
 		}
 		for _, note := range table.Notes {
-			lines = append(lines, "note: "+note)
+			lines = append(lines, "note: "+note.Words(showValues))
 		}
 	}
 	for _, w := range report.Wrong {
 		lines = append(lines, fmt.Sprintf("line %d: %s should be %s (%s)", w.Line, w.Published, w.Expected, w.Cause))
 	}
 	for _, s := range report.Skipped {
-		lines = append(lines, fmt.Sprintf("%s line %d: %s", map[bool]string{false: "skipped", true: "in doubt"}[s.Doubtful], s.Line, s.Reason))
+		lines = append(lines, fmt.Sprintf("%s line %d: %s", map[bool]string{false: "skipped", true: "in doubt"}[s.Doubtful], s.Line, s.Reason.Words(showValues)))
 	}
 	return strings.Join(append(lines, fmt.Sprint(report.Checked, " checked")), "\n")
 }
@@ -122,6 +128,9 @@ func plantTypo(t *testing.T, model *resolve.Model, request Request, cell read.Ce
 	request.Data[at] = '1' + (request.Data[at]-'0'+3)%9
 	report := mustCheck(t, model, request)
 	line, _ := cell.Span.Position()
+	if len(report.Wrong) == 0 && report.InDoubt() {
+		return
+	}
 	if len(report.Wrong) == 0 || report.Wrong[0].Line != line || report.Wrong[len(report.Wrong)-1].Line != line {
 		t.Errorf("%s: typo in %q on line %d:\n%s", request.Name, cell.Text, line, summary(report))
 		return

@@ -25,6 +25,7 @@ type axis struct {
 	parts      []part // blank where it gives no value
 	options    []binding
 	hasBlanks  bool
+	isCaption  bool  // a title too short to be about anything but the table
 	lastFilled []int // for each row, the nearest at or above it that is not blank
 }
 
@@ -97,9 +98,9 @@ func (a *axis) waysToRead(b binding, sample []part) (ways []binding) {
 	scales, ends := []num.Num{one}, []int{0}
 	switch hasSign := slices.ContainsFunc(sample, func(p part) bool { return strings.Contains(p.text(), "%") }); {
 	case hasSign && b.term.inPercent:
-		scales = []num.Num{num.Int(100), one}
+		scales = []num.Num{hundred, one}
 	case hasSign:
-		scales = append(scales, num.Int(100))
+		scales = append(scales, hundred)
 	case slices.Contains(phrase.Of(a.heading), "percent") && !b.term.inPercent:
 		scales = []num.Num{num.Frac(1, 100), one}
 	}
@@ -124,8 +125,7 @@ func spread[T any](items []T, n int) []T {
 	return picked
 }
 
-// cannotRead reports whether the key's cell for a place gives no value of its input.
-func (k key) cannotRead(at place) bool {
-	_, problem := k.read(k.parts[k.index(at)])
-	return problem != ""
-}
+func (k key) partAt(at place) part { return k.parts[k.index(at)] }
+
+// isIn reports whether the axis is the column of a series.
+func (a *axis) isIn(one *series) bool { return a.direction == down && a.column == one.columns[0] }

@@ -24,13 +24,13 @@ type binding struct {
 	certainty certainty
 	scale     num.Num // the model's value for a written 1
 	fillsDown bool    // a blank repeats the cell above, rather than leaving the default
-	isProved  bool    // the figures of some series vouch for it
 	isUnfit   bool    // none of the cells suits the term
 	stepEnd   int     // 1 or 2 to read "4 → 5" as its first or its second value
 	isOutcome bool    // the values are outcomes of a random term
 }
 
-func (b binding) isSure() bool { return isCertain(b) || b.isProved }
+// namesInput reports whether a name says that the axis gives an input.
+func (b binding) namesInput() bool { return b.certainty >= byName && b.term.domain != nil }
 
 // A cell such as "1-500" stands for at most this many values.
 const mostValues = 1000

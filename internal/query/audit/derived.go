@@ -1,13 +1,13 @@
 package audit
 
-// Tables often hold figures that a model implies without naming them: the gain
-// from one level to the next, a running total, the span up to the next level, the chance of failure, or the least input that gives
-// some result. Like any weak match, these stand only if the figures agree.
+// Tables often hold figures that a model implies without naming them: the gain from
+// one level to the next, a running total, the span up to the next level, the chance
+// of failure, or the least input that gives some result. Each is written in the language.
 
 import (
-	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
@@ -15,63 +15,73 @@ import (
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/query/audit/judge"
 	"github.com/savant/savant/internal/query/audit/phrase"
-	"github.com/savant/savant/internal/table/chars"
 )
 
-// derivations are written in a result, an input, its step and its least value. Each has words that speak for it in a header.
+// In the form of a derivation, X is the result, and ‹ › encloses each figure of it that the page may have rounded.
+// INPUT is the input that the table runs through, STEP its step, and FIRST its least value.
 var derivations = []struct {
-	form, words string
-	ofChance    bool
-	looks       int // -1 or 1 if it looks at the value before or after
+	form     string
+	words    phrase.Words // that speak for it in a header
+	ofChance bool         // it needs a chance, and one of the words
+	looks    int          // -1 or 1 if it looks at the value before or after
 }{
-	{form: "%[1]s - %[1]s(%[2]s = %[2]s - %[3]s)", words: "diff difference gain increase previous", looks: -1},
-	{form: "%[1]s(%[2]s = %[2]s + %[3]s) - %[1]s", words: "next diff difference", looks: 1},
-	{form: "sum([%[1]s(%[2]s = each) for each in %[4]s..%[2]s step %[3]s])", words: "total cumulative"},
-	{form: "sum([%[1]s(%[2]s = each) for each in %[4]s..%[2]s - %[3]s step %[3]s])", words: "total cumulative"},
-	{form: "[%[1]s, %[1]s(%[2]s = %[2]s + %[3]s) - 1]", words: "range", looks: 1},
-	{form: "1 - %[1]s", words: "fail failure miss", ofChance: true},
-	{form: "1 / %[1]s", words: "attempt kill", ofChance: true},
+	{form: "‹X› - ‹X(INPUT = INPUT - STEP)›", words: phrase.Of("diff difference gain increase previous"), looks: -1},
+	{form: "‹X(INPUT = INPUT + STEP)› - ‹X›", words: phrase.Of("next diff difference"), looks: 1},
+	{form: "sum([‹X(INPUT = each)› for each in FIRST..INPUT step STEP])", words: phrase.Of("total cumulative")},
+	{form: "sum([‹X(INPUT = each)› for each in FIRST..INPUT - STEP step STEP])", words: phrase.Of("total cumulative")},
+	{form: "[‹X›, ‹X(INPUT = INPUT + STEP)› - 1]", words: phrase.Of("range"), looks: 1},
+	{form: "1 - ‹X›", words: phrase.Of("fail failure miss"), ofChance: true},
+	{form: "1 / ‹X›", words: phrase.Of("attempt kill 1"), ofChance: true},
 }
 
 // derived lists what follows from the results that a series resembles or stands after.
-func (p *plan) derived(one *series) []candidate {
-	var bases []*term
+func (p *plan) derived(one *series) (found []candidate) {
 	for _, c := range one.candidates[:min(len(one.candidates), 2)] {
-		bases = append(bases, c.term)
+		found = append(found, p.derivedFrom(c.term, one, false)...)
 	}
 	for _, r := range slices.Backward(p.readings) {
 		if r.term.isName && r.columns[0] < one.columns[0] {
-			bases = append(bases, r.term)
-			break
-		}
-	}
-	var found []candidate
-	for _, base := range slices.Compact(bases) {
-		for _, k := range p.keys {
-			if domain := k.term.domain; base.isName && !base.isRolled && k.isSure() && domain != nil && domain.Kind == ir.DomainRange && base.uses[k.term.expression] {
-				found = append(found, p.derivedFrom(base, k.term, phrase.Of(one.heading))...)
-			}
+			return append(found, p.derivedFrom(r.term, one, true)...)
 		}
 	}
 	return found
 }
 
-func (v *vocabulary) derivedFrom(base, input *term, heading phrase.Words) (found []candidate) {
-	for _, d := range derivations {
-		if d.ofChance && !base.isShare && !base.isOdds {
+func (p *plan) derivedFrom(base *term, one *series, isAfterthought bool) (found []candidate) {
+	heading := phrase.Of(one.heading)
+	for _, k := range p.keys {
+		domain := k.term.domain
+		isSure := k.certainty > byFigures || p.isUsed(k)
+		if !base.isName || base.isRolled || !isSure || domain == nil || domain.Kind != ir.DomainRange || !k.decides(base) {
 			continue
 		}
-		c := candidate{term: v.expression(fmt.Sprintf(d.form, base.expression, input.expression, input.domain.Step, input.domain.Lo)), isDerived: true}
-		if slices.ContainsFunc(heading, func(word string) bool { return chars.IsOneOf(word, d.words) }) {
-			c.certainty = byWords
+		write := func(form, opening, closing string) *term {
+			return p.expression(strings.NewReplacer(
+				"X", base.expression, "INPUT", k.term.expression, "STEP", domain.Step.String(), "FIRST", domain.Lo.String(), "‹", opening, "›", closing,
+			).Replace(form))
 		}
-		if d.looks < 0 {
-			c.edge = &edge{input, input.domain.Lo}
-		} else if d.looks > 0 {
-			c.edge = &edge{input, input.domain.Hi}
-		}
-		if c.term != nil {
-			c.term.uses[input.expression] = true
+		for _, d := range derivations {
+			c := candidate{isAfterthought: isAfterthought}
+			if heading.Meets(d.words) && !slices.ContainsFunc(base.spellings, d.words.Meets) {
+				c.certainty = byWords
+			}
+			if d.ofChance && (c.certainty == byFigures || !base.isShare) {
+				continue
+			}
+			c.term = write(d.form, "", "")
+			if c.term == nil {
+				continue
+			}
+			c.term.uses[k.term.expression] = true
+			if !strings.Contains(d.form, "/") {
+				c.term.measure = base.measure
+			}
+			if i := slices.IndexFunc(p.readings, func(r *reading) bool { return r.term == base }); i >= 0 {
+				c.asShown = write(d.form, "round(", fmt.Sprintf(" / (%[1]s)) * (%[1]s)", p.readings[i].notation.Precision()))
+			}
+			if d.looks != 0 {
+				c.edge = &edge{k.axis, [...]num.Num{domain.Lo, domain.Hi}[max(d.looks, 0)]}
+			}
 			found = append(found, c)
 		}
 	}
@@ -80,14 +90,14 @@ func (v *vocabulary) derivedFrom(base, input *term, heading phrase.Words) (found
 
 // edge is the end of an input's range, where a derivation has no neighbour to look at.
 type edge struct {
-	input *term
+	axis  *axis
 	value num.Num
 }
 
 func (r *reading) isAtEdge(at place) bool {
 	return r.edge != nil && slices.ContainsFunc(r.keys, func(k key) bool {
-		values, _ := k.read(k.parts[k.index(at)])
-		return k.term == r.edge.input && len(values) == 1 && value.Same(values[0], value.Number(r.edge.value))
+		values, _ := k.read(k.partAt(at))
+		return k.axis == r.edge.axis && len(values) == 1 && value.Same(values[0], value.Number(r.edge.value))
 	})
 }
 
@@ -95,11 +105,10 @@ func (r *reading) isAtEdge(at place) bool {
 const longestSearch = 5000
 
 // breakpoints lists the inputs whose least value for a key's outcome a series may hold.
-func (p *plan) breakpoints(outcome key) []candidate {
-	var found []candidate
+func (p *plan) breakpoints(outcome key) (found []candidate) {
 	for _, input := range p.inputs {
 		count, listed := input.domain.Len()
-		isGiven := slices.ContainsFunc(p.keys, func(k key) bool { return k.term == input })
+		isGiven := p.hasKey(func(k key) bool { return k.term == input })
 		if input.domain.Kind == ir.DomainRange && listed && count <= longestSearch && !isGiven && outcome.term.uses[input.expression] {
 			found = append(found, candidate{term: outcome.term, statistic: judge.Breakpoint, sought: input, certainty: byWords})
 		}
@@ -108,17 +117,13 @@ func (p *plan) breakpoints(outcome key) []candidate {
 }
 
 // leastInput tries each value of the sought input, which comes last among the probe's, until the result is one of the outcomes.
-func (r *reading) leastInput(ctx context.Context, others, outcomes []value.Value) (eval.Result, error) {
-	values := append(slices.Clone(others), value.Value{})
+func (r *reading) leastInput(others, outcomes []value.Value) (eval.Result, error) {
 	count, _ := r.sought.domain.Len()
 	for i := range count {
-		values[len(others)] = r.sought.domain.At(i)
-		result, err := r.probe.answer(ctx, values)
-		if err != nil {
-			return result, err
-		}
-		if slices.ContainsFunc(outcomes, func(outcome value.Value) bool { return value.Same(outcome, result.Value) }) {
-			return eval.Result{Value: values[len(others)]}, nil
+		input := r.sought.domain.At(i)
+		result, err := r.probe.answer(append(slices.Clip(others), input), false)
+		if err != nil || slices.ContainsFunc(outcomes, func(outcome value.Value) bool { return value.Same(outcome, result.Value) }) {
+			return eval.Result{Value: input}, err
 		}
 	}
 	return eval.Result{Value: value.Unknown("no value of `" + r.sought.expression + "` gives that result")}, nil

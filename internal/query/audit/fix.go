@@ -25,7 +25,7 @@ type LineChange struct {
 }
 
 // Mend rewrites the wrong cells of a report that Check made from the same model and request. It leaves
-// alone a cell that no single value would make right, and a column that may be for other inputs.
+// alone an input, a cell that no single value would make right, and any cell whose meaning is not certain.
 func Mend(ctx context.Context, model *resolve.Model, request Request, report *Report) (*Fix, error) {
 	var edits []read.Edit
 	for _, w := range report.Wrong {

@@ -178,7 +178,7 @@ func (s *survey) nameHeaderAxis(a *axis, margin []int) {
 			}
 		}
 	}
-	if !slices.ContainsFunc(a.options, isCertain) {
+	if !slices.ContainsFunc(a.options, func(b binding) bool { return b.certainty >= byName }) {
 		s.offerAny(a)
 		s.offerOutcomes(a, first)
 	}

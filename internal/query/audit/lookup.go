@@ -29,9 +29,12 @@ type candidate struct {
 	statistic judge.Statistic
 	sought    *term // the input whose breakpoints are given
 	certainty certainty
-	isDerived bool
-	edge      *edge // of one that is derived with a neighbouring value of an input
-	closeness int   // among equally certain ones
+	closeness int // among equally certain ones
+
+	// Of one that is derived from a result:
+	isAfterthought bool  // its place in the table suggests it, and not its header
+	asShown        *term // the same, worked out from the result's figures as the page rounds them
+	edge           *edge
 }
 
 // knows reports whether a header is a name, a label, an alias or mapped.

@@ -8,7 +8,7 @@ import (
 	"github.com/savant/savant/internal/query/audit/phrase"
 )
 
-// mapping is one --map. Its term is nil for a header that is to be left out.
+// mapping says what a header means. Its term is nil for a header that is to be left out.
 type mapping struct {
 	header string
 	term   *term
@@ -29,7 +29,8 @@ func (v *vocabulary) addMap(text string) error {
 	header, expression, found := strings.Cut(text, "=")
 	m := &mapping{header: strings.TrimSpace(header)}
 	if !found || m.header == "" {
-		return diag.Errorf(diag.Span{}, "--map takes Header=EXPR, not %q", text).WithHint("for example, --map 'Fail chance=miscast_chance'")
+		return diag.Errorf(diag.Span{}, "a mapping is Header=EXPR, not %q", text).
+			WithRemedy(diag.Set("map", "give both", "Fail chance=miscast_chance"))
 	}
 	if expression = strings.TrimSpace(expression); expression != "" {
 		if m.term = v.expression(expression); m.term == nil {
@@ -41,7 +42,7 @@ func (v *vocabulary) addMap(text string) error {
 	return nil
 }
 
-// mapped returns the --map for any of the given spellings of a header.
+// mapped returns the mapping for any of the given spellings of a header.
 func (v *vocabulary) mapped(headers ...string) *mapping {
 	for _, header := range headers {
 		for _, m := range v.maps {
@@ -61,6 +62,6 @@ func (v *vocabulary) unusedMap(headers []string) error {
 	}
 	slices.Sort(headers)
 	headers = slices.DeleteFunc(slices.Compact(headers), func(header string) bool { return header == "" })
-	return diag.Errorf(diag.Span{}, "--map names the header %q, which no table has", v.maps[i].header).
+	return diag.Errorf(diag.Span{}, "a mapping names the header %q, which no table has", v.maps[i].header).
 		WithHint("the headers are %s", diag.Join(headers, "and")).Suggest(v.maps[i].header, headers)
 }

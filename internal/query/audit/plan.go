@@ -1,15 +1,9 @@
 package audit
 
-// Names often allow several meanings, so the figures have the last word. Each
-// way to read a block's axes is tried on a sample of its cells, and the one
-// under which most of them agree with the model wins. A match by name stands
-// even if its figures disagree, as that is what an error looks like. Any
-// weaker match stands only if most of them agree.
+// A plan gives each axis of a block a meaning, and each other series its best
+// reading. The plan with the highest score (score.go) is sought by local search.
 
-import (
-	"context"
-	"slices"
-)
+import "slices"
 
 // For one block, at most this many plans are tried, and fewer if they would read more series than this in all.
 const (
@@ -22,50 +16,47 @@ type plan struct {
 	*survey
 	choice   []int // of an option, for each axis
 	keys     []key
-	readings []*reading
-	rejected map[*series]*reading // the likeliest match of a series that has none
-	score    float64              // each judged cell counts, and more if it agrees
+	readings []*reading           // those that are believed
+	doubted  map[*series]*reading // those that are not, but resemble their results
+	score    float64
 }
 
 // bestPlan starts from each axis's likeliest option. While that leaves cells
 // unexplained, it changes one axis at a time, and then two at once.
-func (a *auditor) bestPlan(ctx context.Context, s *survey) *plan {
-	choice := make([]int, len(s.axes))
-	for i, ax := range s.axes {
-		if ax.options[0].term != nil && ax.options[0].certainty == byFigures {
-			choice[i] = len(ax.options) - 1
+func (s *survey) bestPlan() *plan {
+	start := make([]int, len(s.axes))
+	for i, a := range s.axes {
+		if a.options[0].term != nil && a.options[0].certainty == byFigures {
+			start[i] = len(a.options) - 1
 		}
 	}
-	best, triesLeft := a.tryPlan(ctx, s, choice), min(mostPlans, mostReadings/max(len(s.series), 1))
-	try := func(changes ...[2]int) {
-		if triesLeft--; triesLeft < 0 {
+	best := s.tryPlan(start)
+	triesLeft := min(mostPlans, mostReadings/max(len(s.series), 1))
+	try := func(i, first, j, second int) {
+		next := slices.Clone(best.choice)
+		next[i], next[j] = first, second
+		if triesLeft == 0 || slices.Equal(next, best.choice) {
 			return
 		}
-		next := slices.Clone(choice)
-		for _, c := range changes {
-			next[c[0]] = c[1]
-		}
-		if slices.Equal(next, choice) {
-			return
-		}
-		if p := a.tryPlan(ctx, s, next); p.score > best.score {
-			best, choice = p, next
-		}
+		triesLeft--
+		best = best.or(s.tryPlan(next))
 	}
 	for previous := (*plan)(nil); best != previous && !best.isComplete(); {
 		previous = best
-		for i, ax := range s.axes {
-			for option, b := range ax.options {
+		for i, a := range s.axes {
+			for option, b := range a.options {
 				// There is no need to guess at an axis that already has its part.
-				if b.term == nil || b.certainty > byFigures || !best.agrees() || !best.explains(ax) {
-					try([2]int{i, option})
+				if b.term == nil || b.certainty > byFigures || !best.agrees() || !best.explains(a) {
+					try(i, option, i, option)
 				}
 			}
 		}
 		for i := 0; i < len(s.axes) && best == previous && !best.agrees() && triesLeft > 0; i++ {
-			for j := i + 1; j < len(s.axes); j++ {
-				for n := range len(s.axes[i].options) * len(s.axes[j].options) {
-					try([2]int{i, n / len(s.axes[j].options)}, [2]int{j, n % len(s.axes[j].options)})
+			for j := range i {
+				for first := range s.axes[i].options {
+					for second := range s.axes[j].options {
+						try(i, first, j, second)
+					}
 				}
 			}
 		}
@@ -73,111 +64,130 @@ func (a *auditor) bestPlan(ctx context.Context, s *survey) *plan {
 	return best
 }
 
-// agrees reports whether the plan has readings, and all of them mostly agree.
-func (p *plan) agrees() bool {
-	return len(p.readings) > 0 && !slices.ContainsFunc(p.readings, func(r *reading) bool { return !r.trial.mostlyAgrees() })
+// or returns the plan that scores higher, and p in a tie.
+func (p *plan) or(other *plan) *plan {
+	if other.score > p.score {
+		return other
+	}
+	return p
 }
 
-// agreed counts the sampled cells that agree.
-func (p *plan) agreed() int {
-	n := 0
-	for _, r := range p.readings {
-		n += r.trial.agreed
-	}
-	return n
+// agrees reports whether the plan has readings, and the figures bear out each.
+func (p *plan) agrees() bool {
+	return len(p.readings) > 0 && !p.hasReading(func(r *reading) bool { return r.score() <= 0 })
 }
 
 // isComplete reports whether every column has its part, and every sampled cell agrees.
 func (p *plan) isComplete() bool {
-	return len(p.readings) > 0 && !slices.ContainsFunc(p.readings, func(r *reading) bool { return r.trial.agreed < r.trial.judged }) &&
-		!slices.ContainsFunc(p.series, p.isLeftOver) && !slices.ContainsFunc(p.keys, func(k key) bool { return k.isUnfit })
+	hasMisses := p.hasReading(func(r *reading) bool { return r.agreed < len(r.sample) })
+	return len(p.readings) > 0 && !hasMisses && !slices.ContainsFunc(p.series, p.isLeftOver)
 }
 
-func (p *plan) judgesAll() bool {
-	return !slices.ContainsFunc(p.readings, func(r *reading) bool { return r.trial.judged < len(r.sampled) })
+func (p *plan) hasReading(test func(*reading) bool) bool {
+	return slices.ContainsFunc(p.readings, test)
 }
+
+func (p *plan) hasKey(test func(key) bool) bool { return slices.ContainsFunc(p.keys, test) }
 
 func (p *plan) explains(a *axis) bool {
-	return slices.ContainsFunc(p.keys, func(k key) bool { return k.axis == a }) ||
-		a.direction == down && slices.ContainsFunc(p.readings, func(r *reading) bool { return r.columns[0] == a.column })
-}
-
-func (p *plan) keyIn(one *series) int {
-	return slices.IndexFunc(p.keys, func(k key) bool { return k.direction == down && k.column == one.columns[0] })
+	return p.hasKey(func(k key) bool { return k.axis == a }) || p.hasReading(func(r *reading) bool { return a.isIn(r.series) })
 }
 
 func (p *plan) isLeftOver(one *series) bool {
-	return p.keyIn(one) < 0 && !slices.ContainsFunc(p.readings, func(r *reading) bool { return r.series == one })
+	return !p.hasKey(func(k key) bool { return k.isIn(one) }) && !p.hasReading(func(r *reading) bool { return r.series == one })
 }
 
 func (p *plan) isUsed(k key) bool {
-	return slices.ContainsFunc(p.readings, func(r *reading) bool { return r.hasKey(k) })
+	return p.hasReading(func(r *reading) bool { return r.hasKey(k) })
 }
 
-func (a *auditor) tryPlan(ctx context.Context, s *survey, choice []int) *plan {
-	p := &plan{survey: s, choice: choice, rejected: map[*series]*reading{}}
+func (s *survey) tryPlan(choice []int) *plan {
+	p := &plan{survey: s, choice: choice, doubted: map[*series]*reading{}}
+	p.chooseKeys()
+	for _, one := range s.series {
+		if p.isLeftOver(one) && !one.leftOut {
+			p.keep(p.bestReading(one))
+		}
+	}
+	p.doubtUnprovedKeys()
+	p.checkPresets()
+	p.keys = slices.DeleteFunc(p.keys, func(k key) bool { return !k.namesInput() && !p.isUsed(k) })
+	p.score = -costOf(p.keys)
+	// Other things being equal, a plan that raises a doubt is better than one that hides it.
+	for _, r := range p.doubted {
+		if r.usesTable() && (costOf(r.keys) == 0 || r.looksOutdated()) {
+			p.score += 1.0 / 1024
+		}
+	}
+	for _, r := range p.readings {
+		p.score += r.worth()
+	}
+	return p
+}
+
+func (p *plan) chooseKeys() {
+	var all []key
 	// A title comes last, so that it gives way to the table's own cells.
 	for _, direction := range []direction{down, across, above} {
-		for i, ax := range s.axes {
-			next := key{ax, ax.options[choice[i]]}
-			if ax.direction == direction && next.term != nil && !slices.ContainsFunc(p.keys, next.clashes) {
-				p.keys = append(p.keys, next)
+		for i, a := range p.axes {
+			next := key{a, a.options[p.choice[i]]}
+			if a.direction == direction && next.term != nil && !slices.ContainsFunc(all, next.clashes) {
+				all = append(all, next)
 			}
 		}
 	}
 	// A result that follows from the table's other inputs is to be checked, not taken as given.
-	all := slices.Clone(p.keys)
-	p.keys = slices.DeleteFunc(p.keys, func(k key) bool {
+	p.keys = slices.DeleteFunc(slices.Clone(all), func(k key) bool {
 		return k.direction == down && k.term.domain == nil && !k.isOutcome && k.followsFrom(all)
 	})
-	if a.readLeftOver(ctx, p); p.proveKeys() {
-		a.readLeftOver(ctx, p)
-	}
-	// An input that nothing else needs may itself follow from another, as a preset does.
-	for _, one := range s.series {
-		if i := p.keyIn(one); i >= 0 && !p.isUsed(p.keys[i]) && isCertain(p.keys[i].binding) && p.keys[i].followsFrom(p.keys) {
-			k := p.keys[i]
-			p.keys = slices.Delete(p.keys, i, i+1)
-			a.readSeries(ctx, p, one, []candidate{{term: k.term, certainty: byWords}}, false)
-		}
-	}
-	p.keys = slices.DeleteFunc(p.keys, func(k key) bool { return (!isCertain(k.binding) || k.term.domain == nil) && !p.isUsed(k) })
-	p.score = p.worth()
-	return p
 }
 
-func (a *auditor) readLeftOver(ctx context.Context, p *plan) {
+// keep files a reading, which may be nil, as believed or doubted.
+func (p *plan) keep(r *reading) {
+	switch {
+	case r == nil:
+	case r.isBelieved():
+		p.readings = append(p.readings, r)
+	case r.resembles():
+		p.doubted[r.series] = r
+	}
+}
+
+// doubtUnprovedKeys withdraws the readings that rest on a key which no name vouches for, unless they outweigh the keys' cost.
+func (p *plan) doubtUnprovedKeys() {
+	used := slices.DeleteFunc(slices.Clone(p.keys), func(k key) bool { return !p.isUsed(k) })
+	for _, k := range used {
+		score := -costOf(used)
+		for _, r := range p.readings {
+			if r.hasKey(k) {
+				score += max(r.score(), 0)
+			}
+		}
+		if k.certainty >= byName || score > 0 {
+			continue
+		}
+		p.readings = slices.DeleteFunc(p.readings, func(r *reading) bool {
+			if r.hasKey(k) && r.resembles() {
+				p.doubted[r.series] = r
+			}
+			return r.hasKey(k)
+		})
+	}
+}
+
+// checkPresets reads as a result each input that nothing needs, and whose default follows from the other keys.
+func (p *plan) checkPresets() {
 	for _, one := range p.series {
-		if p.isLeftOver(one) && !one.leftOut {
-			delete(p.rejected, one)
-			a.readSeries(ctx, p, one, one.candidates, true)
+		i := slices.IndexFunc(p.keys, func(k key) bool { return k.isIn(one) && k.namesInput() })
+		if i < 0 || p.isUsed(p.keys[i]) || !p.keys[i].followsFrom(p.keys) {
+			continue
+		}
+		r := p.tryReading(one, candidate{term: p.keys[i].term, certainty: byWords})
+		if r != nil && r.isBelieved() {
+			p.keys = slices.Delete(p.keys, i, i+1)
+			p.keep(r)
 		}
 	}
-}
-
-// proveKeys marks the unsure keys that a series agrees with too well for chance, and reports whether there were any.
-func (p *plan) proveKeys() (found bool) {
-	for i, k := range p.keys {
-		if !k.isSure() && slices.ContainsFunc(p.readings, func(r *reading) bool {
-			return r.hasKey(k) && r.trial.mostlyAgrees() && r.trial.distinct >= figuresNeeded(1)
-		}) {
-			p.keys[i].isProved, found = true, true
-		}
-	}
-	return found
-}
-
-func (p *plan) worth() (score float64) {
-	for _, r := range p.readings {
-		t := r.trial
-		score += r.cellsPerSample * (2*float64(t.agreed) + float64(r.certainty+1)/4*(float64(t.judged)+0.01))
-	}
-	for _, k := range p.keys {
-		if isCertain(k.binding) && k.term.domain != nil && k.direction != above && len(p.readings) > 0 && (!k.isUnfit || p.isUsed(k)) {
-			score += 3 * float64(len(p.block.Rows)) // more than its cells could earn as results
-		}
-	}
-	return score
 }
 
 // clashes reports whether two keys set the same input for some cell.
@@ -194,5 +204,8 @@ func (k key) clashes(other key) bool {
 }
 
 func (k key) followsFrom(keys []key) bool {
-	return slices.ContainsFunc(keys, func(other key) bool { return other.direction != above && k.term.uses[other.term.expression] })
+	return slices.ContainsFunc(keys, func(other key) bool { return other.decides(k.term) })
 }
+
+// decides reports whether the table's own cells give, by this key, a value that a term depends on.
+func (k key) decides(t *term) bool { return k.direction != above && t.uses[k.term.expression] }

@@ -1,11 +1,10 @@
 package audit
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"time"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
@@ -14,48 +13,61 @@ import (
 	"github.com/savant/savant/internal/lang/resolve"
 )
 
-// probe works out one expression for any values of some names.
+// probe works out one term for any values of some names: exactly, or in floats and with little work while it is guessing.
 type probe struct {
-	machine *eval.Machine
-	assumed []string // the inputs that it depends on, and that keep their defaults
-	current []value.Value
-	isGuess bool
-	refusal error // of the last answer that passed a limit
-	// costlyRefusals counts those in a row that were of time or memory, each of which may take seconds.
-	costlyRefusals int
-	// The first answers are kept, as planning asks for them again and again.
-	asked   *value.Table
-	answers []eval.Result
+	*auditor
+	term         *term
+	assumed      []string // the inputs that it depends on, and that keep their defaults
+	exact, rough *oracle
+
+	isCostly   bool
+	isGuessing bool
+	spent      int64 // on the guess under way
+	gaveUp     bool  // the guess ran out of work
+}
+
+// oracle is a machine that keeps its first answers, as planning asks for them again and again.
+type oracle struct {
+	*eval.Machine
+	asked    *value.Table
+	answers  []eval.Result
+	refusals int // costly ones in a row
 }
 
 const (
-	answersKept        = 512
-	mostCostlyRefusals = 2
+	answersKept  = 512
+	mostRefusals = 2
+	guessingSize = 20_000 // states or outcomes
 )
+
+// guessingWork bounds one answer to a guess, and all the fruitless guesses at one term together.
+var guessingWork = budget.StepsIn(time.Second)
+
+// An answer that takes more than costlyWork is worth avoiding.
+var costlyWork = guessingWork / 100
 
 // byDefault stands for no value, which leaves an input at its default.
 var byDefault = value.List(nil)
 
-// A result that needs more outcomes or states than this is too much work for a guess.
-const guessingSize = 1000
-
 // probeFor returns nil if the names cannot be set.
-func (a *auditor) probeFor(expression string, names []string, isGuess bool) *probe {
-	id := fmt.Sprint(isGuess, names, expression)
+func (a *auditor) probeFor(t *term, names []string) *probe {
+	id := fmt.Sprint(names, t.expression)
 	if p, made := a.probes[id]; made {
 		return p
 	}
 	a.probes[id] = nil
 	settings := slices.DeleteFunc(slices.Clone(a.settings), func(s resolve.Setting) bool { return slices.Contains(names, s.Name) })
-	program, err := a.model.Compile(resolve.Request{Exprs: []string{expression}, Set: settings, Vary: names})
+	program, err := a.model.Compile(resolve.Request{Exprs: []string{t.expression}, Set: settings, Vary: names})
 	if err != nil {
 		return nil
 	}
-	engine := a.engine
-	if isGuess {
-		engine.Limits.Outcomes, engine.Limits.States = guessingSize, guessingSize
+	start := func(options eval.Options) *oracle {
+		return &oracle{Machine: eval.New(program, options), asked: value.NewTable(len(names))}
 	}
-	p := &probe{isGuess: isGuess, machine: eval.New(program, engine), current: slices.Repeat([]value.Value{byDefault}, len(names)), asked: value.NewTable(len(names))}
+	rough := a.engine
+	rough.Float, rough.Limits.Work = true, guessingWork
+	rough.Limits.States, rough.Limits.Outcomes = guessingSize, guessingSize
+	p := &probe{auditor: a, term: t, exact: start(a.engine), rough: start(rough)}
 	a.walkNames(program.Queries[0], func(name string) bool {
 		isSet := slices.Contains(names, name)
 		if a.model.Input(name) != nil && !isSet && !a.isSet(name) && !slices.Contains(p.assumed, name) {
@@ -67,46 +79,61 @@ func (a *auditor) probeFor(expression string, names []string, isGuess bool) *pro
 	return p
 }
 
-func (p *probe) answer(ctx context.Context, values []value.Value) (eval.Result, error) {
-	if i, ok := p.asked.Find(values); ok {
-		return p.answers[i], nil
+// endGuess returns to exact answers, and reports whether a guess ran out of work.
+func (p *probe) endGuess(wasFruitful bool) (gaveUp bool) {
+	if !wasFruitful {
+		p.term.wasted += p.spent
 	}
-	if p.costlyRefusals == mostCostlyRefusals {
+	gaveUp = p.gaveUp
+	p.isGuessing, p.spent, p.gaveUp = false, 0, false
+	return gaveUp
+}
+
+// answer stops the whole check if time runs out, so that no verdict depends on the clock.
+// A costly term is worked out in floats for values that are not the page's own.
+func (p *probe) answer(values []value.Value, isWhatIf bool) (eval.Result, error) {
+	o := p.exact
+	if p.isGuessing || isWhatIf && p.isCostly {
+		o = p.rough
+	}
+	if i, ok := o.asked.Find(values); ok {
+		return o.answers[i], nil
+	}
+	p.gaveUp = p.isGuessing && p.term.wasted >= guessingWork
+	if p.gaveUp || o.refusals == mostRefusals {
 		return eval.Result{}, diag.Errorf(diag.Span{}, "it was given up after cells before this passed a limit")
 	}
 	for i, v := range values {
-		switch {
-		case value.Same(v, p.current[i]):
-		case value.Same(v, byDefault):
-			p.machine.Unset(i)
-		default:
-			p.machine.Set(i, v)
+		if value.Same(v, byDefault) {
+			o.Unset(i)
+		} else {
+			o.Set(i, v)
 		}
-		p.current[i] = v
 	}
-	result, err := p.machine.Eval(ctx, 0)
-	switch stop, isLimit := errors.AsType[*budget.Stop](err); {
+	ctx := p.meter.Context()
+	result, err := o.Eval(ctx, 0)
+	p.isCostly = p.isCostly || o.Spent() > costlyWork
+	if p.isGuessing {
+		p.spent += o.Spent()
+	}
+	stop, isLimit := errors.AsType[*budget.Stop](err)
+	switch {
+	case err != nil && ctx.Err() != nil, isLimit && stop.Limit == budget.Time:
+		panic(&budget.Stop{Cause: err})
 	case !isLimit:
-		p.costlyRefusals = 0
-	case stop.Limit == budget.Digits || stop.Limit == budget.Recursion || p.isGuess:
+		o.refusals = 0
+	case p.isGuessing:
+		p.gaveUp, p.term.wasted = true, guessingWork
+	case o == p.exact:
 		p.refusal = err
-	default:
-		p.refusal = err
-		p.costlyRefusals++
 	}
-	if err == nil && len(p.answers) < answersKept && (result.Dist == nil || result.Dist.Len() < answersKept) {
-		p.asked.Add(values)
-		p.answers = append(p.answers, result)
+	if isLimit && o.Spent() > costlyWork {
+		o.refusals++
+	}
+	p.meter.Spend(int(o.Spent()))
+	if err == nil && len(o.answers) < answersKept && (result.Dist == nil || result.Dist.Len() < answersKept) {
+		o.asked.Add(values)
+		o.answers = append(o.answers, result)
 	}
 	return result, err
-}
-
-// refusal returns the error of a result that was surely asked for and passed a limit, or nil.
-func (a *auditor) refusal() error {
-	for _, id := range slices.Sorted(maps.Keys(a.probes)) {
-		if p := a.probes[id]; p != nil && !p.isGuess && p.refusal != nil {
-			return p.refusal
-		}
-	}
-	return nil
 }

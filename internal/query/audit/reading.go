@@ -1,7 +1,7 @@
 package audit
 
 import (
-	"context"
+	"iter"
 	"slices"
 	"strings"
 
@@ -9,6 +9,7 @@ import (
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/query/audit/judge"
+	"github.com/savant/savant/internal/table/chars"
 	"github.com/savant/savant/internal/table/numeral"
 	"github.com/savant/savant/internal/table/read"
 )
@@ -21,11 +22,10 @@ type reading struct {
 	keys     []key // those that the result depends on; a key of outcomes comes last
 	probe    *probe
 	notation judge.Notation
-	trial    trial
+	trial
 
-	isNegated      bool // the figures would agree with the opposite sign
-	hintsAtPercent bool // the table or the model speaks of percentages
-	assumesAverage bool // single figures stand for a random result, and nothing says that they are averages
+	shownProbe     *probe // for asShown
+	assumesAverage bool   // single figures stand for a random result, and nothing says that they are averages
 }
 
 // change puts another value in place of a key's cell.
@@ -37,13 +37,13 @@ type change struct {
 const templateReason = "it is made by a template, which only the wiki can expand"
 
 // newReading returns nil if the model cannot be asked so.
-func (a *auditor) newReading(block *read.Block, one *series, c candidate, keys []key, isGuess bool) *reading {
-	r := &reading{series: one, candidate: c, block: block}
+func (s *survey) newReading(one *series, c candidate, keys []key) *reading {
+	r := &reading{series: one, candidate: c, block: s.block}
+	r.assumesAverage = c.term.isRandom && c.statistic == judge.Itself && one.style.MostlySingle
 	var names []string
 	for _, k := range keys {
-		isOwn := k.direction == down && k.column == one.columns[0]
 		isApart := k.direction == across && !slices.ContainsFunc(one.columns, func(j int) bool { return k.parts[j].text() != "" })
-		if !k.isOutcome && !isOwn && !isApart && c.term.uses[k.term.expression] {
+		if !k.isOutcome && !k.isIn(one) && !isApart && c.term.uses[k.term.expression] {
 			r.keys, names = append(r.keys, k), append(names, k.term.expression)
 		}
 	}
@@ -53,7 +53,11 @@ func (a *auditor) newReading(block *read.Block, one *series, c candidate, keys [
 	if c.statistic >= judge.Breakpoint {
 		r.keys = append(r.keys, keys[slices.IndexFunc(keys, func(k key) bool { return k.isOutcome })])
 	}
-	if r.probe = a.probeFor(c.term.expression, names, isGuess); r.probe == nil {
+	if c.asShown != nil {
+		r.shownProbe = s.probeFor(c.asShown, names)
+	}
+	r.probe = s.probeFor(c.term, names)
+	if r.probe == nil {
 		return nil
 	}
 	return r
@@ -61,19 +65,21 @@ func (a *auditor) newReading(block *read.Block, one *series, c candidate, keys [
 
 func (r *reading) cell(at place) read.Cell { return r.block.Rows[at.row][at.column] }
 
-// places yields the series' cells in the order of the block.
-func (r *reading) places(yield func(place) bool) {
-	for i := range r.block.Rows {
-		for _, j := range r.columns {
-			if !yield(place{i, j}) {
-				return
+// places yields the series' cells in some rows, in the order of the block.
+func (s *series) places(from, to int) iter.Seq[place] {
+	return func(yield func(place) bool) {
+		for i := from; i < to; i++ {
+			for _, j := range s.columns {
+				if !yield(place{i, j}) {
+					return
+				}
 			}
 		}
 	}
 }
 
-// check judges one cell, with at most one of its inputs changed.
-func (r *reading) check(ctx context.Context, at place, changed change) judge.Verdict {
+// check judges one cell, with at most one of its inputs changed. A cell with no figure in it is skipped, and never in doubt.
+func (r *reading) check(at place, changed change) judge.Verdict {
 	cell := r.cell(at)
 	figure := cell.Figure()
 	switch {
@@ -82,28 +88,43 @@ func (r *reading) check(ctx context.Context, at place, changed change) judge.Ver
 	case figure.Shape == numeral.Blank:
 		return judge.Skip("it gives no figure")
 	case cell.Unexpanded():
-		return judge.Skip(templateReason)
+		return judge.Doubt(templateReason)
 	}
-	answers, v := r.answers(ctx, at, changed)
-	if answers != nil {
+	answers, v := r.answers(at, changed)
+	switch {
+	case answers != nil:
 		v = r.notation.Judge(cell, figure, answers)
+	case r.hasFigures && !chars.HasDigits(cell.Text):
+		return judge.Skip("it is not a figure")
 	}
 	if v.Outcome != judge.Right && r.isAtEdge(at) {
-		return judge.Skip("it would need a value of `" + r.edge.input.expression + "` beyond its range")
+		return judge.Skip("it would need a value of the input beyond its range")
 	}
+	if v.Outcome != judge.Wrong || r.shownProbe == nil {
+		return v
+	}
+	// The page may have worked from its own rounded figures.
+	shown := *r
+	shown.probe, shown.shownProbe = r.shownProbe, nil
+	other := shown.check(at, changed)
+	if other.Outcome == judge.Right {
+		return other
+	}
+	v.NoFix = v.NoFix || other.Outcome == judge.Wrong && !slices.Equal(v.Changes, other.Changes)
 	return v
 }
 
 // answers asks the model about every combination of the values that a cell's keys stand for. Without answers, the verdict says why.
-func (r *reading) answers(ctx context.Context, at place, changed change) ([]eval.Result, judge.Verdict) {
+func (r *reading) answers(at place, changed change) ([]eval.Result, judge.Verdict) {
 	choices, outcomes, problem := r.keyValues(at, changed)
 	if problem.Outcome != judge.Empty {
 		return nil, problem
 	}
 	cases := 1
 	for _, values := range choices {
-		if cases *= len(values); cases > mostValues {
-			return nil, judge.Skip("its inputs stand for too many values")
+		cases *= len(values)
+		if cases > mostValues {
+			return nil, judge.Doubt("its inputs stand for too many values")
 		}
 	}
 	answers, values := make([]eval.Result, cases), make([]value.Value, len(choices))
@@ -112,8 +133,9 @@ func (r *reading) answers(ctx context.Context, at place, changed change) ([]eval
 			values[i] = choices[i][rest%len(choices[i])]
 		}
 		var err error
-		if answers[n], err = r.answer(ctx, values, outcomes); err != nil {
-			return nil, judge.Doubt("the model cannot work it out: " + diag.All(err)[0].Message)
+		answers[n], err = r.answer(values, outcomes, changed.axis != nil)
+		if err != nil {
+			return nil, judge.Doubt("the model cannot work it out: %s", diag.All(err)[0].Message)
 		}
 	}
 	return answers, judge.Verdict{}
@@ -127,7 +149,7 @@ func (r *reading) keyValues(at place, changed change) (choices [][]value.Value, 
 	}
 	blanks, columns := 0, 0
 	for _, k := range r.keys {
-		p := k.parts[k.index(at)]
+		p := k.partAt(at)
 		if len(stepEnds(r.cell(at).Text)) == 2 {
 			k.stepEnd = 0 // the result is given for both ends
 		}
@@ -138,12 +160,13 @@ func (r *reading) keyValues(at place, changed change) (choices [][]value.Value, 
 		case p.cell.Adrift():
 			return nil, nil, misplaced
 		case unread != "":
-			return nil, nil, judge.Skip(unread)
+			return nil, nil, judge.Doubt("%s", unread)
 		case values == nil:
 			values = []value.Value{byDefault}
 		}
 		if k.direction == down {
-			if columns++; p.text() == "" {
+			columns++
+			if p.text() == "" {
 				blanks++
 			}
 		}
@@ -154,16 +177,17 @@ func (r *reading) keyValues(at place, changed change) (choices [][]value.Value, 
 		}
 	}
 	if blanks > 0 && blanks == columns {
-		return nil, nil, judge.Skip("it has no input beside it")
+		return nil, nil, judge.Doubt("it has no input beside it")
 	}
 	return choices, outcomes, judge.Verdict{}
 }
 
-func (r *reading) answer(ctx context.Context, values, outcomes []value.Value) (eval.Result, error) {
+func (r *reading) answer(values, outcomes []value.Value, isWhatIf bool) (eval.Result, error) {
+	r.probe.meter.Spend(cellSteps)
 	if r.sought != nil {
-		return r.leastInput(ctx, values, outcomes)
+		return r.leastInput(values, outcomes)
 	}
-	result, err := r.probe.answer(ctx, values)
+	result, err := r.probe.answer(values, isWhatIf)
 	if err != nil {
 		return result, err
 	}
@@ -174,7 +198,7 @@ func (r *reading) answer(ctx context.Context, values, outcomes []value.Value) (e
 func (r *reading) inputsAt(at place) string {
 	var settings []string
 	for _, k := range r.keys {
-		if text := k.parts[k.index(at)].text(); text != "" {
+		if text := k.partAt(at).text(); text != "" {
 			settings = append(settings, k.term.expression+" = "+text)
 		}
 	}

@@ -10,12 +10,12 @@ import (
 	"github.com/savant/savant/internal/table/read"
 )
 
-// Report is what a check found. Its JSON is that of `savant check --format json`.
+// Report is what a check found. Its JSON leaves out what a front end must word.
 type Report struct {
 	Checked int      `json:"checked"` // cells, the wrong ones included
 	Wrong   []Wrong  `json:"wrong"`
-	Skipped []Skip   `json:"skipped"`
-	Tables  []*Table `json:"tables"`
+	Skipped []Skip   `json:"-"`
+	Tables  []*Table `json:"-"`
 	Notes   []string `json:"notes,omitempty"`
 	File    string   `json:"file"`
 
@@ -42,13 +42,13 @@ type Wrong struct {
 type Skip struct {
 	Line     int       `json:"line"`
 	Column   string    `json:"column,omitempty"`
-	Reason   string    `json:"reason"`
+	Reason   diag.Note `json:"-"`
 	Cells    int       `json:"cells,omitempty"`
 	Doubtful bool      `json:"doubtful,omitempty"` // they are the model's figures, and may be wrong
 	Table    int       `json:"table"`
 	Cell     read.Cell `json:"-"` // the first of them
 
-	isWanted bool // --map asked for it
+	isWanted bool // a mapping asked for it
 }
 
 // Table says how one of the page's tables was understood.
@@ -58,7 +58,7 @@ type Table struct {
 	Checked int           `json:"checked"`
 	Matches []Match       `json:"matches"`
 	Assumed []string      `json:"assumed,omitempty"` // inputs that matter, and were left at their defaults
-	Notes   []string      `json:"notes,omitempty"`
+	Notes   []diag.Note   `json:"-"`
 	Start   diag.Span     `json:"-"`
 	Rows    [][]read.Cell `json:"-"` // as on the page; a Wrong's Cell has the Span of one of these
 }
@@ -73,7 +73,7 @@ type Match struct {
 }
 
 func newReport(name string) *Report {
-	return &Report{File: name, Wrong: []Wrong{}, Skipped: []Skip{}, Tables: []*Table{}, lineStarts: map[*diag.File][]int{}}
+	return &Report{File: name, Wrong: []Wrong{}, lineStarts: map[*diag.File][]int{}}
 }
 
 // Passed reports whether something was checked, and nothing is wrong or in doubt.
@@ -81,7 +81,7 @@ func (r *Report) Passed() bool {
 	return r.Checked > 0 && len(r.Wrong) == 0 && !r.InDoubt()
 }
 
-// Unchecked counts the cells that were skipped, and the tables that were skipped whole. What --map leaves out does not count.
+// Unchecked counts the cells that were skipped, and the tables that were skipped whole. What a mapping leaves out does not count.
 func (r *Report) Unchecked() (cells, tables int) {
 	for _, s := range r.Skipped {
 		if s.Cells == 0 {
@@ -139,6 +139,11 @@ func (r *Report) finish() {
 	slices.SortStableFunc(r.Wrong, func(a, b Wrong) int {
 		return cmp.Or(a.Table-b.Table, a.Cell.Span.Start-b.Cell.Span.Start)
 	})
+	for i := len(r.Wrong) - 1; i > 0; i-- {
+		if r.Wrong[i].Cell.Span == r.Wrong[i-1].Cell.Span && r.Wrong[i].noFix {
+			r.Wrong[i-1].noFix = true
+		}
+	}
 	r.Wrong = slices.CompactFunc(r.Wrong, func(a, b Wrong) bool { return a.Cell.Span == b.Cell.Span })
 	for i := range r.Wrong {
 		r.Wrong[i].Line = r.line(r.Wrong[i].Cell.Span)

@@ -1,8 +1,8 @@
 package audit
 
 import (
-	"context"
 	"slices"
+	"strings"
 
 	"github.com/savant/savant/internal/query/audit/judge"
 	"github.com/savant/savant/internal/table/numeral"
@@ -11,125 +11,167 @@ import (
 
 // series is the columns that hold one result: a single one, or all of a two-way grid.
 type series struct {
-	heading        string
-	columns        []int
-	candidates     []candidate
-	cellsPerSample float64 // how many cells each sampled one stands for
-	sampled        []place
-	leftOut        bool // by --map
+	heading    string
+	columns    []int
+	candidates []candidate
+	leftOut    bool // by a mapping
+
+	sample         []place
+	cellsPerSample float64        // how many cells each sampled one stands for
+	texts          map[string]int // how often the sample has each
+	hasFigures     bool
+	style          judge.Notation // with a scale of 1
+
+	untried *term // a result that it may hold, but that was too much work to guess at
 }
 
-// sample picks filled cells from all over the series.
-func (s *series) sample(block *read.Block) []place {
-	const pool = 8 * sampleSize
-	if s.sampled != nil {
-		return s.sampled
-	}
+// takeSample picks filled cells from all over the series.
+func (s *series) takeSample(block *read.Block) {
+	total, width := len(block.Rows)*len(s.columns), len(s.columns)
+	pool := min(total, 8*sampleSize)
 	var filled []place
-	total := len(block.Rows) * len(s.columns)
-	for i := range min(total, pool) {
-		n := i
-		if total > pool {
-			n = i*total/pool + i%(total/pool)
-		}
-		if at := (place{n / len(s.columns), s.columns[n%len(s.columns)]}); block.Rows[at.row][at.column].Figure().Shape != numeral.Blank {
+	for i := range pool {
+		n := i*total/pool + i%(total/pool)
+		at := place{n / width, s.columns[n%width]}
+		if block.Rows[at.row][at.column].Figure().Shape != numeral.Blank {
 			filled = append(filled, at)
 		}
 	}
-	s.sampled = spread(filled, sampleSize)
-	s.cellsPerSample = float64(total) / float64(min(total, pool)) * float64(len(filled)) / float64(max(len(s.sampled), 1))
-	return s.sampled
-}
-
-// countFigures counts the different figures at some places.
-func countFigures(block *read.Block, places []place) int {
-	figures := map[string]bool{}
-	for _, at := range places {
-		if cell := block.Rows[at.row][at.column]; cell.Figure().Shape >= numeral.Single {
-			figures[cell.Text] = true
-		}
+	s.sample = spread(filled, sampleSize)
+	// With the two ends taking turns, no one row comes first.
+	for i, last := 1, len(s.sample)-1; i < last-i; i += 2 {
+		s.sample[i], s.sample[last+1-i] = s.sample[last+1-i], s.sample[i]
 	}
-	return len(figures)
-}
-
-// search is the hunt for the best reading of one series.
-type search struct {
-	*auditor
-	plan *plan
-	one  *series
-	best *reading
-}
-
-// readSeries adds the best reading of a series to the plan, if any stands.
-func (a *auditor) readSeries(ctx context.Context, p *plan, one *series, candidates []candidate, mayGuess bool) {
-	s := search{auditor: a, plan: p, one: one}
-	isNamed := slices.ContainsFunc(candidates, func(c candidate) bool { return c.certainty >= byName && c.term.domain == nil })
-	switch i := slices.IndexFunc(p.keys, func(k key) bool { return k.isOutcome }); {
-	case i < 0:
-	case !p.keys[i].term.isRolled:
-		candidates = p.breakpoints(p.keys[i])
-	case namesChance(one.heading):
-		for stat := judge.ChanceOf; stat <= judge.ChanceBelow; stat++ {
-			s.consider(ctx, candidate{term: p.keys[i].term, statistic: stat, certainty: byWords})
-		}
+	s.cellsPerSample = float64(total*len(filled)) / float64(max(pool*len(s.sample), 1))
+	var cells []read.Cell
+	s.texts = map[string]int{}
+	for _, at := range s.sample {
+		cell := block.Rows[at.row][at.column]
+		cells = append(cells, cell)
+		s.texts[cell.Text]++
+		s.hasFigures = s.hasFigures || cell.Figure().Shape >= numeral.Single
 	}
+	s.style = judge.NotationOf(cells)
+}
+
+// bestReading returns the likeliest reading of a series, or nil. No guess may excuse a series that disagrees
+// with its header: one that names a result is that result, and one that resembles it is at most derived from it.
+func (p *plan) bestReading(one *series) (best *reading) {
+	for _, c := range p.candidatesFor(one) {
+		if best != nil && best.judged > 0 && best.certainty >= byName && c.certainty < byName {
+			break
+		}
+		best = best.or(p.tryReading(one, c))
+	}
+	isTaken := best != nil && best.judged > 0
+	if isTaken && (best.certainty >= byName || best.agreed == best.judged) {
+		return best
+	}
+	best = p.improve(best, one, p.derived(one))
+	if isTaken {
+		return best
+	}
+	return p.improve(best, one, p.guesses(one))
+}
+
+// improve tries candidates until one agrees throughout.
+func (p *plan) improve(best *reading, one *series, candidates []candidate) *reading {
 	for _, c := range candidates {
-		if s.mayImprove(c.certainty) {
-			s.consider(ctx, c)
+		if best != nil && best.score() > 0 && best.agreed == best.judged {
+			break
 		}
+		best = best.or(p.tryReading(one, c))
 	}
-	if mayGuess && s.mayImprove(byFigures) {
-		for _, c := range p.derived(one) {
-			s.consider(ctx, c)
-		}
-	}
-	// Under a known name, figures that fit some other result are in the wrong column.
-	if mayGuess && !isNamed {
-		s.guess(ctx)
-	}
-	if s.best != nil {
-		p.readings = append(p.readings, s.best)
-	}
+	return best
 }
 
-// mayImprove reports whether a candidate that is so certain could take the place of the best.
-func (s *search) mayImprove(c certainty) bool {
-	if s.best == nil {
-		return true
-	}
-	t := s.best.trial
-	return (t.agreed < t.judged || t.judged == 0) && s.best.certainty < byMap && (c >= s.best.certainty || !t.mostlyAgrees())
-}
-
-func (s *search) consider(ctx context.Context, c candidate) {
-	r := s.tryReading(ctx, s.plan, s.one, c)
+// or returns the likelier of two readings, either of which may be nil. The first stands in a tie.
+func (r *reading) or(other *reading) *reading {
 	switch {
-	case r == nil:
-	case !s.plan.stands(r):
-		isLikely := c.certainty >= byName || c.certainty == byWords && r.trial.judged > 0 && !c.isDerived || r.trial.distinct >= figuresNeeded(guesses(c, r.keys))
-		if known := s.plan.rejected[s.one]; isLikely && (known == nil || known.certainty < byName && r.trial.distinct > known.trial.distinct) {
-			s.plan.rejected[s.one] = r
-		}
-	case s.best == nil, r.trial.mostlyAgrees() && r.trial.agreed > s.best.trial.agreed && (r.certainty >= s.best.certainty || !s.best.trial.mostlyAgrees()):
-		s.best = r
+	case other == nil:
+		return r
+	case r == nil, other.isBelieved() && other.score() > max(r.score(), 0):
+		return other
+	case !r.isBelieved() && other.resembles() && (!r.resembles() || other.likeness > max(r.likeness, 0)):
+		return other
 	}
+	return r
 }
 
-// guess tries each result of the model until one fits. The cells of a grid need less proof where only one result has all its inputs.
-func (s *search) guess(ctx context.Context) {
-	results := slices.DeleteFunc(slices.Clone(s.terms), func(t *term) bool { return t.domain != nil || !t.isShown && len(s.model.Results) > 0 })
-	if s.best == nil && s.one.heading == gridCells {
-		fitting := slices.DeleteFunc(slices.Clone(results), func(t *term) bool {
-			return slices.ContainsFunc(s.plan.keys, func(k key) bool { return k.direction != above && (!isCertain(k.binding) || !t.uses[k.term.expression]) })
-		})
-		if len(fitting) == 1 {
-			s.consider(ctx, candidate{term: fitting[0], certainty: byWords})
+// candidatesFor lists what a series' header may mean beside the plan's keys.
+func (p *plan) candidatesFor(one *series) []candidate {
+	i := slices.IndexFunc(p.keys, func(k key) bool { return k.isOutcome })
+	if i < 0 {
+		return one.candidates
+	}
+	if !p.keys[i].term.isRolled {
+		return p.breakpoints(p.keys[i])
+	}
+	var chances []candidate
+	for stat := judge.ChanceOf; stat <= judge.ChanceBelow && namesChance(one.heading); stat++ {
+		chances = append(chances, candidate{term: p.keys[i].term, statistic: stat, certainty: byWords})
+	}
+	return append(chances, one.candidates...)
+}
+
+// guesses lists the model's results. The cells of a grid resemble the only one that has all of its inputs.
+func (p *plan) guesses(one *series) (all []candidate) {
+	var fitting []candidate
+	for _, t := range p.terms {
+		if t.domain != nil || !t.isShown && len(p.model.Results) > 0 {
+			continue
+		}
+		all = append(all, candidate{term: t})
+		if t.isRandom {
+			all = append(all, candidate{term: t, statistic: judge.Least}, candidate{term: t, statistic: judge.Most})
+		}
+		if !p.hasKey(func(k key) bool { return k.direction != above && (k.certainty < byName || !k.decides(t)) }) {
+			fitting = append(fitting, candidate{term: t, certainty: byWords, isAfterthought: true})
 		}
 	}
-	for i := 0; i < len(results) && s.best == nil; i++ {
-		s.consider(ctx, candidate{term: results[i]})
-		for stat := judge.Least; results[i].isRandom && stat <= judge.Most && s.best == nil; stat++ {
-			s.consider(ctx, candidate{term: results[i], statistic: stat})
+	if len(fitting) == 1 && one.heading == gridCells {
+		return append(fitting, all...)
+	}
+	return all
+}
+
+// tryReading judges a sample of the series in each of the notations that it may have.
+// It returns nil for a candidate that cannot be meant, or that is too much work to guess at.
+func (p *plan) tryReading(one *series, c candidate) *reading {
+	r := p.newReading(one, c, p.keys)
+	if r == nil {
+		return nil
+	}
+	isGuess := r.priors() > 0
+	if !r.usesTable() && (isGuess || c.term.domain != nil) || isGuess && (!one.hasFigures || len(one.texts) < 2) {
+		return nil
+	}
+	r.probe.isGuessing = isGuess
+	var best judge.Notation
+	for i, notation := range r.notations() {
+		r.notation = notation
+		t := r.trySample()
+		if i == 0 || t.nearness > r.nearness {
+			r.trial, best = t, notation
 		}
 	}
+	r.notation = best
+	if !r.probe.endGuess(r.score() > 0) {
+		return r
+	}
+	if r.isLaidOutFor() {
+		one.untried = c.term
+	}
+	return nil
+}
+
+// isLaidOutFor reports whether the table has the form that one of the result would have, which is all that is known of
+// a result that cannot be worked out. Any key that is guessed must be the first column, of plain numbers.
+func (r *reading) isLaidOutFor() bool {
+	isGrid, isPlain := false, true
+	for _, k := range r.keys {
+		isGrid = isGrid || k.direction == across
+		isPlain = isPlain && (k.certainty > byFigures || k.direction == down && k.column == 0 && !strings.Contains(k.parts[0].text(), "%"))
+	}
+	return isPlain && isGrid == (len(r.columns) > 1) && (costOf(r.keys) == 0 || r.style.Percent == r.term.isShare)
 }

@@ -1,7 +1,10 @@
 package audit
 
+// A page may state an input far from the table that assumes it: in its first
+// paragraph, in an infobox, or in a corner of the sheet. Such a statement is
+// used only as a guess, for a table that scores higher with it.
+
 import (
-	"context"
 	"maps"
 	"slices"
 
@@ -10,35 +13,30 @@ import (
 	"github.com/savant/savant/internal/table/read"
 )
 
-// A page may state an input far from the table that assumes it: in its first
-// paragraph, in an infobox, or in a corner of the sheet. Such a statement is
-// used only for a table that disagrees without it, and agrees with it.
-
 // statement is a value that the page gives to an input.
 type statement struct {
 	text  string
 	value part
-	input candidate
 }
 
-// At most this many texts are looked up as names, and this many statements are tried for a table.
-const (
-	mostNamesTried = 2000
-	mostStatements = 8
-)
+func (s statement) compareTo(offset int) int { return s.value.cell.Span.Start - offset }
+
+// At most this many of a page's cells are looked up as names.
+const mostNamesTried = 2000
 
 // statementsIn finds settings in the prose, and in a cell that holds an input's name with one value beside it.
-func (v *vocabulary) statementsIn(page *read.Page) []statement {
-	var found []statement
-	add := func(text string, value part, inputs []candidate) {
-		if len(inputs) > 0 && inputs[0].certainty >= byName && len(found) < mostNamesTried {
-			found = append(found, statement{text, value, inputs[0]})
+// Those of each input are in the page's order.
+func (v *vocabulary) statementsIn(page *read.Page) map[*term][]statement {
+	found := map[*term][]statement{}
+	add := func(name string, value part, inputs []candidate) {
+		if len(inputs) > 0 && inputs[0].certainty >= byName {
+			found[inputs[0].term] = append(found[inputs[0].term], statement{name + " " + value.text(), value})
 		}
 	}
 	for _, line := range page.Prose {
 		settings, _ := v.readHeading(line)
 		for _, given := range settings {
-			add(given.name+" "+given.value.text(), given.value, v.inputsFor(given))
+			add(given.name, given.value, v.inputsFor(given))
 		}
 	}
 	named := map[string][]candidate{}
@@ -52,46 +50,47 @@ func (v *vocabulary) statementsIn(page *read.Page) []statement {
 				if _, seen := named[name]; !seen {
 					named[name] = v.settable(name, false)
 				}
-				add(name+" "+row[j+1].Text, wholeOf(row[j+1]), named[name])
+				add(name, wholeOf(row[j+1]), named[name])
 			}
 		}
+	}
+	for _, statements := range found {
+		slices.SortStableFunc(statements, func(a, b statement) int { return a.compareTo(b.value.cell.Span.Start) })
 	}
 	return found
 }
 
-// withStatements returns a plan that agrees with the help of the page's statements, or else p.
-func (a *auditor) withStatements(ctx context.Context, p *plan) *plan {
-	const fewestFigures = 3
-	readings := slices.AppendSeq(slices.Clone(p.readings), maps.Values(p.rejected))
-	isAssumed := func(name string) bool {
-		return slices.ContainsFunc(readings, func(r *reading) bool { return !r.trial.mostlyAgrees() && slices.Contains(r.probe.assumed, name) })
-	}
-	if !slices.ContainsFunc(a.inputs, func(t *term) bool { return isAssumed(t.expression) }) {
-		return p
-	}
-	useful := slices.DeleteFunc(slices.Clone(a.statements()), func(s statement) bool { return !isAssumed(s.input.term.expression) })
-	distance := func(s statement) int {
-		offset := s.value.cell.Span.Start - p.block.Rows[0][0].Span.Start
-		return max(offset, -offset)
-	}
-	slices.SortStableFunc(useful, func(x, y statement) int { return distance(x) - distance(y) })
+// withStatements tries the statements of the inputs that a series which disagrees has assumed: one by one, and then
+// all together. Of each input it takes the last statement before the block, the next one, and the first on the page.
+func (p *plan) withStatements() *plan {
+	readings := slices.AppendSeq(slices.Clone(p.readings), maps.Values(p.doubted))
 	wider := *p.survey
-	wider.axes = slices.Clone(wider.axes)
-	for i := 0; i < len(useful) && len(wider.axes) < len(p.axes)+mostStatements; i++ {
-		wider.addTitleAxis(useful[i].text, useful[i].value, []candidate{useful[i].input})
+	wider.axes = slices.Clip(wider.axes)
+	for _, input := range p.inputs {
+		if !slices.ContainsFunc(readings, func(r *reading) bool {
+			return r.agreed < r.judged && slices.Contains(r.probe.assumed, input.expression)
+		}) {
+			continue
+		}
+		stated := p.statements()[input]
+		next, _ := slices.BinarySearchFunc(stated, p.block.Rows[0][0].Span.Start, statement.compareTo)
+		for _, i := range []int{next - 1, next, 0} {
+			if i >= 0 && i < len(stated) {
+				wider.addTitleAxis(stated[i].text, stated[i].value, []candidate{{term: input}})
+			}
+		}
 	}
-	// The statements are tried one by one, and then all together.
 	best, added := p, wider.axes[len(p.axes):]
 	for only := 0; only <= len(added) && len(added) > 0; only++ {
 		choice := slices.Clone(p.choice)
-		for i, ax := range added {
-			if choice = append(choice, 0); i != only && only < len(added) {
-				choice[len(choice)-1] = len(ax.options) - 1
+		for i, a := range added {
+			option := len(a.options) - 1
+			if i == only || only == len(added) {
+				option = 0
 			}
+			choice = append(choice, option)
 		}
-		if other := a.tryPlan(ctx, &wider, choice); other.agrees() && other.agreed() >= max(p.agreed()+fewestFigures, best.agreed()+1) {
-			best = other
-		}
+		best = best.or(wider.tryPlan(choice))
 	}
 	return best
 }

@@ -17,7 +17,7 @@ import (
 )
 
 type survey struct {
-	*vocabulary
+	*auditor
 	block     *read.Block
 	paths     [][]read.Cell
 	headings  []string     // each column's headers, joined
@@ -28,7 +28,7 @@ type survey struct {
 	isTooWide bool // so that it has no series
 }
 
-// The names by which --map reaches a grid that has no header for them.
+// The names by which a mapping reaches a grid that has no header for them.
 const (
 	gridCells   = "cells"
 	gridRows    = "rows"
@@ -44,8 +44,9 @@ const (
 // A longer title is prose, whose words do not name results.
 const longestTitle = 12
 
-func (v *vocabulary) survey(block *read.Block, captions []read.Cell) *survey {
-	s := &survey{vocabulary: v, block: block, paths: block.Paths()}
+func (a *auditor) survey(block *read.Block, captions []read.Cell) *survey {
+	a.meter.Spend(blockSteps)
+	s := &survey{auditor: a, block: block, paths: block.Paths()}
 	for _, title := range slices.Concat(block.Titles, captions) {
 		s.readTitle(title)
 	}
@@ -61,6 +62,7 @@ func (v *vocabulary) survey(block *read.Block, captions []read.Cell) *survey {
 		return s
 	}
 	for _, one := range s.series {
+		one.takeSample(block)
 		s.nameSeries(one)
 	}
 	for _, j := range margin {
@@ -84,7 +86,7 @@ func (s *survey) takeLabel(j int) bool {
 	return true
 }
 
-// columnNumber is the name by which --map reaches a column that has no header.
+// columnNumber is the name by which a mapping reaches a column that has no header.
 func columnNumber(j int) string { return fmt.Sprint("#", j+1) }
 
 func textsOf(cells []read.Cell) []string {
@@ -100,16 +102,17 @@ func textsOf(cells []read.Cell) []string {
 // readTitle takes a title's words as context, and its settings as inputs that may or may not hold for the table.
 func (s *survey) readTitle(title read.Cell) {
 	settings, rest := s.readHeading(title)
-	if words := phrase.Of(rest); len(words) <= longestTitle {
+	words := phrase.Of(rest)
+	if len(words) <= longestTitle {
 		s.context, s.titles = append(s.context, words...), append(s.titles, rest)
 	}
 	for _, given := range settings {
-		s.addTitleAxis(title.Text, given.value, s.inputsFor(given))
+		s.addTitleAxis(title.Text, given.value, s.inputsFor(given)).isCaption = len(words) <= longestName
 	}
 }
 
 // addTitleAxis adds a value that may hold for the whole block, unless it suits none of the inputs.
-func (s *survey) addTitleAxis(heading string, value part, inputs []candidate) {
+func (s *survey) addTitleAxis(heading string, value part, inputs []candidate) *axis {
 	a := &axis{heading: heading, direction: above, parts: []part{value}}
 	for _, c := range inputs {
 		if !s.isSet(c.term.expression) {
@@ -120,6 +123,7 @@ func (s *survey) addTitleAxis(heading string, value part, inputs []candidate) {
 		a.options = append(a.options, binding{})
 		s.axes = append(s.axes, a)
 	}
+	return a
 }
 
 // addListAxis lets a cell such as "80 / 125 / 170" run through an input that has just as many values.
@@ -134,8 +138,6 @@ func (s *survey) addListAxis() {
 		}
 	}
 }
-
-func isCertain(b binding) bool { return b.certainty >= byName }
 
 // offerAny offers every input, first those that the titles mention.
 func (s *survey) offerAny(a *axis) {
@@ -210,7 +212,7 @@ func (s *survey) addColumnAxis(j int, mayBeUnnamed bool) {
 	if m := s.mapped(gridRows); m != nil && m.term != nil && j == 0 {
 		found = []candidate{{term: m.term, certainty: byMap}}
 	}
-	if own.leftOut || len(own.sample(s.block)) == 0 {
+	if own.leftOut || len(own.sample) == 0 {
 		return
 	}
 	if len(found) == 0 || found[0].certainty < byName {
@@ -241,10 +243,12 @@ func (s *survey) addColumnAxis(j int, mayBeUnnamed bool) {
 			}
 		}
 	}
-	if len(a.options) > 0 && !isResultFirst {
+	// A column that names an input can be nothing else, unless it does not suit it and resembles something too.
+	isInput := len(a.options) > 0 && a.options[0].namesInput() && (!a.options[0].isUnfit || len(found) == 1)
+	if !isInput && !isResultFirst {
 		a.options = append(a.options, binding{})
 	}
-	if len(a.options) > 1 {
+	if isInput || len(a.options) > 1 {
 		s.axes = append(s.axes, a)
 	}
 }

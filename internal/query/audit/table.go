@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,41 +19,44 @@ type tableCheck struct {
 	reasons map[string]int    // how many each column has
 }
 
-func (a *auditor) checkTable(ctx context.Context, number int, table *read.Table, plans []*plan) {
+func (a *auditor) checkTable(number int, table *read.Table, plans layout) {
 	t := tableCheck{a, a.report.addTable(number, table), map[[2]string]int{}, map[string]int{}}
 	start := read.Cell{Span: table.Span}
-	for _, row := range table.Rows {
-		if read.IsTemplateRow(row) {
-			t.skip(row[0], "whole rows", judge.Skip(templateReason), 1)
-		}
-	}
-	if !slices.ContainsFunc(plans, func(p *plan) bool { return len(p.readings) > 0 || len(p.rejected) > 0 }) {
+	if !slices.ContainsFunc(plans, (*plan).belongs) {
 		t.skip(start, "", unmatchedReason(plans), 0)
 		return
 	}
+	for _, row := range table.Rows {
+		if read.IsTemplateRow(row) {
+			t.skip(row[0], "whole rows", judge.Doubt(templateReason), 1)
+		}
+	}
 	if table.Doubt != nil {
-		t.skip(start, "", judge.Doubt(table.Doubt.AsNote().String()), 0)
+		note := table.Doubt.AsNote()
+		t.skip(start, "", judge.Doubt("%s", note.Message).With(note.Remedies...), 0)
 		return
 	}
 	if table.Note != nil {
-		t.note(table.Note.String())
+		t.note(*table.Note)
 	}
 	for _, p := range plans {
-		t.checkBlock(ctx, p)
+		t.checkBlock(p)
 	}
 }
 
-func unmatchedReason(plans []*plan) judge.Verdict {
+// belongs reports whether any series of the block is, or may be, a result of the model.
+func (p *plan) belongs() bool {
+	return len(p.readings)+len(p.doubted) > 0 || slices.ContainsFunc(p.series, func(one *series) bool { return one.untried != nil })
+}
+
+const tooWide = "it has too many columns"
+
+func unmatchedReason(plans layout) judge.Verdict {
 	if len(plans) == 0 {
 		return judge.Skip("it has no rows")
 	}
 	if plans[0].isTooWide {
-		return judge.Skip("it has too many columns")
-	}
-	for _, one := range plans[0].series {
-		if reason := plans[0].unreadInput(one); reason != "" {
-			return judge.Skip(reason)
-		}
+		return judge.Doubt(tooWide)
 	}
 	var headers []string
 	for _, heading := range plans[0].headings {
@@ -65,12 +67,12 @@ func unmatchedReason(plans []*plan) judge.Verdict {
 	if len(headers) == 0 {
 		return judge.Skip("it has no headers, and its figures fit no result of the model")
 	}
-	return judge.Skip("no result of the model matches its headers, " + diag.Join(headers, "and"))
+	return judge.Skip("no result of the model matches its headers, %s", diag.Join(headers, "and"))
 }
 
-func (t tableCheck) note(text string) {
-	if !slices.Contains(t.Notes, text) {
-		t.Notes = append(t.Notes, text)
+func (t tableCheck) note(note diag.Note) {
+	if !slices.ContainsFunc(t.Notes, func(known diag.Note) bool { return known.Message == note.Message }) && len(t.Notes) < mostMatches {
+		t.Notes = append(t.Notes, note)
 	}
 }
 
@@ -80,7 +82,7 @@ func (t tableCheck) match(m Match) {
 	}
 }
 
-// A table lists at most mostMatches matches, and a column at most mostReasons reasons to skip.
+// A table lists at most mostMatches matches and notes, and a column at most mostReasons reasons to skip.
 const (
 	mostMatches = 200
 	mostReasons = 10
@@ -97,7 +99,7 @@ func (t tableCheck) skip(first read.Cell, column string, v judge.Verdict, cells 
 	if !listed {
 		t.reasons[column]++
 		i, t.skips[id] = len(t.report.Skipped), len(t.report.Skipped)
-		t.report.Skipped = append(t.report.Skipped, Skip{Table: t.Number, Column: column, Reason: id[1], Cell: first})
+		t.report.Skipped = append(t.report.Skipped, Skip{Table: t.Number, Column: column, Reason: diag.Note{Message: id[1], Remedies: v.Remedies}, Cell: first})
 	}
 	entry := &t.report.Skipped[i]
 	entry.Cells, entry.Doubtful = entry.Cells+cells, entry.Doubtful || v.Outcome == judge.Doubtful
@@ -144,5 +146,5 @@ func (r *reading) match() Match {
 	if r.sought != nil {
 		expression = r.sought.expression + " " + expression
 	}
-	return Match{Header: r.heading, Role: "result", Expression: expression, By: r.certainty.String(), Scale: describeScale(r.notation.Scale)}
+	return Match{Header: r.heading, Role: "result", Expression: expression, By: r.certainty.String(), Scale: describeScale(r.notation.Worth())}
 }

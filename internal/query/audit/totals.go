@@ -1,8 +1,6 @@
 package audit
 
 import (
-	"context"
-
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
@@ -12,8 +10,9 @@ import (
 	"github.com/savant/savant/internal/table/read"
 )
 
-// checkTotals judges a series' cells in the rows of totals. isRight says that the figures above them are.
-func (t tableCheck) checkTotals(ctx context.Context, r *reading, isRight bool) {
+// checkTotals judges a series' cells in the rows of totals. isRight says that the figures above
+// them are, and isCertain that the series may be rewritten.
+func (t tableCheck) checkTotals(r *reading, isRight, isCertain bool) {
 	for _, j := range r.columns {
 		from := 0
 		for _, row := range r.block.Totals {
@@ -21,13 +20,15 @@ func (t tableCheck) checkTotals(ctx context.Context, r *reading, isRight bool) {
 			for to < len(r.block.Rows) && r.block.Rows[to][j].Span.Start < cell.Span.Start {
 				to++
 			}
-			v := r.judgeTotal(ctx, cell, j, from, to, isRight)
+			v := r.judgeTotal(cell, j, from, to, isRight)
 			if v.Outcome != judge.Right && from > 0 && to == len(r.block.Rows) {
-				if grand := r.judgeTotal(ctx, cell, j, 0, to, isRight); grand.Outcome == judge.Right || v.Outcome == judge.Skipped {
+				if grand := r.judgeTotal(cell, j, 0, to, isRight); grand.Outcome == judge.Right || v.Outcome == judge.Doubtful {
 					v = grand
 				}
 			}
-			switch from = to; v.Outcome {
+			from = to
+			v.NoFix = v.NoFix || !isCertain
+			switch v.Outcome {
 			case judge.Right:
 				t.Checked++
 			case judge.Wrong:
@@ -40,8 +41,8 @@ func (t tableCheck) checkTotals(ctx context.Context, r *reading, isRight bool) {
 }
 
 // judgeTotal compares a cell with the sum of some rows of its column: of the model's values, or of
-// those as the page rounds them. A figure that is far from both is taken for some other total.
-func (r *reading) judgeTotal(ctx context.Context, cell read.Cell, column, from, to int, isRight bool) judge.Verdict {
+// those as the page rounds them. A figure that is far from both may be some other total.
+func (r *reading) judgeTotal(cell read.Cell, column, from, to int, isRight bool) judge.Verdict {
 	figure := cell.Figure()
 	if figure.Shape == numeral.Blank || !chars.HasDigits(cell.Text) {
 		return judge.Verdict{}
@@ -52,10 +53,10 @@ func (r *reading) judgeTotal(ctx context.Context, cell read.Cell, column, from, 
 		if r.cell(at).Figure().Shape == numeral.Blank {
 			continue
 		}
-		answers, _ := r.answers(ctx, at, change{})
+		answers, _ := r.answers(at, change{})
 		values, ok := judge.NumbersIn(answers)
 		if !ok || len(values) != 1 {
-			return judge.Skip("it is a total of figures that are not all plain results")
+			return judge.Doubt("it is a total of figures that are not all plain results")
 		}
 		exact, rounded = exact.Add(values[0]), rounded.Add(r.notation.ValueOf(r.cell(at), values[0]))
 	}
@@ -70,5 +71,5 @@ func (r *reading) judgeTotal(ctx context.Context, cell read.Cell, column, from, 
 	case v.Outcome == judge.Wrong && (v.Reason != "" || isNear):
 		return v
 	}
-	return judge.Skip("it is a total, but not of the figures above it")
+	return judge.Doubt("it is a total, but not of the figures above it")
 }

@@ -1,9 +1,9 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
@@ -20,14 +20,19 @@ type term struct {
 	domain     *ir.Domain // of an input
 	isName     bool       // a definition, which a table may set
 	isShown    bool
-	inPercent  bool            // its name says that it counts in hundredths
-	isShare    bool            // it is shown as a percentage
-	isOdds     bool            // it is shown as "1 in 128"
 	isRandom   bool            // and numeric, so that it has a range and an average
 	isRolled   bool            // random, of any type
 	uses       map[string]bool // the definitions behind it
-	isCostly   bool            // too much work to guess at
-	wasted     time.Duration   // on guesses that came to nothing
+	wasted     int64           // the work of guesses at it that came to nothing
+	measure
+}
+
+// measure is what the model says of a term's unit.
+type measure struct {
+	isShare   bool   // it is shown as a percentage or as odds, or is the chance of a condition
+	inPercent bool   // its name says that it counts in hundredths
+	isChance  bool   // its name says that it is a chance
+	unit      string // in its label
 }
 
 // vocabulary is all that a model lets a header mean.
@@ -42,8 +47,28 @@ type vocabulary struct {
 	maps     []*mapping
 }
 
-func newVocabulary(model *resolve.Model, settings []resolve.Setting) *vocabulary {
+func newVocabulary(model *resolve.Model, settings []resolve.Setting, maps []string) (*vocabulary, error) {
+	model, err := model.WithData(settings)
+	if err != nil {
+		return nil, err
+	}
+	model = model.WithParameters(mappedTo(maps))
+	if _, err := model.Compile(resolve.Request{Set: settings}); err != nil {
+		return nil, err
+	}
 	v := &vocabulary{model: model, settings: settings, names: map[*ir.Def]string{}, choices: map[string][]*term{}, compiled: map[string]*term{}}
+	v.addDefinitions()
+	v.addRanges()
+	for _, text := range maps {
+		if err := v.addMap(text); err != nil {
+			return nil, err
+		}
+	}
+	return v, nil
+}
+
+func (v *vocabulary) addDefinitions() {
+	model := v.model
 	var definitions []*resolve.Definition
 	for _, name := range model.Names() {
 		d := model.Definition(name)
@@ -64,15 +89,14 @@ func newVocabulary(model *resolve.Model, settings []resolve.Setting) *vocabulary
 		t.spell(d.Aliases...)
 		if result := model.Result(d.Name); result != nil {
 			t.spell(result.Label)
-			t.isShown, t.isShare, t.isOdds = true, result.Format.Kind == num.Percent, result.Format.Kind == num.Odds
+			t.isShown = true
+			t.isShare = t.isShare || result.Format.Kind == num.Percent || result.Format.Kind == num.Odds
 		}
 		if d.Kind == ir.DefInput {
 			v.addInput(t, d.Def.Domain)
 		}
 		v.terms = append(v.terms, t)
 	}
-	v.addRanges()
-	return v
 }
 
 func (v *vocabulary) compile(expression string) (*term, error) {
@@ -83,6 +107,8 @@ func (v *vocabulary) compile(expression string) (*term, error) {
 	query := program.Queries[0]
 	t := &term{expression: expression, uses: map[string]bool{}, isRolled: query.Random}
 	t.isRandom = query.Random && !query.Type.Is(value.KindBool) && !query.Type.Is(value.KindText)
+	t.isShare = query.Random && query.Type.Is(value.KindBool)
+	t.isChance = slices.Contains(phrase.Of(expression), "chance")
 	v.walkNames(query, func(name string) bool {
 		t.uses[name] = true
 		return true
@@ -95,11 +121,12 @@ func (v *vocabulary) compile(expression string) (*term, error) {
 func (v *vocabulary) walkNames(query *ir.Def, visit func(name string) bool) {
 	seen := map[*ir.Def]bool{}
 	for queue := slices.Clone(query.Mentions); len(queue) > 0; queue = queue[1:] {
-		if def := queue[0]; !seen[def] {
-			if seen[def] = true; v.names[def.Origin] == "" || visit(v.names[def.Origin]) {
-				queue = append(queue, def.Mentions...)
-			}
+		def := queue[0]
+		name := v.names[def.Origin]
+		if !seen[def] && (name == "" || visit(name)) {
+			queue = append(queue, def.Mentions...)
 		}
+		seen[def] = true
 	}
 }
 
@@ -116,10 +143,12 @@ func (v *vocabulary) expression(text string) *term {
 func (t *term) spell(texts ...string) {
 	for _, text := range texts {
 		name, _ := cutBracket(text)
+		t.unit = cmp.Or(t.unit, unitIn(text))
 		for _, words := range []phrase.Words{phrase.Of(text), phrase.Of(name)} {
 			if len(words) > 0 {
 				t.spellings = append(t.spellings, words)
 				t.inPercent = t.inPercent || slices.Contains(words, "percent")
+				t.isChance = t.isChance || slices.Contains(words, "chance")
 			}
 		}
 	}
@@ -165,6 +194,7 @@ func (v *vocabulary) addRanges() {
 		}
 		if pair := v.expression("[" + low.expression + ", " + names[i].expression + "]"); pair != nil {
 			pair.spellings, pair.isShown = []phrase.Words{stem, slices.Concat(stem, phrase.Words{"range"}), slices.Concat(stem, phrase.Words{"min", "max"})}, low.isShown
+			pair.measure = low.measure
 			v.terms = append(v.terms, pair)
 		}
 	}

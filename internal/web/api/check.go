@@ -116,13 +116,16 @@ func (a *asker) tableNotes(table *audit.Table, skipped []audit.Skip) []string {
 		notes = append(notes, "the table does not say, so these keep their usual values: "+diag.Join(assumed, "and"))
 	}
 	for _, skip := range skipped {
-		if skip.Column == "" {
-			notes = append(notes, "skipped: "+skip.Reason)
-		} else {
-			notes = append(notes, fmt.Sprintf("skipped in “%s”: %s", skip.Column, skip.Reason))
+		verdict := "skipped"
+		if skip.Doubtful {
+			verdict = "in doubt"
 		}
+		if skip.Column != "" {
+			verdict += " in “" + skip.Column + "”"
+		}
+		notes = append(notes, verdict+": "+skip.Reason.Words(wording))
 	}
-	return append(notes, table.Notes...)
+	return append(notes, wording.Notes(table.Notes)...)
 }
 
 func (a *asker) label(expression string) string {

@@ -36,8 +36,13 @@ func timeUnitOf(word string) *timeUnit {
 	return nil
 }
 
-// IsTimeUnit reports whether a word names a unit of time.
-func IsTimeUnit(word string) bool { return timeUnitOf(word) != nil }
+// Seconds returns the length of the unit of time that a word names, if it names one.
+func Seconds(word string) (num.Num, bool) {
+	if unit := timeUnitOf(word); unit != nil {
+		return unit.seconds, true
+	}
+	return one, false
+}
 
 // duration is a time as it is written: "1:02:30" or "1h 2m 30s".
 type duration []timePart
@@ -154,7 +159,9 @@ func (n Notation) judgeDuration(cell read.Cell, d duration, x num.Num) Verdict {
 	}
 	steps, _ := seconds.Div(step)
 	v := Replaced(cell, d.like(steps.Round(num.HalfAway).Mul(step)), "")
-	if v.Reason, v.IsRounding = causeOf(numeral.Number{Digits: published}, units, 0); !v.IsRounding {
+	v.Nearness = nearness(units, published)
+	v.Reason, v.IsRounding = causeOf(numeral.Number{Digits: published}, units, 0)
+	if !v.IsRounding {
 		v.Reason = slipOf(cell.Name(), v.Changes[0].Text)
 	}
 	return v
@@ -166,7 +173,7 @@ func (n Notation) readyForTime(cell read.Cell, figure numeral.Figure) Notation {
 	if usual == nil || n.Durations || figure.Unit == n.Unit {
 		return n
 	}
-	if _, isTime := parseDuration(cell.Name()); isTime || IsTimeUnit(figure.Unit) {
+	if _, isTime := parseDuration(cell.Name()); isTime || timeUnitOf(figure.Unit) != nil {
 		n.Scale, _ = n.Scale.Div(usual.seconds)
 		n.Durations = true
 	}

@@ -18,10 +18,59 @@ const severalFigures = "it gives several figures where the model has one"
 
 // Judge compares a cell with the answers for each of the inputs that it stands for.
 func (n Notation) Judge(cell read.Cell, figure numeral.Figure, answers []eval.Result) Verdict {
+	v := n.judgeEach(cell, figure, answers)
+	if v.Outcome != Wrong || IsMistyped(cell.Text, figure) {
+		return v
+	}
+	if n.hasOddUnit(figure) {
+		return Doubt("its unit is not that of the figures around it")
+	}
+	if !n.endsInStrayLetter(cell.Text, figure, v) {
+		// Words that the other figures lack may change what this one means.
+		_, isMultiplier := figure.Multiplier()
+		v.NoFix = v.NoFix || figure.Unit != "" && n.Unit == "" && !isMultiplier && !n.Durations
+		return v
+	}
+	bare := cell
+	bare.Text = cell.Text[:len(cell.Text)-1]
+	v = n.judgeEach(bare, bare.Figure(), answers)
+	mended := Replaced(cell, numeral.Apply(bare.Text, v.Changes), mistyped)
+	mended.NoFix = v.NoFix || v.Outcome > Wrong
+	return mended
+}
+
+const mistyped = "a slip of the keyboard"
+
+// endsInStrayLetter reports whether a wrong cell ends in a letter that was typed for a digit, as "5B" does for 58.
+// A unit is stray if the other figures have none, and a multiplier if it makes the figure far too large.
+func (n Notation) endsInStrayLetter(text string, figure numeral.Figure, v Verdict) bool {
+	last := len(text) - 1
+	if last < 1 || !chars.IsDigit(text[last-1]) || !chars.StartsWithLetter(text[last:]) || n.Durations {
+		return false
+	}
+	_, isMultiplier := figure.Multiplier()
+	if figure.Unit != "" && !isMultiplier {
+		return n.Unit == ""
+	}
+	return figure.Shape >= numeral.Single && v.Nearness < 0.01 && (figure.Unit == "" || figure.Unit != n.Unit)
+}
+
+// judgeSpan judges a range against the least and the most of some values, in either order.
+func (n Notation) judgeSpan(ends []numeral.Number, values []num.Num) Verdict {
+	least, most := slices.MinFunc(values, num.Num.Cmp), slices.MaxFunc(values, num.Num.Cmp)
+	rising, falling := n.judgeAll(ends, []num.Num{least, most}), n.judgeAll(ends, []num.Num{most, least})
+	isFalling := len(falling.Changes) < len(rising.Changes) || len(falling.Changes) == len(rising.Changes) && falling.Nearness > rising.Nearness
+	if falling.Outcome == Right || rising.Outcome == Wrong && isFalling {
+		return falling
+	}
+	return rising
+}
+
+func (n Notation) judgeEach(cell read.Cell, figure numeral.Figure, answers []eval.Result) Verdict {
 	if numbers, ok := NumbersIn(answers); ok && len(answers) > 1 {
 		// "Level 1-5: 10-50" gives the least and the most, and "1 & 2: 10/20" gives each.
 		if figure.Shape == numeral.Range {
-			return n.judgeAll(figure.Numbers, []num.Num{slices.MinFunc(numbers, num.Num.Cmp), slices.MaxFunc(numbers, num.Num.Cmp)})
+			return n.judgeSpan(figure.Numbers, numbers)
 		}
 		if listed := listedNumbers(cell, figure, len(numbers)); listed != nil {
 			if v := n.judgeAll(listed, numbers); v.Outcome == Right || !n.isOddsFor(figure, numbers) {
@@ -41,9 +90,6 @@ func (n Notation) Judge(cell read.Cell, figure numeral.Figure, answers []eval.Re
 				worst.NoFix, worst.IsRounding, worst.Reason = true, false, "the result is not the same for all of these inputs"
 			}
 		}
-	}
-	if worst.Outcome == Wrong && n.hasOddUnit(figure) && !IsMistyped(cell.Text, figure) {
-		return Doubt("its unit is not that of the figures around it")
 	}
 	worst.IsPartial = worst.IsPartial || figure.Remark != "" && (figure.Restated == nil || !n.restates)
 	return worst
@@ -74,7 +120,8 @@ func NumbersIn(answers []eval.Result) ([]num.Num, bool) {
 	numbers := make([]num.Num, len(answers))
 	for i, answer := range answers {
 		x, ok := answer.Value.Num()
-		if numbers[i] = x; !ok || answer.Dist != nil {
+		numbers[i] = x
+		if !ok || answer.Dist != nil {
 			return nil, false
 		}
 	}
@@ -87,11 +134,11 @@ func (n Notation) judgeOne(cell read.Cell, figure numeral.Figure, answer eval.Re
 	case answer.Dist != nil:
 		return n.judgeRandom(cell, figure, answer)
 	case v.Kind() == value.KindUnknown, v.Kind() == value.KindMaybe:
-		return Doubt("the model cannot decide it: " + v.Reason())
+		return Doubt("the model cannot decide it: %s", v.Reason())
 	case v.Kind() == value.KindBool && figure.Shape == numeral.Words:
 		return judgeTruth(cell, v.IsTrue())
 	case v.Kind() == value.KindBool:
-		n.Scale = n.Scale.Min(one) // or else true would round to a written 0
+		n.Scale = one // or else true would round to a written 0
 	}
 	if x, isNumber := v.Num(); isNumber {
 		return n.judgeAgainstNumber(cell, figure, x)
@@ -114,7 +161,7 @@ func (n Notation) judgeAgainstNumber(cell read.Cell, figure numeral.Figure, x nu
 	}
 	switch {
 	case IsMistyped(cell.Text, figure):
-		return Replaced(cell, n.write(x), "a slip of the keyboard")
+		return Replaced(cell, n.write(x), mistyped)
 	case figure.Shape == numeral.Words:
 		return n.judgeWordsForNumber(cell, x)
 	case figure.Shape != numeral.Single:
@@ -159,7 +206,7 @@ func (n Notation) judgeAgainstText(cell read.Cell, figure numeral.Figure, v valu
 func (n Notation) hasOddUnit(figure numeral.Figure) bool {
 	_, isMultiplier := figure.Multiplier()
 	return figure.Unit != "" && n.Unit != "" && figure.Unit != n.Unit && !phrase.Of(figure.Unit).Same(phrase.Of(n.Unit)) &&
-		!isMultiplier && (!n.Durations || !IsTimeUnit(figure.Unit))
+		!isMultiplier && (!n.Durations || timeUnitOf(figure.Unit) == nil)
 }
 
 func resultsOf(list value.Value) []eval.Result {
@@ -175,12 +222,13 @@ func resultsOf(list value.Value) []eval.Result {
 
 // judgeAll judges a cell's numbers one by one.
 func (n Notation) judgeAll(numbers []numeral.Number, values []num.Num) Verdict {
-	all := Verdict{Outcome: Right, IsRounding: true}
+	all := Verdict{Outcome: Right, IsRounding: true, Nearness: 1}
 	for i, number := range numbers {
 		switch v := n.judgeNumber(number, values[i]); {
 		case v.Outcome == Wrong:
 			all.Outcome, all.Reason, all.IsRounding = Wrong, cmp.Or(all.Reason, v.Reason), all.IsRounding && v.IsRounding
 			all.Changes = append(all.Changes, v.Changes...)
+			all.Nearness = min(all.Nearness, v.Nearness)
 		case v.Outcome != Right:
 			return v
 		}

@@ -14,12 +14,12 @@ var one = num.Int(1)
 // Notation is how a series of cells writes its figures.
 type Notation struct {
 	Scale        num.Num // the model's value for a written 1
-	Largest      float64 // the size of the largest figure
+	Largest      float64 // the largest figure, by its digits
 	Unit         string  // the usual one
 	Percent      bool    // most figures have a percent sign
-	AnyPercent   bool
-	Durations    bool // some figures are times in several units
-	MostlySingle bool // most cells hold one bare figure
+	Hundredths   bool    // a figure with no percent sign is read as if it had one
+	Durations    bool    // some figures are times in several units
+	MostlySingle bool    // most cells hold one bare figure
 
 	habits      numeral.Habits
 	places      int      // the most decimals in any figure but those such as "8.82M"
@@ -37,7 +37,8 @@ func NotationOf(sample []read.Cell) Notation {
 	percents, singles, restated, fewest, most := 0, 0, 0, -1, 0
 	for _, cell := range sample {
 		figure := cell.Figure()
-		if units[figure.Unit]++; units[figure.Unit] > units[n.Unit] {
+		units[figure.Unit]++
+		if units[figure.Unit] > units[n.Unit] {
 			n.Unit = figure.Unit
 		}
 		if d, isTime := parseDuration(cell.Name()); isTime && len(d) > 1 {
@@ -56,20 +57,22 @@ func NotationOf(sample []read.Cell) Notation {
 		}
 		for _, number := range numbersOf(figure) {
 			n.habits.Learn(number)
-			n.Largest = max(n.Largest, math.Abs(number.Value().Float64()))
+			n.Largest = max(n.Largest, math.Abs(number.Digits.Float64()))
 			n.fractions = n.fractions || number.Odds && number.Scale.Cmp(one) != 0
 			n.digits = max(n.digits, significantDigits(number))
 			if _, isMultiple := figure.Multiplier(); (number.Odds || number.Scale.Cmp(one) <= 0) && (!isMultiple || figure.Unit == "m") {
 				n.places = max(n.places, number.Places)
 			}
-			if most = max(most, number.Places); fewest < 0 || number.Places < fewest {
+			most = max(most, number.Places)
+			if fewest < 0 || number.Places < fewest {
 				fewest = number.Places
 			}
 		}
 	}
 	n.dropsZeros, n.MostlySingle = fewest < most, 2*singles > len(sample)
 	n.Durations, n.restates = n.Durations || len(timeUnits) > 1, 2*restated > len(sample)
-	n.Percent, n.AnyPercent = 2*percents > len(sample), percents > 0
+	n.Percent = 2*percents > len(sample)
+	n.Hundredths = n.Percent
 	return n
 }
 
@@ -95,7 +98,9 @@ func (n Notation) asWritten(number numeral.Number, x num.Num) num.Num {
 	if !number.Odds {
 		scale = scale.Mul(number.Scale)
 	}
-	if n.Percent && !number.Percent && !number.Odds {
+	// Odds are a share as they stand, but a model that counts in percent may have a fraction such as 80/3.
+	isShare := number.Percent || number.Odds && (n.Percent || n.Scale.Cmp(one) == 0)
+	if n.Hundredths && !isShare {
 		scale = scale.Mul(num.Frac(1, 100)) // its sign was left out
 	}
 	written, _ := x.Div(scale) // no scale is 0
@@ -121,5 +126,23 @@ func (n Notation) ValueOf(cell read.Cell, otherwise num.Num) num.Num {
 	if figure.Shape != numeral.Single {
 		return otherwise
 	}
-	return figure.Numbers[0].Value().Mul(n.Scale)
+	value, _ := figure.Numbers[0].Digits.Div(n.asWritten(figure.Numbers[0], one))
+	if figure.Numbers[0].Odds {
+		return figure.Numbers[0].Value().Mul(n.Scale)
+	}
+	return value
+}
+
+// Worth returns the model's value for a 1 as most cells write it: bare, or as 100%.
+func (n Notation) Worth() num.Num {
+	if n.Hundredths && !n.Percent {
+		return n.Scale.Mul(num.Frac(1, 100))
+	}
+	return n.Scale
+}
+
+// Precision returns the model's value for the last digit of the series' figures.
+func (n Notation) Precision() num.Num {
+	step, _ := num.PowerOfTen(-n.places).Div(n.asWritten(numeral.Number{Scale: one}, one))
+	return step
 }

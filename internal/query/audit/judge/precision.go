@@ -20,6 +20,15 @@ func roundTo(x num.Num, places int, mode num.Rounding) num.Num {
 	return x.Mul(num.PowerOfTen(places)).Round(mode).Mul(num.PowerOfTen(-places))
 }
 
+// nearness is 1 for equal numbers, and falls to 0 as their ratio grows or their signs differ.
+func nearness(x, y num.Num) float64 {
+	ratio, err := x.Guess().Div(y)
+	if err != nil {
+		return 0
+	}
+	return max(0, min(ratio.Float64(), 1/ratio.Float64()))
+}
+
 // numberFor returns the figure's one number, with the worth of a unit that changes from cell to cell.
 // After a "~", zeros at its end only fill places.
 func (n Notation) numberFor(figure numeral.Figure, x num.Num) numeral.Number {
@@ -40,10 +49,9 @@ func (n Notation) numberFor(figure numeral.Figure, x num.Num) numeral.Number {
 
 func (n Notation) judgeNumber(number numeral.Number, x num.Num) Verdict {
 	// Among percentages, a bare figure has lost its sign, or is the share itself.
-	if share := n; n.Percent && !number.Percent && number.Places > 1 {
-		if share.Percent = false; share.judgeNumber(number, x).Outcome == Right {
-			return Verdict{Outcome: Right}
-		}
+	mayBeShare := n.Percent && !number.Percent && number.Places > 1
+	if mayBeShare && (Notation{Scale: n.Scale}).judgeNumber(number, x).Outcome == Right {
+		return Verdict{Outcome: Right}
 	}
 	x = n.asWritten(number, x)
 	if number.Odds {
@@ -62,7 +70,7 @@ func (n Notation) judgeNumber(number numeral.Number, x num.Num) Verdict {
 	case order == num.Equal, isFloatNoise(number, x):
 		return Verdict{Outcome: Right}
 	case order&num.Equal != 0:
-		return Doubt(strings.TrimSuffix("the model's value is not known that closely: "+x.Reason(), ": "))
+		return Doubt("%s", strings.TrimSuffix("the model's value is not known that closely: "+x.Reason(), ": "))
 	}
 	x = x.Guess()
 	places := number.Places
@@ -72,7 +80,7 @@ func (n Notation) judgeNumber(number numeral.Number, x num.Num) Verdict {
 		}
 		places = placesNeeded(x, places)
 	}
-	v := Verdict{Outcome: Wrong, Changes: number.Replace(x, max(places, 0), n.habits)}
+	v := Verdict{Outcome: Wrong, Nearness: nearness(x, number.Digits), Changes: number.Replace(x, max(places, 0), n.habits)}
 	if places < 0 {
 		v.Changes = number.Replace(rounded.Guess(), 0, n.habits)
 	}
@@ -122,7 +130,7 @@ func (n Notation) judgeFraction(number numeral.Number, x num.Num) Verdict {
 		numerator = roundTo(numerator.Guess(), 0, num.HalfAway)
 		x, _ = numerator.Div(number.Digits) // no denominator is 0
 	}
-	v := Verdict{Outcome: Wrong, Changes: number.ReplaceFraction(x, n.habits)}
+	v := Verdict{Outcome: Wrong, Nearness: nearness(x, number.Value()), Changes: number.ReplaceFraction(x, n.habits)}
 	if numerator.IsWhole() && !number.Mixed {
 		v.Reason = slipOf(number.Scale.String(), numerator.String())
 	}
@@ -160,7 +168,7 @@ func (n Notation) isWithinMargin(centre, margin numeral.Number, x num.Num) bool 
 // widthOf returns a margin in the units of its centre's digits. That of "200 ± 10%" is 20, but that of "50% ± 10%" is 10.
 func (n Notation) widthOf(margin, centre numeral.Number) num.Num {
 	switch {
-	case margin.Percent && !centre.Percent && n.Scale.Cmp(one) == 0:
+	case margin.Percent && !centre.Percent && !n.Hundredths:
 		return margin.Value().Mul(centre.Digits.Abs())
 	case margin.Percent || centre.Percent:
 		return margin.Digits

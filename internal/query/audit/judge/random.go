@@ -37,8 +37,9 @@ func (n Notation) judgeRandom(cell read.Cell, figure numeral.Figure, answer eval
 	values := make([]num.Num, len(numbers))
 	for i, s := range statistics {
 		x, ok := s.Of(answer, nil).Value.Num()
-		if values[i] = x; !ok {
-			return Doubt("the model gives no " + s.Describe("…") + " for it")
+		values[i] = x
+		if !ok {
+			return Doubt("the model gives no %s for it", s.Describe("…"))
 		}
 	}
 	if figure.Shape == numeral.Single && figure.Bound == 0 {

@@ -3,6 +3,9 @@
 package judge
 
 import (
+	"fmt"
+
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/table/numeral"
 	"github.com/savant/savant/internal/table/read"
 )
@@ -22,7 +25,9 @@ const (
 // Verdict is the judgement of one cell.
 type Verdict struct {
 	Outcome    Outcome
-	Reason     string           // why it is skipped, or the likely cause of an error
+	Reason     string // why it is skipped, or the likely cause of an error
+	Remedies   []diag.Remedy
+	Nearness   float64          // of a wrong figure: the ratio of the smaller to the larger, of it and the model's
 	Changes    []numeral.Change // what would make it right
 	IsRounding bool             // it is only rounded another way
 	NoFix      bool             // the changes show the right value, but are not all that the cell needs
@@ -30,10 +35,20 @@ type Verdict struct {
 }
 
 // Skip is the verdict on a cell that the model has nothing to say about.
-func Skip(reason string) Verdict { return Verdict{Outcome: Skipped, Reason: reason} }
+func Skip(format string, args ...any) Verdict {
+	return Verdict{Outcome: Skipped, Reason: fmt.Sprintf(format, args...)}
+}
 
 // Doubt is the verdict on a cell that belongs to the model, and still cannot be judged.
-func Doubt(reason string) Verdict { return Verdict{Outcome: Doubtful, Reason: reason} }
+func Doubt(format string, args ...any) Verdict {
+	return Verdict{Outcome: Doubtful, Reason: fmt.Sprintf(format, args...)}
+}
+
+// With returns the verdict with the ways to settle it.
+func (v Verdict) With(remedies ...diag.Remedy) Verdict {
+	v.Remedies = remedies
+	return v
+}
 
 // Replaced is the verdict on a cell that is wrong as a whole.
 func Replaced(cell read.Cell, text, cause string) Verdict {

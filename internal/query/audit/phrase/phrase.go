@@ -1,10 +1,12 @@
-// Package phrase compares headers and names by their words, whatever their case, order, plurals and abbreviations.
+// Package phrase compares headers and names by their words, whatever their case, accents, order, plurals and abbreviations.
 package phrase
 
 import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Words is the words of a header or a name, each in one standard form.
@@ -13,22 +15,28 @@ type Words []string
 // Of splits text at spaces, punctuation, digits and the capital in "SPCost".
 func Of(text string) Words {
 	var words Words
-	runes := []rune(strings.ReplaceAll(strings.ReplaceAll(text, "%", " percent "), "'s ", " "))
+	runes := slices.DeleteFunc([]rune(norm.NFKD.String(spelledOut.Replace(text))), isAccent)
 	start := 0
 	for i := 0; i <= len(runes); i++ {
-		inWord := i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+		inWord := i < len(runes) && unicode.In(runes[i], unicode.Letter, unicode.Digit, unicode.Mn, unicode.Mc) && !unicode.Is(unicode.Variation_Selector, runes[i])
 		if inWord && (i == start || !startsWord(runes, i)) {
 			continue
 		}
 		if word := standardWord(strings.ToLower(string(runes[start:i]))); word != "" {
 			words = append(words, word)
 		}
-		if start = i; !inWord {
+		start = i
+		if !inWord {
 			start++
 		}
 	}
 	return words
 }
+
+var spelledOut = strings.NewReplacer("%", " percent ", "'s ", " ", "ß", "ss", "œ", "oe", "æ", "ae", "ø", "o", "ł", "l", "Ł", "L")
+
+// isAccent knows the marks of the Latin, Greek and Cyrillic alphabets. Those of other scripts tell words apart.
+func isAccent(r rune) bool { return r >= 0x300 && r <= 0x36f }
 
 func startsWord(runes []rune, i int) bool {
 	if unicode.IsDigit(runes[i]) != unicode.IsDigit(runes[i-1]) {
@@ -90,6 +98,9 @@ func standardWord(word string) string {
 func (p Words) Within(other Words) bool {
 	return !slices.ContainsFunc(p, func(word string) bool { return !slices.Contains(other, word) })
 }
+
+// Meets reports whether any of p's words is in other.
+func (p Words) Meets(other Words) bool { return len(p.Without(other...)) < len(p) }
 
 // Same ignores the words' order, and the spaces between them.
 func (p Words) Same(other Words) bool {
