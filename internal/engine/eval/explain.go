@@ -32,10 +32,10 @@ const (
 type Step struct {
 	Kind        StepKind
 	Name, Label string
-	Formula     string // as written; for a block its last line, and for an `if` or a `case` the arm that applied
-	Because     string // why that arm applied
-	Working     string // the formula with values in place of names; "" if that says nothing new
-	Value       string
+	Formula     string       // as written; for a block its last line, and for an `if` or a `case` the arm that applied
+	Because     string       // why that arm applied
+	Working     string       // the formula with values in place of names; "" if that says nothing new
+	Value       string       // "" for a line or a call whose value depends on a roll
 	Accuracy    num.Accuracy // Float or Sampled if the Value rests on a statistic that was worked out so
 	Decimal     string       // a Value that is a fraction, rounded; only the query itself has it
 	Process     *ir.Process  // if the step is one, whose turns the working does not show
@@ -52,6 +52,7 @@ const (
 type tracer struct {
 	open    []*openStep
 	count   int
+	opened  int // calls in random code
 	visited map[*ir.Def]*Step
 }
 

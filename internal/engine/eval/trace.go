@@ -28,7 +28,7 @@ func (c compiler) traced(e *ir.Expr) scalar {
 		compute = func() value.Value {
 			v := statistic()
 			c.m.tracer.restOn(c.m.statisticAccuracy())
-			c.m.explainMentions(e.Mentions, map[*ir.Def]bool{})
+			explainRandom(c, e.Args, e.Free, e.Mentions)
 			return v
 		}
 	case e.Op == ir.OpLocal && e.Var.Name != "", e.Op == ir.OpField, e.Op == ir.OpIndex:
@@ -72,8 +72,8 @@ func (m *Machine) explainDefinition(def *ir.Def) (v value.Value) {
 	case def.Random:
 		step.Kind, step.Process, t.visited[def] = StepRoll, def.Body.Process, step
 		t.record(step, def.Body, func() string {
-			m.explainMentions(def.Mentions, map[*ir.Def]bool{})
-			return m.describeRoll(def, site)
+			explainRandom(m.newCompiler(tracing), []*ir.Expr{def.Body}, nil, def.Mentions)
+			return m.describeRoll(def, func() *dist.Dist { return m.rollingFunction(def).result(site) })
 		})
 	default:
 		formula := def.Body
@@ -111,7 +111,7 @@ func (m *Machine) explainMentions(defs []*ir.Def, seen map[*ir.Def]bool) {
 }
 
 // describeRoll sums up a random definition in a few words.
-func (m *Machine) describeRoll(def *ir.Def, site *ir.Expr) string {
+func (m *Machine) describeRoll(def *ir.Def, whole rolling) string {
 	if def.Body.Op == ir.OpProcess {
 		return "a process"
 	}
@@ -119,7 +119,7 @@ func (m *Machine) describeRoll(def *ir.Def, site *ir.Expr) string {
 		return "random"
 	}
 	var d *dist.Dist
-	roll := m.conditioned(def.Body, func() *dist.Dist { return m.rollingFunction(def).result(site) })
+	roll := m.conditioned(def.Body, whole)
 	if !fitsLimits(func() { d = roll() }) { // the question may not have needed it whole
 		return "random, with too many outcomes to list"
 	}
