@@ -11,15 +11,19 @@ import (
 	"github.com/savant/savant/internal/lang/ir"
 )
 
+// Separating a loop reads every line after it. This bound keeps a block of thousands of loops from taking quadratic time.
+const mostLinesAfter = 500
+
 // separateLoops splits and isolates the random loops of a block, in place.
 func separateLoops(block *ir.Expr) {
-	var rolled ir.VarSet
+	var rolled ir.VarSetBuilder
 	for i := 0; i < len(block.Args)-1; i++ {
 		statement, later := block.Args[i], block.Args[i+1:]
-		if statement.Op == ir.OpFor && statement.Random {
+		if statement.Op == ir.OpFor && statement.Random && len(later) <= mostLinesAfter {
 			isAlone := countRandom(block.Args[:len(block.Args)-1]) == 1 && later[0].Op == ir.OpLocal
 			if parts := splitLoop(statement); !isAlone || len(parts) > 1 {
 				var merged []*ir.Expr
+				rolled := slices.DeleteFunc(ir.Assigned(statement), func(v *ir.Var) bool { return !rolled.Has(v) })
 				for _, part := range parts {
 					merged = append(merged, mergeTotals(part, rolled, later)...)
 				}
@@ -29,7 +33,7 @@ func separateLoops(block *ir.Expr) {
 			}
 		}
 		if statement.Random || slices.ContainsFunc(statement.Free, rolled.Has) {
-			rolled = rolled.With(ir.Assigned(statement)...)
+			rolled.Add(ir.Assigned(statement)...)
 		}
 	}
 }

@@ -49,20 +49,45 @@ func countRandom(exprs []*ir.Expr) (count int) {
 // sinkIn moves the rolls of a block, in place. One that reads an earlier roll
 // stays, as moving it would keep that roll in the worlds for longer.
 func sinkIn(block *ir.Expr) *ir.Expr {
-	var rolled ir.VarSet
-	for i := 0; i < len(block.Args)-1; {
-		statement := block.Args[i]
+	lines := block.Args
+	readers, lastSet := map[*ir.Var][]int{}, map[*ir.Var]int{}
+	for i, line := range lines {
+		for _, v := range line.Free {
+			readers[v] = append(readers[v], i)
+		}
+		for _, v := range ir.Assigned(line) {
+			lastSet[v] = i
+		}
+	}
+	moves := func(i int) bool {
+		assign := lines[i]
+		if slices.ContainsFunc(assign.Free.With(assign.Var), func(v *ir.Var) bool { return lastSet[v] > i }) {
+			return false
+		}
+		later := slices.DeleteFunc(readers[assign.Var], func(reader int) bool { return reader <= i })
+		readers[assign.Var] = later
+		if len(later) == 0 || slices.Min(later) != slices.Max(later) || !sinkInto(assign, lines[later[0]]) {
+			return false
+		}
+		for _, v := range assign.Free {
+			readers[v] = append(readers[v], later[0])
+		}
+		return true
+	}
+
+	var rolled ir.VarSetBuilder
+	var kept []*ir.Expr
+	for i, statement := range lines[:len(lines)-1] {
 		readsRolled := slices.ContainsFunc(statement.Free, rolled.Has)
-		if !readsRolled && isMovableRoll(statement) && sink(statement, block.Args[i+1:]) {
-			block.Args = slices.Delete(block.Args, i, i+1)
+		if !readsRolled && isMovableRoll(statement) && moves(i) {
 			continue
 		}
 		if statement.Random || readsRolled {
-			rolled = rolled.With(ir.Assigned(statement)...)
+			rolled.Add(ir.Assigned(statement)...)
 		}
-		i++
+		kept = append(kept, statement)
 	}
-	block = ir.Block(block.Span, block.Args[:len(block.Args)-1], block.Last())
+	block = ir.Block(block.Span, kept, block.Last())
 	ir.Refresh(block)
 	return block
 }
@@ -78,7 +103,12 @@ func sink(assign *ir.Expr, later []*ir.Expr) bool {
 	if reader < 0 || slices.ContainsFunc(ir.Assigned(later...), assign.Free.With(v).Has) {
 		return false
 	}
-	line := later[reader]
+	return sinkInto(assign, later[reader])
+}
+
+// sinkInto moves an assignment into the only line that reads it. Nothing after it may set a variable of the assignment.
+func sinkInto(assign, line *ir.Expr) bool {
+	v := assign.Var
 	node, path := line, []*ir.Expr{line}
 	for {
 		i := soleReader(v, node.Args)
