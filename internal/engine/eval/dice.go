@@ -52,6 +52,10 @@ func (m *Machine) distribution(r *roll) *dist.Dist {
 			mixer.AddValue(dist.W(1), item)
 		}
 		return mixer.Dist()
+	case ir.OpWeightedPick:
+		return m.weightedPick(r)
+	case ir.OpWeightedHand:
+		return m.weightedHands(r)
 	case ir.OpTimes:
 		if r.count == 0 {
 			return dist.Point(value.Int(0))

@@ -112,6 +112,8 @@ func (m *Machine) outcome(r *roll) value.Value {
 			total = m.plus(r.Expr, total, m.drawOnce(r))
 		}
 		return total
+	case ir.OpWeightedPick, ir.OpWeightedHand:
+		return m.sampleWeighted(r)
 	case ir.OpPool:
 		return m.throwPool(r)
 	case ir.OpHand, ir.OpDeal:

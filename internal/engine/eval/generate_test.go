@@ -144,7 +144,9 @@ func (g generator) number(depth int) piece {
 	binary := func(format string, f func(x, y int) int) piece {
 		return piece{fmt.Sprintf(format, a.text, b.text), func(r run) int { return f(a.play(r), b.play(r)) }}
 	}
-	switch g.IntN(17) {
+	switch g.IntN(18) {
+	case 17:
+		return g.weighted(a, b)
 	case 16:
 		return g.parts(a, b)
 	case 0:
@@ -191,6 +193,23 @@ func (g generator) number(depth int) piece {
 		inner := r.fresh()
 		inner.locals = map[string]int{"x": a.play(r)}
 		return r.defs[name](inner)
+	}}
+}
+
+// weighted picks one item, or draws two, by weights of which one is itself rolled.
+func (g generator) weighted(a, b piece) piece {
+	count := 1 + g.IntN(2)
+	text := []string{"pick(%s)", "sum(draw(2, %s))"}[count-1]
+	text = fmt.Sprintf(text, fmt.Sprintf("[%s, 1, 1, 5], weights = [1/2, 1/2, (%s mod 3) / 2, 1]", a.text, b.text))
+	return piece{text, func(r run) (total int) {
+		items := []int{a.play(r), 1, 1, 5}
+		tickets := append([]int{0, 1, 3, 3}, slices.Repeat([]int{2}, mod3(b.play(r)))...)
+		for range count {
+			taken := tickets[r.roll(len(tickets))-1]
+			tickets = slices.DeleteFunc(tickets, func(ticket int) bool { return ticket == taken })
+			total += items[taken]
+		}
+		return total
 	}}
 }
 

@@ -67,7 +67,7 @@ func (m *Machine) rangeOf(r *roll) value.Value {
 			return success
 		}
 		return times(r.count, success)
-	case ir.OpPick:
+	case ir.OpPick, ir.OpWeightedPick:
 		return value.Either(anyOutcome, r.items...)
 	case ir.OpTimes:
 		if r.Holds != 0 {

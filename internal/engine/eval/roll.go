@@ -21,6 +21,7 @@ type roll struct {
 	die    *repeatable
 	deck   value.Value
 	hands  int64
+	urn    *urn // the weights of the items
 }
 
 // readRoll checks a roll's operands. If one is not known closely enough, it returns what stands for the outcome.
@@ -29,6 +30,9 @@ func readRoll(e *ir.Expr, args []value.Value) (r roll, unknown value.Value, ok b
 		if arg.Absorbs() {
 			return r, arg.Absorbed(), false
 		}
+	}
+	if e.Op == ir.OpWeightedPick || e.Op == ir.OpWeightedHand {
+		return readWeighted(e, args)
 	}
 	if e.Op.IsPooled() {
 		return readPool(e, args)

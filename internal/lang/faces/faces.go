@@ -164,6 +164,8 @@ func (b *body) carries(e *ir.Expr, byChance bool) bool {
 		return true
 	case e.Op == ir.OpPool:
 		return e.Args[1].Op != ir.OpRepeat || e.Args[1].Args[0].Random
+	case e.Op == ir.OpWeightedHand:
+		return !b.isRolled(e.Args[1:]...)
 	case e.Op == ir.OpLocal:
 		return b.variableCarries(e.Var)
 	case e.Op == ir.OpIndex:

@@ -62,6 +62,8 @@ const (
 	OpPool                         // n, repeatable
 	OpHand                         // n, deck
 	OpDeal                         // hands, n, deck
+	OpWeightedPick                 // list, weights
+	OpWeightedHand                 // n, list, weights: a pool, drawn one by one without replacement
 )
 
 // Primitives: functions of their operands' values alone. Package prim computes them.

@@ -135,14 +135,20 @@ func (s *scope) callBuiltin(node *syntax.Call, name string, function builtin) *i
 	if function.op == ir.OpRound {
 		return s.rounding(node, name, function.rounding)
 	}
+	if i := slices.IndexFunc(node.Args, isWeights); i >= 0 && (function.op == ir.OpPick || function.op == ir.OpHand) {
+		return s.weighted(node, name, i)
+	}
 	if function.op == ir.OpFaces && len(node.Args) > 0 {
 		return s.callOnPools(node, ir.OpFaces)
 	}
 	if function.op == ir.OpPool && len(node.Args) == 1 {
 		return s.callOnPools(node, ir.OpAsPool)
 	}
-	if takesList := len(function.params) == 1 && function.params[0].name == "list"; takesList && len(node.Args) > 1 {
+	if takesList := len(function.params) == 1 && function.params[0].name == "list"; takesList && len(node.Args) > 1 && node.Args[1].Name == nil {
 		written := node.Args[0].Value.Where().To(node.Args[len(node.Args)-1].Value.Where())
+		if second := node.Args[1]; function.op == ir.OpPick && s.value(second.Value).Type.Is(value.KindList) {
+			fail(diag.Errorf(written, "`pick` takes one list").WithReplacement(second.Value.Where(), "weights = "+second.Value.Where().Source()))
+		}
 		fail(diag.Errorf(written, "`%s` takes one list", name).WithHint("write `%s([%s])`", name, written.Source()).
 			WithReplacement(written, "["+written.Source()+"]"))
 	}
@@ -171,6 +177,27 @@ func (s *scope) callBuiltin(node *syntax.Call, name string, function builtin) *i
 				WithHint("for the chance of a condition, write `prob(%s)`", e.Args[0].Span.Source()).WithReplacement(node.Callee.Where(), "prob"))
 		}
 	}
+	return e
+}
+
+func isWeights(arg *syntax.Arg) bool {
+	return arg.Name != nil && arg.Name.Where().Source() == "weights"
+}
+
+// weighted resolves `pick` or `draw` whose i-th argument gives weights.
+func (s *scope) weighted(node *syntax.Call, name string, i int) *ir.Expr {
+	even := *node
+	even.Args = slices.Delete(slices.Clone(node.Args), i, i+1)
+	e := s.callBuiltin(&even, name, builtins[name])
+	switch e.Op {
+	case ir.OpPick:
+		e.Op = ir.OpWeightedPick
+	case ir.OpHand:
+		e.Op = ir.OpWeightedHand
+	default:
+		fail(diag.Errorf(node.Args[i].Value.Where(), "`weights` is given twice").WithHint("remove one"))
+	}
+	e.Args = append(e.Args, s.want(s.value(node.Args[i].Value), value.KindList))
 	return e
 }
 
