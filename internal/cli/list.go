@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/library"
 	"github.com/savant/savant/internal/table/write"
@@ -17,7 +18,7 @@ func (a *app) listCommand() *cobra.Command {
 	var output outputFlags
 	cmd := &cobra.Command{
 		Use:   "list [-m MODEL]",
-		Short: "List the built-in models, or a model's inputs and results",
+		Short: "List the built-in models, or a model's inputs, results and data",
 		Example: `  savant list
   savant list -m crawl/spells-0.16
   savant list -m crawl/spells-0.16 --format json`,
@@ -113,6 +114,18 @@ func printModel(p *printer, model query.Description) {
 		p.gap()
 		p.line("%s", p.bold("Results"))
 		p.columns("  ", layout, results)
+	}
+	for _, table := range model.Data {
+		var fields [][]string
+		for _, field := range table.Fields {
+			fields = append(fields, []string{field.Name, field.Type, ""})
+		}
+		if len(fields) > 0 {
+			fields[0][2] = "the key"
+		}
+		p.gap()
+		p.line("%s", p.bold(printable("Data: "+table.Name+", "+diag.Count(table.Rows, "row"))))
+		p.columns("  ", layout, fields)
 	}
 }
 

@@ -20,11 +20,12 @@ import (
 
 // Description says what a model takes and what it gives.
 type Description struct {
-	Name    string   `json:"name"`
-	Label   string   `json:"label,omitempty"`
-	Help    string   `json:"help,omitempty"`
-	Inputs  []Input  `json:"inputs"`
-	Results []Result `json:"results"`
+	Name    string      `json:"name"`
+	Label   string      `json:"label,omitempty"`
+	Help    string      `json:"help,omitempty"`
+	Inputs  []Input     `json:"inputs"`
+	Results []Result    `json:"results"`
+	Data    []DataTable `json:"data,omitempty"`
 }
 
 // Input describes an input.
@@ -46,9 +47,9 @@ type Result struct {
 	Format string `json:"format,omitempty"`
 }
 
-// Describe lists a model's inputs and results.
+// Describe lists a model's inputs, results and data tables.
 func Describe(m *resolve.Model) Description {
-	out := Description{m.Name, m.Doc.Label, m.Doc.Help, []Input{}, []Result{}}
+	out := Description{m.Name, m.Doc.Label, m.Doc.Help, []Input{}, []Result{}, describeData(m)}
 	for _, in := range m.Inputs {
 		choices := report.Choices(in.Domain, write.Programs)
 		out.Inputs = append(out.Inputs, Input{in.Name, in.Label, in.Help, in.Group, in.Domain.String(), choices, in.Default})

@@ -11,6 +11,8 @@ type Shape struct {
 	Names []string
 	// IsRow marks the rows of a data table, which stand for their first field, the key.
 	IsRow bool
+	// Label is the position of the field that a row prints as, which is 0 if that is its key.
+	Label int
 	// AnyCase marks records that were read from a file. Like the headers that they come from, their fields may be spelled in any case.
 	AnyCase bool
 	sorted  []int // positions in the order of their names, as the written order carries no meaning
@@ -78,6 +80,35 @@ func (v Value) Key() Value {
 	return v
 }
 
+// Label returns what a data table's row prints as, and any other value unchanged.
+func (v Value) Label() Value {
+	if shape := v.Shape(); shape != nil && shape.IsRow {
+		return v.ref.items[shape.Label]
+	}
+	return v
+}
+
+// NameOf returns the key or the label that some fields make together.
+func NameOf(fields []Value) string {
+	texts := make([]string, len(fields))
+	for i, field := range fields {
+		texts[i] = field.Format(Readable)
+	}
+	return JoinName(texts)
+}
+
+// JoinName writes the first text, and then in brackets the others that are not blank, as in "Dragon dagger (Poison)".
+func JoinName(texts []string) string {
+	rest := strings.Join(slices.DeleteFunc(slices.Clone(texts[1:]), func(text string) bool { return text == "" }), ", ")
+	switch {
+	case rest == "":
+		return texts[0]
+	case rest[0] == '(' && rest[len(rest)-1] == ')':
+		return texts[0] + " " + rest
+	}
+	return texts[0] + " (" + rest + ")"
+}
+
 // keys finds the rows of a data table. It is read-only, as tables are shared between goroutines.
 type keys struct {
 	rows    map[string][]int
@@ -107,6 +138,11 @@ func table(rows []Value) Value {
 		index.rows[key] = append(index.rows[key], i)
 		index.numeric = index.numeric || row.Key().Kind() == KindNumber
 	}
+	for i, row := range rows {
+		if label := row.Label().Text(); row.Shape().Label > 0 && index.rows[label] == nil {
+			index.rows[label] = []int{i}
+		}
+	}
 	list := List(rows)
 	list.ref.extra = index
 	return list
@@ -132,14 +168,14 @@ func (v Value) HasNumberKeys() bool {
 	return index != nil && index.numeric
 }
 
-// Lookup returns the position of the one record in a list whose first field is key, or -1.
+// Lookup returns the position of the one record in a list whose first field or label is key, or -1.
 func (v Value) Lookup(key Value) (int, error) {
 	var found []int
 	if index, ok := v.ref.extra.(*keys); ok {
 		found = index.rows[key.String()]
 	} else {
 		for i, item := range v.Items() {
-			if item.Kind() == KindRecord && Same(item.Items()[0], key) {
+			if item.Kind() == KindRecord && (Same(item.Items()[0], key) || Same(item.Label(), key)) {
 				found = append(found, i)
 			}
 		}

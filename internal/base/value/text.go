@@ -7,23 +7,23 @@ import (
 	"github.com/savant/savant/internal/base/num"
 )
 
-// String writes v for a reader: a text is bare, and a data table's row is its key.
+// String writes v for a reader: a text is bare, and a data table's row is its label.
 func (v Value) String() string { return v.Format(num.Num.String) }
 
 // Format is String with the given way of writing numbers.
 func (v Value) Format(number func(num.Num) string) string {
-	if key := v.Key(); key.Kind() == KindText {
-		return key.ref.text
+	if label := v.Label(); label.Kind() == KindText {
+		return label.ref.text
 	}
 	var b strings.Builder
-	v.write(&b, number)
+	v.write(&b, number, Value.Label)
 	return b.String()
 }
 
 // Literal writes v as a model would, with quotes around texts.
 func (v Value) Literal() string {
 	var b strings.Builder
-	v.write(&b, Readable)
+	v.write(&b, Readable, Value.Key)
 	return b.String()
 }
 
@@ -33,7 +33,7 @@ func (v Value) Brief() string {
 	if v.Size() > 1000 {
 		return "(" + v.Describe() + ")"
 	}
-	text := []rune(v.Literal())
+	text := []rune(v.Label().Literal())
 	if len(text) > most {
 		return string(text[:most]) + "…"
 	}
@@ -52,8 +52,9 @@ func Readable(x num.Num) string {
 
 var escapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`, "{", `\{`, "}", `\}`)
 
-func (v Value) write(b *strings.Builder, number func(num.Num) string) {
-	switch v = v.Key(); v.Kind() {
+func (v Value) write(b *strings.Builder, number func(num.Num) string, row func(Value) Value) {
+	v = row(v)
+	switch v.Kind() {
 	case KindNumber:
 		x, _ := v.Num()
 		b.WriteString(number(x))
@@ -62,9 +63,9 @@ func (v Value) write(b *strings.Builder, number func(num.Num) string) {
 	case KindText:
 		b.WriteString(`"` + escapes.Replace(v.ref.text) + `"`)
 	case KindList:
-		v.writeItems(b, "[", "]", number)
+		v.writeItems(b, "[", "]", number, row)
 	case KindRecord:
-		v.writeItems(b, "{", "}", number)
+		v.writeItems(b, "{", "}", number, row)
 	case KindOpaque:
 		b.WriteString(v.Opaque().String())
 	case KindMaybe, KindUnknown:
@@ -74,7 +75,7 @@ func (v Value) write(b *strings.Builder, number func(num.Num) string) {
 	}
 }
 
-func (v Value) writeItems(b *strings.Builder, opener, closer string, number func(num.Num) string) {
+func (v Value) writeItems(b *strings.Builder, opener, closer string, number func(num.Num) string, row func(Value) Value) {
 	b.WriteString(opener)
 	for i, item := range v.ref.items {
 		if i > 0 {
@@ -83,7 +84,7 @@ func (v Value) writeItems(b *strings.Builder, opener, closer string, number func
 		if shape := v.ref.shape; shape != nil {
 			b.WriteString(shape.Names[i] + ": ")
 		}
-		item.write(b, number)
+		item.write(b, number, row)
 	}
 	b.WriteString(closer)
 }

@@ -97,7 +97,7 @@ func (d *Domain) stepsTo(x num.Num) num.Num {
 	return steps
 }
 
-// Match returns the one choice or the boolean that text spells, in any case and spacing.
+// Match returns the one choice or the boolean that text spells, in any case and spacing. A row is spelled by its key or its label.
 func (d *Domain) Match(text string) (value.Value, bool) {
 	if d.Kind == DomainBool {
 		switch loosely(text) {
@@ -112,15 +112,30 @@ func (d *Domain) Match(text string) (value.Value, bool) {
 		word := loosely(text)
 		return value.Bool(word == "true"), word == "true" || word == "false"
 	}
-	found := d.find(func(choice value.Value) bool { return choice.String() == text })
-	if loose := loosely(text); found == nil {
-		found = d.find(func(choice value.Value) bool { return loosely(choice.String()) == loose })
+	// Each way of reading is tried only if the stricter ones find nothing.
+	loose, words := loosely(text), wordsOf(text)
+	for _, spells := range []func(name string) bool{
+		func(name string) bool { return name == text },
+		func(name string) bool { return loosely(name) == loose },
+		func(name string) bool {
+			return d.Kind == DomainData && strings.HasSuffix(name, ")") && wordsOf(name) == words
+		},
+		func(name string) bool { return d.Kind == DomainData && strings.HasPrefix(loosely(name), loose+" (") },
+	} {
+		found := d.find(func(choice value.Value) bool {
+			return spells(choice.String()) || choice.Label() != choice.Key() && spells(choice.Key().String())
+		})
+		if found != nil {
+			return found[0], len(found) == 1
+		}
 	}
-	if len(found) != 1 {
-		return value.Value{}, false
-	}
-	return found[0], true
+	return value.Value{}, false
 }
+
+// wordsOf leaves out the punctuation between the parts of a row's name.
+func wordsOf(text string) string { return loosely(separators.Replace(text)) }
+
+var separators = strings.NewReplacer("(", " ", ")", " ", ",", " ", "#", " ")
 
 // find returns the different choices that match.
 func (d *Domain) find(matches func(value.Value) bool) (found []value.Value) {
@@ -170,12 +185,12 @@ func (d *Domain) Admit(v value.Value) (value.Value, error) {
 		found := d.find(func(choice value.Value) bool { return value.Same(choice.Key(), v.Key()) })
 		if len(found) > 1 {
 			return v, diag.Errorf(diag.Span{}, "%d rows have the key %s", len(found), v.Brief()).
-				WithHint("give each row its own name in the first column")
+				WithHint("give each row its own key, or name more fields after `key` in the `data` line")
 		} else if found != nil {
 			return found[0], nil
 		}
 	}
-	if choice, ok := d.Match(v.Text()); ok && v.Kind() == value.KindText {
+	if choice, ok := d.Match(v.String()); ok && (v.Kind() == value.KindText || isNumber && d.Kind == DomainData) {
 		return choice, nil
 	}
 	return v, d.refuseChoice(v)
@@ -229,10 +244,20 @@ func SuggestChoice(err *diag.Error, v value.Value, choices []value.Value) *diag.
 	for i, choice := range choices {
 		names[i], literals[i] = choice.String(), choice.Brief()
 	}
+	var variants []string
+	for i, name := range names {
+		rest, isPrefix := strings.CutPrefix(strings.ToLower(name), strings.ToLower(v.String()))
+		if isPrefix && (strings.HasPrefix(rest, " (") || strings.HasPrefix(rest, " #")) {
+			variants = append(variants, choices[i].Label().Literal())
+		}
+	}
+	if len(variants) > 1 {
+		return err.WithHint("say which: %s", diag.Join(variants, "or"))
+	}
 	if nearest := diag.Nearest(v.String(), names); nearest != "" && v.Kind() == value.KindText {
 		choice := choices[slices.Index(names, nearest)]
 		if err.Span.Source() == v.Literal() {
-			err.WithReplacement(err.Span, choice.Literal())
+			err.WithReplacement(err.Span, choice.Label().Literal())
 		}
 		return err.WithHint("did you mean %s?", choice.Brief())
 	}

@@ -10,11 +10,12 @@ import (
 	"github.com/savant/savant/internal/table/read"
 )
 
-// WithCell points err at the data file's cell that one of the values came from, if one did.
+// WithCell adds to err where in a data file one of the values was read, if one was.
 func WithCell(err *diag.Error, values ...value.Value) *diag.Error {
 	for _, v := range values {
 		if cell := v.Cell(); cell != nil {
-			err.WithNote(cell.Span, "%s", describeCell(v))
+			err.Message += ": " + describeCell(v)
+			return err.WithNote(cell.Span, "the cell is here")
 		}
 	}
 	return err
@@ -24,7 +25,7 @@ func describeCell(v value.Value) string {
 	if v.Text() == "" {
 		return cellPlace(v.Cell()) + " is blank"
 	}
-	return cellPlace(v.Cell()) + " holds the text " + v.Brief()
+	return cellPlace(v.Cell()) + " holds a text"
 }
 
 func cellPlace(cell *value.Cell) string {

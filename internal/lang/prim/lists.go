@@ -103,7 +103,11 @@ func replaced(items []value.Value, i int, with value.Value) []value.Value {
 // position finds the item that an index names: by its place, counting from 1, or by its key.
 func position(e *ir.Expr, list, index value.Value) (int, error) {
 	items := list.Items()
-	if index = index.Key(); index.Kind() == value.KindText || list.HasNumberKeys() {
+	index = index.Key()
+	if len(index.Items()) > 1 && index.Kind() == value.KindList && index.IsExact() && len(items) > 0 && items[0].Shape() != nil {
+		index = value.Text(value.NameOf(index.Items())) // a key of several fields
+	}
+	if index.Kind() == value.KindText || list.HasNumberKeys() {
 		return positionOfKey(e, list, index)
 	}
 	n, err := Whole(e.Args[1], index)
@@ -127,8 +131,8 @@ func positionOfKey(e *ir.Expr, list, key value.Value) (int, error) {
 	}
 	var keys []value.Value
 	for _, item := range list.Items() {
-		if item.Kind() == value.KindRecord {
-			keys = append(keys, item.Items()[0])
+		if shape := item.Shape(); shape != nil && len(shape.Names) > 0 {
+			keys = append(keys, item.Items()[shape.Label])
 		}
 	}
 	if keys == nil {
@@ -226,10 +230,10 @@ func (c *Context) reduce(e *ir.Expr, list value.Value) (value.Value, error) {
 		case item.Absorbs():
 			return c.reduceAbsorbed(e, items)
 		case logical && item.Kind() != value.KindBool && item.Kind() != value.KindMaybe:
-			return item, diag.Errorf(e.Args[0].Span, "each item must be true or false, but item %d is %s", i+1, item.Brief()).
+			return item, WithCell(diag.Errorf(e.Args[0].Span, "each item must be true or false, but item %d is %s", i+1, item.Brief()), item).
 				WithHint("test each item, as in `[x > 0 for x in list]`; `len` gives the number of items")
 		case !isNumber:
-			return item, diag.Errorf(e.Args[0].Span, "each item must be a number, but item %d is %s", i+1, item.Brief())
+			return item, WithCell(diag.Errorf(e.Args[0].Span, "each item must be a number, but item %d is %s", i+1, item.Brief()), item)
 		}
 	}
 	total := c.foldByHalves(e.Op, items)

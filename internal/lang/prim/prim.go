@@ -91,7 +91,11 @@ func (c *Context) apply(e *ir.Expr, args []value.Value) (value.Value, error) {
 	case ir.OpText:
 		return c.join(args, ""), nil
 	case ir.OpAdmit:
-		return e.Domain.Admit(args[0])
+		admitted, err := e.Domain.Admit(args[0])
+		if err != nil {
+			return admitted, WithCell(diag.All(err)[0], args[0])
+		}
+		return admitted, nil
 	case ir.OpShares:
 		return shares(e, args)
 	}
@@ -114,7 +118,7 @@ func Compare(holds num.Order, a, b value.Value) (value.Value, error) {
 	possible := value.Compare(a, b)
 	isOpen := a.Kind() == value.KindList && b.Kind() == value.KindList && !(a.IsExact() && b.IsExact())
 	if possible == value.Unequal && !isOpen && holds != num.Equal && holds != value.Unequal {
-		return a, diag.Errorf(diag.Span{}, "%s and %s cannot be put in order", a.Brief(), b.Brief())
+		return a, WithCell(diag.Errorf(diag.Span{}, "%s and %s cannot be put in order", a.Brief(), b.Brief()), a, b)
 	}
 	return value.Compared(holds, possible, a, b), nil
 }
@@ -140,7 +144,7 @@ func NotACondition(e *ir.Expr, v value.Value) *diag.Error {
 
 // Mismatch is the error for a value of e that is of the wrong kind.
 func Mismatch(e *ir.Expr, wanted string, got value.Value) *diag.Error {
-	return diag.Errorf(e.Span, "this must be %s, but it is %s", wanted, got.Brief())
+	return WithCell(diag.Errorf(e.Span, "this must be %s, but it is %s", wanted, got.Brief()), got)
 }
 
 // Number returns the value v of e as a number.

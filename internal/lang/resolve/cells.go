@@ -6,6 +6,7 @@ package resolve
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -27,17 +28,16 @@ type slot struct {
 const mostSharedFields = 256
 
 // fillColumn gives each slot its value, and returns the type that they all have.
-func (l *loader) fillColumn(name string, slots []slot) *ir.Type {
-	l.meter.Spend(10 * len(slots))
+func (t tableMaker) fillColumn(name string, slots []slot) *ir.Type {
 	var records, lists []slot
 	var types []*ir.Type
-	for _, s := range slots {
+	for i, s := range slots {
 		var typ *ir.Type
 		switch datum := s.cell.Datum(); datum.Kind {
 		case read.Record:
-			records = append(records, s)
+			records = append(slices.Grow(records, len(slots)-i), s)
 		case read.List:
-			lists = append(lists, s)
+			lists = append(slices.Grow(lists, len(slots)-i), s)
 		case read.Number:
 			*s.into, typ = value.Number(datum.Number), ir.Number
 		case read.Bool:
@@ -52,10 +52,10 @@ func (l *loader) fillColumn(name string, slots []slot) *ir.Type {
 		}
 	}
 	if records != nil {
-		types = append(types, l.fillRecords(name, records))
+		types = append(types, t.fillRecords(name, records))
 	}
 	if lists != nil {
-		types = append(types, l.fillLists(name, lists))
+		types = append(types, t.fillLists(name, lists))
 	}
 	if len(types) != 1 {
 		return nil
@@ -63,7 +63,7 @@ func (l *loader) fillColumn(name string, slots []slot) *ir.Type {
 	return types[0]
 }
 
-func (l *loader) fillLists(name string, lists []slot) *ir.Type {
+func (t tableMaker) fillLists(name string, lists []slot) *ir.Type {
 	var inner []slot
 	items := make([][]value.Value, len(lists))
 	for i, s := range lists {
@@ -73,24 +73,24 @@ func (l *loader) fillLists(name string, lists []slot) *ir.Type {
 			inner = append(inner, slot{&cells[j], s.row, &items[i][j]})
 		}
 	}
-	item := l.fillColumn(name, inner)
+	item := t.fillColumn(name, inner)
 	for i, s := range lists {
 		*s.into = value.List(items[i])
 	}
 	return ir.ListOf(item)
 }
 
-func (l *loader) fillRecords(name string, records []slot) *ir.Type {
+func (t tableMaker) fillRecords(name string, records []slot) *ir.Type {
 	names, places := fieldsOf(records)
 	if len(names) > mostSharedFields && len(records) > 1 {
 		for i := range records {
-			l.fillRecords(name, records[i:i+1])
+			t.fillRecords(name, records[i:i+1])
 		}
 		return &ir.Type{Kind: value.KindRecord}
 	}
 	shape := value.NewShape(names...)
 	shape.AnyCase = true
-	typ, fields := l.fillFields(shape, name+".", len(records), func(i int, cells []*read.Cell) (string, diag.Span) {
+	typ, fields := t.fillFields(shape, name+".", len(records), func(i int, cells []*read.Cell) (string, diag.Span) {
 		items := records[i].cell.Datum().Items
 		for j, place := range places[i] {
 			cells[place] = &items[j]
@@ -105,26 +105,31 @@ func (l *loader) fillRecords(name string, records []slot) *ir.Type {
 
 // fillFields makes the fields of some records of one shape. For each, find puts
 // the cells that it has in their places, and returns its row's key and its own place.
-func (l *loader) fillFields(shape *value.Shape, prefix string, count int, find func(i int, cells []*read.Cell) (string, diag.Span)) (*ir.Type, [][]value.Value) {
+func (t tableMaker) fillFields(shape *value.Shape, prefix string, count int, find func(i int, cells []*read.Cell) (string, diag.Span)) (*ir.Type, [][]value.Value) {
 	width := len(shape.Names)
-	values, slots := make([]value.Value, count*width), make([]slot, count*width)
-	fields, cells := make([][]value.Value, count), make([]*read.Cell, width)
+	values := make([]value.Value, count*width)
+	cells := make([]*read.Cell, count*width)
+	fields := make([][]value.Value, count)
+	column := make([]slot, count)
 	for i := range count {
 		fields[i] = values[i*width : (i+1)*width : (i+1)*width]
-		clear(cells)
-		row, at := find(i, cells)
-		for j, cell := range cells {
-			if cell == nil {
-				cell = &read.Cell{Span: at}
+		own := cells[i*width : (i+1)*width]
+		row, at := find(i, own)
+		column[i].row = row
+		for j := range own {
+			if own[j] == nil {
+				own[j] = &read.Cell{Span: at}
 			}
-			slots[j*count+i] = slot{cell, row, &fields[i][j]}
 		}
 	}
 	typ := &ir.Type{Kind: value.KindRecord, Shape: shape}
 	for j, name := range shape.Names {
-		column := slots[j*count : (j+1)*count]
-		field := l.fillColumn(prefix+name, column)
-		if l.upgrade.noteColumn(shape, name, column) {
+		for i := range column {
+			column[i].cell = cells[i*width+j]
+			column[i].into = &fields[i][j]
+		}
+		field := t.fillColumn(prefix+name, column)
+		if t.upgrade.noteColumn(shape, name, column) {
 			field = nil
 		}
 		typ.Fields = append(typ.Fields, field)

@@ -212,7 +212,7 @@ func (s *scope) index(at diag.Span, list, index *ir.Expr) *ir.Expr {
 	}
 	item := s.want(list, value.KindList).Type.Items()
 	// Among keys of mixed kinds, a text also finds the number that it spells.
-	if item.IsRow() && item.Fields[0] != nil && index.Type.Is(value.KindText) {
+	if item.IsRow() && item.Fields[0] != nil && item.Shape.Label == 0 && index.Type.Is(value.KindText) {
 		checkChoice(index, item, "no row has the key %s")
 	}
 	return ir.New(ir.OpIndex, at, item, list, index)

@@ -64,7 +64,6 @@ type loader struct {
 
 func (s Source) newLoader(replaced map[string]string) *loader {
 	l := &loader{resolver: s.newResolver(), source: s, replaced: replaced, byPlace: map[location]*module{}}
-	l.loader = l
 	l.lenient = len(replaced) > 0
 	return l
 }
@@ -81,6 +80,7 @@ func (l *loader) model(name string, at location, text string) (_ *Model, err err
 			e.replacedBy = file
 		}
 	}
+	l.startData()
 	m := &Model{
 		Name: name, Doc: root.file.Doc, Text: text,
 		source: l.source, root: root, inputs: map[string]*Input{}, results: map[string]*Result{}, replaced: l.replaced,

@@ -37,9 +37,10 @@ type entry struct {
 	doc        syntax.Doc
 	group      *syntax.Group
 	aliases    []string
-	replacedBy string // the file that stands in for a data table
-	redeclared bool   // an input that a model has taken over from one that it uses
-	shares     *entry // of an input with a default of its own: the declaration that users set
+	replacedBy string          // the file that stands in for a data table
+	table      func() *ir.Expr // makes a data table, or fails
+	redeclared bool            // an input that a model has taken over from one that it uses
+	shares     *entry          // of an input with a default of its own: the declaration that users set
 	started    bool
 	failed     bool
 }

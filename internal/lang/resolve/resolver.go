@@ -15,7 +15,6 @@ import (
 // resolver turns trees into the typed form. A mistake abandons the definition
 // that it is in, by a panic that attempt recovers, and the others go on.
 type resolver struct {
-	loader *loader // nil once the model is loaded
 	// lenient is set when data has been replaced, so that a key which the model names may be absent.
 	lenient bool
 	errors  diag.List
@@ -150,7 +149,7 @@ func (r *resolver) define(e *entry) {
 	r.attempt(func() {
 		switch decl := e.decl.(type) {
 		case *syntax.Data:
-			def.Body = r.loader.data(e, decl)
+			def.Body = e.table()
 			def.Type = def.Body.Type
 		case *syntax.Input:
 			s.declaring = e

@@ -68,5 +68,5 @@ func MayBeWords(target *ir.Def, typed string) bool {
 	if target.Domain != nil && target.Domain.Kind == ir.DomainAny {
 		return syntax.IsName(strings.ReplaceAll(typed, " ", "_"))
 	}
-	return (target.Type.Is(value.KindText) || target.Type.IsRow()) && !strings.ContainsAny(typed, `"(`)
+	return (target.Type.Is(value.KindText) || target.Type.IsRow()) && !strings.ContainsAny(strings.ReplaceAll(typed, " (", ""), `"(`)
 }

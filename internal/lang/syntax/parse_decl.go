@@ -140,8 +140,25 @@ func (p *parser) data(doc Doc) Decl {
 		panic(p.expected("`from`").WithHint("write `%s`", example))
 	}
 	node.Path = p.plainText("a path", example)
-	node.Span = p.from(start)
-	return node
+	for {
+		switch {
+		case node.Key == nil && p.accept("key"):
+			node.Key = p.fieldNames()
+		case node.Label == nil && p.accept("label"):
+			node.Label = p.fieldNames()
+		default:
+			node.Span = p.from(start)
+			return node
+		}
+	}
+}
+
+// fieldNames reads the names after `key` or `label`.
+func (p *parser) fieldNames() (names []*Name) {
+	for more := true; more; more = p.accept(",") {
+		names = append(names, p.declaredName(`data Items from "items.json" key id label name, version`))
+	}
+	return names
 }
 
 func (p *parser) group() Decl {

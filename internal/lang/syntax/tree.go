@@ -33,12 +33,13 @@ type (
 		As   *Name // nil without `as`
 	}
 
-	// Data is `data Name from "path"`.
+	// Data is `data Name from "path" key a, b label c, d`, in which the key and the label are optional.
 	Data struct {
 		diag.Span
-		Doc  Doc
-		Name *Name
-		Path *Text
+		Doc        Doc
+		Name       *Name
+		Path       *Text
+		Key, Label []*Name
 	}
 
 	// Group is `group "Title"` or `group "Title" folded`. It heads the inputs below it.
