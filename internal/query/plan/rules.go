@@ -59,13 +59,13 @@ func condense(m *budget.Meter, d *process.Decision) decision {
 	for i, name := range d.Variables {
 		c := &column{name: name}
 		for _, each := range d.Cases {
-			c.values = append(c.values, each.State[i].Key())
+			c.values = append(c.values, each.State[i].Label())
 		}
 		columns = append(columns, c.parts()...)
 	}
 	choices := &column{}
 	for _, each := range d.Cases {
-		choices.values = append(choices.values, each.Choice.Key())
+		choices.values = append(choices.values, each.Choice.Label())
 	}
 	g, cells := newGrid(m, columns, choices)
 	boxes := g.boxes(slices.Clone(cells))
@@ -114,9 +114,9 @@ func (c *column) parts() (parts []*column) {
 		}
 		parts = append(parts, c.part(name, func(items []value.Value) value.Value {
 			if i < len(items) {
-				return items[i].Key()
+				return items[i].Label()
 			}
-			return filler.Key()
+			return filler.Label()
 		}).parts()...)
 	}
 	return parts
@@ -227,8 +227,8 @@ func (r *rule) rate(d *process.Decision, cases []int) {
 		if c.Option < 0 {
 			continue
 		}
-		if !slices.ContainsFunc(r.nextBest, func(v value.Value) bool { return value.Same(v, c.NextBest.Key()) }) {
-			r.nextBest = append(r.nextBest, c.NextBest.Key())
+		if !slices.ContainsFunc(r.nextBest, func(v value.Value) bool { return value.Same(v, c.NextBest.Label()) }) {
+			r.nextBest = append(r.nextBest, c.NextBest.Label())
 		}
 		if c.Objective != markov.MayNeverEnd {
 			short = append(short, c)

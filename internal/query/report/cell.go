@@ -15,7 +15,7 @@ import (
 
 // Key returns the cell for an input's value, which is never rounded.
 func Key(v value.Value) write.Cell {
-	v = v.Key()
+	v = v.Label()
 	return cellOf(v, Figure{Text: v.Format(value.Readable), IsNumber: true})
 }
 

@@ -87,7 +87,7 @@ func (s Style) notation(format num.Format, accuracy num.Accuracy, significant in
 }
 
 func (n notation) value(v value.Value) Figure {
-	v = v.Key()
+	v = v.Label()
 	if v.Kind() == value.KindNumber {
 		x, _ := v.Num()
 		return n.number(x)
