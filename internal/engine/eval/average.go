@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/dist"
 )
@@ -35,7 +36,7 @@ func (a *average) add(in worlds, view view, measure measuring, sign num.Num) {
 // averagedTotal returns the variable that is a block's value, if its last statement is a random loop that only adds to that.
 func averagedTotal(block *ir.Expr) *ir.Var {
 	result, loop := block.Last(), block.Args[len(block.Args)-2]
-	if block.IsFused() || result.Op != ir.OpLocal || loop.Op != ir.OpFor || !loop.Random || !ir.Assigned(loop).Has(result.Var) || !ir.OnlyAdds(loop, result.Var) {
+	if block.IsFused() || result.Op != ir.OpLocal || loop.Op != ir.OpFor || !loop.Random || !ir.Assigned(loop).Has(result.Var) || analysis.AccumulationOf(loop, result.Var) != analysis.Adds {
 		return nil
 	}
 	return result.Var
@@ -64,7 +65,7 @@ func (c measurer) averagedBlock(block *ir.Expr, total *ir.Var) measuring {
 // averaged compiles an assignment to the total.
 func (f flow) averaged(e *ir.Expr, before, after ir.VarSet) stage {
 	from, drop := f.view(before), f.statements(e, nil, before, after)
-	steps, _ := ir.UpdateSteps(e)
+	steps, _ := analysis.Steps(e)
 	terms, signs := make([]measuring, len(steps)), make([]num.Num, len(steps))
 	for i, step := range steps {
 		if terms[i], signs[i] = f.average.operand(step.Node, slices.Index(step.Node.Args, step.With)), num.Int(1); step.Node.Op == ir.OpSub {

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/dist"
 )
@@ -157,7 +158,7 @@ func deferringMistakes(roll rolling) rolling {
 // multiple of its tally's total, so that tallies merge by plain addition.
 func (f flow) update(e *ir.Expr, before, after ir.VarSet) stage {
 	m, from := f.m, f.view(before)
-	steps, _ := ir.UpdateSteps(e)
+	steps, _ := analysis.Steps(e)
 	rolls := make([]rolling, len(steps))
 	for i, step := range steps {
 		rolls[i] = f.rolledOperand(step.Node, slices.Index(step.Node.Args, step.With))

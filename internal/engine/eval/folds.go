@@ -9,6 +9,7 @@ import (
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/pool"
 )
@@ -88,7 +89,7 @@ func (w *walk) addFold(result *ir.Var, block *ir.Expr) {
 func (f *fold) units() (units []*unit) {
 	for _, statement := range f.loop.Args[1].Args {
 		v := statement.Var
-		if statement.Op != ir.OpAssign || !v.Type.Is(value.KindNumber) || !ir.OnlyAdds(statement, v) {
+		if statement.Op != ir.OpAssign || !v.Type.Is(value.KindNumber) || analysis.AccumulationOf(statement, v) != analysis.Adds {
 			units = append(units, &unit{Expr: statement, fold: f})
 			continue
 		}
@@ -107,7 +108,7 @@ func (f *fold) units() (units []*unit) {
 			ir.Annotate(update)
 			units = append(units, &unit{Expr: update, fold: f, adds: v})
 		}
-		steps, _ := ir.UpdateSteps(statement)
+		steps, _ := analysis.Steps(statement)
 		for _, step := range steps {
 			add(step.With, step.Node.Op == ir.OpSub)
 		}
@@ -183,7 +184,7 @@ func (w *walk) findCarried() {
 	}
 	for _, f := range w.folds {
 		for _, v := range ir.Assigned(f.loop).With(f.loop.Vars[1:]...).Within(lasting) {
-			w.carried = append(w.carried, &carried{v, f, w.slot(v), w.cuts[v], f.outputs.Has(v) && ir.OnlyAdds(f.loop, v)})
+			w.carried = append(w.carried, &carried{v, f, w.slot(v), w.cuts[v], f.outputs.Has(v) && analysis.AccumulationOf(f.loop, v) == analysis.Adds})
 		}
 	}
 	for _, in := range w.inputs {

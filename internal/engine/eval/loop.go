@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/dist"
 )
@@ -23,7 +24,7 @@ func (f flow) chooseTally(loop *ir.Expr, after ir.VarSet) *ir.Var {
 		return e.Op.IsStatement()
 	})
 	for _, v := range addsDice.With(ir.Assigned(loop)...).Within(after) {
-		if ir.Updates(loop, v) {
+		if analysis.AccumulationOf(loop, v) != analysis.Uses {
 			return v
 		}
 	}

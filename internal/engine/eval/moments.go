@@ -8,6 +8,7 @@ package eval
 import (
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/dist"
 )
@@ -237,10 +238,10 @@ func (c measurer) block(e *ir.Expr) measuring {
 	}
 }
 
-// summingLoop is ir.Increment for a block whose value is what its last statement adds up.
+// summingLoop is analysis.Increment for a block whose value is what its last statement adds up.
 func summingLoop(block *ir.Expr) (total *ir.Var, each *ir.Expr) {
 	if result := block.Last(); result.Op == ir.OpLocal && !block.IsFused() {
-		if total, each = ir.Increment(block.Args[len(block.Args)-2], result.Free); total == result.Var {
+		if total, each = analysis.Increment(block.Args[len(block.Args)-2], result.Free); total == result.Var {
 			return total, each
 		}
 	}

@@ -28,6 +28,7 @@ func (c compiler) played(e *ir.Expr) scalar {
 	states, turns := c.layout(e.Process.States), c.slot(e.Process.Turns)
 	final := append(slices.Clip(states), turns)
 	isTimeless := !e.Args[1].Free.Has(e.Process.Turns) && !e.Args[2].Free.Has(e.Process.Turns)
+	mostTurns := rememberedBy(m, c.in(exactly).reads(e.Free), e.Needs&^ir.NeedsDepth, false, func() int64 { return use.Turns(m.meter.Depth) })
 	isTrapped, plays := c.trapSearch(e), &m.unendingLogOf(e).plays
 	return func() value.Value {
 		plays.all++
@@ -35,7 +36,7 @@ func (c compiler) played(e *ir.Expr) scalar {
 		defer story.end()
 		start()
 		var before []value.Value
-		cutoff, firstSize, growth := use.Turns(m.meter.Depth), states.size(), int64(0)
+		cutoff, firstSize, growth := mostTurns(), states.size(), int64(0)
 		for played := int64(0); played <= cutoff; played++ {
 			*turns = value.Int(played)
 			story.endTurn(states)
@@ -97,6 +98,14 @@ func (c compiler) trapSearch(e *ir.Expr) func(played int64) bool {
 		}
 		return isTrapped
 	}
+}
+
+// reads compiles a read of each of some variables.
+func (c compiler) reads(vars ir.VarSet) (reads []scalar) {
+	for _, slot := range c.layout(vars) {
+		reads = append(reads, func() value.Value { return *slot })
+	}
+	return reads
 }
 
 func (l layout) holds(tuple []value.Value) bool {

@@ -72,7 +72,7 @@ func (c *Chain) build() {
 			b.gaining = append(b.gaining, i)
 		}
 	}
-	c.turnLimit = c.findTurnLimit()
+	c.turnLimit = c.firstLimit()
 
 	*c.counters[markov.Clock].slot = value.Int(0)
 	first := c.entry
@@ -92,7 +92,7 @@ func (c *Chain) build() {
 		}
 		for i := 0; i < len(b.now); i++ {
 			b.expand(b.now[i])
-			if c.mayEnd && c.resumed != nil || c.mostNodes > 0 && c.Nodes() > c.mostNodes || slices.ContainsFunc(c.tallies, func(t tally) bool { return t.turned }) {
+			if c.mayEnd && c.resumed != nil || c.mostNodes > 0 && c.Nodes() > c.mostNodes || c.isRefuted {
 				return
 			}
 		}
@@ -102,26 +102,6 @@ func (c *Chain) build() {
 	if !c.hasChoices() {
 		c.nodes.freeze()
 	}
-}
-
-// findTurnLimit works out the deadline, which may be Endless.
-func (c *Chain) findTurnLimit() int64 {
-	if c.deadline == nil {
-		return Endless
-	}
-	bound, ok := c.deadline.bound().Num()
-	first := bound.Round(num.Floor).Add(num.Int(1))
-	if c.deadline.holds&num.Equal != 0 {
-		first = bound.Round(num.Ceil)
-	}
-	if !ok || !first.IsExact() {
-		panic(diag.Errorf(c.limit.Args[1].Span, "a limit on turns must be a number that is known exactly"))
-	}
-	limit, fits := first.Max(num.Num{}).Int64()
-	if c.deadline.holds == num.Equal && num.Int(limit).Cmp(bound) != 0 || !fits {
-		return Endless
-	}
-	return limit
 }
 
 func (b *builder) expand(node markov.Node) {
@@ -203,7 +183,7 @@ func (l *layout) needsNode(at *point, with company, from *point) bool {
 func (b *builder) take(at *point, v value.Value) *point {
 	switch {
 	case at.kind == assigning:
-		if at.variable.tests != nil && at.expr.Free.Has(at.target) {
+		if at.variable.tests != nil && at.variable.isCounted && at.expr.Free.Has(at.target) {
 			b.watch(at.variable, v)
 		}
 		if at.feeds != nil {

@@ -1,9 +1,7 @@
 package process
 
 import (
-	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/savant/savant/internal/base/num"
@@ -21,10 +19,12 @@ type Chain struct {
 	codes codes
 	key   []int32
 
-	tallies   []tally // by counter
-	turnLimit int64   // or Endless
-	states    int
-	complete  bool // the building has ended
+	tallies     []tally // by counter
+	saturations []saturation
+	isRefuted   bool  // a total has come back from beyond its saturation point
+	turnLimit   int64 // or Endless
+	states      int
+	complete    bool // the building has ended
 
 	// Vague says that some value was a tail or an interval, so that more depth or precision may give a better chain.
 	Vague bool
@@ -66,26 +66,15 @@ func (c *Chain) Nodes() int { return c.graph.Len() }
 func (c *Chain) Reach() int64 { return c.reach }
 
 func (p *Process) explore(e effort) *Chain {
-	horizons := make([]*horizon, len(p.counters))
-	for i, v := range p.counters {
-		if horizons[i] = p.horizonOf(v, false); p.scope.stakes.Has(v.Var) {
-			horizons[i] = &horizon{from: num.Int(e.cap), period: 1}
-		}
-	}
+	saturations := p.saturations(e.cap)
 	for {
-		c := &Chain{Process: p, effort: e, codes: codes{table: value.NewTable(1)}, tallies: make([]tally, len(horizons))}
-		for i, h := range horizons {
-			c.tallies[i].horizon = h
-		}
+		c := &Chain{Process: p, effort: e, codes: codes{table: value.NewTable(1)}, tallies: make([]tally, len(p.counters)), saturations: saturations}
 		c.build()
-		wrong := slices.IndexFunc(c.tallies, func(t tally) bool { return t.turned })
-		if wrong < 0 {
+		if !c.isRefuted {
 			return c
 		}
-		if c.tallies[wrong].moved || horizons[wrong].falls {
-			horizons[wrong] = nil
-		} else {
-			horizons[wrong] = p.horizonOf(p.counters[wrong], true)
+		for i := range saturations {
+			saturations[i].passed = false
 		}
 	}
 }
@@ -95,12 +84,10 @@ func (c *Chain) keyAt(at *point) []int32 {
 	c.key = append(c.key[:0], at.index)
 	for _, v := range at.key {
 		x := *v.slot
-		if !v.isKept && x.Kind() != value.KindNever {
+		if v.saturation >= 0 {
+			x = c.saturations[v.saturation].representative(x)
+		} else if !v.isKept && x.Kind() != value.KindNever {
 			x = value.Value{}
-		} else if v.isCounted {
-			if t := &c.tallies[v.counter]; t.horizon != nil && t.horizon.isBeyond(x) {
-				x, t.passed = t.horizon.standIn(x), true
-			}
 		}
 		c.key = append(c.key, c.codes.of(x))
 	}
@@ -118,26 +105,6 @@ func (c *Chain) load(node markov.Node) *point {
 		*v.slot = c.codes.value(row[1+i])
 	}
 	return at
-}
-
-// shown returns a variable of the loaded state as users see it. A value that stands for many shows as a tail.
-func (c *Chain) shown(v *variable) (name string, x value.Value) {
-	if v.isCounted && c.tallies[v.counter].horizon != nil {
-		return c.tallies[v.counter].horizon.show(v.Name, *v.slot)
-	}
-	return v.Name, *v.slot
-}
-
-func (h *horizon) show(name string, v value.Value) (string, value.Value) {
-	switch {
-	case h.period > 1 && h.from.IsZero():
-		return fmt.Sprintf("%s mod %d", name, h.period), v
-	case h.period > 1:
-		return fmt.Sprintf("%s (repeating every %d from %v)", name, h.period, h.from), v
-	case h.isBeyond(v):
-		return name, value.Number(num.FromTail(num.Tail{Lo: h.from, Hi: h.from, HasLo: !h.falls, HasHi: h.falls}))
-	}
-	return name, v
 }
 
 // describe writes the loaded state as "hp = 3, mana = 0".

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/dist"
 )
@@ -63,7 +64,9 @@ type layout struct {
 	never     *point // and of those that wait on a process that never ends
 	params    ir.VarSet
 	changing  ir.VarSet // the variables that the process sets
-	limit     *ir.Expr  // the comparison that ends it after a fixed number of turns, if that is all that reads them
+	limits    []limit   // that end it after a fixed number of turns, if nothing else reads those
+	totals    ir.VarSet
+	roles     map[*ir.Var]role // of the variables that are not just kept
 	scope     Scope
 	hasFeeds  bool
 }
@@ -73,14 +76,13 @@ func newLayout(e *ir.Expr, scope Scope) *layout {
 	for _, ending := range []**point{&l.end, &l.undecided, &l.never} {
 		*ending = l.add(&point{kind: end, needed: true})
 	}
-	l.turn = l.add(&point{kind: branching, expr: e.Args[untilArg], next: l.end, needed: true})
-	turn := e.Args[turnArg]
-	if scope.feeds {
-		turn = l.spelledOut(turn, map[*ir.Var]*ir.Expr{})
-		ir.Annotate(turn)
-	}
+	l.turn = l.add(&point{kind: branching, expr: e.Args[ir.ProcessUntil], next: l.end, needed: true})
+	turn := analysis.Propagate(e.Args[ir.ProcessTurn], l.allFields(), func(written, full *ir.Expr) bool {
+		isUpdate := func(assign *ir.Expr) bool { return analysis.Addend(assign.Var, assign.Args[0]) != nil }
+		return isUpdate(full) && (scope.feeds || !isUpdate(written))
+	})
 	l.turn.other = l.lay(turn, l.add(&point{kind: turnEnd, next: l.turn, needed: true}))
-	l.entry = l.add(&point{kind: entry, next: l.lay(e.Args[startArg], l.turn), needed: true})
+	l.entry = l.add(&point{kind: entry, next: l.lay(e.Args[ir.ProcessStart], l.turn), needed: true})
 	l.changing = ir.VarSet{e.Process.Turns}
 	for _, at := range l.points {
 		if at.target != nil {
@@ -91,13 +93,15 @@ func newLayout(e *ir.Expr, scope Scope) *layout {
 		}
 	}
 	l.end.live = slices.Clone(scope.fields)
-	for _, objective := range e.Args[objectiveArgs:] {
+	for _, objective := range e.Args[ir.ProcessObjectives:] {
 		l.end.live = l.end.live.With(objective.Free.Within(l.changing)...)
 	}
 	for l.spreadLiveness() {
 	}
 	l.dropUnneeded()
-	l.findLimit()
+	l.findLimits()
+	l.totals = l.findTotals()
+	l.findRoles()
 	l.hasFeeds = scope.feeds && l.findFeeds()
 	return l
 }
@@ -109,7 +113,7 @@ func (l *layout) allFields() ir.VarSet {
 
 // changesState reports whether a point sets a state in the course of a turn.
 func (l *layout) changesState(at *point) bool {
-	return at.kind == assigning && slices.Contains(l.source.Process.States, at.target) && !slices.Contains(l.source.Args[startArg].Args, at.statement)
+	return at.kind == assigning && slices.Contains(l.source.Process.States, at.target) && !slices.Contains(l.source.Args[ir.ProcessStart].Args, at.statement)
 }
 
 func (l *layout) add(at *point) *point {
@@ -152,14 +156,16 @@ func (l *layout) rollFirst(assign *ir.Expr) *ir.Expr {
 	}
 	copied := ir.Clone(assign)
 	roll := copied.Args[0]
-	for roll.Free.Has(v) && roll.Op.IsPrimitive() {
-		gatherTerms(roll, v)
-		if roll = onlyRandom(roll); roll == nil {
-			return nil
+	for roll.Free.Has(v) {
+		if !roll.Op.IsPrimitive() || onlyRandom(roll) == nil {
+			// In `v - a - b`, the two rolls can be made as one.
+			addend := analysis.Addend(v, roll)
+			if addend == nil || addend.Free.Has(v) || !v.Type.Is(value.KindNumber) {
+				return nil
+			}
+			*roll = *ir.Annotated(ir.New(ir.OpAdd, roll.Span, ir.Number, read(v), ir.Clone(addend)))
 		}
-	}
-	if roll.Free.Has(v) {
-		return nil
+		roll = onlyRandom(roll)
 	}
 	// A total in `cost += turns * d6` can feed only if it is outside the roll.
 	for l.scope.feeds && roll.Op.IsPrimitive() && len(roll.Free.Within(l.allFields())) > 0 && onlyRandom(roll) != nil {
@@ -179,21 +185,6 @@ func onlyRandom(e *ir.Expr) *ir.Expr {
 		return e.Args[i]
 	}
 	return nil
-}
-
-// gatherTerms rewrites `v + a - b` as `v + (a - b)`, and `v - a - b` as `v - (a + b)`, if b is random.
-func gatherTerms(e *ir.Expr, v *ir.Var) {
-	isSum := func(e *ir.Expr) bool {
-		return (e.Op == ir.OpAdd || e.Op == ir.OpSub) && e.Type.IsNumeric() && !e.Args[1].Free.Has(v)
-	}
-	for isSum(e) && e.Args[1].Random && isSum(e.Args[0]) {
-		inner, op := e.Args[0], ir.OpAdd
-		if inner.Op != e.Op {
-			op = ir.OpSub
-		}
-		e.Op, e.Args = inner.Op, []*ir.Expr{inner.Args[0], ir.New(op, e.Span, e.Type, inner.Args[1], e.Args[1])}
-		ir.Annotate(e)
-	}
 }
 
 // spreadLiveness passes once over the points, and reports whether it learnt anything.

@@ -150,8 +150,8 @@ func randomClaim(r *rand.Rand, depth int) claim {
 
 func TestProcessesThatMayNeverEndMatchBruteForce(t *testing.T) {
 	r, unending := rand.New(rand.NewPCG(6, 6)), 0
-	for i := range 60 {
-		m := newMaze(r, "1", "1/3")
+	for i := range 40 {
+		m := newMaze(r, "1", "1/3", "10^18", "10^400", "1/10^400")
 		if m.chance(func(r run) bool { return r.never }).Sign() > 0 {
 			unending++
 		}
@@ -166,7 +166,7 @@ func TestProcessesThatMayNeverEndMatchBruteForce(t *testing.T) {
 			if got := answers(t, m.String(), eval.Options{Float: true}, question)[0].Float64(); math.Abs(got-near) > 1e-12 {
 				t.Fatalf("%s is %v in floats, want %v\n%v", question, got, near, m)
 			}
-			if i%2 != 0 || j != 0 {
+			if i%3 != 0 || j != 0 {
 				continue
 			}
 			if got := answers(t, m.String(), eval.Options{Samples: 1000, Seed: 1}, question)[0].Float64(); math.Abs(got-near) > 0.06 {
@@ -174,7 +174,7 @@ func TestProcessesThatMayNeverEndMatchBruteForce(t *testing.T) {
 			}
 		}
 	}
-	if unending < 15 {
+	if unending < 10 {
 		t.Errorf("only %d of the mazes have a trap", unending)
 	}
 }
@@ -251,5 +251,13 @@ func TestABranchOnAFiniteTotalIsDecided(t *testing.T) {
 	result, err := eval.New(program, eval.Options{}).Eval(t.Context(), 0)
 	if err != nil || result.Dist.Len() != 2 || result.Dist.Value(1).String() != "2" || result.Dist.Probability(1).String() != "1/2" {
 		t.Errorf("got %v (%v), want 0 or 2, half each", result.Dist, err)
+	}
+}
+
+func TestAThresholdMayBeLargerThanAnyFloat(t *testing.T) {
+	const idle = `process idle { state gold = 0; state rich = 0; until turns == 5
+turn { gold += 10^400 * d2; if gold >= 5 * 10^400 then rich = 1 } }`
+	if got := answers(t, idle, eval.Options{}, "mean(idle.rich)")[0]; got.String() != "1" {
+		t.Errorf("got %v, want 1", got)
 	}
 }

@@ -41,7 +41,7 @@ func (c *Chain) Dist(u *Use, turns, depth, aim int64) *dist.Dist {
 		}
 	}
 	d := c.solveOnce(questions, turns, depth, aim)
-	if slices.ContainsFunc(u.reads, func(read ir.Reading) bool { return read.Needs&ir.ReadsMean != 0 }) {
+	if slices.ContainsFunc(u.demands, func(d ir.Demand) bool { return (d.Needs|d.IfOpen)&ir.ReadsMean != 0 }) {
 		return c.withoutSliver(d, value.KindUnknown)
 	}
 	return d

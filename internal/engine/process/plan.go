@@ -8,6 +8,7 @@ import (
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/markov"
 )
@@ -37,33 +38,6 @@ func (p *Process) compileGoal(e *ir.Expr, minimize bool) goal {
 	return g
 }
 
-// factor is a fixed number that a term is multiplied or divided by. With no expression it is -1.
-type factor struct {
-	expr    *ir.Expr
-	divides bool
-}
-
-// eachTerm takes a sum apart into terms, each with the fixed factors that it is scaled by.
-func (l *layout) eachTerm(e *ir.Expr, visit func(term *ir.Expr, factors []factor), factors ...factor) {
-	with := func(f factor) []factor { return append(slices.Clip(factors), f) }
-	switch {
-	case e.Op == ir.OpAdd:
-		l.eachTerm(e.Args[0], visit, factors...)
-		l.eachTerm(e.Args[1], visit, factors...)
-	case e.Op == ir.OpSub:
-		l.eachTerm(e.Args[0], visit, factors...)
-		l.eachTerm(e.Args[1], visit, with(factor{})...)
-	case e.Op == ir.OpNeg:
-		l.eachTerm(e.Args[0], visit, with(factor{})...)
-	case (e.Op == ir.OpMul || e.Op == ir.OpDiv) && l.isFixed(e.Args[1]):
-		l.eachTerm(e.Args[0], visit, with(factor{e.Args[1], e.Op == ir.OpDiv})...)
-	case e.Op == ir.OpMul && l.isFixed(e.Args[0]):
-		l.eachTerm(e.Args[1], visit, with(factor{expr: e.Args[0]})...)
-	default:
-		visit(e, factors)
-	}
-}
-
 // objective splits a goal into what its counters earn on the way, and the rest, which the end is worth.
 func (c *Chain) objective(g goal) markov.Objective {
 	sign := num.Int(1)
@@ -71,24 +45,18 @@ func (c *Chain) objective(g goal) markov.Objective {
 		sign = num.Int(-1)
 	}
 	rates := make([]num.Num, len(c.counters))
-	c.eachTerm(g.expr, func(term *ir.Expr, factors []factor) {
-		if len(term.Free.Within(c.scope.stakes)) > 0 {
-			c.overrate(rates, term, c.product(sign, factors))
-		} else if v := c.variables[term.Var]; term.Op == ir.OpLocal && v != nil && v.isCounted {
-			rates[v.counter] = rates[v.counter].Add(c.product(sign, factors))
+	for _, term := range analysis.Linearise(g.expr, c.totals).Terms {
+		if v := c.variable(term.Var); v.isCounted && c.isFixed(term.Factor) {
+			factor, _ := c.host.Value(term.Factor)().Num()
+			rates[v.counter] = c.exactly(factor.Mul(sign))
 		}
-	})
+	}
+	for _, term := range analysis.Linearise(g.expr, c.scope.stakes).Terms {
+		rates[c.variable(term.Var).counter] = c.mostOf(term.Factor, sign)
+	}
 	worths := map[markov.Node]num.Num{}
-	for node := range markov.Node(c.graph.Len()) {
-		if c.points[c.nodes.row(node)[0]] != c.end {
-			continue
-		}
-		c.load(node)
-		worth, ok := g.mean()
-		if !ok {
-			panic(diag.Errorf(g.expr.Span, "this objective has no mean that is known%s", c.when(c.end)))
-		}
-		worth = worth.Mul(sign)
+	for node := range c.loadEnds {
+		worth := c.meanAtEnd(g).Mul(sign)
 		for i, v := range c.counters {
 			kept, _ := v.slot.Num()
 			worth = worth.Sub(rates[i].Mul(kept))
@@ -104,18 +72,25 @@ func (c *Chain) objective(g goal) markov.Objective {
 	return markov.Objective{Worth: func(end markov.Node) num.Num { return worths[end] }, Rates: rates}
 }
 
-func (c *Chain) product(x num.Num, factors []factor) num.Num {
-	for _, f := range factors {
-		by := num.Int(-1)
-		if f.expr != nil {
-			by, _ = c.host.Value(f.expr)().Num()
+// loadEnds loads each node in which a run ends.
+func (c *Chain) loadEnds(yield func(markov.Node) bool) {
+	for node := range markov.Node(c.graph.Len()) {
+		if c.points[c.nodes.row(node)[0]] != c.end {
+			continue
 		}
-		if f.divides {
-			by, _ = num.Int(1).Div(by) // the objective itself reports a zero
+		c.load(node)
+		if !yield(node) {
+			return
 		}
-		x = x.Mul(by)
 	}
-	return c.exactly(x)
+}
+
+func (c *Chain) meanAtEnd(g goal) num.Num {
+	mean, isKnown := g.mean()
+	if !isKnown {
+		panic(diag.Errorf(g.expr.Span, "this objective has no mean that is known%s", c.when(c.end)))
+	}
+	return mean
 }
 
 // exactly rounds an interval, and notes that the plan is then no longer proved best.
@@ -151,7 +126,7 @@ func (c *Chain) noEnd(trap markov.Node) *diag.Error {
 	// The entry is the first node that is trapped when all are, but it has no state to name.
 	at := c.load(min(max(trap, 1), markov.Node(c.graph.Len()-1)))
 	return diag.Errorf(c.source.Span, "no plan for `%s` is sure to end: whatever is chosen, it goes on for ever%s", c.name(), c.when(at)).
-		WithNote(c.source.Args[untilArg].Span, "from there this never comes true").
+		WithNote(c.source.Args[ir.ProcessUntil].Span, "from there this never comes true").
 		WithHint("end the process in that state too, or add an option that leads out of it")
 }
 

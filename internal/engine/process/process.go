@@ -16,14 +16,14 @@ import (
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/dist"
 )
 
-// Host compiles expressions. They read their variables from slots, which keep their place.
+// Host compiles expressions, for their values or their distributions.
 type Host interface {
-	Slot(*ir.Var) *value.Value
-	Value(*ir.Expr) func() value.Value
+	analysis.Evaluator
 	Roll(*ir.Expr) func() *dist.Dist
 }
 
@@ -33,36 +33,31 @@ type Process struct {
 	meter *budget.Meter
 
 	*layout
-	variables map[*ir.Var]*variable
-	counters  []*variable // the first is turns
-	feeds     []feed
-	capped    *Process // the same with its stakes capped, once that is needed
-	goals     []goal
-	deadline  *deadline
+	variables  map[*ir.Var]*variable
+	counters   []*variable // the first is turns
+	feeds      []feed
+	capped     *Process // the same with its stakes capped, once that is needed
+	goals      []goal
+	saturating []*variable // those that the nodes keep only up to a saturation point
 	// nests says that it uses another process. If that never ends, a total may become infinite, which the nodes then hold.
 	nests bool
 }
-
-// The operands of an ir.OpProcess.
-const (
-	startArg = iota
-	untilArg
-	turnArg
-	objectiveArgs
-)
 
 // Compile prepares a process, whose Dist can then serve any use within the scope.
 func Compile(host Host, meter *budget.Meter, e *ir.Expr, scope Scope) *Process {
 	p := &Process{host: host, meter: meter, layout: newLayout(e, scope), variables: map[*ir.Var]*variable{}}
 	ir.WalkCalls(e, func(node *ir.Expr) { p.nests = p.nests || node != e && node.Op == ir.OpProcess })
 	p.assignRoles()
+	for i, l := range p.limits {
+		p.limits[i].factorValue, p.limits[i].restValue = host.Value(l.factor), host.Value(l.rest)
+	}
 	for _, at := range p.points {
 		p.compilePoint(at)
 	}
 	for _, at := range p.points {
 		at.spread = p.spreadOf(at)
 	}
-	for i, objective := range e.Args[objectiveArgs:] {
+	for i, objective := range e.Args[ir.ProcessObjectives:] {
 		p.goals = append(p.goals, p.compileGoal(objective, e.Process.Minimize[i]))
 	}
 	return p
@@ -75,12 +70,14 @@ type variable struct {
 	*ir.Var
 	slot *value.Value
 	role
-	counter int // its place among the counters, if it is counted
+	counter       int // its place among the counters, if it is counted
+	saturation    int // its place among the saturating variables, or -1
+	compiledTests *analysis.Tests
 }
 
 func (p *Process) variable(v *ir.Var) *variable {
 	if p.variables[v] == nil {
-		p.variables[v] = &variable{Var: v, slot: p.host.Slot(v), role: role{isKept: true}}
+		p.variables[v] = &variable{Var: v, slot: p.host.Slot(v), role: role{isKept: true}, saturation: -1}
 	}
 	return p.variables[v]
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/prob/dist"
 )
 
@@ -17,9 +18,10 @@ const shallow = 256
 // aroundQuantile returns a distribution that has the same quantile as the one that a question asks
 // for, or one that shows that the quantile lies deeper still. It returns nil if it cannot tell.
 func (c *Chain) aroundQuantile(q question, share func() value.Value) *dist.Dist {
-	x, ok := numberAhead(share)
+	var x num.Num
+	analysis.Ahead(func() { x, _ = share().Num() })
 	margin := num.Frac(1, 1e9)
-	if !ok || !x.IsExact() || x.Cmp(margin) <= 0 || x.Add(margin).Add(c.NeverEnds()).Cmp(num.Int(1)) >= 0 || c.doubt != "" {
+	if !x.IsExact() || x.Cmp(margin) <= 0 || x.Add(margin).Add(c.NeverEnds()).Cmp(num.Int(1)) >= 0 || c.doubt != "" {
 		return nil
 	}
 	rough := c.solve([]question{q}, Endless, true)

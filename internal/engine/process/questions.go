@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/num"
-	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/markov"
 )
@@ -28,7 +28,7 @@ func (c *Chain) field(i int) *variable {
 
 func (c *Chain) questions(u *Use, depth int64) (questions []question) {
 	isJoint := c.isJoint(u)
-	for i, read := range u.reads {
+	for i, read := range u.demands {
 		if !read.IsRead() {
 			continue
 		}
@@ -36,9 +36,9 @@ func (c *Chain) questions(u *Use, depth int64) (questions []question) {
 		switch q.isCounted = c.isCounted(v); {
 		case !q.isCounted:
 		case isJoint:
-			q.Ask, q.isJoint = markov.Ask{Counter: v.counter, Moments: momentsOf(read)}, true
+			q.Ask, q.isJoint = markov.Ask{Counter: v.counter, Moments: momentsOf(read.Needs)}, true
 		default:
-			q.Ask = c.ask(v, read, u.thresholds[i], depth)
+			q.Ask = c.ask(v, read, u.tests[i], depth)
 		}
 		questions = append(questions, q)
 	}
@@ -46,15 +46,16 @@ func (c *Chain) questions(u *Use, depth int64) (questions []question) {
 }
 
 // isCounted reports whether a field's final value must be taken from its counter.
-// One that never passed its horizon is in the nodes as it is, if they still have it at the end.
+// One that never saturated is in the nodes as it is, if they still have it at the end.
 func (c *Chain) isCounted(v *variable) bool {
-	return v.isCounted && (!v.isKept || c.tallies[v.counter].passed || !slices.Contains(c.end.key, v))
+	isSaturated := v.saturation >= 0 && c.saturations[v.saturation].passed
+	return v.isCounted && (!v.isKept || isSaturated || !slices.Contains(c.end.key, v))
 }
 
 // isJoint reports whether a use needs the moments of its totals together, and nothing else of them.
 func (c *Chain) isJoint(u *Use) bool {
 	isJoint := c.hasFeeds
-	for i, read := range u.reads {
+	for i, read := range u.demands {
 		if v := c.field(i); read.IsRead() && c.isCounted(v) {
 			if read.ListsValues() || c.tallies[v.counter].vague {
 				return false
@@ -65,33 +66,34 @@ func (c *Chain) isJoint(u *Use) bool {
 	return isJoint
 }
 
-func momentsOf(read ir.Reading) int {
+func momentsOf(needs ir.Reads) int {
 	switch {
-	case read.Needs&ir.ReadsVariance != 0:
+	case needs&ir.ReadsVariance != 0:
 		return 2
-	case read.Needs&ir.ReadsMean != 0:
+	case needs&ir.ReadsMean != 0:
 		return 1
 	}
 	return 0
 }
 
-func (c *Chain) ask(v *variable, read ir.Reading, thresholds []func() value.Value, depth int64) markov.Ask {
-	ask := markov.Ask{Counter: v.counter, Whole: read.Needs&ir.ReadsAll != 0, Moments: momentsOf(read)}
-	isOpen := read.Needs&(ir.ReadsValues|ir.ReadsProducts) != 0
-	if isOpen || len(thresholds) > 0 {
+func (c *Chain) ask(v *variable, demand ir.Demand, tests *analysis.Tests, depth int64) markov.Ask {
+	needs, partition := demand.Needs, tests.Partition()
+	isSettled := partition.High.IsConstant() && (partition.Low.IsConstant() || !c.tallies[v.counter].negative)
+	if !isSettled || slices.ContainsFunc(partition.Cuts, func(cut num.Num) bool { return !cut.IsExact() }) {
+		needs |= demand.IfOpen | ir.ReadsValues
+	} else if c.tallies[v.counter].vague {
+		needs |= demand.IfOpen
+	}
+	ask := markov.Ask{Counter: v.counter, Whole: needs&ir.ReadsAll != 0, Moments: momentsOf(needs)}
+	isOpen := needs&(ir.ReadsValues|ir.ReadsProducts) != 0
+	if isOpen || demand.Tests != nil {
 		ask.Steps = depth
 	}
-	for _, threshold := range thresholds {
-		x, ok := numberAhead(threshold)
-		if !ok || !x.IsExact() || isOpen {
-			ask.Past = nil
-			break
-		}
-		ask.Past = append(ask.Past, x)
+	if !isOpen {
+		slices.SortFunc(partition.Cuts, num.Num.Cmp)
+		ask.Past = slices.CompactFunc(partition.Cuts, isEqual)
 	}
-	slices.SortFunc(ask.Past, num.Num.Cmp)
-	ask.Past = slices.CompactFunc(ask.Past, isEqual)
-	ask.Lumped = ask.Past != nil && ask.Moments == 0 && !c.tallies[v.counter].vague
+	ask.Lumped = ask.Past != nil && !partition.Dense && ask.Moments == 0 && !c.tallies[v.counter].vague
 	// Values can be listed only below the gains that are not exact.
 	if t := &c.tallies[v.counter]; t.vague && t.negative {
 		ask = markov.Ask{Counter: v.counter, Moments: ask.Moments}
@@ -114,7 +116,7 @@ func (q question) isLike(other question) bool {
 
 // answers reports whether the answer to q serves for the other question too.
 func (q question) answers(other question) bool {
-	return q.isLike(other) && !slices.ContainsFunc(other.Past, func(x num.Num) bool {
+	return q.isLike(other) && (other.Lumped || !q.Lumped) && !slices.ContainsFunc(other.Past, func(x num.Num) bool {
 		if q.Lumped {
 			return !slices.ContainsFunc(q.Past, func(y num.Num) bool { return isEqual(x, y) })
 		}

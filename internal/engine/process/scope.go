@@ -18,7 +18,7 @@ type Scope struct {
 func ScopeOf(e *ir.Expr) Scope {
 	var own, all ir.VarSet
 	for i, v := range e.Process.States {
-		if e.Process.Reads[i].IsRead() {
+		if e.Process.Demands[i].IsRead() {
 			own = append(own, v)
 		}
 		if e.Process.Shared.Body.Process.EverRead.Has(v) {
@@ -37,7 +37,7 @@ func ScopeOf(e *ir.Expr) Scope {
 // servesWithFeeds reports whether some total feeds another, and only moments are read of them all.
 func (l *layout) servesWithFeeds() bool {
 	for i, v := range l.allFields() {
-		if l.hasFeeds && l.source.Process.Reads[i].ListsValues() && l.roleOf(v).isCounted {
+		if l.hasFeeds && l.source.Process.Demands[i].ListsValues() && l.roleOf(v).isCounted {
 			return false
 		}
 	}

@@ -20,11 +20,11 @@ type spread struct {
 
 // spreadOf returns nil unless a point is such a roll.
 func (p *Process) spreadOf(at *point) *spread {
-	if at.kind != assigning || at.roll == nil || at.variable.isCounted {
+	if at.kind != assigning || at.roll == nil || !at.variable.isPlain() {
 		return nil
 	}
 	s := &spread{change: at, to: at.next}
-	if next := at.next; next.kind == assigning && next.roll == nil && !next.variable.isCounted && !next.next.live.Has(at.target) {
+	if next := at.next; next.kind == assigning && next.roll == nil && next.variable.isPlain() && !next.next.live.Has(at.target) {
 		s.change, s.to = next, next.next
 	}
 	if s.endsTurn = s.to.kind == turnEnd; s.endsTurn {
@@ -56,3 +56,6 @@ func (b *builder) spread(at *point, r rolled) {
 		b.link(to, key, gain, s.endsTurn)
 	}
 }
+
+// isPlain reports whether the nodes hold the variable just as it is, and the edges carry nothing of it.
+func (v *variable) isPlain() bool { return !v.isCounted && v.saturation < 0 }

@@ -1,18 +1,20 @@
 package process
 
-// Pushing one's luck.
+// Truncation with an upper bound.
 //
 // In `maximize gold * escaped`, or where a bust sets the gold to 0, the best choice
 // depends on the gold, which has no end. But no rule reads it, and a good plan stops
 // at some size. So the nodes keep such a stake only up to a cap, and whatever is gained
-// beyond that counts in full, as if it could not be lost. That overrates every plan
-// but those that stay below the cap. So if the best plan does stay below, it is truly the best.
+// beyond that is a reward at the best rate that any end pays, as if it could not be lost.
+// That gives an upper bound on the value of every plan, which is its true value if it stays
+// below the cap. So if the best plan does stay below, it is truly the best.
 
 import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/markov"
 )
@@ -24,24 +26,26 @@ const (
 	lastCap             = 1 << 40
 )
 
-// findStakes returns the states that only objectives read, each time in proportion, and that are only added to or set afresh.
+// findStakes returns the states that are only added to or set afresh, and that only the objectives read, each time in proportion.
 func (l *layout) findStakes() (stakes ir.VarSet) {
 	for _, v := range l.source.Process.States {
-		isStake := l.hasChoices() && v.Type.Is(value.KindNumber) && l.turn.live.Has(v) && !l.roleOf(v).isCounted
-		for _, at := range l.points {
-			isStake = isStake && !readsStake(at, v)
-		}
+		isStake := l.hasChoices() && v.Type.Is(value.KindNumber) && l.turn.live.Has(v) && !l.roleOf(v).isCounted &&
+			!slices.ContainsFunc(l.points, func(at *point) bool { return readsStake(at, v) })
 		isWanted := false
-		for _, objective := range l.source.Args[objectiveArgs:] {
-			l.eachTerm(objective, func(term *ir.Expr, _ []factor) {
-				isWanted, isStake = isWanted || term.Free.Has(v), isStake && (!term.Free.Has(v) || isAllOrNothing(term, v))
-			})
+		for _, objective := range l.source.Args[ir.ProcessObjectives:] {
+			isWanted = isWanted || objective.Free.Has(v)
+			isStake = isStake && analysis.Linearise(objective, stakes.With(v)).IsPure()
 		}
-		if isStake && isWanted {
+		if isStake && isWanted && l.grows(v) {
 			stakes = append(stakes, v)
 		}
 	}
 	return stakes
+}
+
+// grows reports whether a turn adds to v, so that it may have no end of values.
+func (l *layout) grows(v *ir.Var) bool {
+	return slices.ContainsFunc(l.points, func(at *point) bool { return at.target == v && at.expr.Free.Has(v) })
 }
 
 // readsStake reports whether a point does more with v than add to it or assign it.
@@ -52,22 +56,8 @@ func readsStake(at *point, v *ir.Var) bool {
 	case at.expr == nil || !at.expr.Free.Has(v):
 		return false
 	}
-	rest, adds := besides(at.expr, v)
-	return at.target != v || !adds || slices.ContainsFunc(rest, func(e *ir.Expr) bool { return e.Free.Has(v) })
-}
-
-// isAllOrNothing reports whether e is v, or else something that does not depend on v, by conditions that do not either.
-func isAllOrNothing(e *ir.Expr, v *ir.Var) bool {
-	isCondition := func(e *ir.Expr) bool { return e.Type.Is(value.KindBool) && !e.Free.Has(v) }
-	switch {
-	case e.Op == ir.OpLocal || !e.Free.Has(v):
-		return true
-	case e.Op == ir.OpIf:
-		return !e.Args[0].Free.Has(v) && isAllOrNothing(e.Args[1], v) && isAllOrNothing(e.Args[2], v)
-	case e.Op == ir.OpMul:
-		return isCondition(e.Args[0]) && isAllOrNothing(e.Args[1], v) || isCondition(e.Args[1]) && isAllOrNothing(e.Args[0], v)
-	}
-	return false
+	addend := analysis.Addend(v, at.expr)
+	return at.target != v || addend == nil || addend.Free.Has(v)
 }
 
 // planned returns the chain of a process with choices, and its plan unless the chain is in doubt.
@@ -98,9 +88,9 @@ func (p *Process) withCaps(stakes ir.VarSet, float, explain bool) (c *Chain, pla
 		if c = p.capped.explore(effort{float: float, reach: Endless, mostNodes: fewNodes, cap: limit}); !c.complete || c.Vague {
 			break
 		}
-		// A mistake may be one of overrating, such as a cycle that gains for ever.
-		plan = nil
-		if ahead(func() { plan = c.plan(explain) }); plan != nil && c.staysBelowCap() {
+		// A mistake may be one of the upper bound, such as a cycle that gains for ever.
+		isPlanned := analysis.Ahead(func() { plan = c.plan(explain) })
+		if isPlanned && c.staysBelowCap() {
 			return c, plan
 		}
 	}
@@ -112,19 +102,24 @@ func (c *Chain) staysBelowCap() bool {
 	stakes := c.variablesOf(c.scope.stakes)
 	for _, node := range c.graph.ReachedWithOneSlip(c.meter) {
 		c.load(node)
-		if slices.ContainsFunc(stakes, func(v *variable) bool { return c.tallies[v.counter].horizon.isBeyond(*v.slot) }) {
+		if slices.ContainsFunc(stakes, func(v *variable) bool { return c.saturations[v.saturation].sideOf(*v.slot) != nil }) {
 			return false
 		}
 	}
 	for _, v := range stakes {
-		c.tallies[v.counter].passed = false
+		c.saturations[v.saturation].passed = false
 	}
 	return true
 }
 
-// overrate adds to the rates of the stakes that a term reads the most that it gains for each of their units.
-func (c *Chain) overrate(rates []num.Num, term *ir.Expr, scale num.Num) {
-	for _, v := range c.variablesOf(term.Free.Within(c.scope.stakes)) {
-		rates[v.counter] = rates[v.counter].Add(scale.Max(num.Num{}))
+// mostOf returns the most that a factor times a sign comes to at any end, or 0 if that is more.
+func (c *Chain) mostOf(factor *ir.Expr, sign num.Num) (most num.Num) {
+	g := c.compileGoal(factor, false)
+	if g.minimize {
+		sign = sign.Neg()
 	}
+	for range c.loadEnds {
+		most = most.Max(c.exactly(c.meanAtEnd(g).Mul(sign)))
+	}
+	return most
 }

@@ -9,34 +9,12 @@ import (
 
 // tally is what a chain knows of one counter.
 type tally struct {
-	horizon *horizon // nil unless the nodes keep it, and only up to a point
-	passed  bool     // some value was beyond the horizon
-	moved   bool     // it has moved the way that the horizon assumes
-	turned  bool     // it has moved the other way, so that the horizon is wrong
-
 	// A gain that is a tail or an interval is counted by its mean, and the width of that by a second counter.
 	vague     bool
 	leastSure num.Num // no vague gain is less
 	negative  bool    // some gain may be
 	loose     bool    // the mean of some gain is not exact
 	reason    string
-}
-
-// watch notes a variable that moves against the direction that its horizon assumes: at its first move, or from beyond it.
-func (b *builder) watch(v *variable, to value.Value) {
-	t := &b.tallies[v.counter]
-	if t.horizon == nil || t.moved && !t.horizon.isBeyond(*v.slot) {
-		return
-	}
-	old, _ := v.slot.Num()
-	x, _ := to.Num()
-	wrong := num.Less
-	if t.horizon.falls {
-		wrong = num.Greater
-	}
-	order := x.Compare(old)
-	t.turned = t.turned || order&wrong != 0
-	t.moved = t.moved || !t.turned && order != num.Equal
 }
 
 // gain returns what the counters have gained since the node, or the end to go to if that is not known.

@@ -1,55 +1,64 @@
 package process
 
 import (
+	"slices"
+
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 )
 
 // Use is one use of a process: how its fields are read.
 type Use struct {
-	reads      []ir.Reading
-	thresholds [][]func() value.Value // by field
-	cutoffs    []func() value.Value
-	share      func() value.Value // if all that it wants is a quantile of one field
+	demands []ir.Demand
+	tests   []*analysis.Tests // by field
+	cutoffs []*analysis.Tests
+	share   func() value.Value // if all that it wants is a quantile of one field
 }
 
 // NewUse compiles the use that an ir.OpProcess stands for.
 func NewUse(host Host, e *ir.Expr) *Use {
-	u := &Use{reads: e.Process.Reads, thresholds: make([][]func() value.Value, len(e.Process.Reads))}
-	for i, read := range u.reads {
-		if read.Share != nil {
-			u.share = host.Value(read.Share)
-		}
-		for _, threshold := range read.Thresholds {
-			u.thresholds[i] = append(u.thresholds[i], host.Value(threshold))
+	u := &Use{demands: e.Process.Demands}
+	for _, demand := range u.demands {
+		u.tests = append(u.tests, analysis.Compile(host, demand.Tests))
+		if demand.Share != nil {
+			u.share = host.Value(demand.Share)
 		}
 	}
 	for _, cutoff := range e.Process.Cutoffs {
-		u.cutoffs = append(u.cutoffs, host.Value(cutoff))
+		u.cutoffs = append(u.cutoffs, analysis.Compile(host, []*ir.Expr{cutoff}))
 	}
 	return u
 }
 
-// Turns returns the most turns of a run that counts, or Endless if there is no such limit below most.
+// Turns returns the most turns that have to be followed, or Endless if there is no such limit below most.
+// A run that takes more gives the same answer as one that never ends.
 func (u *Use) Turns(most int) int64 {
-	turns := int64(-1)
+	turns := int64(Endless)
 	for _, cutoff := range u.cutoffs {
-		x, ok := numberAhead(cutoff)
-		n, fits := x.Round(num.Floor).Int64()
-		if !ok || !fits || n > int64(most) {
-			return Endless
+		if last, results := lastTurn(cutoff, most); results != nil && results[0].IsFalse() {
+			turns = min(turns, last)
 		}
-		turns = max(turns, n, 0)
 	}
-	if turns < 0 {
-		return Endless
+	field := len(u.demands) - 1
+	if u.demands[field].Needs == 0 && !slices.ContainsFunc(u.demands[:field], ir.Demand.IsRead) {
+		last, _ := lastTurn(u.tests[field], most)
+		turns = min(turns, last)
 	}
 	return turns
 }
 
-// numberAhead works out a number sooner than the model would, and reports false if that fails.
-func numberAhead(compute func() value.Value) (x num.Num, ok bool) {
-	ahead(func() { x, ok = compute().Num() })
-	return x, ok
+// lastTurn returns the last turn that some tests can tell from endless turns, and their results after it.
+func lastTurn(tests *analysis.Tests, most int) (last int64, results []value.Value) {
+	late := tests.Partition().High
+	first, fits := late.First().Max(num.Int(1)).Int64()
+	if !late.IsConstant() || !fits || first-1 > int64(most) {
+		return Endless, nil
+	}
+	results = tests.At(value.Int(first))
+	if results == nil || !slices.EqualFunc(results, tests.At(value.Infinity(1)), value.Same) {
+		return Endless, nil
+	}
+	return first - 1, results
 }

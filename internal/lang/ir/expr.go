@@ -119,18 +119,26 @@ func (d *Def) Uses(other *Def) bool {
 	return search(d)
 }
 
+// The operands of an OpProcess. Its objectives come last.
+const (
+	ProcessStart = iota
+	ProcessUntil
+	ProcessTurn
+	ProcessObjectives
+)
+
 // Process holds the variables of an OpProcess.
 type Process struct {
 	States   []*Var
 	Turns    *Var
 	Minimize []bool // for each objective
 
-	// The linker gives each use of a process its own copy, and sets the rest. It
+	// Package optimise gives each use of a process its own copy, and sets the rest. It
 	// also gives each loop in the turn a Var, which counts the items taken so far.
-	Reads    []Reading // of each state, and then of the turns
-	Cutoffs  []*Expr   // a run with more turns than any of these may be taken never to end
-	Shared   *Def      // what this is a copy of
-	EverRead VarSet    // in Shared: the fields that some use reads
+	Demands  []Demand // on each state, and then of the turns
+	Cutoffs  []*Expr  // tests of the turns; the runs that fail one from some turn on may be taken never to end
+	Shared   *Def     // what this is a copy of
+	EverRead VarSet   // in Shared: the fields that some use reads
 }
 
 // Program is a model linked for some questions. It is read-only, so goroutines may share it.

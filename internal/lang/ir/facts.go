@@ -60,7 +60,11 @@ func ownFacts(e *Expr) Facts {
 		return Facts{Needs: NeedsPrecision, Cost: Costly}
 	case OpDraw, OpTimes, OpReroll, OpRerollForever, OpExplode, OpProcess:
 		// A repeatable roll is known only at run time, so it may be one with no end.
-		return Facts{Random: true, Needs: NeedsChance | NeedsDepth | thresholdNeeds(e), Cost: Costly}
+		facts := Facts{Random: true, Needs: NeedsChance | NeedsDepth, Cost: Costly}
+		for _, steering := range e.Process.Steering() {
+			facts.Needs |= steering.Needs
+		}
+		return facts
 	case OpPool:
 		if die := e.Args[1]; die.Op == OpRepeat && die.Def == nil && !die.Args[0].Random {
 			return Facts{Cost: Costly}

@@ -153,8 +153,8 @@ func freeVars(e *Expr) VarSet {
 	free := union.Set()
 	if e.Op == OpProcess {
 		free = free.Without(e.Process.States...).Without(e.Process.Turns)
-		for _, cutoff := range e.Process.Cutoffs {
-			free = free.With(cutoff.Free...)
+		for _, steering := range e.Process.Steering() {
+			free = free.With(steering.Free.Without(Hole)...)
 		}
 	}
 	return free

@@ -5,6 +5,7 @@ import (
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 )
 
@@ -230,7 +231,7 @@ func sumOfCopies(loop *ir.Expr, live ir.VarSet) *ir.Expr {
 	if loop.Op != ir.OpFor || len(loop.Vars) != 1 || loop.Args[1].Free.Has(loop.Vars[0]) || !loop.Args[0].Type.Is(value.KindList) {
 		return loop
 	}
-	total, each := ir.Increment(loop, live)
+	total, each := analysis.Increment(loop, live)
 	if total == nil {
 		return loop
 	}

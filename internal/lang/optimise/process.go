@@ -5,6 +5,7 @@ import (
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 )
 
@@ -23,14 +24,14 @@ func (o *optimiser) prepareProcesses() {
 		}
 	}
 	ir.AnnotateAll(o.Defs)
-	unopened := o.findDemands(queries, nil)
+	unopened := analysis.InProgram(o.Defs, queries, nil, nil)
 	o.rewrite(o.openStatistics)
-	demands, cutoffs := o.findDemands(queries, unopened), o.findCutoffs(queries)
+	demands, cutoffs := analysis.InProgram(o.Defs, queries, nil, unopened), analysis.Cutoffs(o.Defs, queries)
 	uses := map[*ir.Def][]*ir.Def{}
 	for _, def := range o.Defs {
 		ir.Walk(def.Body, func(e *ir.Expr) bool {
 			if e.Def != nil && isProcess(e.Def) && e.Def.Body.Process.Shared == nil {
-				e.Def = useOf(e.Def, demands[e], cutoffs[e], uses)
+				e.Def = useOf(e, demands, cutoffs[e], uses)
 				for _, v := range e.Def.Params[len(e.Args):] {
 					e.Args = append(slices.Clip(e.Args), ir.Local(e.Span, v))
 				}
@@ -77,29 +78,35 @@ func rollsProcess(def *ir.Def, seen map[*ir.Def]bool) (rolls bool) {
 }
 
 // useOf returns the copy of a process's definition for what a call wants of it.
-// The variables that the cutoffs read are further parameters.
-func useOf(def *ir.Def, wanted demand, cutoffs []*ir.Expr, uses map[*ir.Def][]*ir.Def) *ir.Def {
-	shared := def.Body.Process
-	var reads []ir.Reading
+// The variables that its tests read are further parameters.
+func useOf(call *ir.Expr, demands *analysis.Demands, cutoffs []*ir.Expr, uses map[*ir.Def][]*ir.Def) *ir.Def {
+	def := call.Def
+	shared, process := def.Body.Process, *def.Body.Process
+	process.Shared, process.Cutoffs = def, cutoffs
 	for _, v := range ir.VarSet(shared.States).With(shared.Turns) {
-		reading := joinReadings(wanted[v.Name], ir.Reading{Needs: demand{"": wanted[""]}.needs()})
-		if reads = append(reads, reading); reading.IsRead() {
+		demand := demands.OfField(call, v.Name)
+		process.Demands = append(process.Demands, demand)
+		if demand.IsRead() {
 			shared.EverRead = shared.EverRead.With(v)
 		}
 	}
 	for _, use := range uses[def] {
-		if slices.EqualFunc(use.Body.Process.Reads, reads, sameReading) && slices.Equal(use.Body.Process.Cutoffs, cutoffs) {
+		other := use.Body.Process
+		if slices.EqualFunc(other.Demands, process.Demands, isSameDemand) && slices.EqualFunc(other.Cutoffs, cutoffs, ir.SameCode) {
 			return use
 		}
 	}
-	use, body, process := *def, *def.Body, *shared
-	use.Body, body.Process, process.Reads, process.Shared = &body, &process, reads, def
-	process.Cutoffs = cutoffs
-	for _, cutoff := range cutoffs {
-		use.Params = ir.VarSet(use.Params).With(cutoff.Free...)
+	use, body := *def, *def.Body
+	use.Body, body.Process = &body, &process
+	for _, steering := range process.Steering() {
+		use.Params = ir.VarSet(use.Params).With(steering.Free.Without(ir.Hole)...)
 	}
 	uses[def] = append(uses[def], &use)
 	return &use
+}
+
+func isSameDemand(a, b ir.Demand) bool {
+	return a.Needs == b.Needs && a.IfOpen == b.IfOpen && a.Share == b.Share && slices.EqualFunc(a.Tests, b.Tests, ir.SameCode)
 }
 
 // spellOut gives a loop variables for its list and its place in it, and a choice one for options

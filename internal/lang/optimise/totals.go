@@ -5,10 +5,9 @@ package optimise
 // and the second stays 0. The lines that read them need no change.
 
 import (
-	"slices"
-
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 )
 
@@ -16,7 +15,7 @@ import (
 func mergeTotals(loop *ir.Expr, rolled ir.VarSet, later []*ir.Expr) (statements []*ir.Expr) {
 	var totals ir.VarSet
 	for _, v := range ir.Assigned(loop).Within(ir.LiveBefore(nil, later...)).Without(rolled...).Without(ir.Assigned(later...)...) {
-		if loop.Random && v.Type.Is(value.KindNumber) && ir.OnlyAdds(loop, v) {
+		if loop.Random && v.Type.Is(value.KindNumber) && analysis.AccumulationOf(loop, v) == analysis.Adds {
 			totals = append(totals, v)
 		}
 	}
@@ -60,35 +59,12 @@ func exchangeRate(a, b *ir.Var, exprs []*ir.Expr) (num.Num, bool) {
 	if rate, ok := exchangeRate(a, b, e.Args); ok {
 		return rate, true
 	}
+	form := analysis.Linearise(e, ir.VarSet{a, b})
 	if e.Op == ir.OpCompare {
-		e = &ir.Expr{Op: ir.OpSub, Args: e.Args, Facts: e.Facts}
+		form = analysis.Difference(e, ir.VarSet{a, b})
 	}
-	ofA, aIsLinear := coefficient(a, e)
-	ofB, bIsLinear := coefficient(b, e)
+	ofA, aIsConstant := form.Constant(a)
+	ofB, bIsConstant := form.Constant(b)
 	rate, err := ofB.Div(ofA)
-	return rate, aIsLinear && bIsLinear && err == nil
-}
-
-// coefficient returns k if e is k × v plus something that does not read v.
-func coefficient(v *ir.Var, e *ir.Expr) (k num.Num, ok bool) {
-	switch {
-	case !e.Free.Has(v):
-		return k, true
-	case e.Op == ir.OpLocal:
-		return num.Int(1), true
-	case e.Op == ir.OpAdd || e.Op == ir.OpSub:
-		left, leftIsLinear := coefficient(v, e.Args[0])
-		right, rightIsLinear := coefficient(v, e.Args[1])
-		if e.Op == ir.OpSub {
-			right = right.Neg()
-		}
-		return left.Add(right), leftIsLinear && rightIsLinear
-	}
-	i := slices.IndexFunc(e.Args, func(arg *ir.Expr) bool { return arg.Op == ir.OpConst })
-	if e.Op != ir.OpMul || i < 0 {
-		return k, false
-	}
-	factor, isNumber := e.Args[i].Value.Num()
-	k, ok = coefficient(v, e.Args[1-i])
-	return k.Mul(factor), ok && isNumber && factor.IsExact()
+	return rate, form.IsPure() && aIsConstant && bIsConstant && err == nil
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 )
 
@@ -183,7 +184,7 @@ func (s *scanner) foldLoop(loop, view *ir.Expr, live ir.VarSet) (replacement []*
 		}
 		start := s.known(ir.Annotated(f.read(v)))
 		// A sum starts from 0 whatever it adds to, so that the walk does not depend on that.
-		isOffset := (start == nil || start.Op != ir.OpConst) && v.Type.Is(value.KindNumber) && ir.OnlyAdds(loop, v)
+		isOffset := (start == nil || start.Op != ir.OpConst) && v.Type.Is(value.KindNumber) && analysis.AccumulationOf(loop, v) == analysis.Adds
 		if isOffset {
 			start = f.whole(0)
 		} else if start == nil {
@@ -244,12 +245,12 @@ func commutes(body *ir.Expr, v *ir.Var) bool {
 	var ops []ir.Op
 	ir.Walk(body, func(e *ir.Expr) bool {
 		if e.Op == ir.OpAssign && e.Var == v {
-			steps, _ := ir.UpdateSteps(e)
+			steps, _ := analysis.Steps(e)
 			for _, step := range steps {
 				ops = append(ops, step.Node.Op)
 			}
 		}
 		return e.Op.IsStatement()
 	})
-	return ir.OnlyAdds(body, v) || ir.Updates(body, v) && len(slices.Compact(ops)) == 1
+	return analysis.AccumulationOf(body, v) == analysis.Adds || analysis.AccumulationOf(body, v) != analysis.Uses && len(slices.Compact(ops)) == 1
 }

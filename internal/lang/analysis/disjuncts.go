@@ -1,0 +1,61 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/lang/ir"
+)
+
+// Disjuncts returns conditions of which one holds just if e does, in the order that e tests them.
+// It sees through `not`, calls and blocks, and takes `min(a, b) <= 0` as `a <= 0 or b <= 0`.
+func Disjuncts(e *ir.Expr) []*ir.Expr { return disjuncts(e, false, 0) }
+
+func disjuncts(e *ir.Expr, isNegated bool, depth int) []*ir.Expr {
+	both := func(a, b *ir.Expr) []*ir.Expr {
+		return append(disjuncts(a, isNegated, depth), disjuncts(b, isNegated, depth)...)
+	}
+	switch {
+	case e.Op == ir.OpNot:
+		return disjuncts(e.Args[0], !isNegated, depth)
+	case e.Op == ir.OpOr && !isNegated, e.Op == ir.OpAnd && isNegated:
+		return both(e.Args[0], e.Args[1])
+	case e.Op == ir.OpCompare && !e.Random:
+		return comparisons(e, isNegated)
+	}
+	if inner := unfolded(e); inner != nil && depth < mostHeight/2 {
+		return disjuncts(inner, isNegated, depth+1)
+	}
+	if isNegated {
+		e = node(ir.OpNot, e, ir.Bool, e)
+	}
+	return []*ir.Expr{e}
+}
+
+// comparisons returns the disjuncts of a comparison, or of its negation.
+func comparisons(e *ir.Expr, isNegated bool) []*ir.Expr {
+	holds := e.Holds
+	if isNegated {
+		holds ^= num.Less | num.Equal | num.Greater
+	}
+	for i, side := range e.Args {
+		// The comparison holds for small values of this side, or else for large ones.
+		forSmall := (holds&^num.Equal == num.Less) == (i == 0)
+		isOneWay := holds&^num.Equal == num.Less || holds&^num.Equal == num.Greater
+		if !isOneWay || side.Op != map[bool]ir.Op{true: ir.OpMin, false: ir.OpMax}[forSmall] {
+			continue
+		}
+		var all []*ir.Expr
+		for _, part := range side.Args {
+			one := *e
+			one.Args = slices.Clone(e.Args)
+			one.Args[i] = part
+			all = append(all, comparisons(refreshed(&one), isNegated)...)
+		}
+		return all
+	}
+	if isNegated {
+		e = node(ir.OpNot, e, ir.Bool, e)
+	}
+	return []*ir.Expr{e}
+}
