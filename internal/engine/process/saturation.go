@@ -27,13 +27,14 @@ type side struct {
 	analysis.Side
 	falls bool    // it is the low side, and describes the negatives of its values
 	first num.Num // the first whole number in it
+	least num.Num // that, or a smaller value that has come up
 }
 
 func newSide(s analysis.Side, falls bool) side {
 	if !s.Period.IsZero() {
 		s = s.Join(analysis.Side{Period: num.Int(1)}) // so that whole numbers have whole representatives
 	}
-	return side{s, falls, s.First()}
+	return side{s, falls, s.First(), s.First()}
 }
 
 // saturations works out the saturation points for the values that the host's variables now have.
@@ -58,7 +59,7 @@ func (s *saturation) sideOf(v value.Value) *side {
 	x, isNumber := v.Num()
 	for i := range s.sides {
 		side := &s.sides[i]
-		if isNumber && !side.Distinct && (!side.HasFrom || side.outward(x).Compare(side.first)&num.Less == 0) {
+		if isNumber && side.Holds(side.outward(x)) {
 			return side
 		}
 	}
@@ -78,9 +79,12 @@ func (s *saturation) representative(v value.Value) value.Value {
 	if side == nil {
 		return v
 	}
+	x, _ := v.Num()
 	kept := side.first
+	if x.IsExact() {
+		side.least = side.least.Min(side.outward(x))
+	}
 	if !side.Period.IsZero() {
-		x, _ := v.Num()
 		phase, _ := side.outward(x).Sub(kept).Mod(side.Period)
 		kept = kept.Add(phase)
 	}
@@ -121,6 +125,6 @@ func (c *Chain) shown(v *variable) (name string, x value.Value) {
 	if side == nil || !side.HasFrom {
 		return v.Name, *v.slot
 	}
-	first := side.outward(side.first)
-	return v.Name, value.Number(num.FromTail(num.Tail{Lo: first, Hi: first, HasLo: !side.falls, HasHi: side.falls}))
+	edge := side.outward(side.least)
+	return v.Name, value.Number(num.FromTail(num.Tail{Lo: edge, Hi: edge, HasLo: !side.falls, HasHi: side.falls}))
 }

@@ -39,6 +39,15 @@ var distinct = Partition{High: Side{Distinct: true}, Low: Side{Distinct: true}, 
 // IsConstant reports whether all the numbers beyond some point are alike.
 func (s Side) IsConstant() bool { return !s.Distinct && s.Period.IsZero() }
 
+// Holds reports whether a number, or all of an interval, is at or beyond the saturation point.
+func (s Side) Holds(x num.Num) bool {
+	if s.Distinct || !s.HasFrom {
+		return !s.Distinct
+	}
+	order := x.Compare(s.From)
+	return order == num.Greater || !s.Open && order&num.Less == 0
+}
+
 // First returns the least whole number that is at or beyond the saturation point, or 0 if there is no such point.
 func (s Side) First() num.Num { return s.firstMultipleOf(num.Int(1)) }
 

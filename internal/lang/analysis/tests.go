@@ -188,7 +188,7 @@ func (t *Tests) search(e *ir.Expr, p Partition, known Side, direction int64) Sid
 		Ahead(func() {
 			result := t.code[e]()
 			x, isNumber := result.Num()
-			isSettled = result.IsExact() || isNumber && (p.High.merges(x) || p.Low.merges(x.Neg()))
+			isSettled = result.IsExact() || isNumber && (p.High.IsConstant() && p.High.Holds(x) || p.Low.IsConstant() && p.Low.Holds(x.Neg()))
 		})
 		return isSettled
 	}
@@ -198,10 +198,4 @@ func (t *Tests) search(e *ir.Expr, p Partition, known Side, direction int64) Sid
 		}
 	}
 	return known
-}
-
-// merges reports whether the side has all the numbers of an interval in one class.
-func (s Side) merges(x num.Num) bool {
-	order := x.Compare(s.From)
-	return s.IsConstant() && (!s.HasFrom || order == num.Greater || !s.Open && order&num.Less == 0)
 }
