@@ -22,8 +22,15 @@ type Result struct {
 
 // Eval answers one of the program's queries.
 func (m *Machine) Eval(ctx context.Context, query int) (result Result, err error) {
+	err = m.EvalTo(ctx, query, &result)
+	return result, err
+}
+
+// EvalTo is Eval for a sweep, where copying a Result would cost a good part of a cheap cell.
+func (m *Machine) EvalTo(ctx context.Context, query int, result *Result) (err error) {
+	*result = Result{}
 	if err := m.begin(ctx); err != nil {
-		return Result{}, err
+		return err
 	}
 	defer m.catch(query, &err)
 	q := &m.queries[query]
@@ -32,14 +39,14 @@ func (m *Machine) Eval(ctx context.Context, query int) (result Result, err error
 	}
 	if q.formula != nil {
 		if result.Value = q.formula(); result.Value.IsExact() {
-			return result, nil
+			return nil
 		}
 	}
-	if result = q.answer(); m.usesRounded(m.program.Queries[query].Body) {
+	if *result = q.answer(); m.usesRounded(m.program.Queries[query].Body) {
 		result.Accuracy = max(result.Accuracy, num.Float)
 	}
 	result.Unending = m.unendingIn(m.program.Queries[query].Body)
-	return result, nil
+	return nil
 }
 
 type compiledQuery struct {

@@ -184,9 +184,9 @@ func (w *worker) fill(ctx context.Context, c *chunk) (err error) {
 	return nil
 }
 
-func (w *worker) addCell(ctx context.Context, c *chunk, query int) (err error) {
+func (w *worker) addCell(ctx context.Context, c *chunk, query int) error {
 	answer := &w.answers[query]
-	if answer.Result, err = w.machine.Eval(ctx, query); err != nil {
+	if err := w.machine.EvalTo(ctx, query, &answer.Result); err != nil {
 		return err
 	}
 	if w.audience == unwritten {
