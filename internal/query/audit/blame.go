@@ -140,7 +140,7 @@ func (k key) suspects(starts []int, n int) (likely, possible []value.Value) {
 	}
 	around := k.neighbours(starts, n)
 	inStep := around.inStep()
-	if isNumber && slices.ContainsFunc(inStep, func(y num.Num) bool { return y.Cmp(x) == 0 }) {
+	if isNumber && around.admits(x) && slices.ContainsFunc(inStep, func(y num.Num) bool { return y.Cmp(x) == 0 }) {
 		return nil, nil
 	}
 	var slips []num.Num
