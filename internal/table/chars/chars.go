@@ -57,7 +57,11 @@ func HasDigits(text string) bool { return strings.ContainsAny(text, "0123456789"
 
 // HasPrefixFold is strings.HasPrefix in any letter case.
 func HasPrefixFold(text, prefix string) bool {
-	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
+	const smallLetter = 0x20 // most prefixes differ in their first byte
+	if len(text) < len(prefix) || prefix != "" && text[0]|smallLetter != prefix[0]|smallLetter {
+		return false
+	}
+	return strings.EqualFold(text[:len(prefix)], prefix)
 }
 
 // AllDigits reports whether text has nothing but ASCII digits.

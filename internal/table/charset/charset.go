@@ -93,7 +93,7 @@ func Named(name string) (encoding.Encoding, error) {
 // refuseUndecoded looks for the U+FFFD that a decoder puts in for bytes that it does not know.
 func (s Saved) refuseUndecoded() error {
 	var problem *diag.Error
-	unknown := strings.IndexRune(s.Text, utf8.RuneError)
+	unknown := strings.Index(s.Text, string(utf8.RuneError))
 	switch {
 	case s.mark == "" && strings.IndexByte(s.Text, 0) >= 0:
 		problem = diag.Errorf(diag.Span{}, "%s holds zero bytes: it is not a text file, or it is UTF-16 with no byte-order mark", s.name)

@@ -107,10 +107,14 @@ func (c Cell) Figure() numeral.Figure {
 // Number returns the cell's number, if it holds just one, with at most a unit and footnote marks.
 func (c Cell) Number() (numeral.Number, bool) {
 	f := c.Figure()
-	if c.detail != nil && c.detail.fault != nil || f.Shape != numeral.Single || f.Label != "" || f.Bound != 0 || f.Remark != "" || f.Average != nil {
+	if !isOneNumber(f) || c.detail != nil && c.detail.fault != nil {
 		return numeral.Number{}, false
 	}
 	return f.Numbers[0], f.Unit == "" || c.is(sharedUnit) || numeral.IsCommonUnit(f.Unit)
+}
+
+func isOneNumber(f numeral.Figure) bool {
+	return f.Shape == numeral.Single && f.Label == "" && f.Bound == 0 && f.Remark == "" && f.Average == nil
 }
 
 // Name returns the cell's text without footnote marks.

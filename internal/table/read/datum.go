@@ -7,6 +7,7 @@ import (
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/table/chars"
 )
 
 // Kind is the type of what a cell holds.
@@ -43,6 +44,7 @@ func (c Cell) Datum() Datum {
 		return Datum{Kind: Text}
 	case c.Text == "":
 		return Datum{Kind: Blank}
+	case chars.IsDigit(c.Text[0]) && c.detail == nil && !c.is(faulty): // as most are
 	case c.Fault() != nil:
 		return Datum{Kind: Faulty}
 	case strings.EqualFold(c.Text, "true"), strings.EqualFold(c.Text, "false"):
@@ -57,7 +59,7 @@ func (c Cell) Datum() Datum {
 // Value returns the cell's number, in the file's notation: "1,250", "12,5 %", "1/128" and "30 gp"
 // are all numbers. Number also gives its precision.
 func (c Cell) Value() (num.Num, bool) {
-	if c.is(typed) {
+	if c.is(typed) || len(c.Text) < 20 && chars.AllDigits(c.Text) {
 		if x, err := num.Parse(c.Text); err == nil {
 			return x, true
 		}

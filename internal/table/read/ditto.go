@@ -12,7 +12,7 @@ var dittoMarks = []string{`"`, "〃", "”", "″", "„", "''", `-"-`, "^", "�
 // fillDittos gives a ditto mark the cell above it, as if the two were merged.
 func (b *Block) fillDittos() {
 	b.fillDown(func(row []Cell, j int) bool {
-		return !row[j].is(quoted) && slices.ContainsFunc(dittoMarks, func(mark string) bool { return strings.EqualFold(mark, row[j].Text) })
+		return !row[j].is(quoted) && !chars.HasDigits(row[j].Text) && slices.ContainsFunc(dittoMarks, func(mark string) bool { return strings.EqualFold(mark, row[j].Text) })
 	})
 }
 

@@ -46,8 +46,8 @@ func (r *blockReader) startsHeader(i int) bool {
 		return strings.HasPrefix(row[0].Text, name+"=") && strings.Contains(row[1].Text, "=")
 	}
 	// Names in every column, between rows that start with figures.
-	return current.Rows[0][0].isFigure() && i+1 < len(r.rows) && r.rows[i+1][0].isFigure() && countFigures(r.rows[i+1]) > 1 &&
-		!slices.ContainsFunc(row, func(c Cell) bool { return !chars.StartsWithLetter(c.Text) || chars.HasDigits(c.Text) })
+	isNames := !slices.ContainsFunc(row, func(c Cell) bool { return !chars.StartsWithLetter(c.Text) || chars.HasDigits(c.Text) })
+	return isNames && current.Rows[0][0].isFigure() && i+1 < len(r.rows) && r.rows[i+1][0].isFigure() && countFigures(r.rows[i+1]) > 1
 }
 
 // repeatsCorner reports whether the rows from i on start as those of a header do, which makes them a header as deep.

@@ -172,7 +172,7 @@ func (w *jsonWalker) container(depth int) Cell {
 			w.skip()
 		}
 		item := w.value(depth + 1)
-		if cell.is(object) && depth > 0 {
+		if item.is(object) && cell.is(object) && depth > 0 {
 			item = item.asAnswer()
 		}
 		w.items = append(w.items, item)

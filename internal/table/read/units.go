@@ -4,6 +4,7 @@ package read
 // Nothing is converted, as the model cannot say which unit it expects.
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,95 +13,79 @@ import (
 	"github.com/savant/savant/internal/table/numeral"
 )
 
+// measure is a cell that holds one number, and the unit that is written with it.
+type measure struct {
+	cell *Cell
+	unit numeral.Unit // the zero Unit for a bare number
+}
+
 // markUnits gives each column of a list its unit.
 func (r *Records) markUnits() {
 	for j, heading := range r.Header {
-		var cells []*Cell
-		for _, row := range r.Rows {
-			cells = append(cells, &row[j])
+		hasUnit := func(row []Cell) bool {
+			return chars.HasDigits(row[j].Text) && strings.Trim(row[j].Text, "0123456789.,-") != ""
 		}
-		if slices.ContainsFunc(cells, func(c *Cell) bool { return strings.Trim(c.Text, "0123456789.,-") != "" }) {
-			markSharedUnit(cells)
-			markOtherUnits(heading, cells)
+		if slices.ContainsFunc(r.Rows, hasUnit) {
+			markOtherUnits(heading, r.measures(j))
 		}
 	}
 }
 
-// markSharedUnit lets any word be a unit in a column where it follows every number.
-func markSharedUnit(cells []*Cell) {
-	unit, uses := "", 0
-	for _, cell := range cells {
-		f := cell.Figure()
+// measures returns a column's numbers but for zeros, which are the same in any unit.
+// Any word is a unit in a column where it follows every number.
+func (r *Records) measures(j int) []measure {
+	var all []measure
+	word, uses, isShared := "", 0, true
+	for _, row := range r.Rows {
+		f := row[j].Figure()
 		if f.Shape == numeral.Blank {
 			continue
 		}
 		singular := strings.TrimSuffix(f.Unit, "s")
-		if f.Unit == "" || uses > 0 && singular != unit || !strings.Contains(cell.Text, " "+f.Unit) {
-			return
-		}
-		unit = singular
+		isShared = isShared && f.Unit != "" && (uses == 0 || singular == word) && strings.Contains(row[j].Text, " "+f.Unit)
+		word = singular
 		uses++
+		if isOneNumber(f) && (f.Unit == "" || numeral.IsCommonUnit(f.Unit)) && !f.Numbers[0].Value().IsZero() {
+			all = append(all, measure{&row[j], numeral.UnitOf(cmp.Or(f.Numbers[0].Currency(), f.Unit))})
+		}
 	}
-	for i := 0; uses > 1 && i < len(cells); i++ {
-		cells[i].traits |= sharedUnit
+	for i := 0; isShared && uses > 1 && i < len(r.Rows); i++ {
+		r.Rows[i][j].traits |= sharedUnit
 	}
-}
-
-// unit returns the unit of a cell that holds one number. It is the zero Unit for a bare one.
-func (c Cell) unit() (unit numeral.Unit, isNumber bool) {
-	if !chars.HasDigits(c.Text) {
-		return unit, false
-	}
-	n, isNumber := c.Number()
-	if !isNumber || n.Value().IsZero() { // which is the same in any unit
-		return unit, false
-	}
-	if n.Currency() != "" {
-		return numeral.UnitOf(n.Currency()), true
-	}
-	return numeral.UnitOf(c.Figure().Unit), true
+	return all
 }
 
 // markOtherUnits makes it a mistake to use a cell whose unit is not the column's: that in
 // the heading, or else the first. A column headed "value" may have one of each quantity.
-func markOtherUnits(heading Cell, cells []*Cell) {
+func markOtherUnits(heading Cell, measures []measure) {
 	isMixed := chars.IsOneOf(Key(heading.Text), "value values")
-	type precedent struct {
-		unit numeral.Unit
-		cell Cell
-	}
-	settled := map[string]precedent{}
-	quantityOf := func(unit numeral.Unit) string {
+	settled := map[string]measure{}
+	quantityOf := func(m measure) string {
 		if isMixed {
-			return unit.Quantity
+			return m.unit.Quantity
 		}
 		return ""
 	}
-	if unit := unitInHeading(heading); unit.Name != "" {
-		settled[quantityOf(unit)] = precedent{unit, heading}
+	if stated := (measure{&heading, unitInHeading(heading)}); stated.unit.Name != "" {
+		settled[quantityOf(stated)] = stated
 	}
-	bare := slices.IndexFunc(cells, func(c *Cell) bool {
-		unit, isNumber := c.unit()
-		return isNumber && unit.Name == ""
-	})
-	for _, cell := range cells {
-		unit, _ := cell.unit()
-		if unit.Name == "" {
-			continue
-		}
-		first, isSettled := settled[quantityOf(unit)]
+	bare := slices.IndexFunc(measures, func(m measure) bool { return m.unit.Name == "" })
+	for _, m := range measures {
+		first, isSettled := settled[quantityOf(m)]
 		switch {
+		case m.unit.Name == "":
+			continue
 		case isSettled:
-		case bare >= 0 && unit.HasMultiples() && !isMixed:
-			first.cell = *cells[bare]
+		case bare >= 0 && m.unit.HasMultiples() && !isMixed:
+			first = measures[bare]
 		default:
-			settled[quantityOf(unit)] = precedent{unit, *cell}
+			settled[quantityOf(m)] = m
 			continue
 		}
-		if first.unit != unit {
-			fault := diag.Errorf(cell.Span, "%s is not in the same unit as %s", cell.Text, first.cell.Text).
+		if first.unit != m.unit {
+			fault := diag.Errorf(m.cell.Span, "%s is not in the same unit as %s", m.cell.Text, first.cell.Text).
 				WithNote(first.cell.Span, "the column's unit is taken from here").WithHint("write the whole column in one unit")
-			cell.detail = &detail{verbatim: cell.Verbatim(), fault: fault}
+			m.cell.detail = &detail{verbatim: m.cell.Verbatim(), fault: fault}
 		}
 	}
 }
