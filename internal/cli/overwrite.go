@@ -23,15 +23,21 @@ import (
 // ownForm reports whether a file's content is of the form that a command writes. Of a long file it gets the first lines.
 type ownForm func(old []byte) bool
 
+// isFile reports whether a path leads to a file that holds data, and not to a device or to nothing.
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 // refuseSource refuses to write over a file that the result is made from.
 func (a *app) refuseSource(path string, sources []string) error {
-	target, err := os.Stat(path)
-	if err != nil || !target.Mode().IsRegular() {
+	if !isFile(path) {
 		return nil
 	}
+	target, _ := os.Stat(path)
 	for _, source := range sources {
 		info, _ := os.Stat(source)
-		if input, isFile := a.stdin.(*os.File); source == "-" && isFile {
+		if input, ok := a.stdin.(*os.File); ok && source == "-" {
 			info, _ = input.Stat()
 		}
 		if os.SameFile(info, target) {
@@ -43,8 +49,7 @@ func (a *app) refuseSource(path string, sources []string) error {
 
 // refuseForeign refuses to write over content that is not the command's own.
 func refuseForeign(path string, isOwn ownForm) error {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
+	if !isFile(path) {
 		return nil // nothing can be lost, and writing reports any fault
 	}
 	file, err := os.Open(path)
@@ -68,7 +73,7 @@ func refuseForeign(path string, isOwn ownForm) error {
 
 // refuseChanged refuses to go on from a file that was edited after it was read.
 func refuseChanged(path string, read []byte) error {
-	if info, err := os.Stat(path); path == "-" || err != nil || !info.Mode().IsRegular() {
+	if path == "-" || !isFile(path) {
 		return nil
 	}
 	if now, _ := os.ReadFile(path); !bytes.Equal(now, read) {

@@ -1,9 +1,11 @@
 package budget
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
+	"io/fs"
 
 	"github.com/savant/savant/internal/base/diag"
 )
@@ -35,7 +37,14 @@ func (r Reading) OrDefault() Reading {
 // ReadAll reads a file to its end, unless it is too large.
 func (r Reading) ReadAll(file io.Reader) ([]byte, error) {
 	most := r.OrDefault().File
-	data, err := io.ReadAll(io.LimitReader(file, most+1))
+	var buffer bytes.Buffer
+	if file, ok := file.(fs.File); ok {
+		if info, err := file.Stat(); err == nil {
+			buffer.Grow(int(min(info.Size(), most)) + bytes.MinRead)
+		}
+	}
+	_, err := buffer.ReadFrom(io.LimitReader(file, most+1))
+	data := buffer.Bytes()
 	if err == nil && int64(len(data)) > most {
 		return nil, diag.Errorf(diag.Span{}, "it is larger than %s", Size(most)).WithRemedy(diag.Raise(File))
 	}

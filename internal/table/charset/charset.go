@@ -33,13 +33,15 @@ type Saved struct {
 	encoding encoding.Encoding
 }
 
+const utf8Mark = "\xef\xbb\xbf"
+
 // marks lists the byte-order marks. UTF-32's come first, as one of them starts with UTF-16's.
 var marks = []Saved{
 	{mark: "\xff\xfe\x00\x00", encoding: utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)},
 	{mark: "\x00\x00\xfe\xff", encoding: utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)},
 	{mark: "\xff\xfe", encoding: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
 	{mark: "\xfe\xff", encoding: unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
-	{mark: "\xef\xbb\xbf", encoding: unicode.UTF8},
+	{mark: utf8Mark, encoding: unicode.UTF8},
 }
 
 // Decode gives the text of a file, with "\n" at the end of every line.
@@ -56,8 +58,9 @@ func Read(name string, data []byte, encodingName string) (Saved, error) {
 	}
 	saved := Saved{encoding: named}
 	// UTF-16 and ISO-2022 can be valid as UTF-8 too, but then hold zeros or escapes.
-	if utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 && bytes.IndexByte(data, '\x1b') < 0 {
-		saved.encoding = unicode.UTF8
+	isUTF8 := utf8.Valid(data) && bytes.IndexByte(data, 0) < 0 && bytes.IndexByte(data, '\x1b') < 0
+	if isUTF8 && !bytes.HasPrefix(data, []byte(utf8Mark)) {
+		return Saved{Text: string(data), name: name, data: data, encoding: unicode.UTF8}, nil
 	}
 	for _, marked := range marks {
 		if bytes.HasPrefix(data, []byte(marked.mark)) {

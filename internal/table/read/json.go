@@ -37,8 +37,15 @@ func readJSON(file *diag.File, room *cellRoom, opts Options) ([]*Table, error) {
 		return nil, err
 	}
 	root := Cell{Span: pointAt(file, 0), traits: array, detail: &detail{items: values}}
-	if len(values) == 1 && !(values[0].is(object) && values[0].holdsOnly(0)) {
+	if len(values) == 1 && (!values[0].is(object) || !values[0].holdsOnly(0)) {
 		root = values[0]
+	}
+	if len(values) > 1 { // each is a row
+		for _, value := range values {
+			for i, field := range value.items() {
+				value.items()[i] = field.asAnswer()
+			}
+		}
 	}
 	r := jsonReader{room: room, nested: opts.nested}
 	err = r.find(root, nil, nil)
@@ -139,12 +146,15 @@ func (r *jsonReader) addObjects(value Cell, captions []Cell) error {
 		if !item.is(object) {
 			continue
 		}
-		columns.gap = Cell{Span: pointAt(item.Span.File, item.Span.Start)}
-		columns.row = slices.Repeat([]Cell{columns.gap}, len(columns.names))
-		if value.is(object) {
-			columns.putKey(value.keys()[i], table.Span)
+		if r.nested && value.is(array) && slices.Equal(item.keys(), columns.names) {
+			columns.row = item.items() // as nearly all are, and it need not be copied
+		} else {
+			columns.start(item)
+			if value.is(object) {
+				columns.putKey(value.keys()[i], table.Span)
+			}
+			columns.putFields(Cell{}, item)
 		}
-		columns.putFields(Cell{}, item)
 		if err := r.room.take(len(columns.row), table); err != nil {
 			return err
 		}
@@ -166,6 +176,11 @@ type keyedColumns struct {
 	gap           Cell // stands for a field that the row lacks
 }
 
+func (k *keyedColumns) start(record Cell) {
+	k.gap = Cell{Span: pointAt(record.Span.File, record.Span.Start)}
+	k.row = slices.Repeat([]Cell{k.gap}, len(k.names))
+}
+
 // putKey gives an object's own key a column. A key is always in quotes, so one that is a plain whole number is that number.
 func (k *keyedColumns) putKey(key Cell, at diag.Span) {
 	key.traits = quoted
@@ -179,7 +194,7 @@ func (k *keyedColumns) putKey(key Cell, at diag.Span) {
 // putFields puts the keys of an inner object under that object's key, and joins the items of an array.
 func (k *keyedColumns) putFields(group, record Cell) {
 	for i, name := range record.keys() {
-		field := record.items()[i].asAnswer()
+		field := record.items()[i]
 		path := [2]string{strings.ToLower(group.Text), strings.ToLower(name.Text)}
 		if j, taken := k.places[path]; taken && k.row[j] != k.gap {
 			path[1] = "\x00" + name.Text // one object has the key in two letter cases
