@@ -98,8 +98,8 @@ func eachProductFile(t *testing.T, folders string, visit func(path string, file 
 
 func TestSomeLayersKnowNothingOfOthers(t *testing.T) {
 	for folders, strangers := range map[string]string{
-		`^internal/(prob|table)/`: `/internal/(lang|engine|query)/`,
-		`^(internal/web/|[^/]+$)`: `/internal/engine/`,
+		`^internal/(prob|table)/`:       `/internal/(lang|engine|query)/`,
+		`^(internal/(cli|web)/|[^/]+$)`: `/internal/engine/`,
 	} {
 		eachProductFile(t, folders, func(path string, file *ast.File) {
 			for _, imported := range file.Imports {
@@ -125,21 +125,14 @@ func TestOnlyQueryStartsTheEngine(t *testing.T) {
 func TestOnlyFrontEndsNameFlags(t *testing.T) {
 	frontEnds := regexp.MustCompile(`^(cmd|bench|examples|internal/(cli|testenv|web/wasm|publish/sync))/`)
 	flag := regexp.MustCompile("(^|[ (`'])(--[a-z]{2}|-m\\b)|`savant [a-z]")
-	for _, path := range projectFiles(t, ".go") {
-		if strings.HasSuffix(path, "_test.go") || frontEnds.MatchString(path) {
-			continue
-		}
-		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution)
-		if err != nil {
-			t.Fatal(err)
-		}
+	eachProductFile(t, "", func(path string, file *ast.File) {
 		for node := range ast.Preorder(file) {
 			literal, ok := node.(*ast.BasicLit)
-			if ok && literal.Kind == token.STRING && flag.MatchString(literal.Value[1:]) {
+			if ok && literal.Kind == token.STRING && flag.MatchString(literal.Value[1:]) && !frontEnds.MatchString(path) {
 				t.Errorf("%s names a flag or a command, where a diag.Remedy should stand: %s", path, literal.Value)
 			}
 		}
-	}
+	})
 }
 
 func TestLinksInTheDocsLeadSomewhere(t *testing.T) {

@@ -64,9 +64,6 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	case isTerminal(a.stdin):
 		return mistake("there is no file to check").WithHint("name one, or - to paste a table")
 	}
-	if path == "-" && f.model == "-" {
-		return mistake("the model and the page cannot both come from standard input")
-	}
 	model, err := a.loadModel(f.model)
 	if err != nil {
 		return err
@@ -83,7 +80,7 @@ func (a *app) check(ctx context.Context, f *checkFlags, args []string) error {
 	if f.fix {
 		return a.fix(ctx, f, path, question, request, found)
 	}
-	if err := a.present(ctx, &f.output, append([]string{path}, model.Files...), checkView(found, nil, a.word)); err != nil {
+	if err := a.present(ctx, &f.output, checkView(found, nil, a.word)); err != nil {
 		return err
 	}
 	return a.checkStatus(f, found)

@@ -50,7 +50,7 @@ NAME=VALUE sets an input, or replaces any definition with a value or an expressi
 			if format != textFormat && format != jsonFormat && len(answers) == 1 && first.Dist != nil && first.Accuracy != num.Exact {
 				a.note("this is not exact, but " + first.Remark(f.style))
 			}
-			return a.present(cmd.Context(), &f.output, r.Model.Files, answersView(answers, f.style, len(r.Expressions)))
+			return a.present(cmd.Context(), &f.output, answersView(answers, f.style, len(r.Expressions)))
 		},
 	}
 	f.register(cmd)

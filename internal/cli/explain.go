@@ -29,7 +29,7 @@ with its values put in, before and after rounding.`,
 			if err != nil {
 				return err
 			}
-			return a.present(cmd.Context(), &f.output, r.Model.Files, view{
+			return a.present(cmd.Context(), &f.output, view{
 				text: func(p *printer) { printWorking(p, root) },
 				json: func() any {
 					return struct {

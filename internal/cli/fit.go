@@ -145,7 +145,7 @@ func (a *app) fitFormula(ctx context.Context, f *fitFlags, path string, records 
 		report.path = ""
 	}
 	if modelPath != "-" {
-		err = a.present(ctx, &report, []string{path}, view{
+		err = a.present(ctx, &report, view{
 			text: func(p *printer) { printFit(p, result) },
 			json: func() any { return result },
 		})
@@ -162,7 +162,7 @@ func (a *app) fitFormula(ctx context.Context, f *fitFlags, path string, records 
 		return nil
 	}
 	model := outputFlags{formats: f.output.formats, name: textFormat, path: modelPath}
-	return a.present(ctx, &model, []string{path}, view{code: fittedModel, text: func(p *printer) { p.WriteString(result.Model) }})
+	return a.present(ctx, &model, view{code: fittedModel, text: func(p *printer) { p.WriteString(result.Model) }})
 }
 
 func printFit(p *printer, r *fit.Result) {

@@ -29,7 +29,7 @@ func (a *app) fitRates(ctx context.Context, f *fitFlags, paths []string) error {
 			return err
 		}
 	}
-	return a.present(ctx, &f.output, paths, view{
+	return a.present(ctx, &f.output, view{
 		text: func(p *printer) {
 			for _, e := range estimates {
 				printRate(p, e)

@@ -11,9 +11,6 @@ import (
 
 // fitUnknowns finds constants of the user's own model. The operands after the file set its inputs.
 func (a *app) fitUnknowns(ctx context.Context, f *fitFlags, path string, operands []string) error {
-	if path == "-" && f.model == "-" {
-		return mistake("the model and the observations cannot both come from standard input")
-	}
 	model, asked, err := a.loadQuery(f.model, operands)
 	if err != nil {
 		return err
@@ -30,7 +27,7 @@ func (a *app) fitUnknowns(ctx context.Context, f *fitFlags, path string, operand
 		return err
 	}
 	a.noteAll(result.Notes)
-	err = a.present(ctx, &f.output, append([]string{path}, model.Files...), view{
+	err = a.present(ctx, &f.output, view{
 		text: func(p *printer) { printUnknowns(p, result) },
 		json: func() any { return result },
 	})

@@ -11,12 +11,10 @@ import (
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
-	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/query/sweep"
-	"github.com/savant/savant/internal/table/write"
 )
 
 // parsedFlag is a flag with a reader of its own, whose error says what the flag takes.
@@ -119,10 +117,6 @@ func (a *app) ask(f *questionFlags, operands []string) (query.Request, error) {
 		return query.Request{}, err
 	}
 	return a.request(&f.engine, model, asked).Shown(f.style, f.output.format().Audience), nil
-}
-
-func (a *app) startWork(f *engineFlags, style report.Style) eval.Options {
-	return a.request(f, new(resolve.Model), sweep.Query{}).Shown(style, write.Programs).Options()
 }
 
 func registerStyle(cmd *cobra.Command, style *report.Style) {

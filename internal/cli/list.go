@@ -35,13 +35,13 @@ func (a *app) listCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				return a.present(cmd.Context(), &output, nil, v)
+				return a.present(cmd.Context(), &output, v)
 			}
 			model, err := a.loadModel(name)
 			if err != nil {
 				return err
 			}
-			return a.present(cmd.Context(), &output, model.Files, modelView(query.Describe(model)))
+			return a.present(cmd.Context(), &output, modelView(query.Describe(model)))
 		},
 	}
 	registerModel(cmd, &name)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/publish/lua"
 	"github.com/savant/savant/internal/table/write"
 )
@@ -54,11 +53,11 @@ The exit status is 1 if a RESULT that was named, or every result, is left out.`,
 			if output.path != "" && output.path != "-" {
 				f.request.Title = strings.TrimSuffix(filepath.Base(output.path), filepath.Ext(output.path))
 			}
-			model, module, err := a.export(cmd.Context(), &f, args)
+			module, err := a.export(cmd.Context(), &f, args)
 			if err != nil {
 				return err
 			}
-			return a.present(cmd.Context(), &output, model.Files, view{code: luaModule, text: func(p *printer) { p.WriteString(module.Text) }})
+			return a.present(cmd.Context(), &output, view{code: luaModule, text: func(p *printer) { p.WriteString(module.Text) }})
 		},
 	}
 	f.register(cmd)
@@ -68,16 +67,16 @@ The exit status is 1 if a RESULT that was named, or every result, is left out.`,
 }
 
 // export names what is left out, and fails if that is something the user cannot do without.
-func (a *app) export(ctx context.Context, f *moduleFlags, operands []string) (*resolve.Model, *lua.Module, error) {
+func (a *app) export(ctx context.Context, f *moduleFlags, operands []string) (*lua.Module, error) {
 	model, query, err := a.loadQuery(f.model, operands)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	request := f.request
 	request.Model, request.Query, request.Progress = model, query, a.progress.start()
 	module, err := lua.Export(ctx, request)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	for _, omission := range module.LeftOut {
 		a.note(fmt.Sprintf("%s is left out: %s", omission.Name, omission.Reason))
@@ -85,11 +84,11 @@ func (a *app) export(ctx context.Context, f *moduleFlags, operands []string) (*r
 	if len(module.LeftOut) > 0 {
 		a.note("to make a table smaller, fix an input with NAME=VALUE, or list the values of an input or a step with --over NAME=1..9")
 		if module.IsEmpty || len(query.Expressions) > 0 {
-			return nil, nil, errNegative
+			return nil, errNegative
 		}
 	}
 	if len(module.Text) > largestPage {
 		a.note(fmt.Sprintf("the module is %d kB, and most wikis save at most %d; export fewer results, or lower --max-entries", len(module.Text)>>10, largestPage>>10))
 	}
-	return model, module, nil
+	return module, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -62,7 +63,7 @@ func (a *app) loadQuery(name string, operands []string) (*resolve.Model, sweep.Q
 	}
 	model, err := a.loadModel(name)
 	if err == nil {
-		model, err = model.WithData(query.Settings)
+		model, err = a.loaded(model.WithData(query.Settings))
 	}
 	return model, query, err
 }
@@ -70,7 +71,8 @@ func (a *app) loadQuery(name string, operands []string) (*resolve.Model, sweep.Q
 // loadModel gives the empty model for "".
 func (a *app) loadModel(name string) (*resolve.Model, error) {
 	source := library.WithDisk()
-	source.Reading, source.Time = a.limited(a.dataReading), a.limits.StageTime()
+	source.Reading = a.limited(a.dataReading)
+	source.Context, source.Time = a.command.Context(), a.limits.StageTime()
 	switch name {
 	case "":
 		return source.Parse("", "")
@@ -83,13 +85,24 @@ func (a *app) loadModel(name string) (*resolve.Model, error) {
 		if err != nil {
 			return nil, err
 		}
-		return source.Parse(stdinName, text)
+		return a.loaded(source.Parse(stdinName, text))
 	}
-	return source.Load(name)
+	return a.loaded(source.Load(name))
+}
+
+// loaded records the files that a model was read from.
+func (a *app) loaded(model *resolve.Model, err error) (*resolve.Model, error) {
+	if err == nil {
+		a.filesRead = append(a.filesRead, model.Files...)
+	}
+	return model, err
 }
 
 // readInput reads a file, or standard input for "-", and gives its name for messages.
 func (a *app) readInput(path string) (name string, data []byte, err error) {
+	if path == "-" && slices.Contains(a.filesRead, path) {
+		return stdinName, nil, mistake("only one thing can come from standard input").WithHint("name a file for the other")
+	}
 	a.filesRead = append(a.filesRead, path)
 	name, input := stdinName, a.stdin
 	if path != "-" {

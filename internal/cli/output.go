@@ -88,8 +88,8 @@ type view struct {
 	code     *sourceCode // the kind of program that text prints, if it prints one
 }
 
-// present writes a view where the flags say. It will not write over the sources of the result, or other work of the user's.
-func (a *app) present(ctx context.Context, f *outputFlags, sources []string, v view) error {
+// present writes a view where the flags say. It will not write over a file that has been read, or other work of the user's.
+func (a *app) present(ctx context.Context, f *outputFlags, v view) error {
 	if f.path == "" || f.path == "-" {
 		if format := f.format(); format.IsBinary && a.stdout.isTerminal {
 			return mistake("%s is not text, so a terminal cannot show it", format.Name).WithHint("name a file, as in `--out table.%s`", format.Name)
@@ -110,7 +110,7 @@ func (a *app) present(ctx context.Context, f *outputFlags, sources []string, v v
 	if v.code != nil {
 		isOwn = v.code.isOwn
 	}
-	if err := cmp.Or(a.refuseSource(f.path, slices.Concat(sources, a.filesRead)), refuseForeign(f.path, isOwn)); err != nil {
+	if err := cmp.Or(a.refuseSource(f.path, a.filesRead), refuseForeign(f.path, isOwn)); err != nil {
 		return err
 	}
 	if v.code != nil {

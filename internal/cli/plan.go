@@ -27,7 +27,7 @@ States with the same choice are merged into ranges, and variables that do not ma
 			if err != nil {
 				return err
 			}
-			return a.present(cmd.Context(), &f.output, r.Model.Files, view{
+			return a.present(cmd.Context(), &f.output, view{
 				text:  func(p *printer) { printPlan(p, best, f.style) },
 				json:  func() any { return best.JSON(f.style) },
 				table: func(write.Audience) *write.Table { return best.Table(f.style) },

@@ -60,7 +60,7 @@ func (a *app) sample(ctx context.Context, f *sampleFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	return a.present(ctx, &f.output, r.Model.Files, view{
+	return a.present(ctx, &f.output, view{
 		text:  func(p *printer) { printPlays(p, plays) },
 		json:  func() any { return plays.JSON() },
 		table: func(write.Audience) *write.Table { return plays.Table() },

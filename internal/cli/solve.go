@@ -70,7 +70,7 @@ func (a *app) solve(ctx context.Context, f *searchFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	err = a.present(ctx, &f.output, r.Model.Files, view{
+	err = a.present(ctx, &f.output, view{
 		text:  func(p *printer) { printSolutions(p, answer, f.style) },
 		json:  func() any { return answer.JSON(f.style) },
 		table: func(audience write.Audience) *write.Table { return answer.Table(f.style, audience) },
@@ -141,7 +141,7 @@ With no expression, follow all the results that the model marks with "show".`,
 				return err
 			}
 			defer a.noteSearch(&f, steps.Accuracy())
-			return a.present(cmd.Context(), &f.output, r.Model.Files, view{
+			return a.present(cmd.Context(), &f.output, view{
 				json: func() any { return steps.JSON(f.style) },
 				table: func(audience write.Audience) *write.Table {
 					table := steps.Table(f.style, audience, headings.labels)

@@ -101,8 +101,6 @@ func (a *app) sync(ctx context.Context, f *syncFlags, files []string) error {
 	switch {
 	case len(files) == 0:
 		return mistake("there is no file to sync").WithHint("name a wikitext, Markdown or HTML file")
-	case isFilter && slices.Contains(f.names, "-"):
-		return mistake("the model and the page cannot both come from standard input")
 	case isFilter && !f.check:
 		shown = a.stderr
 	}

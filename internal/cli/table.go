@@ -62,9 +62,6 @@ func (f *tableFlags) register(cmd *cobra.Command) {
 }
 
 func (a *app) table(ctx context.Context, f *tableFlags, args []string) error {
-	if f.from == "-" && f.model == "-" {
-		return mistake("the model and the rows cannot both come from standard input")
-	}
 	r, err := a.ask(&f.questionFlags, args)
 	if err != nil {
 		return err
@@ -82,7 +79,7 @@ func (a *app) table(ctx context.Context, f *tableFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err = a.present(ctx, &f.output, append([]string{f.from}, r.Model.Files...), tableView(table)); err != nil {
+	if err = a.present(ctx, &f.output, tableView(table)); err != nil {
 		return err
 	}
 	a.noteAll(table.Notes())

@@ -82,7 +82,6 @@ func (a *app) test(ctx context.Context, f *questionFlags, names []string, settin
 		tested := testedModel{Name: name}
 		model, err := a.loadModel(name)
 		if err == nil {
-			a.filesRead = append(a.filesRead, model.Files...)
 			err = run.check(ctx, &tested, a.request(&f.engine, model, sweep.Query{Settings: settings}))
 		}
 		if ctx.Err() != nil {
@@ -95,7 +94,8 @@ func (a *app) test(ctx context.Context, f *questionFlags, names []string, settin
 		run.Checked, run.Passed = run.Checked+tested.Checked, run.Passed+tested.Passed
 		run.Models = append(run.Models, tested)
 	}
-	if err := a.present(ctx, &f.output, names, view{text: run.print, json: func() any { return run }}); err != nil {
+	a.filesRead = append(a.filesRead, names...) // those that did not load too
+	if err := a.present(ctx, &f.output, view{text: run.print, json: func() any { return run }}); err != nil {
 		return err
 	}
 	switch {

@@ -64,7 +64,7 @@ func (a *app) wikiCheck(ctx context.Context, f *wikiCheckFlags, args []string) e
 	if err != nil {
 		return err
 	}
-	if err := a.present(ctx, &f.output, model.Files, checkView(found, nil, a.word)); err != nil {
+	if err := a.present(ctx, &f.output, checkView(found, nil, a.word)); err != nil {
 		return err
 	}
 	if !f.expand && !found.Passed() && strings.Contains(page.Text, "{{") {

@@ -54,7 +54,7 @@ func (a *app) upload(ctx context.Context, f *uploadFlags, args []string) error {
 		return mistake("%s is not a page for a Lua module", name).WithHint("its title must start with Module:, on a wiki that has the Scribunto extension")
 	}
 	_, f.module.request.Title, _ = strings.Cut(page.Title, ":")
-	_, module, err := a.export(ctx, &f.module, args[1:])
+	module, err := a.export(ctx, &f.module, args[1:])
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ package query
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/savant/savant/internal/base/budget"
@@ -88,12 +89,12 @@ func (r Request) Overview(ctx context.Context) (answers []report.Answer, notes [
 		return nil, nil, err
 	}
 	var leftOut []string
-	floatsHelp := false
+	var remedies []diag.Remedy
 	for _, attempt := range attempts {
 		switch {
 		case attempt.Costly != "":
 			leftOut = append(leftOut, attempt.Expression)
-			floatsHelp = floatsHelp || attempt.Costly.FloatsHelp()
+			remedies = append(remedies, diag.All(attempt.Err)[0].Remedies...)
 		case attempt.Err != nil:
 			return nil, nil, attempt.Err
 		default:
@@ -105,7 +106,10 @@ func (r Request) Overview(ctx context.Context) (answers []report.Answer, notes [
 		answers, err = r.Eval(ctx)
 	case len(leftOut) > 0:
 		note := diag.Notef("left out as too costly: %s", diag.Join(leftOut, "and")).With(diag.Advise("ask for one by name"))
-		notes = append(notes, note.With(r.Options().Cheaper(floatsHelp)...))
+		if i := slices.IndexFunc(remedies, func(r diag.Remedy) bool { return r.Kind == diag.UseMethod }); i >= 0 {
+			note = note.With(remedies[i])
+		}
+		notes = append(notes, note)
 	}
 	return answers, notes, err
 }

@@ -198,11 +198,17 @@ func (m *Machine) stopped(query *ir.Def, stop *budget.Stop) error {
 		return err.WithHint("a list of rolls has an outcome for each of their orders; if the order is of no account, write `pool(n, die)`").
 			WithRemedy(diag.Try(diag.Sample))
 	}
-	err.WithRemedy(m.options.Cheaper(stop.Limit.FloatsHelp())...).WithRemedy(raise)
-	if m.at != nil && !m.samplesHelp(query, m.at) {
-		return diag.WithoutMethod(err, diag.Sample)
+	var methods []string
+	if stop.Limit.FloatsHelp() && !m.options.Float {
+		methods = append(methods, diag.Float)
 	}
-	return err
+	if m.at == nil || m.samplesHelp(query, m.at) {
+		methods = append(methods, diag.Sample)
+	}
+	if methods != nil {
+		err.WithRemedy(diag.Try(methods...))
+	}
+	return err.WithRemedy(raise)
 }
 
 // samplesHelp reports whether a sample would spare the work on a costly part of a query.
@@ -222,17 +228,6 @@ func (m *Machine) samplesHelp(query *ir.Def, part *ir.Expr) bool {
 		}
 	})
 	return !isExtreme
-}
-
-// Cheaper offers the methods that take less work than the one in use.
-func (o Options) Cheaper(floatsHelp bool) []diag.Remedy {
-	switch {
-	case o.Samples > 0:
-		return nil
-	case floatsHelp && !o.Float:
-		return []diag.Remedy{diag.Try(diag.Float, diag.Sample)}
-	}
-	return []diag.Remedy{diag.Try(diag.Sample)}
 }
 
 func must[T any](result T, err error) T {
