@@ -63,7 +63,7 @@ func guessFormat(text string) string {
 		return "csv" // for the sake of its message
 	case err != nil, len(table.Rows) == 0:
 		return "page"
-	case share == 0 && len(table.Rows) > 1 && 2*countAllFigures(table) >= len(table.Rows) && !strings.Contains(table.Rows[1][0].Text, " "):
+	case share == 0 && 2*countLoneFigures(table) >= len(table.Rows):
 		return "csv" // of one column
 	case share >= 0.5 && delimiter != "|" && (delimiter == "\t" || !splitsText(table)):
 		return "csv"
@@ -74,12 +74,25 @@ func guessFormat(text string) string {
 // splitsText reports whether the first line with a delimiter is no header, but prose or
 // figures with commas in them, as in "Level 2: 1,250 XP" and "2   1,250".
 func splitsText(table *Table) bool {
+	const digits = "0123456789"
 	row := table.Rows[max(slices.IndexFunc(table.Rows, func(row []Cell) bool { return len(row) > 1 }), 0)]
 	first := row[0].Span.To(row[len(row)-1].Span).Source()
 	isProse := strings.Contains(first, ": ") || strings.Contains(first, ", ") && strings.TrimRight(first, ".:!?") != first
 	hasGap := slices.ContainsFunc(row, func(c Cell) bool { return strings.Contains(c.Span.Source(), "  ") })
-	cutsFigures := chars.HasDigits(row[0].Text) && len(row) > 1 && chars.HasDigits(row[1].Text) && strings.Contains(row[0].Text+row[1].Text, " ")
+	isBetweenDigits := len(row) > 1 && strings.TrimRight(row[0].Text, digits) != row[0].Text && strings.IndexAny(row[1].Text, digits) == 0
+	cutsFigures := isBetweenDigits && strings.Contains(row[0].Text+row[1].Text, " ")
 	return isProse || hasGap || cutsFigures
+}
+
+// countLoneFigures counts the rows that start with a figure that could not be two, as "1 -> 5" could.
+func countLoneFigures(table *Table) int {
+	n := 0
+	for _, row := range table.Rows {
+		if row[0].isFigure() && len(strings.Fields(row[0].Text)) == 1 {
+			n++
+		}
+	}
+	return n
 }
 
 func countAllFigures(table *Table) int {

@@ -74,6 +74,7 @@ var markdownCases = [][2]string{
 }
 
 var plainCases = [][2]string{
+	{"Rates:\n\n+1 -> 95%\n+2 -> 90%\n", "(Rates:) +1|95%; +2|90%"},
 	{"  Lvl 0 Lvl 1 Lvl 2\nCapacity 1000 1200 1440\nProtected 100 120 144\n", "|Lvl 0|Lvl 1|Lvl 2; Capacity|1000|1200|1440; Protected|100|120|144"},
 	{"Stat Rank 1 Rank 2 Rank 3\nCapacity 1000 1200 1440\n", "Stat|Rank 1|Rank 2|Rank 3; Capacity|1000|1200|1440"},
 	{"Hits: 1\nType: Melee\nCosts\nLevel 0 5 10\nSP Cost 6 8 10\nLevel 15 20\nSP Cost 12 15 Bite Attack:\nLevel 0 5 10\nDamage 1-3 1-5 2-7\nBTH Auto Auto Auto\nThe end.",
@@ -104,6 +105,7 @@ var jsonCases = [][2]string{
 }
 
 var delimitedCases = [][2]string{
+	{"hp (level=1),hp (level=2)\n27,34\n", "hp (level=1)|hp (level=2); 27|34"},
 	{"a,b\n€.50,−.5\n", "a|b; €.50|−.5"},
 	{"a,b\n1,\"x \"\"y\"\"\nz\"\n'=2,5\" disk\n", `a|b; 1|x "y" z; =2|5" disk`},
 	{"a;b\n1,5;2,5\n\nCosts\nc;d\n3;4\n", "a|b; 1,5|2,5 // Costs|; c|d; 3|4"},
