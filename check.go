@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/audit"
 	"github.com/savant/savant/internal/table/read"
@@ -32,6 +33,9 @@ func (m *Model) Test(ctx context.Context, set Set) ([]Verdict, error) {
 	}
 	verdicts := make([]Verdict, len(found))
 	for i, v := range found {
+		if budget.IsAbort(v.Err) { // which is no verdict
+			return nil, newError(v.Err)
+		}
 		line, _ := v.Span.Position()
 		verdicts[i] = Verdict{v.Span.File.Name, line, v.Span.Source(), v.Outcome == query.Passed, v.Detail}
 	}

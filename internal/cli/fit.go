@@ -115,7 +115,7 @@ func (a *app) fit(cmd *cobra.Command, f *fitFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	return a.fitFormula(cmd.Context(), f, args[0], records)
+	return a.fitFormula(cmd.Context(), f, records)
 }
 
 func (a *app) readRecords(path string, options read.Options) (*read.Records, error) {
@@ -126,7 +126,7 @@ func (a *app) readRecords(path string, options read.Options) (*read.Records, err
 	return read.ReadRecords(name, data, a.limited(options))
 }
 
-func (a *app) fitFormula(ctx context.Context, f *fitFlags, path string, records *read.Records) error {
+func (a *app) fitFormula(ctx context.Context, f *fitFlags, records *read.Records) error {
 	data, err := fit.Read(records, f.target, f.inputs)
 	if err != nil {
 		return err

@@ -266,7 +266,7 @@ func FuzzHandle(f *testing.F) {
 }
 
 func TestAProblemCarriesItsFixes(t *testing.T) {
-	_, failed := ask[any](t, "# 🎲\nlevel = 1\nshow x = levle", "describe", nil)
+	_, failed := ask[any](t, "# 🎲\nlevel = 1\nshow x = lavel", "describe", nil)
 	expect(t, failed.Problems[0].Fixes[0].Edits, []edit{{24, 29, "level"}})
 }
 
