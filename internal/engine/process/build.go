@@ -85,12 +85,15 @@ func (c *Chain) build() {
 	c.nodes.add(c.keyAt(first))
 	c.graph.Add()
 	b.expand(0)
-	for ; len(b.now)+len(b.next) > 0 && b.turns < c.turnLimit; b.turns++ {
+	for ; len(b.now)+len(b.next) > 0 && b.turns < max(c.turnLimit, 1); b.turns++ {
 		if b.turns > c.reach {
 			c.complete = true
 			return
 		}
 		for i := 0; i < len(b.now); i++ {
+			if c.turnLimit == 0 && c.pointOf(b.now[i]) == c.turn {
+				continue // the starting values are all that is rolled
+			}
 			b.expand(b.now[i])
 			if c.mayEnd && c.resumed != nil || c.mostNodes > 0 && c.Nodes() > c.mostNodes || c.isRefuted {
 				return

@@ -94,6 +94,8 @@ func (c *Chain) keyAt(at *point) []int32 {
 	return c.key
 }
 
+func (c *Chain) pointOf(node markov.Node) *point { return c.points[c.nodes.row(node)[0]] }
+
 // load sets the slots to a node's values, with the counters that it does not keep at 0.
 func (c *Chain) load(node markov.Node) *point {
 	for _, v := range c.counters {

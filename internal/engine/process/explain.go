@@ -69,7 +69,7 @@ func (p *Process) Plan(float bool) (plan *Plan, doubt string) {
 	}
 	decisions := map[*point]*Decision{}
 	for _, node := range c.graph.Reached(p.meter) {
-		if c.points[c.nodes.row(node)[0]].kind != choosing {
+		if c.pointOf(node).kind != choosing {
 			continue
 		}
 		at := c.load(node)

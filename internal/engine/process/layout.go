@@ -24,8 +24,9 @@ type point struct {
 	inside []*point // the statement's other points
 	needed bool     // it can affect the outcome
 	live   ir.VarSet
-	fedBy  ir.VarSet // the totals that it adds to its target
-	ways   int       // how many points lead to it
+	fedBy  ir.VarSet  // the totals that it adds to its target
+	guards []*ir.Expr // conditions that hold whenever it runs
+	ways   int        // how many points lead to it
 
 	// The rest is set when it is compiled.
 	key      []*variable // the live variables that are part of the state
@@ -137,7 +138,7 @@ func (l *layout) lay(statement *ir.Expr, next *point) *point {
 		}
 		at.kind, at.target = assigning, statement.Var
 	case ir.OpWhen:
-		at.kind, at.next, at.other = branching, l.lay(statement.Args[1], next), l.lay(statement.Args[2], next)
+		at.kind, at.next, at.other = branching, l.layArm(statement, 1, next), l.layArm(statement, 2, next)
 	case ir.OpFor:
 		at.kind, at.target, at.next, at.other = looping, statement.Var, l.lay(statement.Args[1], at), next
 	case ir.OpChoose:
@@ -145,6 +146,15 @@ func (l *layout) lay(statement *ir.Expr, next *point) *point {
 	}
 	at.expr, at.inside = statement.Args[0], slices.Clone(l.points[first:])
 	return l.add(at)
+}
+
+func (l *layout) layArm(branch *ir.Expr, i int, next *point) *point {
+	first := len(l.points)
+	start, guards := l.lay(branch.Args[i], next), analysis.Guards(branch, i)
+	for _, at := range l.points[first:] {
+		at.guards = append(at.guards, guards...)
+	}
+	return start
 }
 
 // rollFirst rewrites `hp = max(0, hp - 2d6)` as a roll and then a plain assignment,
@@ -160,7 +170,7 @@ func (l *layout) rollFirst(assign *ir.Expr) *ir.Expr {
 		if !roll.Op.IsPrimitive() || onlyRandom(roll) == nil {
 			// In `v - a - b`, the two rolls can be made as one.
 			addend := analysis.Addend(v, roll)
-			if addend == nil || addend.Free.Has(v) || !v.Type.Is(value.KindNumber) {
+			if addend == nil || !addend.Random || addend.Free.Has(v) || !v.Type.Is(value.KindNumber) {
 				return nil
 			}
 			*roll = *ir.Annotated(ir.New(ir.OpAdd, roll.Span, ir.Number, read(v), ir.Clone(addend)))

@@ -75,7 +75,7 @@ func (c *Chain) objective(g goal) markov.Objective {
 // loadEnds loads each node in which a run ends.
 func (c *Chain) loadEnds(yield func(markov.Node) bool) {
 	for node := range markov.Node(c.graph.Len()) {
-		if c.points[c.nodes.row(node)[0]] != c.end {
+		if c.pointOf(node) != c.end {
 			continue
 		}
 		c.load(node)

@@ -45,41 +45,40 @@ func (l *layout) findTotals() ir.VarSet {
 }
 
 // rules lists what the process computes, for the demand analysis. It leaves out what the rewards account for.
-func (l *layout) rules() (rules []*ir.Expr) {
-	besides := func(form analysis.Affine, isReward func(analysis.Term) bool) {
-		for _, term := range form.Terms {
-			rules = append(rules, term.Factor)
-			if !isReward(term) {
-				rules = append(rules, read(term.Var))
-			}
-		}
-		if form.Rest != nil {
-			rules = append(rules, form.Rest)
-		}
-	}
+func (l *layout) rules() (rules []analysis.Rule) {
 	for _, at := range l.points {
-		switch {
-		case at.kind == choosing:
-			rules = append(rules, at.statement.Args...)
-		case at.kind == assigning && !l.totals.Has(at.target):
-			rules = append(rules, at.statement)
-		case at.kind == assigning:
-			gain := at.expr
-			if l.changesState(at) {
-				gain = analysis.Addend(at.target, at.expr)
-			}
-			besides(analysis.Linearise(gain, at.fedBy), func(analysis.Term) bool { return true })
-		case at.expr != nil:
-			rules = append(rules, at.expr)
-		}
+		rules = append(rules, analysis.Rule{Code: l.rulesAt(at), Guards: at.guards})
 	}
+	var atEnd []*ir.Expr
 	for _, objective := range l.source.Args[ir.ProcessObjectives:] {
-		besides(analysis.Linearise(objective, l.totals), func(term analysis.Term) bool { return l.isFixed(term.Factor) })
+		form := analysis.Linearise(objective, l.totals)
+		atEnd = append(atEnd, form.Others()...)
+		for _, term := range form.Terms {
+			if !l.isFixed(term.Factor) {
+				atEnd = append(atEnd, read(term.Var))
+			}
+		}
 	}
 	for _, v := range l.scope.fields.Without(l.totals...) {
-		rules = append(rules, read(v))
+		atEnd = append(atEnd, read(v))
 	}
-	return rules
+	return append(rules, analysis.Rule{Code: atEnd})
+}
+
+func (l *layout) rulesAt(at *point) []*ir.Expr {
+	switch {
+	case at.expr == nil:
+		return nil
+	case at.kind == choosing:
+		return at.statement.Args
+	case at.kind != assigning:
+		return []*ir.Expr{at.expr}
+	case !l.totals.Has(at.target):
+		return []*ir.Expr{at.statement}
+	case l.changesState(at):
+		return analysis.Linearise(analysis.Addend(at.target, at.expr), at.fedBy).Others()
+	}
+	return analysis.Linearise(at.expr, at.fedBy).Others()
 }
 
 func read(v *ir.Var) *ir.Expr { return ir.Annotated(ir.Local(v.Span, v)) }

@@ -58,6 +58,17 @@ func (a Affine) Factor(v *ir.Var) *ir.Expr {
 // Constant returns the factor of a variable, if it is a constant.
 func (a Affine) Constant(v *ir.Var) (num.Num, bool) { return constant(a.Factor(v)) }
 
+// Others returns the factors and the rest.
+func (a Affine) Others() (others []*ir.Expr) {
+	for _, term := range a.Terms {
+		others = append(others, term.Factor)
+	}
+	if a.Rest != nil {
+		others = append(others, a.Rest)
+	}
+	return others
+}
+
 // Expr returns the form as one expression, or nil for 0.
 func (a Affine) Expr() (sum *ir.Expr) {
 	for _, term := range a.Terms {

@@ -69,8 +69,8 @@ func unfolded(e *ir.Expr) *ir.Expr {
 		return nil
 	}
 	values, own := Values{}, ir.Assigned(e.Args...)
-	for _, line := range e.Args {
-		if line.Op.IsStatement() && (line.Op != ir.OpAssign || line.Random) {
+	for i, line := range e.Args {
+		if line.Op.IsStatement() && line.Op != ir.OpAssign {
 			return nil
 		}
 		result := line
@@ -84,12 +84,28 @@ func unfolded(e *ir.Expr) *ir.Expr {
 		if line.Op != ir.OpAssign {
 			return result
 		}
-		if ir.Height(result) > mostHeight {
+		if ir.Height(result) > mostHeight || result.Random && timesRead(line.Var, e.Args[i+1:]) > 1 {
 			return nil
 		}
 		values[line.Var] = result
 	}
 	return nil
+}
+
+// timesRead counts the reads of a variable, of which one that may be repeated counts as several.
+func timesRead(v *ir.Var, exprs []*ir.Expr) (times int) {
+	for _, e := range exprs {
+		switch {
+		case !e.Free.Has(v):
+		case e.Op == ir.OpLocal:
+			times++
+		case e.Vars != nil || e.Encloses(0) || e.Op == ir.OpRepeat:
+			times += 2
+		default:
+			times += timesRead(v, e.Args)
+		}
+	}
+	return times
 }
 
 // Propagate returns a statement in which the assignments to some variables read those variables themselves, and not copies of

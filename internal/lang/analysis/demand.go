@@ -134,7 +134,8 @@ type frame struct {
 	values Values
 	outer  ir.VarSet // the variables that stay the same throughout the statistic or the process
 	opened map[*ir.Expr]*ir.Expr
-	opens  bool // this code may hold a roll, so it pays to look into its calls
+	guards []*ir.Expr // conditions that hold in the code at hand
+	opens  bool       // this code may hold a roll, so it pays to look into its calls
 }
 
 func newDemands(accumulators ir.VarSet) *Demands {
@@ -168,8 +169,14 @@ func InProgram(defs, queries []*ir.Def, accumulators ir.VarSet, earlier *Demands
 	return ds
 }
 
-// InProcess analyses the rules of a process, which are assignments, and expressions whose values are wanted as they are.
-func InProcess(process *ir.Expr, rules []*ir.Expr) *Demands {
+// Rule is a step of a process: assignments, and expressions whose values are wanted as they are.
+type Rule struct {
+	Code   []*ir.Expr
+	Guards []*ir.Expr // conditions that hold whenever it runs
+}
+
+// InProcess analyses the rules of a process.
+func InProcess(process *ir.Expr, rules []Rule) *Demands {
 	ds := newDemands(nil)
 	ds.isPointwise = true
 	own := &frame{values: Values{}.record(process), outer: process.Free, opened: map[*ir.Expr]*ir.Expr{}, opens: true}
@@ -177,7 +184,8 @@ func InProcess(process *ir.Expr, rules []*ir.Expr) *Demands {
 		ds.settle(func() {
 			ds.frame = own
 			for _, rule := range rules {
-				ds.visit(rule, wanting(ir.ReadsValues))
+				ds.guards = rule.Guards
+				ds.visitAll(rule.Code, wanting(ir.ReadsValues))
 			}
 		})
 	}
@@ -242,6 +250,7 @@ func (ds *Demands) visit(e *ir.Expr, w want) {
 	switch {
 	case e.Op == ir.OpConst || e.Op == ir.OpCuts:
 	case e.Op == ir.OpLocal:
+		w = ds.guarded(e, w)
 		ds.add(ds.variable(e.Var), w)
 		if ds.readAt[e.Var] == nil && w.whole().Needs != 0 {
 			ds.readAt[e.Var] = e
@@ -253,8 +262,9 @@ func (ds *Demands) visit(e *ir.Expr, w want) {
 	case e.Op == ir.OpBlock || e.Op == ir.OpSeq || e.Op == ir.OpVariable:
 		ds.visitAll(e.Args, w)
 	case e.Op == ir.OpIf || e.Op == ir.OpWhen:
-		ds.visitAll(e.Args[1:], w)
-		ds.visit(e.Args[0], wanting(ir.ReadsValues))
+		ds.visitBranch(e, w)
+	case e.Op == ir.OpAnd || e.Op == ir.OpOr:
+		ds.visitBranch(e, wanting(ir.ReadsValues))
 	case e.Op == ir.OpGiven:
 		ds.visit(e.Args[0], w)
 		ds.visit(e.Args[1], wanting(ir.ReadsValues))
@@ -274,6 +284,39 @@ func (ds *Demands) visit(e *ir.Expr, w want) {
 		}
 		ds.visitAll(e.Args, wanting(closely(needs)))
 	}
+}
+
+func (ds *Demands) visitBranch(e *ir.Expr, w want) {
+	outer := ds.guards
+	for i := len(e.Args) - 1; i > 0; i-- {
+		if ds.isPointwise {
+			ds.guards = slices.Concat(outer, Guards(e, i))
+		}
+		ds.visit(e.Args[i], w)
+	}
+	ds.guards = outer
+	ds.visit(e.Args[0], wanting(ir.ReadsValues))
+}
+
+// guarded narrows the demand for the very value of a variable to where the guards on it hold, as in `if turns < 5 then table[turns]`.
+func (ds *Demands) guarded(read *ir.Expr, w want) want {
+	if len(w) != 1 || w[""].Needs == 0 {
+		return w
+	}
+	hole := local(read, ir.Hole)
+	test := hole
+	for _, guard := range ds.guards {
+		if !guard.Free.Has(read.Var) {
+			continue
+		}
+		if condition := ds.values.fixed(Substitute(guard, Values{read.Var: hole}), ds.outer.With(ir.Hole), 0); condition != nil {
+			test = node(ir.OpIf, read, nil, condition, test, whole(read, 0))
+		}
+	}
+	if test == hole {
+		return w
+	}
+	return want{"": {Tests: []*ir.Expr{test}}}
 }
 
 func (ds *Demands) visitAssignment(e *ir.Expr) {

@@ -39,10 +39,12 @@ func comparisons(e *ir.Expr, isNegated bool) []*ir.Expr {
 		holds ^= num.Less | num.Equal | num.Greater
 	}
 	for i, side := range e.Args {
-		// The comparison holds for small values of this side, or else for large ones.
-		forSmall := (holds&^num.Equal == num.Less) == (i == 0)
-		isOneWay := holds&^num.Equal == num.Less || holds&^num.Equal == num.Greater
-		if !isOneWay || side.Op != map[bool]ir.Op{true: ir.OpMin, false: ir.OpMax}[forSmall] {
+		forSmall, forLarge := holds&^num.Equal == num.Less, holds&^num.Equal == num.Greater
+		if i == 1 {
+			forSmall, forLarge = forLarge, forSmall
+		}
+		isEither := side.Op == ir.OpMin && forSmall || side.Op == ir.OpMax && forLarge
+		if !isEither || len(side.Args[0].Free) == 0 || len(side.Args[1].Free) == 0 { // a fixed limit is better left in place
 			continue
 		}
 		var all []*ir.Expr
@@ -58,4 +60,18 @@ func comparisons(e *ir.Expr, isNegated bool) []*ir.Expr {
 		e = node(ir.OpNot, e, ir.Bool, e)
 	}
 	return []*ir.Expr{e}
+}
+
+// Guards returns conditions that hold throughout the i-th operand of an `if`, an `and` or an `or`, and that roll nothing.
+func Guards(e *ir.Expr, i int) (guards []*ir.Expr) {
+	if i == 0 {
+		return nil
+	}
+	condition, changed := e.Args[0], ir.Assigned(e.Args[i])
+	for _, failed := range disjuncts(condition, i == 1 && e.Op != ir.OpOr, 0) {
+		if !failed.Random && !reads(failed, changed) {
+			guards = append(guards, node(ir.OpNot, condition, ir.Bool, failed))
+		}
+	}
+	return guards
 }

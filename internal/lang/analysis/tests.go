@@ -29,7 +29,7 @@ func Compile(evaluator Evaluator, tests []*ir.Expr) *Tests {
 	for _, test := range tests {
 		ir.Walk(test, func(e *ir.Expr) bool {
 			t.code[e] = evaluator.Value(e)
-			return e.Free.Has(ir.Hole) && (e.Op.IsPrimitive() || e.Op == ir.OpAnd || e.Op == ir.OpOr)
+			return e.Free.Has(ir.Hole) && isTransparent(e)
 		})
 	}
 	return t
@@ -72,8 +72,12 @@ func (t *Tests) ofHole(e *ir.Expr, p Partition) Partition {
 	if e.Op == ir.OpLocal {
 		return p
 	}
-	if !e.Op.IsPrimitive() && e.Op != ir.OpAnd && e.Op != ir.OpOr {
+	if !isTransparent(e) {
 		return distinct
+	}
+	if e.Op == ir.OpIf && e.Args[0].Free.Has(ir.Hole) && e.Args[1].Free.Has(ir.Hole) && !e.Args[2].Free.Has(ir.Hole) {
+		guard, arm := t.ofHole(e.Args[0], distinct), t.ofHole(e.Args[1], p)
+		return between(t.guarded(e.Args[0], guard.High, arm.High, 1), t.guarded(e.Args[0], guard.Low, arm.Low, -1))
 	}
 	var varying []*ir.Expr
 	for _, arg := range e.Args {
@@ -98,6 +102,22 @@ func (t *Tests) ofHole(e *ir.Expr, p Partition) Partition {
 		return plain
 	}
 	return between(t.search(e, p, plain.High, 1), t.search(e, p, plain.Low, -1))
+}
+
+// isTransparent reports whether the value of e follows from those of its operands.
+func isTransparent(e *ir.Expr) bool {
+	return e.Op.IsPrimitive() || e.Op == ir.OpAnd || e.Op == ir.OpOr || e.Op == ir.OpIf
+}
+
+// guarded returns one side for an arm that runs only if a condition holds, given that side of each.
+func (t *Tests) guarded(condition *ir.Expr, ofCondition, ofArm Side, direction int64) Side {
+	*t.hole = value.Number(ofCondition.First().Mul(num.Int(direction)))
+	isSkipped := false
+	Ahead(func() { isSkipped = ofCondition.IsConstant() && t.code[condition]().IsFalse() })
+	if isSkipped {
+		return ofCondition
+	}
+	return ofCondition.Join(ofArm)
 }
 
 // fixedOperands works out the operands of e that do not read the hole.
