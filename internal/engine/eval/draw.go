@@ -25,7 +25,7 @@ func (c compiler) drawn(e *ir.Expr) scalar {
 		return c.m.orRange(c.played(e), noRange)
 	case e.Op == ir.OpGiven:
 		return c.m.orRange(c.plainScalar(e), compiledLate(func() scalar { return c.scalar(e.Args[0]) }))
-	case e.Op == ir.OpTimes: // it stands for a loop, whose own rolls are told
+	case e.Op == ir.OpTimes, ir.NamesFaces(e): // the first stands for a loop, whose own rolls are told
 		return c.drawnRoll(e, c.operands(e))
 	case e.Op.IsRoll():
 		operands, shown := c.shownOperands(e)

@@ -112,16 +112,17 @@ func (m *Machine) throwPool(r *roll) value.Value {
 
 // possibleFaces returns the faces of a die, followed far enough to include those that were rolled.
 func (m *Machine) possibleFaces(r *roll, rolled []value.Value) value.Value {
+	const unlikely = 1e-12
 	for {
 		if d := m.draw(r); d != m.lastDie {
-			m.lastDie, m.lastFaces = d, value.List(pool.Die(m.meter, d, 1).Faces)
+			m.lastDie, m.lastFaces, m.lastIsDeep = d, value.List(pool.Die(m.meter, d, 1).Faces), undecidedChance(d) < unlikely
 		}
 		isMissing := func(item value.Value) bool {
 			_, found := slices.BinarySearchFunc(m.lastFaces.Items(), item, value.Descending)
 			return !found && item.IsExact() && !item.Absorbs()
 		}
 		// A pool with no dice is there to give other lists its faces, so it lists all that are at all likely.
-		if !m.lastFaces.HoldsTail() || !slices.ContainsFunc(rolled, isMissing) && (len(rolled) > 0 || m.depth >= endlessDepth) {
+		if !m.lastFaces.HoldsTail() || !slices.ContainsFunc(rolled, isMissing) && (len(rolled) > 0 || m.lastIsDeep || m.depth >= endlessDepth) {
 			return m.lastFaces
 		}
 		if m.depth >= min(int64(m.meter.Depth), math.MaxInt32) {

@@ -29,8 +29,9 @@ type sampler struct {
 	journal      *journal // while a play is being told
 	isRanging    bool     // each roll gives the range of its outcomes, and not one of them
 
-	lastDie   *dist.Dist // of the latest pool
-	lastFaces value.Value
+	lastDie    *dist.Dist // of the latest pool
+	lastFaces  value.Value
+	lastIsDeep bool // next to no chance is left in its tail
 
 	helpers []*Machine
 	players map[*ir.Expr]*player // on a helper, the expressions that it has compiled

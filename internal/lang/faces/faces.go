@@ -160,7 +160,7 @@ func (b *body) carries(e *ir.Expr, byChance bool) bool {
 	switch {
 	case !b.isRolled(e):
 		return !byChance || e.Op == ir.OpList && len(e.Args) == 0 || e.Op == ir.OpConst && len(e.Value.Items()) == 0
-	case e.Op == ir.OpFacesIn, e.Op == ir.OpAdd && slices.ContainsFunc(e.Args, namesFaces):
+	case e.Op == ir.OpFacesIn, e.Op == ir.OpAdd && slices.ContainsFunc(e.Args, ir.NamesFaces):
 		return true
 	case e.Op == ir.OpPool:
 		return e.Args[1].Op != ir.OpRepeat || e.Args[1].Args[0].Random
@@ -180,11 +180,6 @@ func (b *body) carries(e *ir.Expr, byChance bool) bool {
 	byChance = byChance && e.Op != ir.OpHand || e.Op == ir.OpIf && b.isRolled(e.Args[0])
 	parts := b.listsIn(e)
 	return parts != nil && !slices.ContainsFunc(parts, func(part *ir.Expr) bool { return !b.carries(part, byChance) })
-}
-
-// namesFaces reports whether e is a pool of no dice, by which a model says what the faces of a list are.
-func namesFaces(e *ir.Expr) bool {
-	return e.Op == ir.OpPool && e.Args[0].Op == ir.OpConst && e.Args[0].Value == value.Int(0)
 }
 
 func (b *body) variableCarries(v *ir.Var) bool {

@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/savant/savant/internal/base/value"
+
 // Direction is a set of the orders in which faces can be walked.
 type Direction uint8
 
@@ -46,4 +48,9 @@ func Selects(each *Expr) bool {
 	}
 	item := inner.Args[2]
 	return inner.Op == OpEach && item.Op == OpLocal && item.Var == each.Vars[0] && (len(each.Vars) == 1 || each.Args[0].Op == OpFaces)
+}
+
+// NamesFaces reports whether e is a pool of no dice, which says what the faces of some list are.
+func NamesFaces(e *Expr) bool {
+	return e.Op == OpPool && e.Args[0].Op == OpConst && e.Args[0].Value == value.Int(0)
 }
