@@ -7,7 +7,6 @@ package eval
 import (
 	"slices"
 
-	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
@@ -197,70 +196,4 @@ func (w *walk) findCarried() {
 			stage.keeps = append(stage.keeps, stage.live.Has(c.Var))
 		}
 	}
-}
-
-// cuts is all the comparisons that are made of a variable.
-type cuts struct {
-	mark        int
-	isCeiling   bool
-	comparisons []*ir.Expr
-	bounds      []scalar
-	// edges holds, in order, the whole numbers that compare otherwise than the one below. It is nil if the cuts are of no use.
-	edges []int64
-}
-
-func (c compiler) newCuts(e *ir.Expr) *cuts {
-	made := &cuts{mark: e.Index, isCeiling: e.Value.IsTrue(), comparisons: e.Args}
-	for _, comparison := range e.Args {
-		made.bounds = append(made.bounds, c.scalar(comparison.Args[1]))
-	}
-	return made
-}
-
-func (c *cuts) evaluate(isWanted bool) {
-	var edges []int64
-	c.edges = nil
-	for i, bound := range c.bounds {
-		var v value.Value
-		if !isWanted || try(func() { v = bound() }) != nil {
-			return
-		}
-		x, isNumber := v.Num()
-		reached, fits := x.Round(num.Ceil).Int64()
-		if !isNumber || !x.IsExact() || !fits || reached != int64(int32(reached)) {
-			return
-		}
-		passed, _ := x.Round(num.Floor).Int64()
-		holds := c.comparisons[i].Holds
-		less, equal, greater := holds&num.Less != 0, holds&num.Equal != 0, holds&num.Greater != 0
-		if less != equal || !x.IsWhole() {
-			edges = append(edges, reached)
-		}
-		if equal != greater {
-			edges = append(edges, passed+1)
-		}
-	}
-	slices.Sort(edges)
-	c.edges = slices.Compact(edges)
-}
-
-// standIn returns the one number that is kept for all those that compare as n does.
-func (c *cuts) standIn(n int64) int64 {
-	switch i, isEdge := slices.BinarySearch(c.edges, n); {
-	case isEdge, (c.mark != 0 || c.isCeiling) && i < len(c.edges):
-		return n
-	case i == 0:
-		return c.edges[0] - 1
-	default:
-		return c.edges[i-1]
-	}
-}
-
-// standInCount is standIn for a count of dice. Counts that compare as 0 does become 0,
-// since any other count in a tail leaves the loop undecided.
-func (c *cuts) standInCount(n int) int {
-	if kept := c.standIn(int64(n)); kept != c.standIn(0) {
-		return int(kept)
-	}
-	return 0
 }

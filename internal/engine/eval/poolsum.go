@@ -18,7 +18,7 @@ func (w *walk) sumOfDice() *dist.Dist {
 	}
 	m, f, view, total := w.m, w.folds[0], w.taps[0].view, w.carried[0]
 	isWhole := view.Keep == view.Size()
-	isBounded := total.cuts != nil && total.cuts.edges != nil
+	isBounded := total.cuts.merges() && total.cuts.top != pool.Far
 	isMiddle := view.Skip > 0 && view.Skip+view.Keep < view.Size()
 	if len(view.Parts) > 0 || !isWhole && (len(view.Sources) > 1 || view.Skip == 0 && isBounded || isMiddle && view.Keep != 1) {
 		return nil

@@ -12,6 +12,7 @@ import (
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/prim"
 	"github.com/savant/savant/internal/prob/dist"
@@ -55,7 +56,7 @@ func (c compiler) fused(e *ir.Expr) rolling {
 	needs := ir.Needs(0)
 	for _, statement := range e.Args[:len(e.Args)-1] {
 		if statement.Op == ir.OpCuts {
-			w.cuts[statement.Var] = c.newCuts(statement)
+			w.cuts[statement.Var] = &cuts{tests: analysis.Compile(host{c}, statement.Args), growth: statement.Growth}
 			continue
 		}
 		needs |= statement.Needs
@@ -164,7 +165,7 @@ func (r *run) ask() pool.Verdict {
 	for i, stage := range r.stages {
 		for _, t := range stage.taps {
 			tapped := pool.Tap{View: t.view}
-			if c := r.cuts[t.count]; c != nil && c.edges != nil && c.mark == 0 {
+			if c := r.cuts[t.count]; c.merges() && c.growth == ir.Steady {
 				tapped.Alike = c.standInCount
 			}
 			stages[i] = append(stages[i], tapped)

@@ -112,7 +112,7 @@ func (r *run) Step(state int32, counts []int) (next, gain int32) {
 			r.tuple[i] = value.Value{}
 		case c == r.row:
 			r.tuple[i], gain = r.splitGain(*c.slot)
-		case c.cuts != nil && c.cuts.edges != nil:
+		case c.cuts.merges():
 			r.tuple[i] = r.simplified(c, before[i])
 		}
 	}
@@ -160,13 +160,14 @@ func (r *run) weighState() {
 func (r *run) simplified(c *carried, before value.Value) value.Value {
 	v := *c.slot
 	n, isWhole := v.Int()
-	if c.cuts.mark == ir.CutsIfRising {
+	if c.cuts.growth == ir.MayFall {
 		if !c.isSum {
 			return v
 		}
 		if old, wasWhole := before.Int(); !isWhole || !wasWhole || n < old {
 			if x, _ := v.Num(); !wasWhole || x.Compare(num.Int(old))&num.Less != 0 || v.Kind() != value.KindNumber {
-				c.cuts.edges, r.spoiled = nil, true
+				c.cuts.forget()
+				r.spoiled = true
 			}
 			return v
 		}
@@ -175,13 +176,6 @@ func (r *run) simplified(c *carried, before value.Value) value.Value {
 		return v
 	}
 	return value.Int(c.cuts.standIn(n))
-}
-
-func (r *run) rowEdges() []int64 {
-	if r.row == nil || r.row.cuts == nil {
-		return nil
-	}
-	return r.row.cuts.edges
 }
 
 // splitGain divides the row's variable into a whole number, which goes to the engine, and the rest.
@@ -195,7 +189,7 @@ func (r *run) splitGain(v value.Value) (rest value.Value, gain int32) {
 	if !isNumber || !hasLo || !fits || n <= -largestGain || largestGain <= n {
 		return v, 0
 	}
-	if x = x.Sub(num.Int(n)); x.IsTail() && r.rowEdges() != nil {
+	if x = x.Sub(num.Int(n)); x.IsTail() && r.row.cuts.merges() && r.row.cuts.top != pool.Far {
 		// Comparisons need only its bounds, and without the rest more states merge.
 		ends := x.Tail()
 		x = num.FromTail(num.Tail{Lo: ends.Lo, Hi: ends.Hi, HasLo: true, HasHi: ends.HasHi})
@@ -205,24 +199,23 @@ func (r *run) splitGain(v value.Value) (rest value.Value, gain int32) {
 
 // Window implements pool.Fold.
 func (r *run) Window(state int32) (lo, hi int64) {
-	edges := r.rowEdges()
-	if edges == nil {
+	if r.row == nil || !r.row.cuts.merges() {
 		return -pool.Far, pool.Far
 	}
 	r.restore(state)
+	c := r.row.cuts
 	rest, isNumber := r.row.slot.Num()
 	switch {
 	case !isNumber:
-		return edges[0] - 1, edges[0] - 1
+		return 0, 0
 	case rest.Compare(num.Int(0))&num.Less != 0:
 		return -pool.Far, pool.Far
-	case r.row.cuts.isCeiling:
 	case rest.IsZero():
-		return edges[0] - 1, edges[len(edges)-1]
+		return c.bottom, c.top
 	case rest.Compare(num.Int(1)) == num.Less:
-		return edges[0] - 2, edges[len(edges)-1]
+		return max(c.bottom-1, -pool.Far), c.top
 	}
-	return -pool.Far, edges[len(edges)-1]
+	return -pool.Far, c.top
 }
 
 // End implements pool.Fold.

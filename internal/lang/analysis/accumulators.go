@@ -84,6 +84,19 @@ func Addend(v *ir.Var, e *ir.Expr) *ir.Expr {
 	return cmp.Or(form.Rest, whole(e, 0))
 }
 
+// Addends takes apart the branches of a value that v is given. It returns what they add to v, and all else that e reads.
+func Addends(v *ir.Var, e *ir.Expr) (addends, others []*ir.Expr) {
+	if e.Op == ir.OpIf {
+		yes, yesOthers := Addends(v, e.Args[1])
+		no, noOthers := Addends(v, e.Args[2])
+		return slices.Concat(yes, no), slices.Concat(e.Args[:1], yesOthers, noOthers)
+	}
+	if addend := Addend(v, e); addend != nil {
+		return []*ir.Expr{addend}, nil
+	}
+	return nil, []*ir.Expr{e}
+}
+
 // Increment returns the one number that a random loop adds to, and what a pass adds, if the passes are
 // independent and do nothing else that lasts. live holds the variables that matter after the loop.
 func Increment(loop *ir.Expr, live ir.VarSet) (total *ir.Var, each *ir.Expr) {

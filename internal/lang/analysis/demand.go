@@ -208,6 +208,9 @@ func (ds *Demands) ReadAt(v *ir.Var) *ir.Expr { return ds.readAt[v] }
 func (ds *Demands) enlist(def *ir.Def) {
 	if ds.frames[def] == nil {
 		ds.frames[def] = &frame{def: def, values: Values{}.record(def.Body), opened: map[*ir.Expr]*ir.Expr{}, opens: def.Random}
+		if ir.Any(def.Body, (*ir.Expr).IsFused) { // a walk is made anew for each call, so it may be steered by the arguments
+			ds.frames[def].outer = ir.VarSet(def.Params).Without(ir.Bound(def.Body)...)
+		}
 		ds.defs, ds.changed = append(ds.defs, def), true
 	}
 }
@@ -321,10 +324,9 @@ func (ds *Demands) guarded(read *ir.Expr, w want) want {
 
 func (ds *Demands) visitAssignment(e *ir.Expr) {
 	if ds.accumulators.Has(e.Var) {
-		if addend := Addend(e.Var, e.Args[0]); addend != nil {
-			ds.visit(ds.remembered(e, addend), wanting(ir.ReadsValues))
-			return
-		}
+		addends, others := Addends(e.Var, e.Args[0])
+		ds.visit(ds.remembered(e, node(ir.OpSeq, e, nil, slices.Concat(addends, others)...)), wanting(ir.ReadsValues))
+		return
 	}
 	ds.visit(e.Args[0], ds.wanted(ds.variable(e.Var)))
 }
@@ -422,16 +424,23 @@ func (ds *Demands) visitCall(e *ir.Expr, w want) {
 		ds.visit(code, w)
 		return
 	}
-	for path, d := range w {
-		if slices.ContainsFunc(d.Tests, func(test *ir.Expr) bool { return len(test.Free) > 1 }) {
-			d.Needs |= ir.ReadsValues // the test reads variables that the callee does not have
-		}
-		ds.add(place{def: e.Def}, want{path: d})
-	}
+	ds.add(place{def: e.Def}, w.closed())
 	ds.enlist(e.Def)
 	for i, arg := range e.Args {
-		ds.visit(arg, ds.wanted(place{def: e.Def, v: e.Def.Params[i]}))
+		ds.visit(arg, ds.wanted(place{def: e.Def, v: e.Def.Params[i]}).closed())
 	}
+}
+
+// closed is what is wanted across a call, where the variables that a test reads are out of reach.
+func (w want) closed() want {
+	closed := want{}
+	for path, d := range w {
+		if slices.ContainsFunc(d.Tests, func(test *ir.Expr) bool { return len(test.Free) > 1 }) {
+			d = joined(d, ir.Demand{Needs: ir.ReadsValues})
+		}
+		closed[path] = d
+	}
+	return closed
 }
 
 // open gives a call the code that it runs, in which the arguments are the call's own nodes.

@@ -24,17 +24,17 @@ type Marks struct {
 	// Settles marks an OpFor that finds one die: walked in such a direction, its first result is its last.
 	// Its Var is true from the face on which it finds the die, and the die is the first thing that it gives.
 	Settles Direction
+	Growth  Growth
 }
 
-// The marks of an OpCuts, in its Index.
+// Growth says what is added to the variable of an OpCuts, apart from its tests.
+type Growth uint8
+
+// The growths.
 const (
-	// An OpCuts lists every comparison that is made of a variable. With no mark,
-	// any two values that compare the same are alike. CutsAbove says that the
-	// variable also grows, so that only the values above all the bounds are.
-	// CutsIfRising says that it is also added to, so that even this holds only if it never falls.
-	// If its Value is true, all the values below the bounds are wanted as they are.
-	CutsAbove    = 1
-	CutsIfRising = 2
+	Steady  Growth = iota // nothing, so any two values that the tests leave alike are alike
+	Rises                 // only the values above all that the tests tell apart are
+	MayFall               // and even those only as long as it does not fall
 )
 
 // IsFused reports whether e is a walk over pools.

@@ -139,6 +139,8 @@ func freeVars(e *Expr) VarSet {
 		return VarSet{e.Var}
 	case OpSeq, OpBlock:
 		return LiveBefore(nil, e.Args...)
+	case OpCuts:
+		return LiveBefore(nil, e.Args...).Without(Hole)
 	case OpChoose:
 		return e.Args[0].Free.With(e.Args[1].Free.Without(e.Var)...)
 	}

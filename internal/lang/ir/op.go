@@ -30,7 +30,7 @@ const (
 	OpWhen                  // condition, OpSeq, OpSeq
 	OpFor                   // Vars; list, OpSeq
 	OpChoose                // Var; options, condition
-	OpCuts                  // Var; comparisons of 0 with a bound. It does nothing.
+	OpCuts                  // Var, Growth; all the tests that are made of it, which read it as Hole. It does nothing.
 )
 
 // Statistics. The first operand is a roll, with its own copy of every named roll.

@@ -14,14 +14,15 @@ func TestWhichUsesShareAWalk(t *testing.T) {
 		t.Fatal(err)
 	}
 	for question, want := range map[string]struct{ walks, loops int }{
-		"p":                                     {0, 0},
-		"count_of(min(p), p)":                   {1, 2},
-		"count([x > sum(q) / 4 for x in p])":    {2, 2},
-		"largest_set(p) * longest_run(p)":       {1, 2},
-		"largest_set(p) * largest_set(q)":       {2, 2},
-		"pairs_won(p, q)":                       {1, 1},
-		"successes(5, p) - count_of(1, p)":      {1, 1},
-		"count([p[i] > q[i] for i in 1..4])":    {1, 5},
+		"p":                                  {0, 0},
+		"count_of(min(p), p)":                {1, 2},
+		"count([x > sum(q) / 4 for x in p])": {2, 2},
+		"largest_set(p) * longest_run(p)":    {1, 2},
+		"largest_set(p) * largest_set(q)":    {2, 2},
+		"pairs_won(p, q)":                    {1, 1},
+		"successes(5, p) - count_of(1, p)":   {1, 1},
+		"count([p[i] > q[i] for i in 1..4])": {1, 5},
+		"{ hits = successes(5, p); ones = count_of(1, p); hits - 2 * ones }": {1, 1},
 		"count_of(max(p), p)":                   {1, 2},
 		"gaps(distinct(p))":                     {1, 1},
 		"gaps([die for die in p if die > 2])":   {1, 1},

@@ -29,6 +29,9 @@ type scanner struct {
 	results *ir.Var
 	escaped ir.VarSet // the sources with a use that cannot be fused
 
+	// passedOn holds the variables that are set once and read once. Where one has the result of a fold, that is read in its place.
+	passedOn map[*ir.Var]bool
+
 	guards, loops int // around the code at hand
 }
 
@@ -44,7 +47,7 @@ func (f *fuser) fuseAt(statements []*ir.Expr, live ir.VarSet) []*ir.Expr {
 	stays, unfit, labels := map[*ir.Expr]bool{}, map[*ir.Expr]bool{}, map[*ir.Expr]*label{}
 	for {
 		s := &scanner{fuser: f, stays: stays, unfit: unfit, holds: map[*ir.Var]*ir.Expr{}, results: maker{statements[0]}.variable(nil)}
-		s.labels, s.wanted = labels, map[*ir.Expr]*label{}
+		s.labels, s.wanted, s.passedOn = labels, map[*ir.Expr]*label{}, passedOn(statements, live)
 		rest := s.statements(statements, live)
 		if len(s.escaped) > 0 && len(s.wanted) > 0 {
 			maps.Copy(labels, s.wanted)
@@ -64,6 +67,22 @@ func (f *fuser) fuseAt(statements []*ir.Expr, live ir.VarSet) []*ir.Expr {
 		}
 		return rest
 	}
+}
+
+func passedOn(statements []*ir.Expr, live ir.VarSet) map[*ir.Var]bool {
+	all, mentions, once := ir.New(ir.OpSeq, statements[0].Span, nil, statements...), map[*ir.Var]int{}, map[*ir.Var]bool{}
+	ir.Walk(all, func(e *ir.Expr) bool {
+		mentions[e.Var]++
+		once[e.Var] = mentions[e.Var] == 2 && e.Op == ir.OpLocal && !live.Has(e.Var)
+		return true
+	})
+	return once
+}
+
+// isPassedOn reports whether the statement that gave v the result of a fold has been left out.
+func (s *scanner) isPassedOn(v *ir.Var) bool {
+	held := s.holds[v]
+	return s.passedOn[v] && held != nil && held.Op == ir.OpLocal && s.foldOf(held.Var) != nil
 }
 
 // narrow keeps the moves that the first pool does not need from happening again, and returns how many are barred.
@@ -221,7 +240,7 @@ func (s *scanner) escape(e *ir.Expr) { s.escaped = s.escaped.With(s.sourcesIn(e)
 
 // touches reports whether code in its own place reads a pool of the walk.
 func (s *scanner) touches(e *ir.Expr) bool {
-	return slices.ContainsFunc(e.Free, func(v *ir.Var) bool { return s.readsSources(s.holds[v]) })
+	return slices.ContainsFunc(e.Free, func(v *ir.Var) bool { return s.readsSources(s.holds[v]) || s.isPassedOn(v) })
 }
 
 // atRoll returns e in terms of the values at the roll, or nil if it reads one that is not known there. It leaves own as they are.
@@ -310,6 +329,7 @@ func (s *scanner) statements(all []*ir.Expr, live ir.VarSet) (rewritten []*ir.Ex
 			for _, v := range ir.LiveBefore(live, all[i:]...) {
 				s.escape(s.holds[v])
 			}
+			e = e.Map(s.value)
 			s.holds[e.Var], s.loops = nil, s.loops+1
 			rewritten = append(rewritten, e)
 		default:
@@ -337,10 +357,21 @@ func (s *scanner) assign(e *ir.Expr) []*ir.Expr {
 		}
 	}
 	rewritten := ir.Annotated(e.Map(s.value))
-	held := s.atRoll(rewritten.Args[0], nil)
-	if s.holds[e.Var] = held; to.Random || s.readsSources(held) {
-		s.holds[e.Var] = nil
+	var statements []*ir.Expr
+	result := rewritten.Args[0]
+	for result.Op == ir.OpBlock {
+		result = open(result, &statements)
 	}
+	s.passedOn[e.Var] = s.passedOn[e.Var] && s.guards == 0 && !e.Var.Lazy
+	if s.passedOn[e.Var] && result.Op == ir.OpLocal && s.foldOf(result.Var) != nil {
+		s.holds[e.Var] = result
+		return statements
+	}
+	held := s.atRoll(rewritten.Args[0], nil)
+	if to.Random || s.readsSources(held) {
+		held = nil
+	}
+	s.holds[e.Var], s.passedOn[e.Var] = held, false
 	return []*ir.Expr{rewritten}
 }
 
@@ -404,6 +435,9 @@ func (s *scanner) loop(e *ir.Expr, live ir.VarSet) []*ir.Expr {
 func (s *scanner) value(e *ir.Expr) *ir.Expr {
 	if !s.touches(e) {
 		return ir.Clone(e)
+	}
+	if e.Op == ir.OpLocal && s.isPassedOn(e.Var) {
+		return ir.Clone(s.holds[e.Var])
 	}
 	if e.Op == ir.OpLocal {
 		s.escape(s.holds[e.Var])

@@ -1,100 +1,16 @@
 package fuse
 
-// In `successes(6, p) - count_of(1, p)` only the difference matters. As one sum it is
-// a single row of weights, where two sums would multiply the states.
+// In `successes(6, p) - 2 * count_of(1, p)` only the difference matters. As one sum it is
+// a single row of weights, where two sums would multiply the states. So wherever an
+// expression is affine in the results of several sums, those become one fold.
 
 import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 )
-
-// term is a part of a sum.
-type term struct {
-	*ir.Expr
-	op ir.Op // OpAdd or OpSub
-}
-
-func opposite(op ir.Op) ir.Op { return ir.OpAdd + ir.OpSub - op }
-
-// termsOf takes a sum apart, and moves the statements of its blocks to a list.
-func termsOf(e *ir.Expr, op ir.Op, statements *[]*ir.Expr) []term {
-	switch e = open(e, statements); e.Op {
-	case ir.OpAdd:
-		return append(termsOf(e.Args[0], op, statements), termsOf(e.Args[1], op, statements)...)
-	case ir.OpSub:
-		return append(termsOf(e.Args[0], op, statements), termsOf(e.Args[1], opposite(op), statements)...)
-	case ir.OpBlock:
-		return termsOf(e, op, statements)
-	}
-	return []term{{e, op}}
-}
-
-// sumIn returns the fold that a term reads, if that is a sum over dice.
-func (s *scanner) sumIn(t term) *fold {
-	i := slices.IndexFunc(s.folds, func(f *fold) bool {
-		read := t.Expr
-		if f.isCondition && read.Op == ir.OpCompare {
-			read = read.Args[0]
-		}
-		return read.Op == ir.OpLocal && f.result == read.Var
-	})
-	if i < 0 || s.folds[i].gain == nil || s.folds[i].readsFaces || s.folds[i].hands != nil {
-		return nil
-	}
-	return s.folds[i]
-}
-
-// sourcesBehind returns the sources that a fold reads, itself or through other folds.
-func (s *scanner) sourcesBehind(f *fold) ir.VarSet {
-	sources := s.sourcesIn(f.code)
-	for _, v := range f.code.Free {
-		if earlier := s.foldOf(v); earlier != nil {
-			sources = sources.With(s.sourcesBehind(earlier)...)
-		}
-	}
-	return sources
-}
-
-// mergeSums returns a rewritten sum in which the sums over one pool are one fold, or nil if it has no two such.
-func (s *scanner) mergeSums(e *ir.Expr) *ir.Expr {
-	var statements []*ir.Expr
-	var sums, others []term
-	for _, t := range termsOf(e, ir.OpAdd, &statements) {
-		if f := s.sumIn(t); f != nil && (sums == nil || len(s.sourcesBehind(f).Within(s.sourcesBehind(s.sumIn(sums[0])))) > 0) {
-			sums = append(sums, t)
-		} else {
-			others = append(others, t)
-		}
-	}
-	if len(sums) < 2 {
-		return nil
-	}
-	merged := s.newFold(e)
-	gain := merged.whole(0)
-	for _, t := range sums {
-		f := s.sumIn(t)
-		vars, with := append([]*ir.Var{f.face}, f.counts...), []*ir.Expr{merged.read(merged.face)}
-		for _, view := range f.taps {
-			with = append(with, merged.tap(view))
-		}
-		// A fold's total is the last thing that it starts and the last that it does.
-		merged.starts = append(merged.starts, f.starts[:len(f.starts)-1]...)
-		merged.body = append(merged.body, substitute(f.sequence(f.body[:len(f.body)-1]...), vars, with).Args...)
-		gain = merged.number(t.op, gain, substitute(f.gain, vars, with))
-		merged.walksFrom(f.directions)
-	}
-	reads := merged.finish(merged.total(gain))
-	if reads == nil {
-		return nil
-	}
-	sum := reads[0]
-	for _, t := range others {
-		sum = merged.number(t.op, sum, t.Expr)
-	}
-	return ir.Block(e.Span, statements, sum)
-}
 
 // merged returns a rewritten operation with its sums merged, where that can be done.
 func (s *scanner) merged(e *ir.Expr) *ir.Expr {
@@ -117,4 +33,70 @@ func (s *scanner) merged(e *ir.Expr) *ir.Expr {
 		return sum
 	}
 	return e
+}
+
+// bare returns arithmetic with the statements of its blocks moved to a list, and with the conditions that are sums as those sums.
+func (s *scanner) bare(e *ir.Expr, statements *[]*ir.Expr) *ir.Expr {
+	switch e.Op {
+	case ir.OpBlock:
+		return s.bare(open(e, statements), statements)
+	case ir.OpAdd, ir.OpSub, ir.OpNeg, ir.OpMul, ir.OpDiv:
+		return e.Map(func(arg *ir.Expr) *ir.Expr { return s.bare(arg, statements) })
+	case ir.OpCompare:
+		if f := s.foldOf(e.Args[0].Var); f != nil && f.isCondition {
+			return e.Args[0]
+		}
+	}
+	return e
+}
+
+// mergeSums returns a rewritten sum in which the sums over one pool are one fold, or nil if it has no two such.
+func (s *scanner) mergeSums(e *ir.Expr) *ir.Expr {
+	var statements []*ir.Expr
+	e = ir.Annotated(s.bare(e, &statements))
+	var sums ir.VarSet
+	for _, v := range e.Free {
+		f := s.foldOf(v)
+		isSum := f != nil && f.gain != nil && !f.readsFaces && f.hands == nil
+		if isSum && (sums == nil || len(s.sourcesBehind(f).Within(s.sourcesBehind(s.foldOf(sums[0])))) > 0) {
+			sums = append(sums, v)
+		}
+	}
+	form := analysis.Linearise(e, sums)
+	if len(form.Terms) < 2 || !form.IsPure() || slices.ContainsFunc(form.Terms, func(t analysis.Term) bool { return t.Factor.Op != ir.OpConst }) {
+		return nil
+	}
+	merged := s.newFold(e)
+	gain := merged.whole(0)
+	for _, t := range form.Terms {
+		f := s.foldOf(t.Var)
+		vars, with := append([]*ir.Var{f.face}, f.counts...), []*ir.Expr{merged.read(merged.face)}
+		for _, view := range f.taps {
+			with = append(with, merged.tap(view))
+		}
+		// A fold's total is the last thing that it starts and the last that it does.
+		merged.starts = append(merged.starts, f.starts[:len(f.starts)-1]...)
+		merged.body = append(merged.body, substitute(f.sequence(f.body[:len(f.body)-1]...), vars, with).Args...)
+		merged.walksFrom(f.directions)
+		gain = merged.number(ir.OpAdd, gain, merged.number(ir.OpMul, t.Factor, substitute(f.gain, vars, with)))
+	}
+	reads := merged.finish(merged.total(gain))
+	if reads == nil {
+		return nil
+	}
+	if form.Rest != nil {
+		reads[0] = merged.number(ir.OpAdd, reads[0], ir.Clone(form.Rest))
+	}
+	return ir.Block(e.Span, statements, reads[0])
+}
+
+// sourcesBehind returns the sources that a fold reads, itself or through other folds.
+func (s *scanner) sourcesBehind(f *fold) ir.VarSet {
+	sources := s.sourcesIn(f.code)
+	for _, v := range f.code.Free {
+		if earlier := s.foldOf(v); earlier != nil {
+			sources = sources.With(s.sourcesBehind(earlier)...)
+		}
+	}
+	return sources
 }
