@@ -17,6 +17,14 @@ func endOf(op ir.Op) order {
 	return ir.Downward
 }
 
+// pickOf returns the operation on two numbers that `min` or `max` of a list repeats.
+func pickOf(op ir.Op) ir.Op {
+	if op == ir.OpSmallest {
+		return ir.OpMin
+	}
+	return ir.OpMax
+}
+
 // unsorted returns a view without the `sort` and `reverse` around it, and the order that they put it in.
 func unsorted(view *ir.Expr) (*ir.Expr, order) {
 	switch view.Op {
@@ -135,12 +143,9 @@ func (at maker) ofNothing() *ir.Expr {
 
 // extreme folds the `min` or `max` of any view.
 func (f *fold) extreme(view *ir.Expr) *ir.Expr {
-	st, pick := f.stream(view, true), ir.OpMax
+	st, pick := f.stream(view, true), pickOf(f.Op)
 	if st == nil {
 		return nil
-	}
-	if f.Op == ir.OpSmallest {
-		pick = ir.OpMin
 	}
 	best, found := f.carry(ir.Number, f.whole(0)), f.carry(ir.Bool, f.truth(false))
 	if f.isFace(st) {

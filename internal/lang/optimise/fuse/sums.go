@@ -26,6 +26,13 @@ func (s *scanner) merged(e *ir.Expr) *ir.Expr {
 		for _, item := range e.Args[0].Args {
 			sum = at.number(ir.OpAdd, sum, item)
 		}
+	case (e.Op == ir.OpSmallest || e.Op == ir.OpLargest) && e.Args[0].Op == ir.OpList && len(e.Args[0].Args) > 1:
+		// Taken two at a time, the results need no list, and the tests of the whole pass on to each.
+		best := e.Args[0].Args[0]
+		for _, item := range e.Args[0].Args[1:] {
+			best = at.number(pickOf(e.Op), best, item)
+		}
+		return best
 	case e.Op != ir.OpAdd && e.Op != ir.OpSub:
 		return e
 	}
