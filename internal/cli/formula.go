@@ -56,5 +56,5 @@ func (a *app) formula(ctx context.Context, f *formulaFlags, names []string) erro
 	if err != nil {
 		return err
 	}
-	return a.present(ctx, &f.output, view{text: func(p *printer) { p.WriteString(text) }})
+	return a.present(ctx, &f.output, view{isOwn: isOwnFormula, text: func(p *printer) { p.WriteString(text) }})
 }

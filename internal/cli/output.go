@@ -85,7 +85,8 @@ type view struct {
 	json     func() any
 	longJSON func(w io.Writer) error // in place of json, for what may be too long to hold
 	table    func(audience write.Audience) *write.Table
-	code     *sourceCode // the kind of program that text prints, if it prints one
+	isOwn    ownForm     // for a text that is no report; or nil
+	code     *sourceCode // the kind of program that text prints, or nil
 }
 
 // present writes a view where the flags say. It will not write over a file that has been read, or other work of the user's.
@@ -106,9 +107,11 @@ func (a *app) present(ctx context.Context, f *outputFlags, v view) error {
 			return v.write(namedWriter{file, f.path}, palette{}, f)
 		}
 	}
-	isOwn := ownResult(f.path, f.format())
+	isOwn := v.isOwn
 	if v.code != nil {
 		isOwn = v.code.isOwn
+	} else if isOwn == nil {
+		isOwn = ownResult(f.path, f.format())
 	}
 	if err := cmp.Or(a.refuseSource(f.path, a.filesRead), refuseForeign(f.path, isOwn)); err != nil {
 		return err

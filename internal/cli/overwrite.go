@@ -126,6 +126,10 @@ func isOwnChart(old []byte) bool {
 	return hasMatch(`\A<svg xmlns="[^"]*" width="\d+" height="\d+" viewBox="[^"]*" role="img" font-family=`, old)
 }
 
+func isOwnFormula(old []byte) bool {
+	return hasMatch(`\A(<math display="block"|\\begin\{aligned\}\s+&)(.*\n)(([<|{\\&].*|.*(\\\\|\\end\{array\})\r?|\r?)\n)*\z`, old)
+}
+
 // ownCopyOf knows an earlier copy of a page: most of its text, figures aside, is in the page still.
 func ownCopyOf(page []byte) ownForm {
 	return func(old []byte) bool {
