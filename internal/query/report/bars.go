@@ -24,8 +24,11 @@ const mostBars = 120
 // Bars returns the charts of a random answer, one for each Cumulation that it has. Their tips give all the chances.
 // Values that cannot come up leave a gap between their neighbours.
 func (a Answer) Bars() map[Cumulation]*chart.Plot {
+	return a.barsOf(a.Distribution(Style{}, mostBars))
+}
+
+func (a Answer) barsOf(d Distribution) map[Cumulation]*chart.Plot {
 	var style Style // fractions would not fit
-	d := a.Distribution(style, mostBars)
 	kinds := []Cumulation{Exactly, AtLeast, AtMost}
 	series := []chart.Series{{Name: "Exactly"}, {Name: "At least"}, {Name: "At most"}}
 	if !d.Ordered {

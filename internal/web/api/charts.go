@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"time"
 
@@ -27,6 +28,7 @@ func pictureOf(c chart.Chart, width float64) picture {
 type distributionReply struct {
 	Pictures   map[report.Cumulation]picture `json:"pictures"`
 	Statistics []statistic                   `json:"statistics"`
+	Other      []statistic                   `json:"other,omitempty"` // those of the second set-up
 	Accuracy   string                        `json:"accuracy"`
 }
 
@@ -35,28 +37,60 @@ type statistic struct {
 	Text string `json:"text"`
 }
 
-func (a *asker) distribution(args struct {
+// setUps names the two series of a comparison.
+var setUps = [2]string{"Set-up A", "Set-up B"}
+
+type distributionArgs struct {
 	Result string
 	Width  float64
-}) (*distributionReply, error) {
-	answers, err := a.For(args.Result).Eval(a.ctx)
+	Other  map[string]string // the inputs of a second set-up, whose bars are drawn beside the first's
+}
+
+func (a *asker) distribution(args distributionArgs) (*distributionReply, error) {
+	answer, err := a.randomAnswer(args.Result)
 	if err != nil {
 		return nil, err
 	}
-	answer := answers[0]
-	if answer.Dist == nil {
-		return nil, mistake("`%s` is not random, so it has no distribution", answer.Expression)
+	out := &distributionReply{Pictures: map[report.Cumulation]picture{}, Statistics: a.statistics(answer), Accuracy: answer.Accuracy.String()}
+	plots := answer.Bars()
+	if args.Other != nil {
+		if a.Settings, err = query.PlainSettings(a.Model, args.Other); err != nil {
+			return nil, err
+		}
+		other, err := a.randomAnswer(args.Result)
+		if err != nil {
+			return nil, err
+		}
+		out.Other, out.Accuracy = a.statistics(other), max(answer.Accuracy, other.Accuracy).String()
+		// Both distributions are in hand, so what is left to do is brief and is not stopped.
+		meter := budget.NewMeter(context.WithoutCancel(a.ctx), budget.Limits{Time: -1}, nil)
+		plots = report.BarsBeside(meter, [2]report.Answer{answer, other}, setUps)
 	}
-	out := &distributionReply{Pictures: map[report.Cumulation]picture{}, Statistics: []statistic{}, Accuracy: answer.Accuracy.String()}
-	for reading, plot := range answer.Bars() {
+	for reading, plot := range plots {
 		out.Pictures[reading] = pictureOf(plot, args.Width)
 	}
+	return out, nil
+}
+
+func (a *asker) randomAnswer(result string) (report.Answer, error) {
+	answers, err := a.For(result).Eval(a.ctx)
+	if err != nil {
+		return report.Answer{}, err
+	}
+	if answers[0].Dist == nil {
+		return report.Answer{}, mistake("`%s` is not random, so it has no distribution", answers[0].Expression)
+	}
+	return answers[0], nil
+}
+
+func (a *asker) statistics(answer report.Answer) []statistic {
 	const anyRows = 10
+	all := []statistic{}
 	summary := answer.Distribution(a.Style, anyRows)
 	for _, s := range append(summary.Statistics, summary.Quantiles...) {
-		out.Statistics = append(out.Statistics, statistic{s.Name, s.Marked()})
+		all = append(all, statistic{s.Name, s.Marked()})
 	}
-	return out, nil
+	return all
 }
 
 type curveArgs struct {
@@ -161,7 +195,7 @@ func (a asker) addOtherCurve(plot *chart.Plot, args curveArgs, over query.Spread
 		return mistake("the two set-ups give this chart different values to run along")
 	}
 	plot.Series = append(plot.Series, other.Series[0])
-	plot.Series[0].Name, plot.Series[1].Name = "Set-up A", "Set-up B"
+	plot.Series[0].Name, plot.Series[1].Name = setUps[0], setUps[1]
 	plot.Series[1].Mark = chart.Dashes
 	return nil
 }

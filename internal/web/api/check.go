@@ -14,6 +14,7 @@ import (
 
 type checkArgs struct {
 	Page    string
+	Sheets  []byte // a workbook, as decode gives it, in place of the Page
 	Reading Reading
 	Maps    []string
 }
@@ -46,6 +47,9 @@ func (a *asker) check(args checkArgs) (*checkReply, error) {
 		Name: pastedName, Data: []byte(args.Page), Reading: args.Reading.Options(a.limits.Reading),
 		Maps: args.Maps,
 	}
+	if args.Sheets != nil {
+		request.Data = args.Sheets
+	}
 	findings, err := a.Check(a.ctx, request)
 	if err != nil {
 		return nil, err
@@ -56,6 +60,9 @@ func (a *asker) check(args checkArgs) (*checkReply, error) {
 	}
 	// What was checked matters more than a page's other tables, such as its navigation boxes.
 	slices.SortStableFunc(out.Tables, func(x, y checkedTable) int { return min(y.Checked, 1) - min(x.Checked, 1) })
+	if args.Sheets != nil { // which is no text to correct
+		return out, nil
+	}
 	if fix, err := a.Mend(a.ctx, request, findings); err == nil && fix.Cells > 0 {
 		out.Mended = string(fix.Data)
 	}

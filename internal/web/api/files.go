@@ -37,9 +37,18 @@ func (a *asker) decode(args struct {
 	Name     string
 	Bytes    []byte
 	Encoding string
-}) (textReply, error) {
-	text, err := asText(cmp.Or(args.Name, "the file"), args.Bytes, read.Options{Encoding: args.Encoding, Limits: a.limits.Reading})
-	return textReply{text}, err
+}) (out decodeReply, err error) {
+	out.Text, err = asText(cmp.Or(args.Name, "the file"), args.Bytes, read.Options{Encoding: args.Encoding, Limits: a.limits.Reading})
+	if err == nil && xlsx.IsWorkbook(args.Bytes) {
+		out.Sheets, err = xlsx.Unpack(args.Bytes, a.limits.Reading.OrDefault().Unpacked)
+	}
+	return out, err
+}
+
+type decodeReply struct {
+	Text string `json:"text"`
+	// Sheets is a workbook with its titles, merged cells and formats, which its text has lost.
+	Sheets []byte `json:"sheets,omitempty"`
 }
 
 // asText returns a file as clean text. The tables of a workbook become CSV, with a blank line between them.

@@ -103,6 +103,9 @@ func TestTablesLeaveInEveryFormat(t *testing.T) {
 				t.Errorf("the workbook is not the command line's: %v", err)
 			}
 		}
+		page.push("tab.check")
+		page.drop(".paste", "table.xlsx", []byte(page.downloaded("cryptids-skilling.xlsx")))
+		page.expect(".notice", "18 figures checked, and none is wrong")
 	})
 }
 
@@ -186,4 +189,13 @@ func TestLongListsAreSearched(t *testing.T) {
 	page.expectValue("spell", "Fire Storm")
 	page.press(named("spell"), "magic da\rfireb\r")
 	page.expectValue("spell", "Fireball")
+}
+
+func TestTwoDistributionsShareAChart(t *testing.T) {
+	page := onServer(t)
+	page.open("")
+	page.follow("v=1&lang=2&tab=chart&compare=b&b.n=6&text=" + page.packed("input n: 1..9 = 4\nshow roll = d(n)"))
+	page.press(".picture", kb.End)
+	page.expect(".tip", "6\nSet-up A: 0.00%\nSet-up B: 16.67%")
+	page.expect(".facts", "A 2.5, B 3.5")
 }

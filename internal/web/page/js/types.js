@@ -80,7 +80,8 @@
  * @typedef {{kind: string, name?: string, label?: string, formula?: string, working?: string, because?: string, value: string, accuracy?: string, steps?: Step[]}} Step
  * @typedef {{tag: string, attrs?: string[], text?: string, tip?: string, children?: Shape[]}} Shape
  * @typedef {{title: string, width: number, height: number, across?: number, nodes: Shape[], svg: string}} Picture
- * @typedef {{pictures: Record<string, Picture>, statistics: {name: string, text: string}[], accuracy: string}} Distribution
+ * @typedef {{name: string, text: string}} Statistic
+ * @typedef {{pictures: Record<string, Picture>, statistics: Statistic[], other?: Statistic[], accuracy: string}} Distribution
  * @typedef {{text: string, heads?: string, rows: number, columns: number, words?: boolean, ground?: string, ink?: string}} Cell
  * @typedef {{title: string, top: number, rows: Cell[][]}} Sheet
  * @typedef {{sheets?: Sheet[], file?: string, extension?: string, values?: Record<string, string>, notes: string[]}} Table

@@ -85,7 +85,8 @@ function resultRow(session, result) {
     }
     const about = [result];
     const method = session.isCostly(about) ? state.get('method') : undefined;
-    if (result.random) spread.ask(session.request('distribution', { result: result.name, method, width: widthOf(spread.element) }, about), about);
+    const chart = { result: result.name, method, width: widthOf(spread.element), ...session.bothSetUps(about) };
+    if (result.random) spread.ask(session.request('distribution', chart, about), about);
     working.ask(session.request('explain', { result: result.name, method }, about), about);
   }
   return { element, update, rest };

@@ -114,6 +114,14 @@ export class Session {
     return Object.fromEntries(set.filter(([name]) => inputs.some((input) => input.name === name)));
   }
 
+  /**
+   * @param {Result[]} about
+   * @returns {object} what makes a chart show both set-ups, while there are two
+   */
+  bothSetUps(about) {
+    return this.comparing ? { set: this.values('a', about), other: this.values('b', about) } : {};
+  }
+
   /** @param {Record<string, string | undefined>} values undefined returns an input to its default */
   setInputs(values) {
     this.state.set(Object.fromEntries(Object.entries(values).map(([name, value]) => [PREFIXES[this.side] + name, value])));

@@ -44,7 +44,7 @@ export function chartTool(session) {
       resultChoice(session, 'chart', 'Result', candidates),
       kinds.length > 1 && segments('chart.kind', 'Kind of chart', kinds, kind, (key) => state.set({ 'chart.kind': key })),
     ];
-    if (kind === 'odds') return { controls, about, request: session.request('distribution', { result: result.name, width }, about) };
+    if (kind === 'odds') return { controls, about, request: session.request('distribution', { result: result.name, width, ...session.bothSetUps(about) }, about) };
 
     /** @type {Axis[]} */
     const axes = [];
@@ -54,7 +54,7 @@ export function chartTool(session) {
       axes.push(axis);
       controls.push(axisChoice({ name: key, label, inputs, axis, onChange: (changed) => state.set({ [key]: axisText(changed) }) }));
     }
-    const both = session.comparing && kind === 'curve' && { set: session.values('a', about), other: session.values('b', about) };
+    const both = kind === 'curve' && session.bothSetUps(about);
     const [few, many] = [POINTS.costly, POINTS.cheap].map((counts) => counts[axes.length - 1]);
     const detail = session.isCostly(about) ? { points: few, refine: many } : { points: many };
     return { controls, about, request: session.request('curve', { result: result.measure, axes: axes.map(axisText), width, ...detail, ...both }, about) };

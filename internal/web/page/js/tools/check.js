@@ -100,7 +100,7 @@ export function checkTool(session) {
       controls: [h('div', { class: 'full folds' }, readingOptions(state, labelled('What headings mean, one to a line', maps, 'full')))],
       request: page === undefined
         ? 'Every figure is compared with this calculator’s, to as many digits as the table gives. Inputs that the table leaves out are as you have set them.'
-        : session.request('check', { page, reading: reading(state), maps: state.list('page.map'), method: undefined }),
+        : session.request('check', { page, sheets: state.get('page.sheets'), reading: reading(state), maps: state.list('page.map'), method: undefined }),
     };
   }
 

@@ -7,7 +7,7 @@ import { pictureView } from '../widgets/picture.js';
 
 /** @import {Session} from '../calculator/session.js' */
 /** @import {Child} from '../dom.js' */
-/** @import {Distribution, Picture} from '../types.js' */
+/** @import {Distribution, Picture, Statistic} from '../types.js' */
 
 /** @type {[string, string][]} */
 const READINGS = [['exactly', 'Exactly'], ['at-least', 'At least'], ['at-most', 'At most']];
@@ -27,10 +27,12 @@ export function saveChartButton(session, picture) {
  * @param {Distribution} distribution
  * @returns {Child[]}
  */
-export function distributionView(session, { pictures, statistics, accuracy }) {
+export function distributionView(session, { pictures, statistics, other, accuracy }) {
   const readings = READINGS.filter(([key]) => key in pictures);
   const [reading] = readings.find(([key]) => key === session.state.get('reading')) ?? readings[0];
-  const facts = [...statistics.map(({ name, text }) => [STATISTICS.get(name) ?? `${name} are at most`, text]), ['Accuracy', ACCURACIES[accuracy]]];
+  /** @param {Statistic} statistic */
+  const textOf = ({ name, text }) => (other ? `A ${text}, B ${other.find((its) => its.name === name)?.text ?? 'unknown'}` : text);
+  const facts = [...statistics.map((statistic) => [STATISTICS.get(statistic.name) ?? `${statistic.name} are at most`, textOf(statistic)]), ['Accuracy', ACCURACIES[accuracy]]];
   return [
     h('div', { class: 'actions spread' },
       readings.length > 1 ? segments('reading', 'Chance to show', readings, reading, (key) => session.state.set({ reading: key })) : h('span'),

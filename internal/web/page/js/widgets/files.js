@@ -9,7 +9,7 @@ import { toast, toastFailure } from './notices.js';
 /** @import {Engine} from '../engine/engine.js' */
 /** @import {Reply} from '../types.js' */
 
-/** @typedef {(text: string, fileName: string) => void} OnFile */
+/** @typedef {(text: string, fileName: string, sheets?: string) => void} OnFile a workbook also has its sheets */
 
 /**
  * @param {string} title
@@ -78,10 +78,10 @@ async function readFile(engine, file, onText) {
     return;
   }
   const bytes = new Uint8Array(await file.arrayBuffer());
-  /** @type {Reply<{text: string}>} */
+  /** @type {Reply<{text: string, sheets?: string}>} */
   const reply = await engine.ask({ op: 'decode', name: file.name, bytes: toBase64(bytes) });
   if (reply.failure) toastFailure(reply.failure);
-  else onText(endsLinesWithCRLF(bytes) ? withCRLF(reply.result.text) : reply.result.text, file.name);
+  else onText(endsLinesWithCRLF(bytes) ? withCRLF(reply.result.text) : reply.result.text, file.name, reply.result.sheets);
 }
 
 /**

@@ -3,6 +3,7 @@ import { fold, labelled, onTyping, select, VERBATIM } from './controls.js';
 import { acceptDrops, fileButton, withCRLF } from './files.js';
 
 /** @import {Child} from '../dom.js' */
+/** @import {OnFile} from './files.js' */
 /** @import {App} from '../types.js' */
 /** @import {State} from '../state.js' */
 
@@ -26,18 +27,21 @@ export function pasteBox({ state, engine }, key, label, placeholder, ...actions)
   const box = h('textarea', { name: key, class: 'code', rows: 7, wrap: 'off', placeholder, ...VERBATIM });
   // A text box forgets how lines ended, and a corrected page must end them as it did.
   let hasCRLF = false;
-  /** @param {string} text */
-  const keep = (text) => state.set({ [key]: text.trim() ? (hasCRLF && withCRLF(text)) || text : undefined });
+  /** @type {(text: string, sheets?: string) => void} a workbook is checked as it is, until its text is changed */
+  const keep = (text, sheets) => {
+    if (key === 'page') state.keep({ 'page.sheets': sheets });
+    state.set({ [key]: text.trim() ? (hasCRLF && withCRLF(text)) || text : undefined });
+  };
   /** @param {string} text */
   const load = (text) => {
     hasCRLF = text.includes('\r\n');
     box.value = text;
   };
-  /** @param {string} text */
-  const fill = (text) => {
+  /** @type {OnFile} */
+  const fill = (text, _, sheets) => {
     if (!box.isConnected) return;
     load(text);
-    keep(text);
+    keep(text, sheets);
   };
   load(state.get(key) ?? '');
   box.addEventListener('paste', (event) => {
