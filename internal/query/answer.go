@@ -162,10 +162,20 @@ func (r Request) Play(ctx context.Context, count int) (*report.Plays, error) {
 // It may be left out if the model has only one process.
 func (r Request) Plan(ctx context.Context) (*plan.Plan, error) {
 	best, err := plan.Find(ctx, r.Model, r.Query, r.Options())
+	return best, withoutSampling(err)
+}
+
+// Guide is Plan for a player who has not read the model.
+func (r Request) Guide(ctx context.Context) (*plan.Guide, error) {
+	guide, err := plan.FindGuide(ctx, r.Model, r.Query, r.Options())
+	return guide, withoutSampling(err)
+}
+
+func withoutSampling(err error) error {
 	if _, stopped := errors.AsType[*budget.Stop](err); stopped {
-		return nil, diag.WithoutMethod(err, diag.Sample)
+		return diag.WithoutMethod(err, diag.Sample)
 	}
-	return best, err
+	return err
 }
 
 // Outcome is how one of a model's `check` lines came out.

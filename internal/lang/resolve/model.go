@@ -66,6 +66,7 @@ type Definition struct {
 	Kind              ir.DefKind
 	Params            []string
 	IsProcess         bool
+	Labels            ProcessLabels
 	Def               *ir.Def // its typed form, before linking
 }
 
@@ -97,7 +98,7 @@ func (m *Model) Definition(name string) *Definition {
 		return nil
 	}
 	return &Definition{
-		Name: name, Label: e.doc.Label, Help: e.doc.Help, Aliases: e.aliases,
+		Name: name, Label: e.doc.Label, Help: e.doc.Help, Aliases: e.aliases, Labels: e.labels,
 		Kind: e.def.Kind, Params: paramNames(e.def), IsProcess: e.def.Body.Op == ir.OpProcess, Def: e.def,
 	}
 }

@@ -37,6 +37,7 @@ type entry struct {
 	doc        syntax.Doc
 	group      *syntax.Group
 	aliases    []string
+	labels     ProcessLabels
 	replacedBy string          // the file that stands in for a data table
 	table      func() *ir.Expr // makes a data table, or fails
 	redeclared bool            // an input that a model has taken over from one that it uses

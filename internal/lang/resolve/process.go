@@ -33,6 +33,7 @@ func (s *scope) process(def *ir.Def, decl *syntax.Process) *ir.Expr {
 
 	e := ir.New(ir.OpProcess, decl.Name.Span, finalState(process), start, s.condition(decl.Until), turn)
 	e.Process = process
+	s.module.find(decl.Name.Name).labels = s.processLabels(decl)
 	for _, objective := range decl.Objectives {
 		e.Args = append(e.Args, s.number(objective.Value))
 		process.Minimize = append(process.Minimize, objective.Minimize)

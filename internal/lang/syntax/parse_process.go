@@ -42,12 +42,21 @@ func (p *parser) processPart(node *Process) {
 		node.Turn = p.block()
 	case "maximize", "minimize":
 		p.take()
-		for more := true; more; more = p.accept(",") && !p.seesEndOfPart() {
-			node.Objectives = append(node.Objectives, &Objective{Minimize: t.is("minimize"), Value: p.condition()})
+		node.Objectives = append(node.Objectives, p.objective(t, docAbove(t)))
+		for p.accept(",") && !p.seesEndOfPart() {
+			node.Objectives = append(node.Objectives, p.objective(t, docAbove(p.next())))
 		}
 	default:
 		panic(p.notProcessPart())
 	}
+}
+
+func (p *parser) objective(keyword *token, doc Doc) *Objective {
+	node := &Objective{Doc: doc, Minimize: keyword.is("minimize"), Value: p.condition()}
+	if p.accept("as") {
+		node.Format = p.suffixes(p.name("a format"))
+	}
+	return node
 }
 
 // seesEndOfPart reports whether the comma just taken was a trailing one.

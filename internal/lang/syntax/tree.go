@@ -124,8 +124,10 @@ type State struct {
 
 // Objective is one expression of a `maximize` or `minimize` line.
 type Objective struct {
+	Doc      Doc
 	Minimize bool
 	Value    Node
+	Format   Node // a *Name or a *Call, or nil
 }
 
 // Node is an expression or a statement. One type serves both because `if`,

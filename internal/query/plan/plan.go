@@ -35,7 +35,11 @@ type Plan struct {
 
 // Find works out the plan of the query's one expression, which is a process or a call of one.
 // It may be left out if the model has only one process.
-func Find(ctx context.Context, model *resolve.Model, query sweep.Query, options eval.Options) (plan *Plan, err error) {
+func Find(ctx context.Context, model *resolve.Model, query sweep.Query, options eval.Options) (*Plan, error) {
+	return find(ctx, model, query, options, false)
+}
+
+func find(ctx context.Context, model *resolve.Model, query sweep.Query, options eval.Options, explicit bool) (plan *Plan, err error) {
 	processes := processesOf(model)
 	if len(query.Expressions) == 0 && len(processes) == 1 {
 		query.Expressions = processes
@@ -63,7 +67,7 @@ func Find(ctx context.Context, model *resolve.Model, query sweep.Query, options 
 	plan = &Plan{process: questions[0].Expression, accuracy: accuracy, objectives: best.Objectives, turns: best.Turns}
 	for _, d := range best.Decisions {
 		meter.Report("merging states", 0, 0)
-		plan.decisions = append(plan.decisions, condense(meter, d))
+		plan.decisions = append(plan.decisions, condense(meter, d, explicit))
 	}
 	return plan, nil
 }
@@ -220,22 +224,26 @@ func (p *Plan) loss(r rule, style report.Style) string {
 	case r.shortOn == markov.Tied:
 		return "nothing"
 	}
-	const digits = 3
-	write := func(loss num.Num) string {
-		answer := p.answer(r.shortOn, loss)
-		switch {
-		case style.Fraction || style.HasPlaces:
-			return answer.Figure(style).Text
-		case answer.Format.Kind == num.Percent:
-			return loss.Mul(num.Int(100)).Significant(digits) + "%"
-		}
-		return loss.Significant(max(digits, len(loss.Round(num.Floor).String())))
-	}
-	text := span(write(r.leastLoss), write(r.mostLoss))
+	text := lossRange(r, p.answer(r.shortOn, r.mostLoss).Format, p.accuracy, style)
 	if r.shortOn > 0 {
 		text += " in " + p.text(r.shortOn)
 	}
 	return text
+}
+
+func lossRange(r rule, format num.Format, accuracy num.Accuracy, style report.Style) string {
+	const digits = 3
+	write := func(loss num.Num) string {
+		switch {
+		case style.Fraction || style.HasPlaces:
+			result := eval.Result{Value: value.Number(loss), Accuracy: accuracy}
+			return report.Answer{Question: report.Question{Format: format}, Result: result}.Figure(style).Text
+		case format.Kind == num.Percent:
+			return loss.Mul(num.Int(100)).Significant(digits) + "%"
+		}
+		return loss.Significant(max(digits, len(loss.Round(num.Floor).String())))
+	}
+	return span(write(r.leastLoss), write(r.mostLoss))
 }
 
 // Table returns all the rules as one table. With several choices, its first column says which.

@@ -40,7 +40,7 @@ func TestTheRulesGiveEveryStateItsChoice(t *testing.T) {
 		d := table(func() bool { return r.IntN(4) <= trial%4 }, func(x, y, letter int) int {
 			return (a*x+b*y)/7 + c*(letter%5/4) + r.IntN(100+noise)/100
 		})
-		condensed, covered := condense(budget.NewMeter(t.Context(), budget.Limits{}, nil), d), 0
+		condensed, covered := condense(budget.NewMeter(t.Context(), budget.Limits{}, nil), d, trial%3 == 0), 0
 		for _, each := range d.Cases {
 			fitting := slices.DeleteFunc(slices.Clone(condensed.rules), func(r rule) bool {
 				for i, name := range condensed.variables {
@@ -65,7 +65,7 @@ func TestTheRulesGiveEveryStateItsChoice(t *testing.T) {
 
 func TestACornerTakesThreeRulesAndTwoVariables(t *testing.T) {
 	d := table(func() bool { return true }, func(x, y, _ int) int { return min(x/4, y/3) })
-	condensed := condense(budget.NewMeter(t.Context(), budget.Limits{}, nil), d)
+	condensed := condense(budget.NewMeter(t.Context(), budget.Limits{}, nil), d, false)
 	if len(condensed.rules) != 3 || !slices.Equal(condensed.variables, []string{"x", "y"}) {
 		t.Errorf("got %+v", condensed)
 	}

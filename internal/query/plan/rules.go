@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
@@ -40,9 +42,10 @@ type condition struct {
 
 // column is one variable of the states, or one part of a list or a record.
 type column struct {
-	name   string
-	values []value.Value // by case
-	sorted []value.Value // each once
+	name     string
+	variable string        // that it is, or is a part of
+	values   []value.Value // by case
+	sorted   []value.Value // each once
 	// isLength marks the length of a list whose items have columns, where a missing item is filled in.
 	isLength bool
 }
@@ -54,10 +57,12 @@ const (
 	mostPlainRules = 12
 )
 
-func condense(m *budget.Meter, d *process.Decision) decision {
+// condense merges a decision's states into rules. Explicit rules have no "any" and no "otherwise", and limit
+// each variable that the `choose` names, so that they do not stretch to states in which their choice is not allowed.
+func condense(m *budget.Meter, d *process.Decision, explicit bool) decision {
 	var columns []*column
 	for i, name := range d.Variables {
-		c := &column{name: name}
+		c := &column{name: name, variable: name}
 		for _, each := range d.Cases {
 			c.values = append(c.values, each.State[i].Label())
 		}
@@ -69,7 +74,12 @@ func condense(m *budget.Meter, d *process.Decision) decision {
 	}
 	g, cells := newGrid(m, columns, choices)
 	boxes := g.boxes(slices.Clone(cells))
-	boxes, members, hasOtherwise := shorten(g.members(g.chop(boxes), cells))
+	boxes, members := g.members(g.chop(boxes), cells)
+	hasOtherwise := false
+	if !explicit {
+		boxes, members, hasOtherwise = shorten(boxes, members)
+	}
+	named := strings.FieldsFunc(d.Span.Source(), func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 
 	line, _ := d.Span.Position()
 	out := decision{name: d.Name, line: line, rules: make([]rule, len(boxes))}
@@ -78,13 +88,15 @@ func condense(m *budget.Meter, d *process.Decision) decision {
 		out.rules[i].rate(d, members[i])
 	}
 	for v, c := range columns {
-		if !slices.ContainsFunc(boxes, func(b box) bool { return b.ranks[v] != nil }) {
+		decides := slices.ContainsFunc(boxes, func(b box) bool { return b.ranks[v] != nil })
+		restricts := explicit && len(c.sorted) > 1 && slices.Contains(named, c.variable)
+		if !decides && !restricts {
 			continue
 		}
 		out.variables = append(out.variables, c.name)
 		for i, b := range boxes {
 			var when condition
-			if b.ranks[v] != nil {
+			if b.ranks[v] != nil || explicit {
 				when = c.limit(members[i], g.ordered[v])
 			}
 			out.rules[i].when = append(out.rules[i].when, when)
@@ -123,7 +135,7 @@ func (c *column) parts() (parts []*column) {
 }
 
 func (c *column) part(name string, of func(items []value.Value) value.Value) *column {
-	part := &column{name: name}
+	part := &column{name: name, variable: c.variable}
 	for _, v := range c.values {
 		part.values = append(part.values, of(v.Items()))
 	}

@@ -11,7 +11,8 @@ type planReply struct {
 }
 
 type achievement struct {
-	Label string `json:"label"`
+	Label string `json:"label"` // as an expression
+	Title string `json:"title"` // in words
 	figure
 }
 
@@ -22,13 +23,13 @@ func (a *asker) plan(args struct {
 	if a.Samples > 0 { // a plan cannot be sampled, so it takes the next quickest method
 		a.Samples, a.Float = 0, true
 	}
-	best, err := a.For(args.Process).Plan(a.ctx)
+	best, err := a.For(args.Process).Guide(a.ctx)
 	if err != nil {
 		return nil, err
 	}
 	out := &planReply{}
 	for _, answer := range best.Values() {
-		out.Achieves = append(out.Achieves, achievement{answer.Expression, a.figureOf(answer)})
+		out.Achieves = append(out.Achieves, achievement{answer.Expression, answer.Label, a.figureOf(answer)})
 	}
 	out.tableReply, err = args.present(func(write.Audience) (*write.Table, error) {
 		table := best.Table(a.Style)

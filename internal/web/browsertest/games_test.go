@@ -100,8 +100,10 @@ func TestFodderPlan(t *testing.T) {
 		page.reopenShared()
 		rules, err := csv.NewReader(strings.NewReader(savant(t, append([]string{"plan", "-m", skilling, "cheapest", "--format", "csv"}, settings...)...))).ReadAll()
 		must(t, err)
-		for _, rule := range rules {
-			page.expect(".sheet tr", strings.Join(rule, "\t"))
+		for _, rule := range rules[1:] {
+			page.expect(".sheet tr", "\t"+rule[len(rule)-3]+"\t") // the terminal's choice
 		}
+		page.expect(".sheet th", "Dragon left")
+		page.expect(".achieves", "Chance to reach the level")
 	})
 }

@@ -10,12 +10,15 @@ export const PREFIXES = { a: 'set.', b: 'b.' };
 const USUALLY_PINNED = 3;
 
 /**
- * Whichever input is changed, something in view should answer. So after the model's first
- * result come those that depend on the most inputs that none before them does.
- * @param {Result[]} results
+ * A model's main results are those that draw most of it together, and not its side figures. Whichever input is changed,
+ * something in view should answer. So after the first of them come those that depend on the most inputs that none before them does.
+ * @param {Result[]} all
  * @returns {Result[]}
  */
-function headline(results) {
+function headline(all) {
+  if (all.length <= USUALLY_PINNED) return all;
+  const most = Math.max(...all.map((result) => result.inputs.length));
+  const results = all.filter((result) => 2 * result.inputs.length >= most);
   const chosen = results.slice(0, 1);
   while (chosen.length < Math.min(USUALLY_PINNED, results.length)) {
     const covered = new Set(chosen.flatMap((result) => result.inputs));

@@ -7,15 +7,7 @@ import { tool } from './tool.js';
 
 /** @import {Session} from '../calculator/session.js' */
 /** @import {Figure, Part, Table} from '../types.js' */
-/** @typedef {Table & {achieves: (Figure & {label: string})[]}} Plan */
-
-/**
- * @param {string} objective such as "mean(cost)"
- * @returns {string}
- */
-function objectiveLabel(objective) {
-  return objective.replace(/^mean\((.*)\)$/s, 'Average $1').replace(/^prob\((.*)\)$/s, 'Chance that $1');
-}
+/** @typedef {Table & {achieves: (Figure & {title: string})[]}} Plan */
 
 /**
  * The best choice in each situation of a process.
@@ -31,7 +23,7 @@ export function planTool(session) {
     const typed = parameters.length > 0 ? session.state.get(`plan.with.${process}`) : undefined;
     const usual = name.slice(process.length + 1, -1); // the arguments that the model gives
     const controls = [
-      h('p', { class: 'lead' }, 'Follow the first row that fits. The last column is the price of taking the next best choice once.'),
+      h('p', { class: 'lead' }, 'Find the row for your situation. The rows cover every situation that the plan can lead to. The last column is the price of taking the next best choice once.'),
       plans.length > 1 && resultChoice(session, 'plan', 'Plan for', plans),
       parameters.length > 0 && labelled(`With ${parameters.join(', ')}`, stateBox(session.state, `plan.with.${process}`, { class: 'code', placeholder: usual }), 'wide'),
     ];
@@ -43,7 +35,7 @@ export function planTool(session) {
 
   return tool(session, pose, (/** @type {Plan} */ plan, request) => [
     h('div', { class: 'strip achieves' }, ...plan.achieves.map((figure) =>
-      h('div', { class: 'tile' }, h('span', { class: 'tile-label' }, objectiveLabel(figure.label)), figureValue(figure), h('span', { class: 'note' }, figureNote(figure))))),
+      h('div', { class: 'tile' }, h('span', { class: 'tile-label' }, figure.title), figureValue(figure), h('span', { class: 'note' }, figureNote(figure))))),
     ...tableView(session, plan, request),
   ]);
 }
