@@ -215,11 +215,11 @@ func (d *Domain) admitNumber(x num.Num) error {
 		return nil
 	}
 	if d.stepsTo(d.Hi).Compare(num.Int(1)) == num.Equal {
-		return d.refuse(v, "one of "+d.String()).
-			WithHint("that range holds only its two ends; for the values between them, declare it with a step, as in `0..1 step 0.01`")
+		return d.refuse(v, d.Write(d.Lo)+" or "+d.Write(d.Hi)).
+			WithHint("its range holds only its two ends; for the values between them, declare it with a step, as in `0..1 step 0.01`")
 	}
 	below := d.Lo.Add(d.Step.Mul(steps.Guess().Round(num.Floor)))
-	return d.refuse(v, "one of "+d.String()).
+	return d.refuse(v, fmt.Sprintf("from %s to %s in steps of %s", d.Write(d.Lo), d.Write(d.Hi), d.Write(d.Step))).
 		WithHint("the nearest values are %s and %s", d.Write(below), d.Write(below.Add(d.Step)))
 }
 
@@ -229,7 +229,7 @@ func (d *Domain) refuseChoice(v value.Value) error {
 	}
 	wanted := "one of its choices"
 	if d.Kind == DomainData {
-		wanted = "a row of " + d.Table
+		wanted = "one of the choices in the table " + d.Table
 	}
 	return SuggestChoice(d.refuse(v, wanted), v, d.Choices)
 }

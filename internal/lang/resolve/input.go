@@ -3,6 +3,7 @@ package resolve
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
@@ -108,7 +109,11 @@ func (s *scope) domain(node syntax.Node) *ir.Domain {
 }
 
 func (s *scope) rangeDomain(e *ir.Expr) *ir.Domain {
-	r, err := prim.NewRange(e.Args, []value.Value{s.constant(e.Args[0]), s.constant(e.Args[1]), s.constant(e.Args[2])})
+	from, to, step := s.constant(e.Args[0]), s.constant(e.Args[1]), s.constant(e.Args[2])
+	if isStepWritten := e.Args[2].Span != e.Span; !isStepWritten {
+		step = impliedStep(from, to, strings.HasSuffix(e.Span.Source(), "%"))
+	}
+	r, err := prim.NewRange(e.Args, []value.Value{from, to, step})
 	switch {
 	case err != nil:
 		failAt(e.Span, err)
@@ -119,6 +124,23 @@ func (s *scope) rangeDomain(e *ir.Expr) *ir.Domain {
 	}
 	last := r.From.Add(r.Step.Mul(r.Count.Sub(num.Int(1))))
 	return &ir.Domain{Kind: ir.DomainRange, Lo: r.From.Min(last), Hi: r.From.Max(last), Step: r.Step.Abs()}
+}
+
+// impliedStep is 1, unless the ends are too near for that to leave the first. Then it is their last decimal place.
+func impliedStep(from, to value.Value, isPercent bool) value.Value {
+	lo, _ := from.Num()
+	hi, _ := to.Num()
+	width := hi.Sub(lo)
+	if !width.IsExact() || width.Compare(num.Int(0)) != num.Greater || width.Compare(num.Int(1)) != num.Less {
+		return value.Int(1)
+	}
+	for places := range mostPlaces {
+		scale := num.PowerOfTen(places)
+		if lo.Mul(scale).IsWhole() && hi.Mul(scale).IsWhole() && (!isPercent || places >= 2) {
+			return value.Number(num.PowerOfTen(-places))
+		}
+	}
+	return value.Number(width)
 }
 
 // isPercentage reports whether a number is written with `%`, or the last of a range or a list is.

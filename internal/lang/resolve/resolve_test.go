@@ -75,3 +75,14 @@ func TestAModelMayHaveVeryManyReplacements(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestARangeOfInputsReachesBothItsEnds(t *testing.T) {
+	for written, want := range map[string]string{
+		"0.5%..5%": "0.5%..5% step 0.1%", "0%..50%": "0%..50% step 1%", "0..0.25": "0..0.25 step 0.01", "1/3..2/3": "1/3..2/3 step 1/3",
+		"0..1": "0..1", "3..3": "3..3", "0..0.5 step 1": "0..0",
+	} {
+		if got := load(t, map[string]string{"main.savant": "input x: " + written}).Input("x").Domain.String(); got != want {
+			t.Errorf("%s is %s, want %s", written, got, want)
+		}
+	}
+}

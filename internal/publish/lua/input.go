@@ -43,7 +43,7 @@ func (w *writer) input(def *ir.Def) string {
 	if body.Op == ir.OpAdmit && w.tables[body] == nil {
 		body = body.Args[0]
 	}
-	constant, _ := literal(body.Value.Key(), w.tableOf)
+	constant, _ := literal(body.Value.Label(), w.tableOf)
 	switch {
 	case w.hardDefault[def]:
 	case body.Op == ir.OpConst && (constant.isPlain || constant.binds == bindsLiteral):

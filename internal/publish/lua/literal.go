@@ -108,7 +108,7 @@ func literal(v value.Value, tables map[*value.Shape]string) (c code, ok bool) {
 		return call("fail", quoted(v.String())), false
 	}
 	if name := tables[v.Shape()]; name != "" {
-		key, ok := literal(v.Key(), nil)
+		key, ok := literal(v.Label(), nil)
 		return call("row", quoted(name), key.text), ok
 	}
 	parts, ok := literals(v.Items(), tables)
@@ -134,6 +134,9 @@ func header(shape *value.Shape) string {
 	names := make([]string, len(shape.Names))
 	for i, name := range shape.Names {
 		names[i] = quoted(name)
+	}
+	if shape.Label > 0 {
+		names = append(names, "label = "+names[shape.Label])
 	}
 	return braced(names)
 }

@@ -321,6 +321,26 @@ is_light|gear=plate -> error: a cell of the column weight holds #DIV/0!
 same|gear=plate -> true`)
 }
 
+func TestARowIsFoundByItsKeyOrItsLabel(t *testing.T) {
+	folder := t.TempDir()
+	for name, text := range map[string]string{
+		"gear.csv": "name,version,id\nWhip,,41\nDagger,Plain,12\nDagger,Poison,56\n",
+		"gear.savant": `data Gear from "gear.csv" key id label name, version
+data Named from "gear.csv" key name, version
+input item: Gear = 56
+show about = "{item} is {item.id}"
+show found = Gear["Whip"].id + Named[[item.name, item.version]].id`,
+	} {
+		must(0, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644))
+	}
+	expect(t, export(t, must(library.WithDisk().Load(filepath.Join(folder, "gear.savant"))), Request{}), `
+about -> Dagger (Poison) is 56
+about|item=41 -> Whip is 41
+about|item=dagger (plain) -> Dagger (Plain) is 12
+found -> 97
+found|item=Whip -> 82`)
+}
+
 // With rolls from 0 to a and from 0 to d, the first is higher with chance 1 - (d + 2) / (2 * (a + 1)) if a > d, and else a / (2 * (d + 1)).
 func TestAChanceWithAClosedFormIsNotLeftOut(t *testing.T) {
 	module := export(t, parse(`

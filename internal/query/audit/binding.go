@@ -166,7 +166,7 @@ func (b binding) looseChoice(text string) (value.Value, bool) {
 	for _, choice := range b.term.domain.Choices {
 		name := choice.String()
 		isSpelled := !strings.Contains(text+name, "+") && words.Same(phrase.Of(name))
-		if choice.Key().Kind() == value.KindText && (isSpelled || isShort && chars.HasPrefixFold(name, strings.TrimSuffix(text, "."))) {
+		if choice.Label().Kind() == value.KindText && (isSpelled || isShort && chars.HasPrefixFold(name, strings.TrimSuffix(text, "."))) {
 			found = append(found, choice)
 		}
 	}

@@ -165,7 +165,7 @@ func (v *vocabulary) addInput(t *term, domain *ir.Domain) {
 	t.domain = domain
 	v.inputs = append(v.inputs, t)
 	for _, choice := range domain.Choices {
-		if choice.Key().Kind() == value.KindText {
+		if choice.Label().Kind() == value.KindText {
 			key := read.Key(choice.String())
 			v.choices[key] = append(v.choices[key], t)
 		}

@@ -105,7 +105,7 @@ local formats = {
 }
 
 local function describe(v, write_number, is_inside)
-	v = key_of(v)
+	v = getmetatable(v) == Record and v[1].label and v[v[1].label] or key_of(v)
 	if type(v) == "string" then return is_inside and '"' .. v:gsub('[\\"{}]', "\\%0"):gsub("\n", "\\n"):gsub("\t", "\\t") .. '"' or v end
 	if type(v) == "boolean" then return tostring(v) end
 	local kind, parts = getmetatable(v), {}

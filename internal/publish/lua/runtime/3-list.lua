@@ -82,6 +82,12 @@ function compare(a, b) return order_of(a, b) or fail(text(a, " and ", b, " canno
 
 local function position(within, index)
 	index = key_of(index)
+	if kind_of(index) == List then -- a key of several fields
+		local rest = {}
+		for i = 2, #index do rest[#rest + 1] = index[i] ~= "" and text(index[i]) or nil end
+		rest = table.concat(rest, ", ")
+		index = text(index[1], rest == "" and "" or rest:find("^%(.*%)$") and " " .. rest or " (" .. rest .. ")")
+	end
 	if type(index) ~= "string" and not rawget(within, Number) then
 		index = N(index)
 		if index.d == 1 and 1 <= index.n and index.n <= #within then return index.n end
@@ -90,7 +96,7 @@ local function position(within, index)
 	local found
 	for i, item in ipairs(within) do
 		local key = kind_of(item) == Record and as_held(item, item[1][1])
-		if kind_of(item) == Record and (equal(key, index) or item[2] and text(key) == index) then
+		if kind_of(item) == Record and (equal(key, index) or item[2] and (text(key) == index or text(item) == index)) then
 			found = found and fail(text("several rows have the key ", index)) or i
 		end
 	end

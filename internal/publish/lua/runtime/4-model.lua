@@ -20,7 +20,7 @@ local function choice_among(choices, v)
 	end
 	v = type(v) == "string" and loosely(v)
 	for _, choice in ipairs(v and choices or {}) do
-		if loosely(text(choice)) == v then return choice end
+		if loosely(text(choice)) == v or loosely(text(key_of(choice))) == v then return choice end
 	end
 end
 
