@@ -42,7 +42,8 @@ func init() {
 			if kind == value.KindNumber && e.Type.Is(value.KindList) {
 				err := diag.Errorf(e.Span, "a statistic is of a roll, but this is a list").
 					WithHint("write `pick(%s)` to range over its items, or `sum(%[1]s)` for its total", e.Span.Source())
-				fail(offerCalls(err, e, "pick", "sum"))
+				offerCalls(err, e, "pick", "sum")
+				fail(err)
 			}
 			return s.want(e, kind)
 		}}

@@ -84,7 +84,7 @@ func (s *scope) name(node *syntax.Name) *ir.Expr {
 	if roll, ok := syntax.DiceName(node.Name); ok {
 		return s.dice(node.Span, roll)
 	}
-	usage := ""
+	var usage string
 	if function, ok := builtins[node.Name]; ok {
 		usage = function.usage(node.Name)
 	} else if function := library().names[node.Name]; function != nil {

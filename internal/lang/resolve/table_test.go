@@ -41,12 +41,12 @@ func TestARowIsFoundByItsKeyOrItsLabel(t *testing.T) {
 func TestMistakesInDataSayWhere(t *testing.T) {
 	for _, c := range []struct{ main, item, want string }{
 		{byID + "check item.id > 0", "Dagger", `say which: "Dagger (Plain)" or "Dagger (Poison)"`},
-		{byID + "check item.id > 0", "Dagger (Posion)", `did you mean "Dagger (Poison)"?`},
+		{byID + "check item.id > 0", "Dagger (Poizon)", `did you mean "Dagger (Poison)"?`},
 		{byID + "check 2 * item.price > 0", "1215", "column `price` of the row \"Dagger (Plain)\" (items.json, line 3) is blank"},
 		{byID + "check item.price > 0", "5698", "column `price` of the row \"Dagger (Poison)\" (items.json, line 4) holds a text"},
 		{byID + "check sum([row.price for row in Items]) > 0", "7", "(items.json, line 3) is blank"},
 		{byID + "check pick(Items, weights = [row.price for row in Items]) > 0", "7", "(items.json, line 3) is blank"},
-		{"data Items from \"items.json\" label nmae\ninput item: Items", "Whip", "did you mean `name`?"},
+		{"data Items from \"items.json\" label namme\ninput item: Items", "Whip", "did you mean `name`?"},
 		{"data Items from \"items.json\" key name\ninput item: Items\ncheck item.id > 0", "Arrow", "2 rows have the key"},
 	} {
 		err := gear.with(c.main).failures(t, resolve.Setting{Name: "item", Value: c.item})

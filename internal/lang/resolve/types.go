@@ -47,11 +47,10 @@ func (s *scope) want(e *ir.Expr, kind value.Kind) *ir.Expr {
 }
 
 // offerCalls adds a fix for each function that e could be passed to.
-func offerCalls(err *diag.Error, e *ir.Expr, functions ...string) *diag.Error {
+func offerCalls(err *diag.Error, e *ir.Expr, functions ...string) {
 	for _, function := range functions {
 		err.WithFix("Write `"+function+"(…)`", e.Span.Prepend(function+"("), e.Span.Append(")"))
 	}
-	return err
 }
 
 // comparedAs returns the type that a value has in arithmetic and comparisons:
