@@ -59,7 +59,8 @@ func (m *Machine) Play(ctx context.Context, query int, number uint64) (play Play
 		play = Play{}
 		m.journal = &journal{play: &play, events: &play.Events}
 		m.meter.Spend(20)
-		if play.Value = m.player(e).play(); play.Value.Opaque() != (rejected{}) {
+		play.Value = m.player(e).play()
+		if play.Value.Opaque() != (rejected{}) {
 			return play, nil
 		}
 	}

@@ -50,12 +50,14 @@ func (c compiler) played(e *ir.Expr) scalar {
 				plays.endless++
 				return value.EndlessRun()
 			case played >= int64(m.meter.Depth):
-				if m.unfinished++; story != nil || m.unfinished >= mostUnfinished {
+				m.unfinished++
+				if story != nil || m.unfinished >= mostUnfinished {
 					panic(stillGoing(e, played, states, budget.Depth))
 				}
 				return value.Unknown(fmt.Sprintf("a play was still going after %d turns", played))
 			}
-			if growth += max(0, states.size()-firstSize); growth*bytesPerValue > m.meter.Memory {
+			growth += max(0, states.size()-firstSize)
+			if growth*bytesPerValue > m.meter.Memory {
 				panic(stillGoing(e, played, states, budget.Memory))
 			}
 			m.at = e

@@ -132,7 +132,8 @@ func (c *Chain) sizeOf(v *variable, codes []int32) size {
 			return size{variable: v, values: len(codes)}
 		}
 		_, isWhole := x.Int()
-		if s.isWhole = s.isWhole && isWhole; value.Cmp(x, s.least) < 0 {
+		s.isWhole = s.isWhole && isWhole
+		if value.Cmp(x, s.least) < 0 {
 			s.least = x
 		} else if value.Cmp(x, s.most) > 0 {
 			s.most = x

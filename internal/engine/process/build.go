@@ -32,9 +32,9 @@ type builder struct {
 	stack  []value.Value // slots that are put back for each outcome
 	later  []markov.Roll // the rolls that follow each outcome
 
-	gaining  []int // the counters, other than turns, whose gains matter to the outcome
-	amounts  []num.Num
-	turnGain markov.Gain
+	gaining    []int // the counters, other than turns, whose gains matter to the outcome
+	amounts    []num.Num
+	turnReward markov.Reward
 
 	rollKeys keys
 	rolls    []rolled
@@ -66,7 +66,7 @@ func (c *Chain) build() {
 	b := &builder{Chain: c, before: make([]value.Value, len(c.counters)), amounts: make([]num.Num, 2*len(c.counters))}
 	c.graph = markov.NewGraph(len(b.amounts), c.float)
 	b.amounts[markov.Clock] = num.Int(1)
-	b.turnGain = c.graph.Gain(b.amounts)
+	b.turnReward = c.graph.Reward(b.amounts)
 	for i, v := range c.counters {
 		if i != markov.Clock && (c.end.live.Has(v.Var) || slices.ContainsFunc(c.feeds, func(f feed) bool { return f.from == v || f.rate == v })) {
 			b.gaining = append(b.gaining, i)
@@ -117,7 +117,7 @@ func (b *builder) expand(node markov.Node) {
 		b.choose(b.from)
 		b.graph.SetChoice(node, b.edges)
 	} else {
-		roll := b.run(b.from, alone)
+		roll := b.run(b.from, cannotMerge)
 		b.graph.SetChance(node, roll, b.edges)
 	}
 	b.meter.Spend(4 + 4*len(b.edges))
@@ -140,25 +140,25 @@ func (b *builder) checkSize() {
 	}
 }
 
-// company says whether other paths could meet this one in the same state, so that a node would merge them.
-type company uint8
+// merging says whether other paths could come to the same state as this one, so that a node would merge them.
+type merging uint8
 
 const (
-	alone      company = iota // nothing has been rolled since the node
-	untilAJoin                // a roll took one way of a branch
-	mayMeet
+	cannotMerge  merging = iota // nothing has been rolled since the node
+	mergesAtJoin                // a roll took one way of a branch
+	mayMerge
 )
 
 // run goes on from a point, adds the edges that it comes to, and returns their weights.
-func (b *builder) run(at *point, with company) markov.Roll {
-	for first := with == alone; ; first = false {
-		if with == untilAJoin && at.ways > 1 {
-			with = mayMeet
+func (b *builder) run(at *point, paths merging) markov.Roll {
+	for first := paths == cannotMerge; ; first = false {
+		if paths == mergesAtJoin && at.ways > 1 {
+			paths = mayMerge
 		}
 		switch {
 		case at.kind == turnEnd:
 			return b.arrive(at.next, true)
-		case !first && b.needsNode(at, with, b.from):
+		case !first && b.needsNode(at, paths, b.from):
 			return b.arrive(at, false)
 		case at.kind == entry:
 			at = at.next
@@ -175,11 +175,11 @@ func (b *builder) run(at *point, with company) markov.Roll {
 }
 
 // needsNode reports whether a path that began at the node of another point stops at this one.
-func (l *layout) needsNode(at *point, with company, from *point) bool {
+func (l *layout) needsNode(at *point, paths merging, from *point) bool {
 	if at == l.turn || at.kind >= choosing {
 		return true
 	}
-	return at.roll != nil && (with == mayMeet || len(at.key) < len(from.key))
+	return at.roll != nil && (paths == mayMerge || len(at.key) < len(from.key))
 }
 
 // take does what a point does with its value, and returns the next point.
@@ -216,7 +216,8 @@ func (b *builder) nextItem(at *point, items []value.Value) *point {
 	}
 	parts := items[taken : taken+1]
 	if len(at.items) > 1 {
-		if parts = items[taken].Items(); len(parts) != len(at.items) || items[taken].Kind() != value.KindList {
+		parts = items[taken].Items()
+		if len(parts) != len(at.items) || items[taken].Kind() != value.KindList {
 			panic(diag.Errorf(at.expr.Span, "%s cannot be unpacked into %s", items[taken].Brief(), diag.Count(len(at.items), "name")))
 		}
 	}
@@ -231,7 +232,8 @@ func (b *builder) giveUp(v value.Value) *point {
 	if v.Kind() == value.KindNever {
 		return b.never
 	}
-	if b.Vague = true; b.doubt == "" {
+	b.Vague = true
+	if b.doubt == "" {
 		b.doubt = cmp.Or(v.Reason(), "a rule of `"+b.name()+"` cannot be decided")
 	}
 	return b.undecided
@@ -248,11 +250,13 @@ func (b *builder) rollAt(at *point) rolled {
 	}
 	r := rolled{Dist: at.roll()}
 	if last := r.Value(r.Len() - 1); b.source.Needs&ir.NeedsPrecision != 0 && (last.Kind() == value.KindMaybe || last.Kind() == value.KindUnknown) {
-		if b.irrational = true; b.float || b.hasChoices() {
+		b.irrational = true
+		if b.float || b.hasChoices() {
 			r.Dist = b.withoutSliver(r.Dist, last.Kind())
 		}
 	}
-	if b.meter.NeedOutcomes(float64(r.Len())); r.Len() > 1 {
+	b.meter.NeedOutcomes(float64(r.Len()))
+	if r.Len() > 1 {
 		r.id = b.weigh(r.Dist)
 	}
 	if b.rollKeys.len() < mostRollsKept && r.Len() < mostRollsKept/max(1, b.rollKeys.len()/16) {
@@ -300,12 +304,12 @@ func (b *builder) branch(at *point, r rolled) markov.Roll {
 		b.spread(at, r)
 		return r.id
 	}
-	with, base, isCompound := mayMeet, len(b.later), false
+	paths, base, isCompound := mayMerge, len(b.later), false
 	if at.kind == branching {
-		with = untilAJoin
+		paths = mergesAtJoin
 	}
 	b.each(at, r.Len(), func(i int) {
-		next := b.run(b.take(at, r.Value(i)), with)
+		next := b.run(b.take(at, r.Value(i)), paths)
 		b.later, isCompound = append(b.later, next), isCompound || next != markov.Certain
 	})
 	if isCompound {
@@ -323,7 +327,7 @@ func (b *builder) choose(at *point) {
 	}
 	b.each(at, len(options), func(i int) {
 		*at.variable.slot = options[i]
-		b.run(at.next, mayMeet)
+		b.run(at.next, mayMerge)
 	})
 }
 
@@ -347,7 +351,8 @@ func (c *Chain) options(at *point) (legal []value.Value, undecided value.Value) 
 			panic(diag.Errorf(at.statement.Args[1].Span, "true or false is needed here, but this is %s", isLegal.Describe()))
 		}
 	}
-	if *at.variable.slot = old; legal == nil {
+	*at.variable.slot = old
+	if legal == nil {
 		panic(diag.Errorf(at.statement.Span, "there is no legal choice%s", c.when(at)).
 			WithHint("add an option that is always open, or end the process in that state with `until`"))
 	}
@@ -362,7 +367,7 @@ func (b *builder) arrive(at *point, endsTurn bool) markov.Roll {
 }
 
 // approach returns what has been gained on the way to a point, and that point or the end that must take its place.
-func (b *builder) approach(at *point, endsTurn bool) (*point, markov.Gain) {
+func (b *builder) approach(at *point, endsTurn bool) (*point, markov.Reward) {
 	if turns := b.counters[markov.Clock]; endsTurn {
 		n, _ := turns.slot.Int()
 		*turns.slot = value.Int(n + 1)
@@ -372,17 +377,22 @@ func (b *builder) approach(at *point, endsTurn bool) (*point, markov.Gain) {
 }
 
 // link adds the edge to the node with a key, which waits to be expanded if it is new.
-func (b *builder) link(at *point, key []int32, gain markov.Gain, endsTurn bool) {
+func (b *builder) link(at *point, key []int32, gain markov.Reward, endsTurn bool) {
 	node, isNew := b.nodes.add(key)
-	if b.edges = append(b.edges, markov.Edge{To: node, Gain: gain}); !isNew {
+	b.edges = append(b.edges, markov.Edge{To: node, Reward: gain})
+	if b.keyIsMerged && b.goals != nil {
+		b.merged = append(b.merged, node)
+	}
+	if !isNew {
 		return
 	}
-	if b.graph.Add(); at == b.turn {
+	b.graph.Add()
+	if at == b.turn {
 		b.states++
 	}
 	switch {
 	case at == b.never:
-		b.graph.SetChance(node, markov.Certain, []markov.Edge{{To: node, Gain: b.turnGain}})
+		b.graph.SetChance(node, markov.Certain, []markov.Edge{{To: node, Reward: b.turnReward}})
 	case at.kind >= end:
 		b.mayEnd = true
 	case endsTurn:

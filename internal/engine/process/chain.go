@@ -18,6 +18,9 @@ type Chain struct {
 	nodes nodes // each is its point's index, then the codes of the point's key
 	codes codes
 	key   []int32
+	// keyIsMerged says that the latest key has a representative in place of a value, and merged lists the nodes of such keys, for a plan.
+	keyIsMerged bool
+	merged      []markov.Node
 
 	tallies     []tally // by counter
 	saturations []saturation
@@ -81,11 +84,15 @@ func (p *Process) explore(e effort) *Chain {
 
 // keyAt returns the key of the node at a point, for the values in the slots.
 func (c *Chain) keyAt(at *point) []int32 {
-	c.key = append(c.key[:0], at.index)
+	c.key, c.keyIsMerged = append(c.key[:0], at.index), false
 	for _, v := range at.key {
 		x := *v.slot
 		if v.saturation >= 0 {
-			x = c.saturations[v.saturation].representative(x)
+			s := &c.saturations[v.saturation]
+			x = s.representative(x)
+			if !value.Same(x, *v.slot) {
+				s.passed, c.keyIsMerged = true, true
+			}
 		} else if !v.isKept && x.Kind() != value.KindNever {
 			x = value.Value{}
 		}
@@ -113,7 +120,7 @@ func (c *Chain) load(node markov.Node) *point {
 func (c *Chain) describe(at *point) string {
 	var parts []string
 	for _, v := range at.key {
-		if name, x := c.shown(v); name != "" && v.isKept {
+		if name, x := c.shown(v, true); name != "" && v.isKept {
 			parts = append(parts, name+" = "+x.Brief())
 		}
 	}

@@ -67,7 +67,10 @@ func (p *Process) Plan(float bool) (plan *Plan, doubt string) {
 		}
 		plan.Objectives = append(plan.Objectives, objective)
 	}
-	decisions := map[*point]*Decision{}
+	decisions, isMerged := map[*point]*Decision{}, make([]bool, c.Nodes())
+	for _, node := range c.graph.ReachedFrom(p.meter, c.merged) {
+		isMerged[node] = true
+	}
 	for _, node := range c.graph.Reached(p.meter) {
 		if c.pointOf(node).kind != choosing {
 			continue
@@ -77,25 +80,27 @@ func (p *Process) Plan(float bool) (plan *Plan, doubt string) {
 			decisions[at] = &Decision{Name: at.target.Name, Span: at.statement.Span, plan: settled}
 			plan.Decisions = append(plan.Decisions, decisions[at])
 		}
-		decisions[at].add(c, at, node)
+		decisions[at].add(c, at, node, isMerged[node])
 	}
 	slices.SortFunc(plan.Decisions, func(a, b *Decision) int { return a.Span.Start - b.Span.Start })
 	return plan, ""
 }
 
-func (d *Decision) add(c *Chain, at *point, node markov.Node) {
+func (d *Decision) add(c *Chain, at *point, node markov.Node, isMerged bool) {
 	c.meter.Spend(20)
 	next := Case{RunnerUp: d.plan.RunnerUp(node), node: node}
 	d.Variables, next.State = d.Variables[:0], make([]value.Value, len(at.key))
 	for i, v := range at.key {
 		var name string
-		if name, next.State[i] = c.shown(v); name == "" {
+		name, next.State[i] = c.shown(v, isMerged)
+		if name == "" {
 			name = c.nameOf(v)
 		}
 		d.Variables = append(d.Variables, name)
 	}
 	options, _ := c.options(at)
-	if next.Choice = options[c.graph.Pick(node)]; next.Option >= 0 {
+	next.Choice = options[c.graph.Pick(node)]
+	if next.Option >= 0 {
 		next.NextBest = options[next.Option]
 	}
 	d.Cases = append(d.Cases, next)

@@ -94,7 +94,8 @@ func (n *nodes) add(key []int32) (node int32, isNew bool) {
 		n.tile, n.numbers = n.tiles.add(n.tileKey), append(markov.WithRoom(n.numbers, 1), [tileSize]int32{})
 	}
 	number := &n.numbers[n.tile][place]
-	if isNew = *number == 0; isNew {
+	isNew = *number == 0
+	if isNew {
 		*number = n.push(key) + 1
 	}
 	return *number - 1, isNew
@@ -141,7 +142,8 @@ func (k *keys) place(key []int32) (at *value.Slot, hash uint32) {
 	}
 	hash = uint32(wide >> 32)
 	for i, mask := hash, uint32(len(k.slots)-1); ; i++ {
-		if at = &k.slots[i&mask]; at.Row == 0 {
+		at = &k.slots[i&mask]
+		if at.Row == 0 {
 			return at, hash
 		}
 		if at.Hash == hash {

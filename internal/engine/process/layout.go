@@ -1,5 +1,11 @@
 package process
 
+// The control-flow graph of a process, and its slice.
+//
+// Each statement becomes a point. Liveness is then spread backward from the fields that are
+// read and from the objectives, until nothing changes. A statement that sets nothing live is
+// dropped, and reads nothing, so that what only feeds it is dropped too.
+
 import (
 	"math"
 	"slices"
@@ -206,7 +212,8 @@ func (l *layout) spreadLiveness() (changed bool) {
 		case assigning:
 			needed = needed || at.next.live.Has(at.target)
 			// A counter must know what it loses by being set afresh.
-			if live = at.next.live; !l.scope.stakes.Has(at.target) || !l.changesState(at) {
+			live = at.next.live
+			if !l.scope.stakes.Has(at.target) || !l.changesState(at) {
 				live = live.Without(at.target)
 			}
 		case choosing:
@@ -214,7 +221,8 @@ func (l *layout) spreadLiveness() (changed bool) {
 		case branching:
 			live = at.next.live.With(at.other.live...)
 		case looping:
-			if live = at.next.live.Without(at.statement.Vars...).With(at.other.live...); needed {
+			live = at.next.live.Without(at.statement.Vars...).With(at.other.live...)
+			if needed {
 				live = live.With(at.target)
 			}
 		case turnEnd, entry:

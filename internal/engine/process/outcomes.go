@@ -1,5 +1,10 @@
 package process
 
+// From a solved chain to the distribution of a process's outcome.
+//
+// Package markov gives the chance of each absorbing state, with the counters listed as far
+// as the questions ask and a tail beyond. Solutions are kept, since a table asks much the same again.
+
 import (
 	"slices"
 
@@ -77,7 +82,8 @@ func (c *Chain) solveOnce(questions []question, turns, depth, aim int64) *dist.D
 		if known.dist.Total().Bits() > mostBitsListed {
 			break
 		}
-		if goFurther(questions); known.turns < turns {
+		goFurther(questions)
+		if known.turns < turns {
 			turns = min(turns+turns/2, c.reach)
 		}
 		break
@@ -101,7 +107,8 @@ func (c *Chain) solve(questions []question, turns int64, isRough bool) *dist.Dis
 	for _, q := range questions {
 		// Deepening several counters at once soon stops paying, and the evaluator then keeps its last answer.
 		if q.isOpen() && q.Within == nil {
-			if open++; open > 1 {
+			open++
+			if open > 1 {
 				query.MostLayers = max(1, c.meter.Outcomes/outcomesPerLayer)
 			}
 		}

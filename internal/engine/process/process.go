@@ -1,11 +1,11 @@
-// Package process runs a model's `process` as a Markov chain.
+// Package process turns a model's `process` into a Markov chain, or with choices an MDP, and solves it exactly.
 //
-// The turn is cut down to what can affect the fields that are read, and laid
-// out as points (layout.go). State that is only added to becomes counters
-// (roles.go). A node of the chain is then a point and the values of the
-// variables that still matter there, so states merge in mid-turn and a choice
-// sees what was rolled before it (build.go). Package markov settles the choices
-// (plan.go) and solves the chain (outcomes.go) for what a use reads of it (questions.go).
+// The turn is sliced down to what can affect the fields that are read, and laid out as a
+// control-flow graph of points (layout.go). State that is only added to becomes rewards
+// (roles.go, feeds.go), and what is only tested saturates (saturation.go). A node of the chain
+// is then a point and the values of the variables that are live there, so states merge in
+// mid-turn and a choice sees what was rolled before it (build.go). Package markov settles the
+// choices (plan.go) and solves the chain (outcomes.go) for what a use reads of it (questions.go).
 //
 // Expressions are the evaluator's business, which it does through a Host.
 // Mistakes are raised as the evaluator raises them, by a panic with a *diag.Error.

@@ -33,7 +33,8 @@ func (c *Chain) questions(u *Use, depth int64) (questions []question) {
 			continue
 		}
 		v, q := c.field(i), question{field: i}
-		switch q.isCounted = c.isCounted(v); {
+		q.isCounted = c.isCounted(v)
+		switch {
 		case !q.isCounted:
 		case isJoint:
 			q.Ask, q.isJoint = markov.Ask{Counter: v.counter, Moments: momentsOf(read.Needs)}, true

@@ -88,9 +88,7 @@ func (s *saturation) representative(v value.Value) value.Value {
 		phase, _ := side.outward(x).Sub(kept).Mod(side.Period)
 		kept = kept.Add(phase)
 	}
-	representative := value.Number(side.outward(kept))
-	s.passed = s.passed || !value.Same(representative, v)
-	return representative
+	return value.Number(side.outward(kept))
 }
 
 // watch notes a total that moves back from beyond a saturation point.
@@ -106,8 +104,8 @@ func (b *builder) watch(v *variable, to value.Value) {
 	}
 }
 
-// shown returns a variable of the loaded state as users see it. A representative shows as a tail.
-func (c *Chain) shown(v *variable) (name string, x value.Value) {
+// shown returns a variable of the loaded state as users see it. If the state stands for several, a representative shows as a tail.
+func (c *Chain) shown(v *variable, isMerged bool) (name string, x value.Value) {
 	if v.saturation < 0 || !c.saturations[v.saturation].passed {
 		return v.Name, *v.slot
 	}
@@ -122,7 +120,7 @@ func (c *Chain) shown(v *variable) (name string, x value.Value) {
 		}
 	}
 	side := s.sideOf(*v.slot)
-	if side == nil || !side.HasFrom {
+	if side == nil || !side.HasFrom || !isMerged {
 		return v.Name, *v.slot
 	}
 	edge := side.outward(side.least)

@@ -27,10 +27,12 @@ func (p *Process) spreadOf(at *point) *spread {
 	if next := at.next; next.kind == assigning && next.roll == nil && next.variable.isPlain() && !next.next.live.Has(at.target) {
 		s.change, s.to = next, next.next
 	}
-	if s.endsTurn = s.to.kind == turnEnd; s.endsTurn {
+	s.endsTurn = s.to.kind == turnEnd
+	if s.endsTurn {
 		s.to = s.to.next
 	}
-	if s.cell = 1 + slices.Index(s.to.key, s.change.variable); s.cell == 0 || !p.needsNode(s.to, mayMeet, s.to) {
+	s.cell = 1 + slices.Index(s.to.key, s.change.variable)
+	if s.cell == 0 || !p.needsNode(s.to, mayMerge, s.to) {
 		return nil
 	}
 	return s
@@ -50,7 +52,8 @@ func (b *builder) spread(at *point, r rolled) {
 			*at.variable.slot = x
 			x = s.change.value()
 		}
-		if b.Vague = b.Vague || !x.IsExact(); to == s.to {
+		b.Vague = b.Vague || !x.IsExact()
+		if to == s.to {
 			key[s.cell] = b.codes.of(x)
 		}
 		b.link(to, key, gain, s.endsTurn)

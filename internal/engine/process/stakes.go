@@ -64,7 +64,8 @@ func readsStake(at *point, v *ir.Var) bool {
 func (p *Process) planned(float, explain bool) (*Chain, *markov.Plan) {
 	var c *Chain
 	if stakes := p.findStakes(); stakes != nil {
-		if c = p.explore(effort{float: float, reach: Endless, mostNodes: fewNodes}); !c.complete {
+		c = p.explore(effort{float: float, reach: Endless, mostNodes: fewNodes})
+		if !c.complete {
 			if capped, plan := p.withCaps(stakes, float, explain); plan != nil {
 				return capped, plan
 			}
@@ -85,7 +86,8 @@ func (p *Process) withCaps(stakes ir.VarSet, float, explain bool) (c *Chain, pla
 		p.capped = Compile(p.host, p.meter, p.source, Scope{fields: p.scope.fields, stakes: stakes})
 	}
 	for limit := int64(firstCap); limit <= lastCap; limit *= capGrowth {
-		if c = p.capped.explore(effort{float: float, reach: Endless, mostNodes: fewNodes, cap: limit}); !c.complete || c.Vague {
+		c = p.capped.explore(effort{float: float, reach: Endless, mostNodes: fewNodes, cap: limit})
+		if !c.complete || c.Vague {
 			break
 		}
 		// A mistake may be one of the upper bound, such as a cycle that gains for ever.
@@ -100,7 +102,7 @@ func (p *Process) withCaps(stakes ir.VarSet, float, explain bool) (c *Chain, pla
 // staysBelowCap reports whether no stake reaches the cap under the plan, or after one other choice. The nodes then hold them exactly.
 func (c *Chain) staysBelowCap() bool {
 	stakes := c.variablesOf(c.scope.stakes)
-	for _, node := range c.graph.ReachedWithOneSlip(c.meter) {
+	for _, node := range c.graph.ReachedWithOneDeviation(c.meter) {
 		c.load(node)
 		if slices.ContainsFunc(stakes, func(v *variable) bool { return c.saturations[v.saturation].sideOf(*v.slot) != nil }) {
 			return false

@@ -1,5 +1,11 @@
 package process
 
+// The rewards of the edges.
+//
+// A counter's reward is its value on arriving at a node, less its value on leaving the last one.
+// A gain that is known only within bounds is counted by the middle of its mean. The half-width
+// of that mean goes to a second counter, by which the result is widened at the end.
+
 import (
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
@@ -18,17 +24,18 @@ type tally struct {
 }
 
 // gain returns what the counters have gained since the node, or the end to go to if that is not known.
-func (b *builder) gain(endsTurn bool) (gain markov.Gain, stuck *point) {
+func (b *builder) gain(endsTurn bool) (gain markov.Reward, stuck *point) {
 	changed := false
 	for _, i := range b.gaining {
 		changed = changed || !value.Same(*b.counters[i].slot, b.before[i])
 	}
 	if !changed && endsTurn {
-		return b.turnGain, nil
+		return b.turnReward, nil
 	} else if !changed {
 		return 0, nil
 	}
-	if b.amounts[markov.Clock] = num.Int(0); endsTurn {
+	b.amounts[markov.Clock] = num.Int(0)
+	if endsTurn {
 		b.amounts[markov.Clock] = num.Int(1)
 	}
 	for _, i := range b.gaining {
@@ -44,17 +51,19 @@ func (b *builder) gain(endsTurn bool) (gain markov.Gain, stuck *point) {
 		}
 		old, _ := b.before[i].Num()
 		amount, slack, ok := b.tallies[i].note(now.Sub(old))
-		if b.Vague = b.Vague || b.tallies[i].vague; !ok {
+		b.Vague = b.Vague || b.tallies[i].vague
+		if !ok {
 			return 0, b.giveUp(*v.slot)
 		}
 		b.amounts[i], b.amounts[len(b.counters)+i] = amount, slack
 	}
-	return b.graph.Gain(b.amounts), nil
+	return b.graph.Reward(b.amounts), nil
 }
 
 // note returns the middle and the half-width of a gain's mean, and false if it has none.
 func (t *tally) note(gain num.Num) (amount, slack num.Num, ok bool) {
-	if t.negative = t.negative || gain.Compare(num.Num{})&num.Less != 0; gain.IsExact() {
+	t.negative = t.negative || gain.Compare(num.Num{})&num.Less != 0
+	if gain.IsExact() {
 		return gain, slack, true
 	}
 	tail := gain.Tail()

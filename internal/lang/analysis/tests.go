@@ -145,7 +145,8 @@ func ofOperand(e *ir.Expr, i int, operands []value.Value, p Partition) (Partitio
 	var x [4]num.Num
 	for j, operand := range operands {
 		var isNumber bool
-		if x[j], isNumber = operand.Num(); !isNumber || x[j].IsTail() {
+		x[j], isNumber = operand.Num()
+		if !isNumber || x[j].IsTail() {
 			return p, false
 		}
 	}

@@ -34,7 +34,8 @@ func (l *linker) bindNamedRolls(queries []*ir.Def) {
 		bodies[def] = ir.Clone(def.Body)
 		bindIn(bodies[def], sharing)
 		ir.Walk(bodies[def], func(e *ir.Expr) bool {
-			if nodes++; e.Def != nil {
+			nodes++
+			if e.Def != nil {
 				bind(e.Def)
 			}
 			return true
@@ -50,7 +51,8 @@ func (l *linker) bindNamedRolls(queries []*ir.Def) {
 		}
 	}
 	for _, def := range l.defs {
-		if def.Body = bodies[def]; def.Body == nil {
+		def.Body = bodies[def]
+		if def.Body == nil {
 			def.Body = &ir.Expr{Op: ir.OpFail, Span: def.Span, Value: value.Text("`" + def.Name + "` is not linked")}
 		}
 	}
@@ -125,7 +127,8 @@ func isNamedRoll(e *ir.Expr) bool { return e.Op == ir.OpName && e.Def.Random }
 // meet counts a mention. After the last, the roll is due at the lowest node above them all.
 func (b *binder) meet(mention *ir.Expr) {
 	roll := b.rolls[mention.Def]
-	if roll.mentions = append(roll.mentions, mention); len(roll.mentions) == 1 {
+	roll.mentions = append(roll.mentions, mention)
+	if len(roll.mentions) == 1 {
 		roll.firstMet = b.clock
 	}
 	if len(roll.mentions) < roll.count {

@@ -60,7 +60,8 @@ func (s *sharing) rollsBehind(question *ir.Expr) map[*ir.Def]*namedRoll {
 	for i := 0; i < len(mentioned); i++ {
 		def := mentioned[i]
 		if rolls[def] == nil {
-			if rolls[def] = (&namedRoll{Def: def, isOpened: opened[def]}); opened[def] {
+			rolls[def] = (&namedRoll{Def: def, isOpened: opened[def]})
+			if opened[def] {
 				mentioned = append(mentioned, s.uses[def]...)
 			}
 		}
@@ -103,7 +104,8 @@ func (s *sharing) behind(defs []*ir.Def) map[*ir.Def]bool {
 	found := map[*ir.Def]bool{}
 	for queue := slices.Clone(defs); len(queue) > 0; queue = queue[1:] {
 		if def := queue[0]; !found[def] {
-			if found[def] = true; !s.isPrivate[def] {
+			found[def] = true
+			if !s.isPrivate[def] {
 				queue = append(queue, s.uses[def]...)
 			}
 		}

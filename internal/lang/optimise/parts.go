@@ -87,7 +87,8 @@ func separateParts(block *ir.Expr) {
 func openCalls(e *ir.Expr, isLazy bool) (statements []*ir.Expr, end *ir.Expr) {
 	for e.Op == ir.OpCall {
 		call := e
-		if e = inline(call); len(call.Args) > 0 {
+		e = inline(call)
+		if len(call.Args) > 0 {
 			for _, assign := range e.Args[:len(call.Args)] {
 				assign.Var.Lazy, statements = assign.Var.Lazy || isLazy, append(statements, assign)
 			}

@@ -25,8 +25,8 @@ type arithmetic[T any] interface {
 	AddMultiple(to, from *T, factor num.Num)
 	// Divide divides x by a roll's total weight.
 	Divide(x *T, r *roll)
-	// Solve does for a cyclic part what Divide does for one node: it solves the part's equations.
-	Solve(p *part, x []*T)
+	// Solve does for a cyclic component what Divide does for one node: it solves the component's equations.
+	Solve(p *component, x []*T)
 	Compare(a, b *T) int
 	Number(x *T) num.Num
 	Float(x *T) float64
@@ -38,15 +38,15 @@ type arithmetic[T any] interface {
 	Bytes() int
 }
 
-// solvers keeps the prepared equations of parts. Parts of the same form, which are the rule in games, share them.
+// solvers keeps the prepared equations of components. Components of the same form, which are the rule in games, share them.
 type solvers[S any] struct {
 	g       *Graph
-	prepare func(p *part) S
+	prepare func(p *component) S
 	byForm  map[string]S
 	nodes   int // in all of byForm
 	form    []byte
 
-	large      S // the last part that was too large to look up by its form
+	large      S // the last component that was too large to look up by its form
 	largeFirst *Node
 }
 
@@ -55,7 +55,7 @@ const (
 	mostNodesInForm = 1 << 17
 )
 
-func (s *solvers[S]) of(p *part) S {
+func (s *solvers[S]) of(p *component) S {
 	if len(p.nodes) > largestForm {
 		if s.largeFirst != &p.nodes[0] {
 			var none S
@@ -77,7 +77,8 @@ func (s *solvers[S]) of(p *part) S {
 	}
 	solver, ok := s.byForm[string(s.form)]
 	if !ok {
-		if s.nodes += len(p.nodes); s.byForm == nil || s.nodes > mostNodesInForm {
+		s.nodes += len(p.nodes)
+		if s.byForm == nil || s.nodes > mostNodesInForm {
 			s.byForm, s.nodes = map[string]S{}, len(p.nodes)
 		}
 		solver = s.prepare(p)
@@ -100,12 +101,12 @@ func newFloats(m *budget.Meter, g *Graph, direction linear.Direction) *floats {
 	for i, r := range g.rolls {
 		chances[i] = r.chances
 	}
-	return &floats{solvers: solvers[linear.Float]{g: g, prepare: func(p *part) linear.Float {
+	return &floats{solvers: solvers[linear.Float]{g: g, prepare: func(p *component) linear.Float {
 		return linear.NewFloat(m, g.rowsOf(p, chances), direction)
 	}}}
 }
 
-func (g *Graph) rowsOf(p *part, chances [][]float64) *linear.Rows {
+func (g *Graph) rowsOf(p *component, chances [][]float64) *linear.Rows {
 	n := len(p.nodes)
 	rows := &linear.Rows{Start: make([]int32, n+1), Lists: make([]int32, n), Chances: chances}
 	for at, v := range p.nodes {
@@ -150,7 +151,7 @@ func (*floats) Gather(to *float64, sources []*float64, r *roll) {
 	*to = sum
 }
 
-func (f *floats) Solve(p *part, x []*float64) {
+func (f *floats) Solve(p *component, x []*float64) {
 	f.values = slices.Grow(f.values[:0], len(x))
 	for _, cell := range x {
 		f.values = append(f.values, *cell)

@@ -44,7 +44,7 @@ type exact struct {
 func newExact(m *budget.Meter, g *Graph, direction linear.Direction) *exact {
 	a := &exact{m: m, missed: map[uint64]int{}}
 	a.denominator.SetInt64(1)
-	a.solvers = solvers[linear.Exact]{g: g, prepare: func(p *part) linear.Exact {
+	a.solvers = solvers[linear.Exact]{g: g, prepare: func(p *component) linear.Exact {
 		totals := make([]*big.Int, len(p.nodes))
 		for at, v := range p.nodes {
 			totals[at] = g.rollAt(v).total
@@ -54,8 +54,8 @@ func newExact(m *budget.Meter, g *Graph, direction linear.Direction) *exact {
 	return a
 }
 
-// movesWithin lists the edges that stay in a part.
-func (g *Graph) movesWithin(p *part) linear.Moves[*big.Int] {
+// movesWithin lists the edges that stay in a component.
+func (g *Graph) movesWithin(p *component) linear.Moves[*big.Int] {
 	return func(visit func(from, to int32, weight *big.Int)) {
 		for from, v := range p.nodes {
 			for i, e := range g.edges(v) {
@@ -126,14 +126,16 @@ func (a *exact) divideAll(divisor *big.Int, xs ...*scaled) {
 			n.Set(a.product.Mul(n, extras))
 		}
 		a.m.Spend(3 + len(n.Bits())*len(divisor.Bits())/3)
-		if n.QuoRem(n, divisor, &a.rest); a.rest.Sign() != 0 {
+		n.QuoRem(n, divisor, &a.rest)
+		if a.rest.Sign() != 0 {
 			// x = n + rest/divisor, of which only the second term has a denominator.
 			common := new(big.Int).GCD(nil, nil, &a.rest, divisor)
 			missing := new(big.Int).Quo(divisor, common)
 			extra := a.grow(missing)
 			a.product.Mul(n, missing)
 			n.Mul(a.product.Add(&a.product, a.rest.Quo(&a.rest, common)), extra)
-			if divisor = common; extras != nil {
+			divisor = common
+			if extras != nil {
 				extra.Mul(extra, extras)
 			}
 			extras = extra
@@ -230,7 +232,7 @@ func (a *exact) Divide(x *scaled, r *roll) {
 	}
 }
 
-func (a *exact) Solve(p *part, x []*scaled) {
+func (a *exact) Solve(p *component, x []*scaled) {
 	a.numerators = a.numerators[:0]
 	for _, cell := range x {
 		a.numerators = append(a.numerators, a.current(cell))

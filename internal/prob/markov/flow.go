@@ -2,7 +2,7 @@ package markov
 
 // Solving forward.
 //
-// Weight is poured in at the start and flows to the ends. Each part is solved
+// Weight is poured in at the start and flows to the ends. Each component is solved
 // for the visits to its nodes once all that enters it is known.
 //
 // Counters whose values are listed split the flow into layers, one for each
@@ -31,7 +31,7 @@ type flow[T any] struct {
 	open      []*layer[T] // by row of distances; nil once drained
 	waiting   layers[T]
 	stages    map[string]*stage
-	moves     []move[T] // by gain
+	moves     []move[T] // by reward
 	spare     []*page[T]
 	held      int // numbers in memory
 
@@ -39,11 +39,11 @@ type flow[T any] struct {
 	endings  []ending[T]
 	endingAt map[endingKey]int
 
-	part     part
-	tuple    []value.Value
-	unknowns []*T
-	targets  []*T
-	share    T
+	component component
+	tuple     []value.Value
+	unknowns  []*T
+	targets   []*T
+	share     T
 }
 
 type endingKey struct {
@@ -60,13 +60,13 @@ func newFlow[T any](m *budget.Meter, g *Graph, a arithmetic[T], q Query, counter
 	return &flow[T]{
 		arithmetic: a, m: m, g: g, query: q, counters: counters, moments: newMoments(counters, q),
 		distances: value.NewTable(len(counters)), stages: map[string]*stage{},
-		reports: value.NewTable(len(q.Asks)), moves: make([]move[T], len(g.gains)), endingAt: map[endingKey]int{},
+		reports: value.NewTable(len(q.Asks)), moves: make([]move[T], len(g.rewards)), endingAt: map[endingKey]int{},
 	}
 }
 
 // firstLayer returns the layer in which nothing has been gained.
 func (f *flow[T]) firstLayer() *layer[T] {
-	return f.newMove(make([]value.Value, len(f.counters)), f.g.gains[0]).to
+	return f.newMove(make([]value.Value, len(f.counters)), f.g.rewards[0]).to
 }
 
 // pour puts the whole weight at the start.
@@ -79,7 +79,7 @@ func (f *flow[T]) pour() {
 func (f *flow[T]) finish() []Outcome {
 	for drained := int64(1); len(f.waiting) > 0; drained++ {
 		l := heap.Pop(&f.waiting).(*layer[T])
-		f.drain(l, func(p *part) { f.visit(l, p) })
+		f.drain(l, func(p *component) { f.visit(l, p) })
 		f.open[l.id] = nil
 		if drained%64 == 0 {
 			f.m.Report("counting", drained, 0)
@@ -88,12 +88,12 @@ func (f *flow[T]) finish() []Outcome {
 	return f.outcomes()
 }
 
-func (f *flow[T]) visit(l *layer[T], p *part) {
+func (f *flow[T]) visit(l *layer[T], p *component) {
 	v := p.nodes[0]
 	switch {
-	case f.g.isEnd(v) || l.stopped:
+	case f.g.isAbsorbing(v) || l.stopped:
 		f.collect(v, l, f.cells(l, p.first))
-	case f.g.fates[v] == Never && f.query.Deadline == 0:
+	case f.g.absorbers[v] == Never && f.query.Deadline == 0:
 		for at := range int32(len(p.nodes)) {
 			f.collect(Never, l, f.cells(l, p.first+at))
 		}
@@ -106,12 +106,12 @@ func (f *flow[T]) visit(l *layer[T], p *part) {
 	}
 }
 
-// pass solves a part for one channel, and sends it on.
-func (f *flow[T]) pass(l *layer[T], p *part, channel int) {
-	if fate := f.g.fates[p.nodes[0]]; fate >= 0 && l.moves == nil && !f.feedsOthers[channel] {
+// pass solves a component for one channel, and sends it on.
+func (f *flow[T]) pass(l *layer[T], p *component, channel int) {
+	if absorber := f.g.absorbers[p.nodes[0]]; absorber >= 0 && l.moves == nil && !f.feedsOthers[channel] {
 		// All of it comes to one end, by whatever way.
 		for at := range int32(len(p.nodes)) {
-			f.Add(&f.cells(l, l.position[fate])[channel], &f.cells(l, p.first+at)[channel])
+			f.Add(&f.cells(l, l.position[absorber])[channel], &f.cells(l, p.first+at)[channel])
 		}
 		return
 	}
@@ -131,10 +131,11 @@ func (f *flow[T]) pass(l *layer[T], p *part, channel int) {
 		f.targets = slices.Grow(f.targets[:0], len(edges))[:len(edges)]
 		var mv *move[T]
 		for i, e := range edges {
-			if i == 0 || e.Gain != edges[i-1].Gain {
-				mv = f.moveBy(l, e.Gain)
+			if i == 0 || e.Reward != edges[i-1].Reward {
+				mv = f.moveBy(l, e.Reward)
 			}
-			if f.targets[i] = nil; !isCyclic || p.inside(e) < 0 {
+			f.targets[i] = nil
+			if !isCyclic || p.inside(e) < 0 {
 				f.targets[i] = &f.cells(mv.to, mv.to.position[e.To])[channel]
 			}
 			if mv.terms != nil && mv.terms[channel] != nil {

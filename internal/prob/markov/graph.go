@@ -1,11 +1,12 @@
-// Package markov solves chains of chance and choice, exactly or in floating point.
+// Package markov solves absorbing Markov chains and Markov decision processes (MDPs), exactly or in floating point.
 //
-// A Graph has a node wherever something is rolled or chosen, and a node with no
-// edges wherever the chain ends. An edge may add to counters, such as turns or
-// a cost, which are no part of the state and so do not enlarge the graph. Plan
-// settles every choice, and Solve then says how the chain ends.
+// A Graph has a node wherever something is rolled or chosen. A node with no edges is an
+// absorbing state, or an end for short. An edge may carry a reward vector, which adds to
+// counters such as turns or a cost. Those are no part of the state, and so do not enlarge the
+// graph. Plan finds an optimal policy, called a plan as it is for users. Solve then gives the
+// chance of each end, and the counters' values or moments there.
 //
-// Both take the strongly connected parts one at a time, in topological order.
+// Both take the strongly connected components (SCCs) one at a time, in topological order.
 // Exact numbers are whole, over one denominator that grows only as needed.
 package markov
 
@@ -19,18 +20,18 @@ import (
 )
 
 type (
-	// Node numbers a node of a Graph. The chain starts at node 0.
+	// Node is the index of a node of a Graph. The chain starts at node 0.
 	Node = int32
-	// Roll numbers a list of weights, which many nodes may share.
+	// Roll is the index of a list of weights, which many nodes may share.
 	Roll int32
-	// Gain numbers a list of amounts, one for each counter. Gain 0 adds nothing.
-	Gain int32
+	// Reward is the index of a reward vector, which has an amount for each counter. Reward 0 adds nothing.
+	Reward int32
 )
 
 // Edge is one outcome of a roll, or one option of a choice.
 type Edge struct {
-	To   Node
-	Gain Gain
+	To     Node
+	Reward Reward
 }
 
 // Certain is the roll with one outcome.
@@ -39,7 +40,7 @@ const Certain Roll = 0
 // Clock is the counter of turns. It never goes down, and every cycle must add to it.
 const Clock = 0
 
-// Graph is a chain, or with choices a decision process.
+// Graph is a Markov chain, or with choices an MDP.
 type Graph struct {
 	float  bool
 	nodes  []node
@@ -50,9 +51,9 @@ type Graph struct {
 	rollIDs map[string]Roll
 	key     []byte
 
-	gains   [][]num.Num
-	gainIDs *value.Table
-	tuple   []value.Value
+	rewards   [][]num.Num
+	rewardIDs *value.Table
+	tuple     []value.Value
 
 	choices []choice
 	options int32
@@ -80,9 +81,9 @@ type roll struct {
 
 // NewGraph returns a graph with no nodes, which is solved in floats or exactly. The Clock is among its counters.
 func NewGraph(counters int, float bool) *Graph {
-	g := &Graph{float: float, rollIDs: map[string]Roll{}, gainIDs: value.NewTable(counters)}
+	g := &Graph{float: float, rollIDs: map[string]Roll{}, rewardIDs: value.NewTable(counters)}
 	g.Roll([]*big.Int{big.NewInt(1)})
-	g.Gain(make([]num.Num, counters))
+	g.Reward(make([]num.Num, counters))
 	return g
 }
 
@@ -91,8 +92,8 @@ func (g *Graph) Len() int { return len(g.nodes) }
 
 // Bytes estimates the memory that the graph takes.
 func (g *Graph) Bytes() int64 {
-	const perNode, perGain = 16, 56
-	return g.bytes + perNode*int64(len(g.nodes)) + perGain*int64(len(g.gains)*len(g.gains[0]))
+	const perNode, perReward = 16, 56
+	return g.bytes + perNode*int64(len(g.nodes)) + perReward*int64(len(g.rewards)*len(g.rewards[0]))
 }
 
 // Add returns a new node. It is an end until it is given edges.
@@ -221,17 +222,17 @@ func (g *Graph) internRoll(create func() *roll) Roll {
 	return id
 }
 
-// Gain returns the number of a list of exact amounts, which it does not keep.
-func (g *Graph) Gain(amounts []num.Num) Gain {
+// Reward returns the index of a vector of exact amounts, which it does not keep.
+func (g *Graph) Reward(amounts []num.Num) Reward {
 	g.tuple = g.tuple[:0]
 	for _, amount := range amounts {
 		g.tuple = append(g.tuple, value.Number(amount))
 	}
-	id, isNew := g.gainIDs.Add(g.tuple)
+	id, isNew := g.rewardIDs.Add(g.tuple)
 	if isNew {
-		g.gains = append(g.gains, append([]num.Num(nil), amounts...))
+		g.rewards = append(g.rewards, append([]num.Num(nil), amounts...))
 	}
-	return Gain(id)
+	return Reward(id)
 }
 
 // allEdges returns the outcomes of a roll, or every option of a choice.
@@ -263,7 +264,7 @@ func (g *Graph) choiceAt(v Node) *choice {
 	return nil
 }
 
-func (g *Graph) isEnd(v Node) bool { return g.nodes[v].count == 0 }
+func (g *Graph) isAbsorbing(v Node) bool { return g.nodes[v].count == 0 }
 
 func isOne(x *big.Int) bool { return x.IsInt64() && x.Int64() == 1 }
 

@@ -1,6 +1,6 @@
 package markov
 
-// Policy iteration, one strongly connected part at a time, last part first.
+// Policy iteration, one strongly connected component at a time, last component first.
 //
 // It starts from a plan that ends, and changes a choice only for a strictly
 // better one. So a free wait that ties with the best move is never taken up.
@@ -14,19 +14,19 @@ import (
 	"github.com/savant/savant/internal/base/num"
 )
 
-type improver[T any] struct {
+type policyIteration[T any] struct {
 	arithmetic[T]
 	*task
 	rough  bool // the numbers are floats
 	values []T  // by node: the objective's mean from there on
-	earned []*T // by gain: its reward, or nil for none
+	earned []*T // by reward: its reward, or nil for none
 
-	splitter *splitter // of a part, by the current plan
-	position []int32   // of the nodes in the piece of it that is being solved, and -1 for others
-	piece    part
-	unknowns []*T
-	sources  []*T
-	before   []int32 // the picks of the part's choices before the last change
+	sccSearch *sccSearch // of a component, by the current plan
+	position  []int32    // of the nodes in the piece of it that is being solved, and -1 for others
+	piece     component
+	unknowns  []*T
+	sources   []*T
+	before    []int32 // the picks of the component's choices before the last change
 
 	one, sum, best, term T
 }
@@ -34,88 +34,89 @@ type improver[T any] struct {
 const (
 	// In floats, values are also swept along between solves, which carries a change further.
 	sweepsPerRound = 8
-	// A part this small is solved at once.
+	// A component this small is solved at once.
 	fewNodes = 8
 	// Rounding could keep floats changing a plan for ever.
 	mostRoughRounds = 10_000
 )
 
-func newImprover[T any](t *task, a arithmetic[T], rough bool) *improver[T] {
-	return &improver[T]{arithmetic: a, task: t, rough: rough}
+func newPolicyIteration[T any](t *task, a arithmetic[T], rough bool) *policyIteration[T] {
+	return &policyIteration[T]{arithmetic: a, task: t, rough: rough}
 }
 
 // try runs for the sake of the picks. If floats cannot cope, the picks still make a plan that ends.
-func (im *improver[T]) try() {
-	before := slices.Clone(im.g.choices)
+func (it *policyIteration[T]) try() {
+	before := slices.Clone(it.g.choices)
 	defer func() {
 		cause := recover()
 		if stop, ok := cause.(*budget.Stop); ok && stop.Limit == budget.Digits {
-			copy(im.g.choices, before)
+			copy(it.g.choices, before)
 		} else if cause != nil {
 			panic(cause)
 		}
 	}()
-	_ = im.run() // exact numbers decide whether a cycle gains for ever
+	_ = it.run() // exact numbers decide whether a cycle gains for ever
 }
 
-func (im *improver[T]) run() *EndlessGainError {
+func (it *policyIteration[T]) run() *EndlessGainError {
 	const reportEvery = 1 << 14
-	n := im.g.Len()
-	im.values, im.position = make([]T, n), slices.Repeat([]int32{-1}, n)
-	im.splitter = &splitter{m: im.m, edges: im.g.edges, rank: slices.Repeat([]int32{done}, n)}
-	im.SetOne(&im.one)
-	im.earned = make([]*T, len(im.rewards))
-	for gain, reward := range im.rewards {
+	n := it.g.Len()
+	it.values, it.position = make([]T, n), slices.Repeat([]int32{-1}, n)
+	it.sccSearch = &sccSearch{m: it.m, edges: it.g.edges, rank: slices.Repeat([]int32{done}, n)}
+	it.SetOne(&it.one)
+	it.earned = make([]*T, len(it.payoffs))
+	for gain, reward := range it.payoffs {
 		if !reward.IsZero() {
-			im.earned[gain] = new(T)
-			im.AddMultiple(im.earned[gain], &im.one, reward)
+			it.earned[gain] = new(T)
+			it.AddMultiple(it.earned[gain], &it.one, reward)
 		}
 	}
-	parts, size := 0, 0.0
-	for p := range im.order.backward {
-		if err := im.settle(&p); err != nil {
+	components, size := 0, 0.0
+	for p := range it.order.backward {
+		if err := it.settle(&p); err != nil {
 			return err
 		}
-		size += float64(len(p.nodes) * im.Bytes())
-		im.m.NeedBytes(size)
-		if parts++; parts%reportEvery == 0 {
-			im.m.Report("planning", int64(len(im.order.order))-int64(p.first), int64(len(im.order.order)))
+		size += float64(len(p.nodes) * it.Bytes())
+		it.m.NeedBytes(size)
+		components++
+		if components%reportEvery == 0 {
+			it.m.Report("planning", int64(len(it.order.order))-int64(p.first), int64(len(it.order.order)))
 		}
 	}
-	im.splitter, im.position = nil, nil
+	it.sccSearch, it.position = nil, nil
 	return nil
 }
 
-func (im *improver[T]) settle(p *part) *EndlessGainError {
+func (it *policyIteration[T]) settle(p *component) *EndlessGainError {
 	v := p.nodes[0]
-	if len(p.nodes) == 1 && !slices.ContainsFunc(im.g.allEdges(v), func(e Edge) bool { return e.To == v }) {
-		im.improve(v)
-		im.update(v)
+	if len(p.nodes) == 1 && !slices.ContainsFunc(it.g.allEdges(v), func(e Edge) bool { return e.To == v }) {
+		it.improve(v)
+		it.update(v)
 		return nil
 	}
 	if len(p.nodes) > largestForm {
-		p = &part{nodes: inMemoryOrder(p.nodes)}
+		p = &component{nodes: inMemoryOrder(p.nodes)}
 	}
-	if im.rough && len(p.nodes) <= fewNodes {
-		im.evaluatePiece(p.nodes) // the plan so far ends, so the part can be solved whole
+	if it.rough && len(p.nodes) <= fewNodes {
+		it.evaluatePiece(p.nodes) // the plan so far ends, so the component can be solved whole
 	} else {
-		im.evaluate(p.nodes)
+		it.evaluate(p.nodes)
 	}
-	for round := 0; im.improveAll(p.nodes); round++ {
-		if im.rough && round > mostRoughRounds {
+	for round := 0; it.improveAll(p.nodes); round++ {
+		if it.rough && round > mostRoughRounds {
 			budget.Exceed(budget.Digits, "rounding errors keep this plan from settling")
 		}
 		if len(p.nodes) > largestForm {
-			im.m.Report("planning", int64(round), 0)
+			it.m.Report("planning", int64(round), 0)
 		}
-		if trap := im.evaluate(p.nodes); trap != nil {
-			return im.escape(p.nodes, trap)
+		if trap := it.evaluate(p.nodes); trap != nil {
+			return it.escape(p.nodes, trap)
 		}
 	}
 	return nil
 }
 
-// inMemoryOrder returns a copy of some nodes in the order that they were found. A large part is passed over far more quickly so.
+// inMemoryOrder returns a copy of some nodes in the order that they were found. A large component is passed over far more quickly so.
 func inMemoryOrder(nodes []Node) []Node {
 	nodes = slices.Clone(nodes)
 	slices.Sort(nodes)
@@ -123,116 +124,118 @@ func inMemoryOrder(nodes []Node) []Node {
 }
 
 // escape goes back to the last plan that ended, and names a changed choice in the trap.
-func (im *improver[T]) escape(nodes, trap []Node) *EndlessGainError {
+func (it *policyIteration[T]) escape(nodes, trap []Node) *EndlessGainError {
 	gains := false
 	inTrap := map[Node]bool{}
 	for _, v := range trap {
 		inTrap[v] = true
-		for _, e := range im.g.edges(v) {
-			gains = gains || im.rewards[e.Gain].Cmp(num.Num{}) > 0
+		for _, e := range it.g.edges(v) {
+			gains = gains || it.payoffs[e.Reward].Cmp(num.Num{}) > 0
 		}
 	}
 	var err *EndlessGainError
 	for at, v := range nodes {
-		if c := im.g.choiceAt(v); c != nil && c.pick != im.before[at] {
+		if c := it.g.choiceAt(v); c != nil && c.pick != it.before[at] {
 			if gains && inTrap[v] && (err == nil || v < err.Node) {
 				err = &EndlessGainError{Node: v, Option: int(c.pick)}
 			}
-			c.pick = im.before[at]
+			c.pick = it.before[at]
 		}
 	}
 	if err == nil { // it was rounding that made the change look better
-		im.evaluate(nodes)
+		it.evaluate(nodes)
 	}
 	return err
 }
 
-func (im *improver[T]) improveAll(nodes []Node) (changed bool) {
-	im.before = im.before[:0]
+func (it *policyIteration[T]) improveAll(nodes []Node) (changed bool) {
+	it.before = it.before[:0]
 	for _, v := range nodes {
 		pick := int32(0)
-		if c := im.g.choiceAt(v); c != nil {
+		if c := it.g.choiceAt(v); c != nil {
 			pick = c.pick
 		}
-		im.before = append(im.before, pick)
-		changed = im.improve(v) || changed
+		it.before = append(it.before, pick)
+		changed = it.improve(v) || changed
 	}
-	for sweep := 0; changed && im.rough && len(nodes) > fewNodes && sweep < sweepsPerRound; sweep++ {
+	for sweep := 0; changed && it.rough && len(nodes) > fewNodes && sweep < sweepsPerRound; sweep++ {
 		for _, v := range slices.Backward(nodes) {
-			im.improve(v)
-			im.update(v)
+			it.improve(v)
+			it.update(v)
 		}
 	}
 	return changed
 }
 
 // improve moves a choice to its best option, if that is strictly better.
-func (im *improver[T]) improve(v Node) (changed bool) {
-	c := im.g.choiceAt(v)
+func (it *policyIteration[T]) improve(v Node) (changed bool) {
+	c := it.g.choiceAt(v)
 	if c == nil {
 		return false
 	}
-	options := im.g.allEdges(v)
-	im.m.Spend(2 * len(options))
-	im.valueOf(&im.best, options[c.pick])
-	for i, why := range im.verdicts(v) {
-		if why == 0 && i != int(c.pick) && im.Compare(im.valueOf(&im.term, options[i]), &im.best) > 0 {
+	options := it.g.allEdges(v)
+	it.m.Spend(2 * len(options))
+	it.valueOf(&it.best, options[c.pick])
+	for i, why := range it.verdicts(v) {
+		if why == 0 && i != int(c.pick) && it.Compare(it.valueOf(&it.term, options[i]), &it.best) > 0 {
 			c.pick, changed = int32(i), true
-			im.best, im.term = im.term, im.best
+			it.best, it.term = it.term, it.best
 		}
 	}
 	return changed
 }
 
 // valueOf sets x to the value of following an edge.
-func (im *improver[T]) valueOf(x *T, e Edge) *T {
-	im.SetZero(x)
-	im.Add(x, &im.values[e.To])
-	if reward := im.earned[e.Gain]; reward != nil {
-		im.Add(x, reward)
+func (it *policyIteration[T]) valueOf(x *T, e Edge) *T {
+	it.SetZero(x)
+	it.Add(x, &it.values[e.To])
+	if reward := it.earned[e.Reward]; reward != nil {
+		it.Add(x, reward)
 	}
 	return x
 }
 
 // gather sets the value of v to the weighted sum over its edges, less the values of the piece being solved.
-func (im *improver[T]) gather(v Node) (leaves bool) {
-	edges, r := im.g.edges(v), im.g.rollAt(v)
-	im.m.Spend(1 + len(edges))
-	im.sources = slices.Grow(im.sources[:0], 2*len(edges))[:2*len(edges)]
-	values, rewards, earns := im.sources[:len(edges)], im.sources[len(edges):], false
+func (it *policyIteration[T]) gather(v Node) (leaves bool) {
+	edges, r := it.g.edges(v), it.g.rollAt(v)
+	it.m.Spend(1 + len(edges))
+	it.sources = slices.Grow(it.sources[:0], 2*len(edges))[:2*len(edges)]
+	values, rewards, earns := it.sources[:len(edges)], it.sources[len(edges):], false
 	for i, e := range edges {
-		values[i], rewards[i] = nil, im.earned[e.Gain]
-		if earns = earns || rewards[i] != nil; im.position[e.To] < 0 {
-			values[i], leaves = &im.values[e.To], true
+		values[i], rewards[i] = nil, it.earned[e.Reward]
+		earns = earns || rewards[i] != nil
+		if it.position[e.To] < 0 {
+			values[i], leaves = &it.values[e.To], true
 		}
 	}
-	im.SetZero(&im.sum)
-	if im.Gather(&im.sum, values, r); earns {
-		im.Gather(&im.sum, rewards, r)
+	it.SetZero(&it.sum)
+	it.Gather(&it.sum, values, r)
+	if earns {
+		it.Gather(&it.sum, rewards, r)
 	}
-	im.SetZero(&im.values[v])
-	im.Add(&im.values[v], &im.sum)
+	it.SetZero(&it.values[v])
+	it.Add(&it.values[v], &it.sum)
 	return leaves
 }
 
 // update sets the value of v from those that it leads to.
-func (im *improver[T]) update(v Node) {
-	if im.g.isEnd(v) {
-		im.AddMultiple(&im.values[v], &im.one, im.worth(v))
+func (it *policyIteration[T]) update(v Node) {
+	if it.g.isAbsorbing(v) {
+		it.AddMultiple(&it.values[v], &it.one, it.worth(v))
 		return
 	}
-	im.gather(v)
-	im.Divide(&im.values[v], im.g.rollAt(v))
+	it.gather(v)
+	it.Divide(&it.values[v], it.g.rollAt(v))
 }
 
-// evaluate solves a part for its values under the current plan, or returns a piece of it that is never left.
-func (im *improver[T]) evaluate(nodes []Node) (trap []Node) {
+// evaluate solves a component for its values under the current plan, or returns a piece of it that is never left.
+func (it *policyIteration[T]) evaluate(nodes []Node) (trap []Node) {
 	for _, v := range nodes {
-		im.splitter.rank[v] = 0
+		it.sccSearch.rank[v] = 0
 	}
 	for _, root := range nodes {
-		im.splitter.from(root, func(piece []Node) {
-			if trap == nil && !im.evaluatePiece(piece) {
+		it.sccSearch.from(root, func(piece []Node) {
+			if trap == nil && !it.evaluatePiece(piece) {
 				trap = slices.Clone(piece)
 			}
 		})
@@ -240,40 +243,40 @@ func (im *improver[T]) evaluate(nodes []Node) (trap []Node) {
 	return trap
 }
 
-func (im *improver[T]) evaluatePiece(nodes []Node) (leaves bool) {
+func (it *policyIteration[T]) evaluatePiece(nodes []Node) (leaves bool) {
 	if len(nodes) > largestForm {
-		nodes = inMemoryOrder(nodes) // a large part is known by its address, which the splitter uses again
+		nodes = inMemoryOrder(nodes) // a large component is known by its address, which the sccSearch uses again
 	}
 	for at, v := range nodes {
-		im.position[v] = int32(at)
+		it.position[v] = int32(at)
 	}
-	im.unknowns = im.unknowns[:0]
+	it.unknowns = it.unknowns[:0]
 	for _, v := range nodes {
-		leaves = im.gather(v) || leaves
-		im.unknowns = append(im.unknowns, &im.values[v])
+		leaves = it.gather(v) || leaves
+		it.unknowns = append(it.unknowns, &it.values[v])
 	}
-	im.piece = part{nodes: nodes, position: im.position}
-	if !im.g.isCyclic(&im.piece) {
-		im.Divide(im.unknowns[0], im.g.rollAt(nodes[0]))
+	it.piece = component{nodes: nodes, position: it.position}
+	if !it.g.isCyclic(&it.piece) {
+		it.Divide(it.unknowns[0], it.g.rollAt(nodes[0]))
 	} else if leaves {
-		im.Solve(&im.piece, im.unknowns)
+		it.Solve(&it.piece, it.unknowns)
 	}
 	for _, v := range nodes {
-		im.position[v] = -1
+		it.position[v] = -1
 	}
 	return leaves
 }
 
 // dropWorse drops the options that fall short of the picks, and reports whether any choice has several left.
-func (im *improver[T]) dropWorse(why verdict) (tied bool) {
-	for _, v := range im.order.order {
-		verdicts, options := im.verdicts(v), im.g.allEdges(v)
+func (it *policyIteration[T]) dropWorse(why verdict) (tied bool) {
+	for _, v := range it.order.order {
+		verdicts, options := it.verdicts(v), it.g.allEdges(v)
 		for i := range verdicts {
-			if verdicts[i] != 0 || i == im.g.Pick(v) {
+			if verdicts[i] != 0 || i == it.g.Pick(v) {
 				continue
 			}
-			im.m.Spend(4)
-			if im.Compare(im.valueOf(&im.term, options[i]), im.valueOf(&im.best, options[im.g.Pick(v)])) < 0 {
+			it.m.Spend(4)
+			if it.Compare(it.valueOf(&it.term, options[i]), it.valueOf(&it.best, options[it.g.Pick(v)])) < 0 {
 				verdicts[i] = why
 			} else {
 				tied = true
@@ -283,17 +286,19 @@ func (im *improver[T]) dropWorse(why verdict) (tied bool) {
 	return tied
 }
 
-func (im *improver[T]) valueAt(v Node) num.Num { return im.Number(&im.values[v]) }
+func (it *policyIteration[T]) valueAt(v Node) num.Num { return it.Number(&it.values[v]) }
 
-func (im *improver[T]) shortfall(v Node, option int) *T {
-	im.SetZero(&im.sum)
-	im.Add(&im.sum, &im.values[v])
-	im.AddMultiple(&im.sum, im.valueOf(&im.term, im.g.allEdges(v)[option]), num.Int(-1))
-	return &im.sum
+func (it *policyIteration[T]) shortfall(v Node, option int) *T {
+	it.SetZero(&it.sum)
+	it.Add(&it.sum, &it.values[v])
+	it.AddMultiple(&it.sum, it.valueOf(&it.term, it.g.allEdges(v)[option]), num.Int(-1))
+	return &it.sum
 }
 
-func (im *improver[T]) loss(v Node, option int) num.Num { return im.Number(im.shortfall(v, option)) }
+func (it *policyIteration[T]) loss(v Node, option int) num.Num {
+	return it.Number(it.shortfall(v, option))
+}
 
-func (im *improver[T]) roughLoss(v Node, option int) float64 {
-	return im.Float(im.shortfall(v, option))
+func (it *policyIteration[T]) roughLoss(v Node, option int) float64 {
+	return it.Float(it.shortfall(v, option))
 }

@@ -13,7 +13,7 @@ import (
 // stage is the order of work in all the layers that list the same counters.
 type stage struct {
 	*schedule
-	moves []bool // by gain: it changes a listed counter, and so leads to another layer; nil if none is listed
+	moves []bool // by reward: it changes a listed counter, and so leads to another layer; nil if none is listed
 }
 
 // layer holds what has reached each node with the counters at given distances.
@@ -57,7 +57,8 @@ func (q *layers[T]) Pop() any {
 func (f *flow[T]) layerID(at []value.Value) int {
 	id, isNew := f.distances.Add(at)
 	if isNew {
-		if f.m.NeedOutcomes(float64(id)); id > 0 && id == f.query.MostLayers {
+		f.m.NeedOutcomes(float64(id))
+		if id > 0 && id == f.query.MostLayers {
 			budget.Exceed(budget.Outcomes, "its totals have more than %d combinations", id)
 		}
 		f.open = append(f.open, nil)
@@ -94,14 +95,14 @@ func (f *flow[T]) stageFor(at []value.Value) *stage {
 	}
 	s := &stage{schedule: f.g.whole}
 	if slices.Contains(listed, 1) {
-		s.moves = make([]bool, len(f.g.gains))
-		for gain, amounts := range f.g.gains {
+		s.moves = make([]bool, len(f.g.rewards))
+		for gain, amounts := range f.g.rewards {
 			for i, c := range f.counters {
 				s.moves[gain] = s.moves[gain] || listed[i] == 1 && !amounts[c.Counter].IsZero()
 			}
 		}
-		stays := func(e Edge) bool { return !s.moves[e.Gain] }
-		s.schedule = newSchedule(newSplitter(f.m, f.g, f.g.edges, stays), f.g.whole.order)
+		stays := func(e Edge) bool { return !s.moves[e.Reward] }
+		s.schedule = newSchedule(newSCCSearch(f.m, f.g, f.g.edges, stays), f.g.whole.order)
 	}
 	f.stages[string(listed)] = s
 	return s
@@ -129,20 +130,20 @@ func (f *flow[T]) newPage() *page[T] {
 	return &page[T]{cells: make([]T, size)}
 }
 
-// drain visits the parts that something has reached, in order, and clears them after.
-func (f *flow[T]) drain(l *layer[T], visit func(*part)) {
+// drain visits the components that something has reached, in order, and clears them after.
+func (f *flow[T]) drain(l *layer[T], visit func(*component)) {
 	const reportEvery = 1 << 10
 	for index := range l.pages {
 		if l.pages[index] == nil {
 			continue
 		}
-		earliest := index // a part may begin in a page that nothing had reached
+		earliest := index // a component may begin in a page that nothing had reached
 		for page := l.pages[index]; page.used != 0; {
-			f.part = l.partAt(int32(index*pageSize + bits.TrailingZeros64(page.used)))
-			f.part.moves, earliest = l.moves, min(earliest, int(f.part.first/pageSize))
-			visit(&f.part)
-			for at := range int32(len(f.part.nodes)) {
-				f.clearCells(l, f.part.first+at)
+			f.component = l.componentAt(int32(index*pageSize + bits.TrailingZeros64(page.used)))
+			f.component.moves, earliest = l.moves, min(earliest, int(f.component.first/pageSize))
+			visit(&f.component)
+			for at := range int32(len(f.component.nodes)) {
+				f.clearCells(l, f.component.first+at)
 			}
 		}
 		f.spare = append(f.spare, l.pages[earliest:index+1]...)
@@ -168,11 +169,11 @@ type move[T any] struct {
 	terms    [][]term // by channel: what it feeds; nil if nothing
 }
 
-func (f *flow[T]) moveBy(l *layer[T], gain Gain) *move[T] {
+func (f *flow[T]) moveBy(l *layer[T], gain Reward) *move[T] {
 	if mv := &f.moves[gain]; mv.from == l {
 		return mv
 	}
-	f.moves[gain] = f.newMove(l.at, f.g.gains[gain])
+	f.moves[gain] = f.newMove(l.at, f.g.rewards[gain])
 	f.moves[gain].from = l
 	return &f.moves[gain]
 }
@@ -202,7 +203,8 @@ func (f *flow[T]) newMove(from []value.Value, gains []num.Num) move[T] {
 			amounts[i] = distance
 		}
 	}
-	if mv.to = f.layerAt(f.tuple); amounts != nil {
+	mv.to = f.layerAt(f.tuple)
+	if amounts != nil {
 		mv.terms = f.terms(amounts, gains)
 	}
 	return mv

@@ -6,7 +6,7 @@ package markov
 // make it up, of some products of their counters: one channel for each. An edge
 // that adds g to x turns the sum of x into x + g*w, and that of x*x into
 // x*x + 2*g*x + g*g*w. So each channel is fed only by lower ones, and costs one
-// more solve of each part. That still holds if an edge adds a multiple of one
+// more solve of each component. That still holds if an edge adds a multiple of one
 // counter to another.
 
 import (
@@ -63,7 +63,8 @@ func (ms *moments) channel(p product) int {
 
 // need gives a product a channel, after all that an edge can feed it from.
 func (ms *moments) need(p product) (channel int) {
-	if channel = ms.channel(p); channel >= 0 {
+	channel = ms.channel(p)
+	if channel >= 0 {
 		return channel
 	}
 	for i, counter := range p {

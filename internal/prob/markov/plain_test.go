@@ -52,7 +52,7 @@ func (c chain) graph(float bool) *Graph {
 		var edges []Edge
 		var weights []*big.Int
 		for _, a := range arcs {
-			edges, weights = append(edges, Edge{Node(a.to), g.Gain(a.gains[:])}), append(weights, big.NewInt(a.weight))
+			edges, weights = append(edges, Edge{Node(a.to), g.Reward(a.gains[:])}), append(weights, big.NewInt(a.weight))
 		}
 		if c.isChoice(v) {
 			g.SetChoice(Node(v), edges)

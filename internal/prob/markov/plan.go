@@ -1,6 +1,6 @@
 package markov
 
-// Planning.
+// Solving an MDP, as a stochastic shortest path problem with objectives in lexicographic order.
 //
 // Only plans that end with certainty count, so options that risk never ending
 // are dropped first. Then each objective in turn is maximised over the options
@@ -81,7 +81,7 @@ type rating interface {
 func (g *Graph) Plan(m *budget.Meter, objectives []Objective, explain bool) (*Plan, error) {
 	g.analysis = analysis{}
 	linear.Tidy(g.Len())
-	unsafe, trap := g.pickEnding(m)
+	unsafe, trap := g.pickProper(m)
 	if unsafe[0] {
 		return nil, &NoEndError{trap}
 	}
@@ -99,8 +99,9 @@ func (g *Graph) Plan(m *budget.Meter, objectives []Objective, explain bool) (*Pl
 	var order *schedule
 	for k, objective := range objectives {
 		// An earlier order still holds. But it has nodes that are out of reach now, where an objective might gain for ever.
-		if linear.Tidy(g.Len()); order == nil || !g.float || !objective.isFewestTurns() {
-			order = newSchedule(newSplitter(m, g, p.edgesLeft, nil), []Node{0})
+		linear.Tidy(g.Len())
+		if order == nil || !g.float || !objective.isFewestTurns() {
+			order = newSchedule(newSCCSearch(m, g, p.edgesLeft, nil), []Node{0})
 		}
 		r, err := p.maximise(m, objective, order)
 		if err != nil {
@@ -143,16 +144,16 @@ func (p *Plan) edgesLeft(v Node) []Edge {
 
 func (p *Plan) maximise(m *budget.Meter, objective Objective, order *schedule) (rating, *EndlessGainError) {
 	g := p.g
-	rewards := make([]num.Num, len(g.gains))
-	for gain, amounts := range g.gains {
+	payoffs := make([]num.Num, len(g.rewards))
+	for gain, amounts := range g.rewards {
 		for counter, rate := range objective.Rates {
-			rewards[gain] = rewards[gain].Add(rate.Mul(amounts[counter]))
+			payoffs[gain] = payoffs[gain].Add(rate.Mul(amounts[counter]))
 		}
 	}
-	task := &task{Plan: p, m: m, order: order, worth: objective.worth, rewards: rewards}
+	task := &task{Plan: p, m: m, order: order, worth: objective.worth, payoffs: payoffs}
 	rough := newFloats(m, g, linear.Backward)
 	rough.noise = task.noise()
-	guess := newImprover(task, rough, true)
+	guess := newPolicyIteration(task, rough, true)
 	if g.float {
 		return guess, guess.run()
 	}
@@ -160,7 +161,7 @@ func (p *Plan) maximise(m *budget.Meter, objective Objective, order *schedule) (
 	if order.hasCycle() {
 		guess.try()
 	}
-	proof := newImprover(task, newExact(m, g, linear.Backward), false)
+	proof := newPolicyIteration(task, newExact(m, g, linear.Backward), false)
 	return proof, proof.run()
 }
 
@@ -179,17 +180,17 @@ type task struct {
 	m       *budget.Meter
 	order   *schedule
 	worth   func(Node) num.Num
-	rewards []num.Num // by gain
+	payoffs []num.Num // by reward
 }
 
 // noise is the rounding error to expect of values near zero, when terms of both signs cancel.
 func (t *task) noise() float64 {
 	least, most := 0.0, 0.0
-	for _, reward := range t.rewards {
+	for _, reward := range t.payoffs {
 		least, most = min(least, reward.Float64()), max(most, reward.Float64())
 	}
 	for _, v := range t.order.order {
-		if t.g.isEnd(v) {
+		if t.g.isAbsorbing(v) {
 			worth := t.worth(v).Float64()
 			least, most = min(least, worth), max(most, worth)
 		}
@@ -207,7 +208,7 @@ func (p *Plan) pickFirst(m *budget.Meter) {
 	}
 	if p.g.float {
 		p.g.analyse(m)
-		if slices.Contains(p.g.fates, Never) {
+		if slices.Contains(p.g.absorbers, Never) {
 			p.g.choices, p.g.analysis = before, analysis{}
 		}
 	}

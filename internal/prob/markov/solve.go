@@ -55,7 +55,7 @@ type Outcome struct {
 func (g *Graph) Solve(m *budget.Meter, q Query) []Outcome {
 	g.analyse(m)
 	counters := g.prepare(m, q)
-	if slices.ContainsFunc(counters, func(c counter) bool { return c.ahead != nil }) {
+	if slices.ContainsFunc(counters, func(c counter) bool { return c.potential != nil }) {
 		g = g.level(m, counters)
 	}
 	if g.float || q.Rough {
@@ -99,7 +99,7 @@ func (g *Graph) prepare(m *budget.Meter, q Query) []counter {
 			continue
 		}
 		c := counter{Ask: ask, trend: g.trendOf(m, ask.Counter)}
-		if q.Deadline > 0 && (c.ahead != nil || !c.steady) {
+		if q.Deadline > 0 && (c.potential != nil || !c.steady) {
 			c.trend = plain // a run that is cut short gains less than levelling assumes
 		}
 		switch listed := ask.Steps > 0 || ask.Whole; {

@@ -74,7 +74,7 @@ func newStepper(f *flow[scaled], math *exact, first *layer[scaled]) *stepper {
 			listed = c
 		}
 	}
-	for _, amounts := range f.g.gains {
+	for _, amounts := range f.g.rewards {
 		if gain := amounts[listed.Counter].Mul(listed.sign); s.rise.IsZero() {
 			s.rise = gain
 		} else if !gain.IsZero() && gain.Cmp(s.rise) != 0 {
@@ -99,10 +99,10 @@ func (s *stepper) isListed(first *layer[scaled], steps int64) bool {
 
 // endOf returns the end that the weight at v belongs to, if it has come to one.
 func (s *stepper) endOf(v Node) (Node, bool) {
-	if s.g.fates[v] == Never && s.query.Deadline == 0 {
+	if s.g.absorbers[v] == Never && s.query.Deadline == 0 {
 		return Never, true
 	}
-	return v, s.g.isEnd(v)
+	return v, s.g.isAbsorbing(v)
 }
 
 // findScales reports false if a denominator does not fit in a word, or a node leads to itself.
@@ -116,7 +116,7 @@ func (s *stepper) findScales() bool {
 			return false
 		}
 		for _, e := range s.g.edges(v) {
-			if !s.stage.moves[e.Gain] && (e.To == v || !widen(&s.scale[s.stage.position[e.To]], out)) {
+			if !s.stage.moves[e.Reward] && (e.To == v || !widen(&s.scale[s.stage.position[e.To]], out)) {
 				return false
 			}
 		}
@@ -140,7 +140,7 @@ func (s *stepper) factorOf(at int32, i int) uint64 {
 	v := s.stage.order[at]
 	r, e := s.g.rollAt(v), s.g.edges(v)[i]
 	out, to := s.scale[at]*r.total.Uint64(), s.scale[s.stage.position[e.To]]
-	if !s.stage.moves[e.Gain] {
+	if !s.stage.moves[e.Reward] {
 		return to / out * r.weights[i].Uint64()
 	}
 	return timesOrZero(s.whole/out*r.weights[i].Uint64(), to)
@@ -195,7 +195,7 @@ func (s *stepper) findLinks() bool {
 			if _, known := factors[factor]; !known {
 				factors[factor] = new(big.Int).SetUint64(factor)
 			}
-			s.links[at][i] = link{to: to, slot: to, onward: s.stage.moves[e.Gain], isOnly: waysIn[to] == 1, factor: factors[factor]}
+			s.links[at][i] = link{to: to, slot: to, onward: s.stage.moves[e.Reward], isOnly: waysIn[to] == 1, factor: factors[factor]}
 		}
 		if i, last := slices.IndexFunc(s.links[at], link.handsOn), len(s.links[at])-1; i >= 0 {
 			s.links[at][i], s.links[at][last] = s.links[at][last], s.links[at][i]

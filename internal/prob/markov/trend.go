@@ -4,7 +4,7 @@ package markov
 //
 // A counter's values can be listed exactly, least first, only if it never goes
 // back. One that falls in places may still never fall round a cycle. Then let
-// h(v) be the least that it can gain from node v to an end. Adding h(to) -
+// the potential h(v) be the least that it can gain from node v to an end. Adding h(to) -
 // h(from) to every edge makes each gain non-negative, and changes the gain of
 // every whole run by just -h(start), as in Johnson's shortest paths.
 
@@ -15,15 +15,15 @@ import (
 
 // trend describes a counter whose final value is sign * (base + the sum of its levelled gains).
 type trend struct {
-	sign   num.Num // 1 or -1
-	base   num.Num
-	ahead  []num.Num // h, by node; nil where it is all zero
-	steady bool      // no levelled gain is negative
-	finite bool      // and none on a cycle is positive
-	stride num.Num   // the smallest positive levelled gain, on a cycle if there is one
+	sign      num.Num // 1 or -1
+	base      num.Num
+	potential []num.Num // h, by node; nil where it is all zero
+	steady    bool      // no levelled gain is negative
+	finite    bool      // and none on a cycle is positive
+	stride    num.Num   // the smallest positive levelled gain, on a cycle if there is one
 }
 
-// A search for least gains that has not settled after this many passes over a part is given up.
+// A search for least gains that has not settled after this many passes over a component is given up.
 const mostPasses = 100
 
 func (g *Graph) trendOf(m *budget.Meter, counter int) *trend {
@@ -38,7 +38,7 @@ func (g *Graph) trendOf(m *budget.Meter, counter int) *trend {
 
 func (g *Graph) findTrend(m *budget.Meter, counter int) *trend {
 	rises, falls := false, false
-	for _, amounts := range g.gains {
+	for _, amounts := range g.rewards {
 		order := amounts[counter].Cmp(num.Num{})
 		rises, falls = rises || order > 0, falls || order < 0
 	}
@@ -49,30 +49,30 @@ func (g *Graph) findTrend(m *budget.Meter, counter int) *trend {
 		return &trend{sign: num.Int(-1), steady: true}
 	}
 	for _, sign := range []num.Num{num.Int(1), num.Int(-1)} {
-		if ahead := g.leastAhead(m, counter, sign); ahead != nil {
-			return &trend{sign: sign, base: ahead[0], ahead: ahead, steady: true}
+		if potential := g.potentials(m, counter, sign); potential != nil {
+			return &trend{sign: sign, base: potential[0], potential: potential, steady: true}
 		}
 	}
 	return &trend{sign: num.Int(1)}
 }
 
-// leastAhead finds h by Bellman and Ford's method, part by part. It returns nil if a cycle may fall.
-func (g *Graph) leastAhead(m *budget.Meter, counter int, sign num.Num) []num.Num {
-	ahead, known := make([]num.Num, g.Len()), make([]bool, g.Len())
+// potentials finds h by Bellman and Ford's method, component by component. It returns nil if a cycle may fall.
+func (g *Graph) potentials(m *budget.Meter, counter int, sign num.Num) []num.Num {
+	potential, known := make([]num.Num, g.Len()), make([]bool, g.Len())
 	relax := func(v Node) (changed bool) {
 		m.Spend(2 * len(g.edges(v)))
 		for _, e := range g.edges(v) {
 			if !known[e.To] {
 				continue
 			}
-			if sum := g.gains[e.Gain][counter].Mul(sign).Add(ahead[e.To]); !known[v] || sum.Cmp(ahead[v]) < 0 {
-				ahead[v], known[v], changed = sum, true, true
+			if sum := g.rewards[e.Reward][counter].Mul(sign).Add(potential[e.To]); !known[v] || sum.Cmp(potential[v]) < 0 {
+				potential[v], known[v], changed = sum, true, true
 			}
 		}
 		return changed
 	}
 	for p := range g.whole.backward {
-		if g.isEnd(p.nodes[0]) {
+		if g.isAbsorbing(p.nodes[0]) {
 			known[p.nodes[0]] = true
 			continue
 		}
@@ -86,19 +86,19 @@ func (g *Graph) leastAhead(m *budget.Meter, counter int, sign num.Num) []num.Num
 			}
 		}
 	}
-	return ahead
+	return potential
 }
 
 // levelled returns the gain of an edge from v. What is gained on the way to no end does not count.
 func (g *Graph) levelled(t *trend, counter int, v Node, e Edge) num.Num {
-	gain := g.gains[e.Gain][counter].Mul(t.sign)
+	gain := g.rewards[e.Reward][counter].Mul(t.sign)
 	switch {
-	case t.ahead == nil:
+	case t.potential == nil:
 		return gain
-	case g.fates[e.To] == Never:
+	case g.absorbers[e.To] == Never:
 		return num.Num{}
 	}
-	return gain.Add(t.ahead[e.To]).Sub(t.ahead[v])
+	return gain.Add(t.potential[e.To]).Sub(t.potential[v])
 }
 
 // measure fills in finite and stride.
@@ -108,7 +108,7 @@ func (g *Graph) measure(m *budget.Meter, t *trend, counter int) {
 		for _, v := range p.nodes {
 			m.Spend(len(g.edges(v)))
 			for _, e := range g.edges(v) {
-				if e.Gain == 0 && t.ahead == nil || g.fates[e.To] == Never {
+				if e.Reward == 0 && t.potential == nil || g.absorbers[e.To] == Never {
 					continue
 				}
 				smallest := &least[0]
@@ -129,9 +129,9 @@ func (g *Graph) measure(m *budget.Meter, t *trend, counter int) {
 
 // level returns a graph like g in which the asked counters have their levelled gains.
 func (g *Graph) level(m *budget.Meter, counters []counter) *Graph {
-	levelled := NewGraph(len(g.gains[0]), g.float)
+	levelled := NewGraph(len(g.rewards[0]), g.float)
 	levelled.rolls, levelled.nodes, levelled.analysis = g.rolls, make([]node, g.Len()), g.analysis
-	amounts := make([]num.Num, len(g.gains[0]))
+	amounts := make([]num.Num, len(g.rewards[0]))
 	var edges []Edge
 	for _, v := range g.whole.order {
 		edges = edges[:0]
@@ -139,7 +139,7 @@ func (g *Graph) level(m *budget.Meter, counters []counter) *Graph {
 			for _, c := range counters {
 				amounts[c.Counter] = g.levelled(c.trend, c.Counter, v, e).Mul(c.sign)
 			}
-			edges = append(edges, Edge{e.To, levelled.Gain(amounts)})
+			edges = append(edges, Edge{e.To, levelled.Reward(amounts)})
 		}
 		m.Spend(8 * len(edges))
 		levelled.SetChance(v, max(g.nodes[v].roll, Certain), edges)

@@ -23,7 +23,7 @@ const (
 // Rows lists the moves of a system whose weights are chances. Rows share their lists of chances.
 type Rows struct {
 	Start   []int32 // of each row's columns, and then their end
-	Columns []int32 // the number of rows stands for leaving the part
+	Columns []int32 // the number of rows stands for leaving the component
 	Lists   []int32 // by row: which list holds its chances
 	Chances [][]float64
 }
@@ -34,7 +34,7 @@ func (r *Rows) row(i int32) ([]int32, []float64) {
 	return r.Columns[r.Start[i]:r.Start[i+1]], r.Chances[r.Lists[i]]
 }
 
-// spelledOut returns the moves inside the part, and each row's chance of leaving it.
+// spelledOut returns the moves inside the component, and each row's chance of leaving it.
 func (r *Rows) spelledOut() (a *matrix[float64], leaks []float64) {
 	a, leaks = &matrix[float64]{}, make([]float64, r.size())
 	a.gather(len(leaks), func(visit func(from, to int32, weight float64)) {
@@ -73,7 +73,7 @@ func (r *Rows) inOrder(order []int32) (ordered *Rows, position []int32) {
 // NewFloat prepares a system.
 //
 // Elimination is the most accurate way, and serves while it fills in little.
-// Sweeps serve a large part that is left after few steps backward, such as a
+// Sweeps serve a large component that is left after few steps backward, such as a
 // fight with some healing. Multigrid serves one that wanders for long.
 func NewFloat(m *budget.Meter, rows *Rows, direction Direction) Float {
 	if rows.size() <= smallFloatSystem {
@@ -116,7 +116,7 @@ func newWandering(m *budget.Meter, rows *Rows, direction Direction) Float {
 	return newMultigrid(m, a, leaks, direction)
 }
 
-// isNarrow reports whether a part is long and thin, like a ladder, so that elimination will fill in little.
+// isNarrow reports whether a component is long and thin, like a ladder, so that elimination will fill in little.
 // It measures the average width of the levels of a breadth-first search.
 func isNarrow(a *matrix[float64]) bool {
 	const narrow = 40
@@ -185,7 +185,8 @@ func factorFloat(m *budget.Meter, a *matrix[float64], leaks []float64, direction
 			pivot += work[j]
 			lu.right[i][k], work[j] = work[j], 0
 		}
-		if lu.inverse[i], work[i] = 1/pivot, 0; math.IsInf(lu.inverse[i], 0) {
+		lu.inverse[i], work[i] = 1/pivot, 0
+		if math.IsInf(lu.inverse[i], 0) {
 			budget.Exceed(budget.Digits, "this lasts too long to be solved in floating point")
 		}
 	}

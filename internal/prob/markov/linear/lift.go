@@ -177,7 +177,8 @@ func newShortWeights(a *matrix[*big.Int], diagonal []*big.Int, p prime) *shortWe
 			sum.Add(&sum, weight)
 			short.weights = append(short.weights, weight.Uint64())
 		}
-		if short.diagonal = append(short.diagonal, d.Uint64()); sum.BitLen() > mostBits {
+		short.diagonal = append(short.diagonal, d.Uint64())
+		if sum.BitLen() > mostBits {
 			return nil
 		}
 	}
@@ -215,7 +216,8 @@ func (l *lifter) read(s *lifting) (numerators []*big.Int, denominator *big.Int) 
 		x := l.numerator(digits[:few], denominator, smaller)
 		if x.BitLen() > numeratorBits {
 			var factor *big.Int
-			if x, factor = l.fraction(l.numerator(digits, denominator, modulus), modulus, numeratorBits, spare); x == nil {
+			x, factor = l.fraction(l.numerator(digits, denominator, modulus), modulus, numeratorBits, spare)
+			if x == nil {
 				return nil, nil
 			}
 			spare -= factor.BitLen() - 1

@@ -1,6 +1,6 @@
-// Package linear solves the equations of one strongly connected part of a chain.
+// Package linear solves the equations of one strongly connected component of a chain.
 //
-// The matrix is A = D - W. W holds the weights of the moves inside the part,
+// The matrix is A = D - W. W holds the weights of the moves inside the component,
 // and the diagonal D holds each row's total weight, moves that leave included.
 // Some move leaves, so A is a nonsingular M-matrix: elimination needs no
 // pivoting, and may take the rows in whatever order fills in least.

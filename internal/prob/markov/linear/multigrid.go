@@ -1,6 +1,6 @@
 package linear
 
-// Multigrid by aggregation (Notay, 2010), for parts in which a walk wanders long.
+// Multigrid by aggregation (Notay, 2010), for components in which a walk wanders long.
 //
 // Sweeps remove the error that varies from row to row, but hardly touch the
 // smooth error. So rows that are strongly tied are merged, about four into one,
@@ -157,10 +157,13 @@ func (g *multigrid) iterate(b []float64) bool {
 		l.solve()
 		addScaled(x, 1, l.x)
 		l.residual(l.b, x, b)
-		if size = norm(l.b); size < 0.7*best {
+		size = norm(l.b)
+		if size < 0.7*best {
 			best, stalls = size, 0
-		} else if stalls++; size <= worstResidual*start {
+		} else if size <= worstResidual*start {
 			break // rounding errors have been reached
+		} else {
+			stalls++
 		}
 		l.m.Report("solving", int64(max(0, math.Log10(start/(best+negligible)))), int64(-math.Log10(goodResidual)))
 	}
@@ -177,7 +180,8 @@ func (g *multigrid) fallBack() {
 	if g.direction == Forward {
 		rows = transpose(rows)
 	}
-	if l.direct = factorFloat(l.m, rows, g.leaks, g.direction, mostWork); l.direct == nil {
+	l.direct = factorFloat(l.m, rows, g.leaks, g.direction, mostWork)
+	if l.direct == nil {
 		budget.Exceed(budget.Memory, "%d states lead back to one another and are left too rarely to solve", rows.size())
 	}
 }

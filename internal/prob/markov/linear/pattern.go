@@ -24,7 +24,8 @@ func findPattern[W any](m *budget.Meter, a *matrix[W], maxWork int64) *pattern {
 	for e.Len() > 0 {
 		steps := e.eliminate(heap.Pop(e).(int32))
 		m.Spend(10 + steps/4)
-		if work += int64(steps); work > maxWork || int64(e.entries)*bytesPerEntry > m.Memory {
+		work += int64(steps)
+		if work > maxWork || int64(e.entries)*bytesPerEntry > m.Memory {
 			return nil
 		}
 	}

@@ -60,7 +60,8 @@ func ringsIn(a *Rows) (rings []ring, onward []float64) {
 	first := int32(0) // of the rows that each lead to the next
 	for i := range a.size() {
 		var to int32
-		if to, onward[i] = a.likeliest(i); to == i+1 {
+		to, onward[i] = a.likeliest(i)
+		if to == i+1 {
 			continue
 		}
 		if first <= to && to <= i && i-to < longestRing {

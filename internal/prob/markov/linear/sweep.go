@@ -49,7 +49,8 @@ func downstreamOrder(m *budget.Meter, a *Rows) []int32 {
 		}
 	}
 	for i := range int32(n) {
-		if bucket[i] = buckets; first[i] == i {
+		bucket[i] = buckets
+		if first[i] == i {
 			file(i)
 		}
 	}
@@ -149,7 +150,8 @@ func (s *sweeper) settle(b []float64) bool {
 		first = sweep(from, to)
 		s.m.Spend(int(to-from) / 2)
 		s.m.Report("solving", int64(first), int64(n))
-		if work += int64(to - first); work > mostSweeps*int64(n) {
+		work += int64(to - first)
+		if work > mostSweeps*int64(n) {
 			return false
 		}
 	}

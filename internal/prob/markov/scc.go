@@ -1,5 +1,12 @@
 package markov
 
+// The SCC decomposition.
+//
+// Every solver works through the strongly connected components in topological order, so that
+// only the nodes of one component are ever unknown together. The same pass finds, for each node,
+// whether it can reach just one absorbing state, several or none. Weight that can reach only one
+// is moved there without solving anything, and weight that can reach none never ends.
+
 import (
 	"math"
 	"slices"
@@ -8,15 +15,15 @@ import (
 	"github.com/savant/savant/internal/prob/markov/linear"
 )
 
-// splitter finds strongly connected parts by Pearce's form of Tarjan's search, without recursion.
-type splitter struct {
+// sccSearch finds strongly connected components by Pearce's form of Tarjan's search, without recursion.
+type sccSearch struct {
 	m *budget.Meter
 	// edges gives the edges to follow, less those that follows rejects. follows may be nil.
 	edges   func(v Node) []Edge
 	follows func(Edge) bool
 
 	rank    []int32 // 0 until a node is seen, then the earliest open node that it reaches, then done
-	waiting []Node  // finished nodes whose part is still open
+	waiting []Node  // finished nodes whose component is still open
 	path    []frame
 }
 
@@ -27,13 +34,13 @@ type frame struct {
 
 const done = math.MaxInt32
 
-func newSplitter(m *budget.Meter, g *Graph, edges func(Node) []Edge, follows func(Edge) bool) *splitter {
-	return &splitter{m: m, edges: edges, follows: follows, rank: make([]int32, g.Len())}
+func newSCCSearch(m *budget.Meter, g *Graph, edges func(Node) []Edge, follows func(Edge) bool) *sccSearch {
+	return &sccSearch{m: m, edges: edges, follows: follows, rank: make([]int32, g.Len())}
 }
 
-// from calls found with each new part that root reaches, later parts first.
-// Within a part, too, a node tends to stand after those that it leads to.
-func (s *splitter) from(root Node, found func(part []Node)) {
+// from calls found with each new component that root reaches, later components first.
+// Within a component, too, a node tends to stand after those that it leads to.
+func (s *sccSearch) from(root Node, found func(component []Node)) {
 	if s.rank[root] != 0 {
 		return
 	}
@@ -60,7 +67,7 @@ func (s *splitter) from(root Node, found func(part []Node)) {
 }
 
 // advance returns the next node that f leads to and that has not been seen.
-func (s *splitter) advance(f *frame) (Node, bool) {
+func (s *sccSearch) advance(f *frame) (Node, bool) {
 	s.m.Spend(2)
 	edges, lowest := s.edges(f.node), s.rank[f.node]
 	for i := int(f.next); i < len(edges); i++ {
@@ -78,19 +85,19 @@ func (s *splitter) advance(f *frame) (Node, bool) {
 	return 0, false
 }
 
-// schedule lists nodes so that every edge that it follows leads onward or stays within a part.
+// schedule lists nodes so that every edge that it follows leads onward or stays within a component.
 type schedule struct {
 	order    []Node
-	first    []int32 // by position: where its part begins
+	first    []int32 // by position: where its component begins
 	position []int32 // by node
 }
 
-func newSchedule(s *splitter, roots []Node) *schedule {
+func newSchedule(s *sccSearch, roots []Node) *schedule {
 	plan := &schedule{order: make([]Node, 0, len(s.rank)), first: make([]int32, 0, len(s.rank))}
 	for _, root := range roots {
-		s.from(root, func(part []Node) {
-			plan.order = append(plan.order, part...)
-			for range part {
+		s.from(root, func(component []Node) {
+			plan.order = append(plan.order, component...)
+			for range component {
 				plan.first = append(plan.first, int32(len(plan.order)))
 			}
 		})
@@ -104,19 +111,19 @@ func newSchedule(s *splitter, roots []Node) *schedule {
 	return plan
 }
 
-// partAt returns the part that holds a position.
-func (s *schedule) partAt(at int32) part {
+// componentAt returns the component that holds a position.
+func (s *schedule) componentAt(at int32) component {
 	first, end := s.first[at], at+1
 	for int(end) < len(s.first) && s.first[end] == first {
 		end++
 	}
-	return part{nodes: s.order[first:end], position: s.position, first: first}
+	return component{nodes: s.order[first:end], position: s.position, first: first}
 }
 
-// backward visits the parts from the last to the first.
-func (s *schedule) backward(visit func(part) bool) {
+// backward visits the components from the last to the first.
+func (s *schedule) backward(visit func(component) bool) {
 	for at := int32(len(s.order)) - 1; at >= 0; {
-		p := s.partAt(at)
+		p := s.componentAt(at)
 		if !visit(p) {
 			return
 		}
@@ -124,33 +131,33 @@ func (s *schedule) backward(visit func(part) bool) {
 	}
 }
 
-// part is a strongly connected part: the nodes whose positions run from first.
-type part struct {
+// component is one SCC: the nodes whose positions run from first.
+type component struct {
 	nodes    []Node
 	position []int32 // by node
 	first    int32
-	moves    []bool // by gain: an edge with it leaves the part wherever it leads; nil for none
+	moves    []bool // by reward: an edge with it leaves the component wherever it leads; nil for none
 }
 
-// inside returns the place in the part that an edge leads to, or -1 if it leaves.
-func (p *part) inside(e Edge) int32 {
+// inside returns the place in the component that an edge leads to, or -1 if it leaves.
+func (p *component) inside(e Edge) int32 {
 	at := p.position[e.To] - p.first
-	if uint32(at) >= uint32(len(p.nodes)) || p.moves != nil && p.moves[e.Gain] {
+	if uint32(at) >= uint32(len(p.nodes)) || p.moves != nil && p.moves[e.Reward] {
 		return -1
 	}
 	return at
 }
 
-// isCyclic reports whether any edge stays in the part.
-func (g *Graph) isCyclic(p *part) bool {
+// isCyclic reports whether any edge stays in the component.
+func (g *Graph) isCyclic(p *component) bool {
 	return len(p.nodes) > 1 || slices.ContainsFunc(g.edges(p.nodes[0]), func(e Edge) bool { return p.inside(e) >= 0 })
 }
 
 // analysis is what is known of the chain as a whole.
 type analysis struct {
-	whole  *schedule
-	fates  []Node // by node: the one end that it leads to, Never or several
-	trends map[int]*trend
+	whole     *schedule
+	absorbers []Node // by node: the one absorbing state that it can reach, Never or several
+	trends    map[int]*trend
 }
 
 const (
@@ -161,39 +168,39 @@ const (
 )
 
 func (g *Graph) analyse(m *budget.Meter) {
-	if g.fates != nil {
+	if g.absorbers != nil {
 		return
 	}
 	linear.Tidy(g.Len())
-	whole := newSchedule(newSplitter(m, g, g.edges, nil), []Node{0})
-	fates := make([]Node, g.Len())
+	whole := newSchedule(newSCCSearch(m, g, g.edges, nil), []Node{0})
+	absorbers := make([]Node, g.Len())
 	for p := range whole.backward {
-		fate := g.fateOf(&p, fates)
+		absorber := g.absorberOf(&p, absorbers)
 		for _, v := range p.nodes {
-			fates[v] = fate
+			absorbers[v] = absorber
 		}
 		m.Spend(len(p.nodes))
 	}
-	g.analysis = analysis{whole: whole, fates: fates, trends: map[int]*trend{}}
+	g.analysis = analysis{whole: whole, absorbers: absorbers, trends: map[int]*trend{}}
 }
 
-func (g *Graph) fateOf(p *part, fates []Node) Node {
-	if g.isEnd(p.nodes[0]) {
+func (g *Graph) absorberOf(p *component, absorbers []Node) Node {
+	if g.isAbsorbing(p.nodes[0]) {
 		return p.nodes[0]
 	}
-	fate := unset
+	absorber := unset
 	for _, v := range p.nodes {
 		for _, e := range g.edges(v) {
 			switch {
 			case p.inside(e) >= 0:
-			case fate != unset && fate != fates[e.To] || fates[e.To] == several:
+			case absorber != unset && absorber != absorbers[e.To] || absorbers[e.To] == several:
 				return several
 			default:
-				fate = fates[e.To]
+				absorber = absorbers[e.To]
 			}
 		}
 	}
-	return max(fate, Never)
+	return max(absorber, Never)
 }
 
 // Reached returns the nodes that the chain can visit, which must not be changed. Choices follow the plan.
@@ -202,19 +209,24 @@ func (g *Graph) Reached(m *budget.Meter) []Node {
 	return g.whole.order
 }
 
-// ReachedWithOneSlip returns the nodes that the chain can visit if at most one choice departs from the plan.
-func (g *Graph) ReachedWithOneSlip(m *budget.Meter) []Node {
+// ReachedWithOneDeviation returns the nodes that the chain can visit if at most one choice departs from the plan.
+func (g *Graph) ReachedWithOneDeviation(m *budget.Meter) []Node {
 	var roots []Node
 	for _, v := range g.Reached(m) {
 		for _, e := range g.allEdges(v) {
 			roots = append(roots, e.To)
 		}
 	}
-	return newSchedule(newSplitter(m, g, g.edges, nil), append(roots, 0)).order
+	return g.ReachedFrom(m, append(roots, 0))
+}
+
+// ReachedFrom returns the nodes that the chain can visit from some others. Choices follow the plan.
+func (g *Graph) ReachedFrom(m *budget.Meter, roots []Node) []Node {
+	return newSchedule(newSCCSearch(m, g, g.edges, nil), roots).order
 }
 
 // HasTrap reports whether the chain can come to a node from which it reaches no end.
 func (g *Graph) HasTrap(m *budget.Meter) bool {
 	g.analyse(m)
-	return slices.Contains(g.fates, Never)
+	return slices.Contains(g.absorbers, Never)
 }

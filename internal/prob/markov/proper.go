@@ -6,12 +6,12 @@ import (
 	"github.com/savant/savant/internal/base/budget"
 )
 
-// endingSearch finds the nodes from which some plan ends with certainty.
+// properSearch finds the nodes from which some plan is proper, which is to say that it ends with certainty.
 //
 // A node that cannot reach an end is unsafe, and so is a roll that may lead to
 // an unsafe node, and a choice with no other options. Setting those aside may
 // cut more nodes off from the ends, so the search repeats until none is.
-type endingSearch struct {
+type properSearch struct {
 	m       *budget.Meter
 	g       *Graph
 	start   []int32 // by node: where its sources begin
@@ -19,11 +19,11 @@ type endingSearch struct {
 	unsafe  []bool
 }
 
-// pickEnding gives every safe choice an option that leads nearer to an end, which
+// pickProper gives every safe choice an option that leads nearer to an end, which
 // makes a plan that ends with certainty. It returns which nodes are unsafe, and
 // the first that cannot reach an end at all.
-func (g *Graph) pickEnding(m *budget.Meter) (unsafe []bool, trap Node) {
-	s := &endingSearch{m: m, g: g, unsafe: make([]bool, g.Len())}
+func (g *Graph) pickProper(m *budget.Meter) (unsafe []bool, trap Node) {
+	s := &properSearch{m: m, g: g, unsafe: make([]bool, g.Len())}
 	s.findSources()
 	trap = Never
 	for lost := s.cutOff(); len(lost) > 0; lost = s.cutOff() {
@@ -35,7 +35,7 @@ func (g *Graph) pickEnding(m *budget.Meter) (unsafe []bool, trap Node) {
 	return s.unsafe, trap
 }
 
-func (s *endingSearch) findSources() {
+func (s *properSearch) findSources() {
 	n := Node(s.g.Len())
 	next := make([]int32, n+2)
 	for v := range n {
@@ -57,17 +57,17 @@ func (s *endingSearch) findSources() {
 	s.start = next
 }
 
-func (s *endingSearch) sourcesOf(v Node) []Node {
+func (s *properSearch) sourcesOf(v Node) []Node {
 	s.m.Spend(int(1 + s.start[v+1] - s.start[v]))
 	return s.sources[s.start[v]:s.start[v+1]]
 }
 
 // cutOff searches back from the ends through safe nodes, and returns the safe nodes that it misses.
-func (s *endingSearch) cutOff() (lost []Node) {
+func (s *properSearch) cutOff() (lost []Node) {
 	seen := slices.Clone(s.unsafe)
 	queue := make([]Node, 0, len(seen))
 	for v := range Node(len(seen)) {
-		if s.g.isEnd(v) {
+		if s.g.isAbsorbing(v) {
 			seen[v], queue = true, append(queue, v)
 		}
 	}
@@ -90,7 +90,7 @@ func (s *endingSearch) cutOff() (lost []Node) {
 	return lost
 }
 
-func (s *endingSearch) setAside(lost []Node) {
+func (s *properSearch) setAside(lost []Node) {
 	for _, v := range lost {
 		s.unsafe[v] = true
 	}
