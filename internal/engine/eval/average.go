@@ -5,9 +5,11 @@ package eval
 // no world need remember it: each addition is averaged over the worlds that make it.
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/dist"
@@ -33,31 +35,46 @@ func (a *average) add(in worlds, view view, measure measuring, sign num.Num) {
 	a.m.meter.SpendOnNumber(a.mean.Bits())
 }
 
-// averagedTotal returns the variable that is a block's value, if its last statement is a random loop that only adds to that.
-func averagedTotal(block *ir.Expr) *ir.Var {
-	result, loop := block.Last(), block.Args[len(block.Args)-2]
-	if block.IsFused() || result.Op != ir.OpLocal || loop.Op != ir.OpFor || !loop.Random || !ir.Assigned(loop).Has(result.Var) || analysis.AccumulationOf(loop, result.Var) != analysis.Adds {
-		return nil
+// averagedTotal finds a variable that a block's result is affine in, and that its statements only add to from a random loop on.
+// It returns that loop's position and the result's form, or no variable.
+func averagedTotal(block *ir.Expr) (total *ir.Var, from int, result analysis.Affine) {
+	last := len(block.Args) - 1
+	for from, loop := range block.Args[:last] {
+		if block.IsFused() || loop.Op != ir.OpFor || !loop.Random {
+			continue
+		}
+		rest := ir.New(ir.OpSeq, loop.Span, nil, block.Args[from:last]...)
+		for _, v := range ir.Assigned(loop).Within(block.Last().Free) {
+			result = analysis.Linearise(block.Last(), ir.VarSet{v})
+			if _, isConstant := result.Constant(v); isConstant && result.IsPure() && analysis.AccumulationOf(rest, v) == analysis.Adds {
+				return v, from, result
+			}
+		}
 	}
-	return result.Var
+	return nil, 0, result
 }
 
 // averagedBlock compiles a block that has an averagedTotal, for its mean.
-func (c measurer) averagedBlock(block *ir.Expr, total *ir.Var) measuring {
-	statements := block.Args[:len(block.Args)-1]
-	loop, sum := statements[len(statements)-1], &average{measurer: c}
+func (c measurer) averagedBlock(block *ir.Expr) measuring {
+	total, from, result := averagedTotal(block)
+	factor, _ := result.Constant(total)
+	rest := ir.Annotated(ir.Clone(cmp.Or(result.Rest, ir.Const(block.Span, value.Int(0)))))
+	statements, sum := block.Args[:len(block.Args)-1], &average{measurer: c}
 	outer := flow{compiler: c.compiler, own: ir.Assigned(statements...)}
 	inner := flow{compiler: c.compiler, own: outer.own, tally: total, average: sum}
-	live := loop.Free.With(total)
-	start, atLoop := outer.view(block.Free), outer.view(live)
-	prepare, first := outer.statements(block, statements[:len(statements)-1], block.Free, live), c.whole(block.Last())
-	forget, run := outer.statements(loop, nil, live, live.Without(total)), inner.repeat(loop, live, nil)
+	live := ir.LiveBefore(rest.Free, statements[from:]...).With(total)
+	start, atLoop, atEnd := outer.view(block.Free), outer.view(live), inner.view(rest.Free)
+	prepare, forget := outer.statements(block, statements[:from], block.Free, live), outer.statements(block, nil, live, live.Without(total))
+	run := inner.statements(block, statements[from:], live, rest.Free)
+	first, others := c.whole(ir.Annotated(ir.Local(block.Span, total))), c.measuring(rest)
 	return func() moments {
 		defer func(outer moments) { sum.moments = outer }(sum.moments) // the loop may come back here by recursion
 		in := prepare(start.onlyWorld())
 		sum.moments = moments{known: true}
 		sum.add(in, atLoop, first, num.Int(1))
-		run(forget(in))
+		out := run(forget(in))
+		sum.mean = sum.mean.Mul(factor)
+		sum.add(out, atEnd, others, num.Int(1))
 		return sum.moments
 	}
 }

@@ -303,6 +303,7 @@ func (g poolGenerator) tally(depth int) phrase[rat] {
 			return reduced(l, whole(0), func(total, x rat) rat { return plus(total, whole(truth(order.holds(x.Cmp(f))))) })
 		}),
 		binary("(0 + (%s "+order.text+" %s))", g.oneDie(), face, func(a, b rat) rat { return whole(truth(order.holds(a.Cmp(b)))) }),
+		g.pairs(order),
 		overFaces("largest_set(%s)", func(best, n int) int { return max(best, n) }, 0),
 		overFaces("sets(2, %s)", func(sets, n int) int { return sets + truth(n >= 2) }, 0),
 		overFaces("len(subpools(%s))", func(ways, n int) int { return ways * (n + 1) }, 1),
@@ -313,6 +314,29 @@ func (g poolGenerator) tally(depth int) phrase[rat] {
 			}
 			return whole(won)
 		}))
+}
+
+// pairs returns a count for which each die of one pool is compared with all those of another.
+func (g poolGenerator) pairs(order ordering) phrase[rat] {
+	form := g.IntN(5)
+	format := strings.NewReplacer("X", g.name(), "Y", g.name(), "T", g.name(), "?", order.text).Replace([]string{
+		"count([X ? Y for X in %s for Y in %s])",
+		"{ T = 0; for X in %s { for Y in %s { if X ? Y then T += 1 } }; T }",
+		"count([any([X ? Y for Y in %[2]s]) for X in %[1]s])",
+		"len([X for X in %s if all([not (X ? Y) for Y in %s])])",
+		"count([X in %[2]s for X in %[1]s])",
+	}[form])
+	return binary(format, g.view(1).phrase, g.view(1).phrase, func(xs, ys rats) rat {
+		total := 0
+		for _, x := range xs {
+			n := 0
+			for _, y := range ys {
+				n += truth(order.holds(x.Cmp(y)))
+			}
+			total += []int{n, n, min(n, 1), truth(n == 0), min(timesIn(ys, x), 1)}[form]
+		}
+		return whole(total)
+	})
 }
 
 type ordering struct {

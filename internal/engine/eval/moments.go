@@ -52,7 +52,10 @@ func hasParts(e *ir.Expr, withVariance bool) bool {
 		return hasParts(e.Args[1], withVariance) || hasParts(e.Args[2], withVariance)
 	case ir.OpBlock:
 		total, _ := summingLoop(e)
-		return total != nil || !withVariance && averagedTotal(e) != nil || !e.IsFused() && hasParts(e.Last(), withVariance)
+		if total == nil && !withVariance {
+			total, _, _ = averagedTotal(e)
+		}
+		return total != nil || !e.IsFused() && hasParts(e.Last(), withVariance)
 	case ir.OpCall:
 		return e.Def.Random && (e.Def.MayRecurse || hasParts(e.Def.Body, withVariance))
 	}
@@ -221,8 +224,8 @@ func (c measurer) block(e *ir.Expr) measuring {
 	if total, each := summingLoop(e); total != nil {
 		loop := statements[len(statements)-1]
 		statements, needed, result = statements[:len(statements)-1], needed.With(loop.Free...), c.sum(loop, total, each)
-	} else if total := averagedTotal(e); total != nil && !c.withVariance {
-		return c.averagedBlock(e, total)
+	} else if total, _, _ := averagedTotal(e); total != nil && !c.withVariance {
+		return c.averagedBlock(e)
 	} else {
 		result = c.operand(e, len(statements))
 	}

@@ -19,7 +19,9 @@ type fold struct {
 	counts       []*ir.Var  // of each
 	hands        *ir.Expr
 	starts, body []*ir.Expr
+	changing     ir.VarSet    // the variables of a loop that it stands for
 	gain         *ir.Expr     // at each face, if the result is a sum
+	joins        ir.Op        // what joins the results for two parts of a pool into that for the whole, if anything does
 	isCondition  bool         // the sum is 1 or 0, for true or false
 	directions   ir.Direction // all that some part of it must be walked in
 	found        *ir.Var      // and settles are the loop's Var and Settles
@@ -49,37 +51,13 @@ func (f *fold) carry(typ *ir.Type, start *ir.Expr) *ir.Var {
 // total returns a variable that starts at 0 and gains that much at each face.
 func (f *fold) total(gain *ir.Expr) *ir.Var {
 	v := f.carry(ir.Number, f.whole(0))
+	f.joins = ir.OpAdd
 	f.gain, f.body = gain, append(f.body, f.set(v, f.number(ir.OpAdd, f.read(v), gain)))
 	return v
 }
 
 // walksFrom notes that the fold must see the faces in that order.
 func (f *fold) walksFrom(direction ir.Direction) { f.directions |= direction }
-
-// inside returns code of the fold with each of its own uses of the pools as the result of an earlier fold.
-// The code is in terms of the values at the roll, and of variables that change from face to face.
-func (f *fold) inside(e *ir.Expr, changing ir.VarSet) *ir.Expr {
-	if !f.readsSources(e) {
-		return e
-	}
-	outer := f.holds
-	f.holds, f.loops, f.guards = map[*ir.Var]*ir.Expr{}, f.loops+1, f.guards+1
-	defer func() { f.holds, f.loops, f.guards = outer, f.loops-1, f.guards-1 }()
-	for _, v := range changing {
-		f.holds[v] = nil
-	}
-	for _, m := range f.sources {
-		f.holds[m.Var] = f.read(m.Var)
-	}
-	if ir.Annotated(e).Op != ir.OpSeq {
-		return ir.Annotated(f.value(e))
-	}
-	body := f.sequence(f.statements(e.Args, changing)...)
-	for _, v := range changing {
-		f.escape(f.holds[v])
-	}
-	return ir.Annotated(body)
-}
 
 // finish adds the loop to the walk, and returns what reads each of its outputs afterwards. It returns nil if the loop is unsound.
 func (f *fold) finish(outputs ...*ir.Var) (reads []*ir.Expr) {
@@ -100,6 +78,9 @@ func (f *fold) finish(outputs ...*ir.Var) (reads []*ir.Expr) {
 		parts, reads = append(parts, f.read(v)), append(reads, read)
 	}
 	f.code = ir.Annotated(fresh(f.node(ir.OpBlock, nil, slices.Concat(f.starts, []*ir.Expr{loop, f.pack(parts)})...)))
+	if slices.ContainsFunc(f.code.Free, f.isOuter) {
+		return f.withinOuter(outputs)
+	}
 	f.folds = append(f.folds, f)
 	return reads
 }
@@ -134,7 +115,7 @@ func (s *scanner) foldValue(e, view *ir.Expr) *ir.Expr {
 		result = f.carry(ir.Number, f.whole(1))
 		f.onlyIf(occurs, f.set(result, f.number(ir.OpMul, f.read(result), f.number(ir.OpPow, st.item, count))))
 	case ir.OpAll:
-		result = f.carry(ir.Bool, f.truth(true))
+		result, f.joins = f.carry(ir.Bool, f.truth(true)), ir.OpAnd
 		f.onlyIf(occurs, f.set(result, f.node(ir.OpAnd, ir.Bool, f.read(result), st.item)))
 	default:
 		if e.Op == ir.OpIn {
@@ -142,12 +123,12 @@ func (s *scanner) foldValue(e, view *ir.Expr) *ir.Expr {
 			if sought == nil || sought.Random {
 				return nil
 			}
-			if sought = f.inside(sought, nil); s.readsSources(sought) {
+			if sought = f.inside(sought); s.readsSources(sought) {
 				return nil
 			}
 			st.item = f.compare(num.Equal, sought, st.item)
 		}
-		result = f.carry(ir.Bool, f.truth(false))
+		result, f.joins = f.carry(ir.Bool, f.truth(false)), ir.OpOr
 		f.onlyIf(occurs, f.set(result, f.node(ir.OpOr, ir.Bool, f.read(result), st.item)))
 	}
 	if reads := f.finish(result); reads != nil {
@@ -173,9 +154,7 @@ func (s *scanner) foldLoop(loop, view *ir.Expr, live ir.VarSet) (replacement []*
 	if body == nil || body.Random || ir.Any(body, func(e *ir.Expr) bool { return e.Op == ir.OpChoose }) {
 		return nil, false
 	}
-	if body = f.inside(body, ir.VarSet(twins).With(loop.Vars...)); s.readsSources(body) {
-		return nil, false
-	}
+	f.changing = twins
 	var outputs []*ir.Var
 	var offsets []bool
 	for i, v := range assigned {
@@ -184,7 +163,7 @@ func (s *scanner) foldLoop(loop, view *ir.Expr, live ir.VarSet) (replacement []*
 		}
 		start := s.known(ir.Annotated(f.read(v)))
 		// A sum starts from 0 whatever it adds to, so that the walk does not depend on that.
-		isOffset := (start == nil || start.Op != ir.OpConst) && v.Type.Is(value.KindNumber) && analysis.AccumulationOf(loop, v) == analysis.Adds
+		isOffset := (start == nil || start.Op != ir.OpConst || len(s.enclosing) > 0) && v.Type.Is(value.KindNumber) && analysis.AccumulationOf(loop, v) == analysis.Adds
 		if isOffset {
 			start = f.whole(0)
 		} else if start == nil {
@@ -197,6 +176,9 @@ func (s *scanner) foldLoop(loop, view *ir.Expr, live ir.VarSet) (replacement []*
 	if s.noteLabels(view); !f.runs(loop, s.relabelled(view, false), body, outputs) {
 		return nil, false
 	}
+	if len(outputs) == 1 && offsets[0] {
+		f.joins = ir.OpAdd
+	}
 	reads := f.finish(outputs...)
 	if reads == nil {
 		return nil, false
@@ -208,8 +190,12 @@ func (s *scanner) foldLoop(loop, view *ir.Expr, live ir.VarSet) (replacement []*
 		}
 		replacement = append(replacement, f.set(v, read))
 	}
+	held := map[*ir.Var]*ir.Expr{}
+	for _, statement := range replacement {
+		held[statement.Var] = s.atRoll(ir.Annotated(statement.Args[0]), nil)
+	}
 	for _, v := range assigned {
-		s.holds[v] = nil
+		s.holds[v] = held[v]
 	}
 	return replacement, true
 }
@@ -225,8 +211,9 @@ func (f *fold) runs(loop, view, body *ir.Expr, outputs ir.VarSet) bool {
 		if !isOrderless {
 			f.walksFrom(ir.Downward)
 		}
-		f.body = append(f.body, substitute(body, loop.Vars, parts).Args...)
-		return true
+		body = f.inside(substitute(body, loop.Vars, parts))
+		f.body = append(f.body, body.Args...)
+		return !f.readsSources(body)
 	}
 	st := f.stream(view, false)
 	if st == nil || len(loop.Vars) != 1 || st.order == 0 && !isOrderless {
@@ -235,9 +222,10 @@ func (f *fold) runs(loop, view, body *ir.Expr, outputs ir.VarSet) bool {
 	if !isOrderless {
 		f.walksFrom(st.order)
 	}
-	each := f.node(ir.OpFor, nil, f.node(ir.OpRange, nil, f.whole(1), ir.Clone(st.count), f.whole(1)), substitute(body, loop.Vars, []*ir.Expr{st.item}))
+	body = f.inside(substitute(body, loop.Vars, []*ir.Expr{st.item}))
+	each := f.node(ir.OpFor, nil, f.node(ir.OpRange, nil, f.whole(1), ir.Clone(st.count), f.whole(1)), body)
 	each.Vars, f.body = []*ir.Var{f.variable(ir.Number)}, append(f.body, each)
-	return true
+	return !f.readsSources(body)
 }
 
 // commutes reports whether a loop's body only adds to v, only raises it or only lowers it, so that the order of the passes is of no account.

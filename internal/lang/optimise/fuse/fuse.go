@@ -2,8 +2,7 @@
 //
 //  1. Functions over pools are inlined, and each roll of a pool gets a statement of its own (spread.go).
 //  2. Every use of such a pool becomes a fold: a loop over its faces (fold.go, stream.go, ranks.go). The
-//     folds move up to the roll, where they form one block: a walk (scan.go). A use inside another is a fold
-//     of its own, whose result the other reads.
+//     folds move up to the roll, where they form one block: a walk (scan.go). One use may stand inside another (nested.go).
 //  3. Each variable of a walk learns which comparisons are all that is asked of it (cuts.go).
 //
 // A walk is still an ordinary block with an ordinary meaning, so it can be

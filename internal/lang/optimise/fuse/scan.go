@@ -32,7 +32,8 @@ type scanner struct {
 	// passedOn holds the variables that are set once and read once. Where one has the result of a fold, that is read in its place.
 	passedOn map[*ir.Var]bool
 
-	guards, loops int // around the code at hand
+	enclosing     []*fold // the folds whose code is being scanned, the innermost last
+	guards, loops int     // around the code at hand
 }
 
 // move is a statement that goes ahead of its place.
@@ -230,9 +231,11 @@ func (s *scanner) foldOf(v *ir.Var) *fold {
 	return nil
 }
 
-// isRolled reports whether e reads a pool of the walk or the result of a fold, and so is not known ahead of the walk.
+// isRolled reports whether e is not known ahead of the walk: it reads a pool of the walk, the result of a fold or a variable of one.
 func (s *scanner) isRolled(e *ir.Expr) bool {
-	return e != nil && ir.Any(e, func(e *ir.Expr) bool { return e.Op == ir.OpLocal && (s.source(e.Var) != nil || s.foldOf(e.Var) != nil) })
+	return e != nil && ir.Any(e, func(e *ir.Expr) bool {
+		return e.Op == ir.OpLocal && (s.source(e.Var) != nil || s.foldOf(e.Var) != nil || s.isOuter(e.Var))
+	})
 }
 
 // escape notes that a variable which holds e is read as it is.

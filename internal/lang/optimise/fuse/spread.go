@@ -74,6 +74,8 @@ func (s *spreader) expression(e *ir.Expr) *ir.Expr {
 		return maker{e}.sequence(s.statements(e)...)
 	case e.Op == ir.OpFacesIn && s.readsPool(e.Args[0]) && e.Args[0].Op == ir.OpLocal:
 		e = maker{e}.withFacesOf(e, e.Args[0])
+	case (e.Op == ir.OpLen || e.Op.Reduces() && e.Op != ir.OpSmallest && e.Op != ir.OpLargest) && e.Args[0].Op == ir.OpEachJoin && s.readsPool(e.Args[0].Args[2]):
+		e = regrouped(e)
 	case e.Op == ir.OpSum || e.Op == ir.OpCount:
 		e = rolledPerDie(e)
 	case e.Op == ir.OpEach && s.readsPool(e.Args[2]) && ir.IsTrue(e.Args[1]):

@@ -206,12 +206,11 @@ func (f *fold) comprehension(e *ir.Expr) *stream {
 	if len(parts) != len(e.Vars) {
 		return nil
 	}
-	condition, item := f.inside(e.Args[1], e.Vars), f.inside(e.Args[2], e.Vars)
-	if f.readsSources(condition) || f.readsSources(item) {
+	wanted := f.and(present, f.inside(substitute(e.Args[1], e.Vars, parts)))
+	st.item = f.inside(substitute(e.Args[2], e.Vars, parts))
+	if f.readsSources(wanted) || f.readsSources(st.item) {
 		return nil
 	}
-	wanted := f.and(present, substitute(condition, e.Vars, parts))
-	st.item = substitute(item, e.Vars, parts)
 	if inner := st.item; e.Op == ir.OpEachJoin {
 		// Only a second loop that repeats one item can be followed.
 		if inner.Op != ir.OpEach || !ir.IsTrue(inner.Args[1]) || len(ir.Annotated(inner.Args[2]).Free.Within(inner.Vars)) > 0 || !inner.Args[0].Type.Is(value.KindList) {
