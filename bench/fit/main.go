@@ -15,11 +15,12 @@ import (
 	"time"
 
 	"github.com/savant/savant/internal/query/fit"
+	"github.com/savant/savant/internal/query/fit/work"
 	"github.com/savant/savant/internal/table/read"
 )
 
 type bench struct {
-	options fit.Options
+	options work.Options
 	seed    uint64
 	only    string
 }
@@ -31,7 +32,7 @@ func main() {
 	cells := flag.String("cells", "", "a complete table to draw samples from")
 	target := flag.String("target", "", "its column to explain")
 	inputs := flag.String("inputs", "", "its input columns, with commas between")
-	flag.DurationVar(&b.options.Time, "time", fit.DefaultTime, "the time for each search")
+	flag.DurationVar(&b.options.Time, "time", work.DefaultTime, "the time for each search")
 	flag.IntVar(&b.options.Workers, "workers", 0, "cores to use; 0 for all")
 	flag.Uint64Var(&b.seed, "seed", 1, "for the formulas and the samples")
 	flag.StringVar(&b.only, "only", "", "run only the cases whose name matches this regular expression")
@@ -71,5 +72,5 @@ func (b bench) find(csv, target string, inputs []string) (*fit.Result, time.Dura
 }
 
 func printCase(name, outcome string, r *fit.Result, took time.Duration) {
-	fmt.Printf("%-26s %-9s %-11s %5.1fs  %s\n", name, outcome, r.Verdict, took.Seconds(), r.Text)
+	fmt.Printf("%-26s %-9s %-11s %5.1fs %5dM steps  %s  (%s)\n", name, outcome, r.Verdict, took.Seconds(), r.Work/1e6, r.Text, r.Proposer)
 }

@@ -14,13 +14,14 @@ import (
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/query/fit"
 	"github.com/savant/savant/internal/query/fit/rate"
+	"github.com/savant/savant/internal/query/fit/work"
 	"github.com/savant/savant/internal/table/read"
 )
 
 type fitFlags struct {
 	target  string
 	inputs  []string
-	options fit.Options
+	options work.Options
 	output  outputFlags
 	reading read.Options
 
@@ -46,7 +47,7 @@ With --successes and --trials, estimate a chance from counts.`,
 		Example: `  savant fit readings.csv --target damage --inputs level,strength --out damage.savant
   savant fit readings.csv --target damage -m guess.savant --for base --for rate
   savant fit --successes 7 --trials 1000`,
-		// The search keeps its own time, and the best that it has found by then is still reported.
+		// The search counts its own work, and the best that it has found by then is still reported.
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			limits := limitsOf(cmd)
 			limits.Time = min(limits.Time, math.MaxInt64/3) * 3
@@ -60,7 +61,7 @@ With --successes and --trials, estimate a chance from counts.`,
 	flags.StringSliceVar(&f.inputs, "inputs", nil, "the `COLUMNS` that it depends on; by default all the others")
 	f.output.register(cmd, textFormat, jsonFormat)
 	flags.Lookup("out").Usage = "write the formula to a `FILE`, as a model"
-	flags.Var(durationFlag(&f.options.Time, fit.DefaultTime), "max-time", "time for the search; 0 for no limit")
+	flags.Var(durationFlag(&f.options.Time, work.DefaultTime), "max-time", "how much to search, as time on one usual core; 0 for no limit")
 	registerModel(cmd, &f.model)
 	flags.StringSliceVar(&f.unknowns, "for", nil, "with -m, the `NAME` of an unknown; by default every input that is not set")
 	flags.StringVar(&f.result, "result", "", "with -m, the `EXPR` that the target shows; by default the result of its name")

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/query/fit/readings"
 	"github.com/savant/savant/internal/query/fit/unknown"
 )
 
@@ -59,11 +60,14 @@ func printUnknowns(p *printer, r *unknown.Result) {
 			p.line("Each range holds for some values of the other unknowns, not for all.")
 		}
 	}
+	if r.Skipped != nil {
+		p.line("%s", printable(readings.Describe(r.Skipped)))
+	}
 	if r.Fits && r.Rounding != "round" {
 		p.line("The readings are taken to be rounded with %s.", r.Rounding)
 	}
 	if !r.Finished {
-		p.line("The time ran out, so other values may fit too.")
+		p.line("The search reached its limit, so other values may fit too.")
 	}
 	printTypos(p, r.Typos, "model")
 }

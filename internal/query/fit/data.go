@@ -14,15 +14,15 @@ import (
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/lang/syntax"
 	"github.com/savant/savant/internal/query/fit/readings"
-	"github.com/savant/savant/internal/table/numeral"
 	"github.com/savant/savant/internal/table/read"
 )
 
 // Data is a table of observations.
 type Data struct {
-	Target Column
-	Inputs []Column
-	Notes  []diag.Note // choices made in reading that the user should hear of
+	Target  Column
+	Inputs  []Column
+	Skipped []readings.Skipped
+	Notes   []diag.Note // choices made in reading that the user should hear of
 
 	cells    []read.Cell // of the target
 	readings *readings.Column
@@ -52,13 +52,17 @@ func Read(records *read.Records, target string, inputs []string) (*Data, error) 
 	if err != nil {
 		return nil, err
 	}
+	for at := range records.Header {
+		readings.DropLabels(records, at)
+	}
 	d := &Data{Notes: slices.Concat(records.Notes, notes)}
 	inputsAt, err := d.findInputs(records, targetAt, inputs)
 	if err != nil {
 		return nil, err
 	}
-	rows, notes := readings.CompleteRows(records, append([]int{targetAt}, inputsAt...))
-	if d.Notes = append(d.Notes, notes...); len(rows) < fewestRows {
+	rows, skipped := readings.CompleteRows(records, append([]int{targetAt}, inputsAt...))
+	d.Skipped = skipped
+	if len(rows) < fewestRows {
 		return nil, diag.Errorf(records.Header[targetAt].Span, "the table has %s, and a fit needs at least %d",
 			diag.Count(len(rows), "complete row"), fewestRows)
 	}
@@ -116,7 +120,7 @@ func (d *Data) likelyInputs(records *read.Records, target int) []int {
 	var found []int
 	var ignored []string
 	for at, heading := range records.Header {
-		filled := slices.DeleteFunc(readings.Cells(records.Rows, at), func(c read.Cell) bool { return c.Figure().Shape == numeral.Blank })
+		filled := slices.DeleteFunc(readings.Cells(records.Rows, at), readings.IsBlank)
 		choices := len(choicesOf(filled))
 		switch isChoice := choices > 1 && choices <= min(mostChoices, len(filled)/3); {
 		case at == target:

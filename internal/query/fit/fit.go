@@ -5,27 +5,15 @@
 package fit
 
 import (
-	"cmp"
 	"context"
-	"runtime"
 	"slices"
-	"time"
 
-	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/query/fit/formula"
+	"github.com/savant/savant/internal/query/fit/readings"
 	"github.com/savant/savant/internal/query/fit/search"
+	"github.com/savant/savant/internal/query/fit/work"
 )
-
-// DefaultTime is how long a search may take unless the user says otherwise.
-const DefaultTime = 20 * time.Second
-
-// Options adjust a search. The zero value is the default.
-type Options struct {
-	Time     time.Duration   // negative for no limit
-	Workers  int             // 0 for every core
-	Progress budget.Progress // hears the milliseconds used, of those allowed; may be nil
-}
 
 // Verdict says how far a result can be trusted.
 type Verdict string
@@ -44,13 +32,15 @@ type Result struct {
 	Inputs  []string `json:"inputs"`
 	Percent []string `json:"percent,omitempty"` // the target and inputs that are in percentage points
 	Formula
-	Rows     int       `json:"rows"`
-	DataBits int       `json:"data_bits"` // the length of the readings as a plain list
-	Summary  []string  `json:"summary"`   // sentences on how well the data pin the formula down
-	Rivals   []Rival   `json:"rivals"`
-	Next     *Question `json:"next,omitempty"`
-	Finished bool      `json:"finished"` // false if the time ran out
-	Model    string    `json:"model"`    // its source text, with the observations as checks
+	Rows     int                `json:"rows"`
+	Skipped  []readings.Skipped `json:"skipped,omitempty"` // the rows that are not among those
+	DataBits int                `json:"data_bits"`         // the length of the readings as a plain list
+	Summary  []string           `json:"summary"`           // sentences on how well the data pin the formula down
+	Rivals   []Rival            `json:"rivals"`
+	Next     *Question          `json:"next,omitempty"`
+	Finished bool               `json:"finished"` // false if the allowance of work ran out
+	Model    string             `json:"model"`    // its source text, with the observations as checks
+	Work     int64              `json:"-"`        // the steps that the search took
 }
 
 // Formula is a formula that the exact engine has tried on every row.
@@ -59,6 +49,8 @@ type Formula struct {
 	Bits    int    `json:"bits"` // the length of its description, typos included
 	Matched int    `json:"matched"`
 	Typos   []Typo `json:"typos"` // the rows that it misses; none are listed for an approximate curve
+
+	Proposer string `json:"-"` // the stage of the search that found it
 
 	expr   *formula.Expr
 	length float64
@@ -92,14 +84,15 @@ type Question struct {
 // for each input, in the form of Column.Values, and gives NaN where there is no value.
 func (f *Formula) Values(inputs [][]float64) []float64 { return f.expr.Values(inputs) }
 
-// Find searches for the shortest formula that reproduces the data. When the time runs out it gives the best so far.
-func Find(ctx context.Context, d *Data, options Options) (*Result, error) {
-	crew := options.crew(ctx)
-	outcome := search.Run(d.table(), crew)
+// Find searches for the shortest formula that reproduces the data. When its work is used up it gives the best so far.
+func Find(ctx context.Context, d *Data, options work.Options) (_ *Result, err error) {
+	defer work.Catch(&err)
+	allowance := options.Start(ctx)
+	outcome := search.Run(d.table(), allowance)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	r := &Result{Target: d.Target.Name, Rows: len(d.cells), DataBits: int(outcome.ListBits), Rivals: []Rival{}, Finished: !crew.Stopped()}
+	r := &Result{Target: d.Target.Name, Rows: len(d.cells), DataBits: int(outcome.ListBits), Rivals: []Rival{}, Finished: !allowance.Exhausted(), Skipped: d.Skipped, Work: allowance.Spent()}
 	for _, input := range d.Inputs {
 		r.Inputs = append(r.Inputs, input.Name)
 	}
@@ -116,11 +109,14 @@ func Find(ctx context.Context, d *Data, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if d.Skipped != nil {
+		r.Summary = slices.Insert(r.Summary, 1, readings.Describe(d.Skipped))
+	}
 	if r.Percent = d.percentages(); len(r.Percent) > 0 {
 		r.Summary = append(r.Summary, "Percentages count as points in "+diag.Join(r.Percent, "and")+": 12.5% is 12.5, and not 0.125.")
 	}
 	if !r.Finished {
-		r.Summary = append(r.Summary, "The time ran out: this is the best so far, and a longer search may do better.")
+		r.Summary = append(r.Summary, "The search reached its limit. This is the best so far, and a longer search may do better.")
 	}
 	r.Model = d.model(r)
 	return r, nil
@@ -133,19 +129,6 @@ func (d *Data) percentages() (names []string) {
 		}
 	}
 	return names
-}
-
-func (o Options) crew(ctx context.Context) *search.Crew {
-	start, allowed := time.Now(), max(0, cmp.Or(o.Time, DefaultTime))
-	var deadline time.Time
-	if allowed > 0 {
-		deadline = start.Add(allowed - allowed/25) // the rest is for verifying
-	}
-	return search.NewCrew(ctx, cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), deadline, func(stage string) {
-		if o.Progress != nil {
-			o.Progress("trying "+stage, time.Since(start).Milliseconds(), allowed.Milliseconds())
-		}
-	})
 }
 
 // credible drops the candidates that only memorise the data: those with nearly a constant

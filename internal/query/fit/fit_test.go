@@ -9,11 +9,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/query/fit/sample"
+	"github.com/savant/savant/internal/query/fit/work"
 	"github.com/savant/savant/internal/table/read"
 )
 
@@ -33,7 +35,7 @@ func readData(t *testing.T, csv string) *Data {
 // find searches with no time limit, and holds the model to its own checks.
 func find(t *testing.T, csv string) *Result {
 	t.Helper()
-	r, err := Find(t.Context(), readData(t, csv), Options{Time: -1})
+	r, err := Find(t.Context(), readData(t, csv), work.Options{Time: -1})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -170,8 +172,8 @@ func TestNoiseIsDeclined(t *testing.T) {
 
 func TestTheAnswerIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	d := readData(t, table("x,y", 12, func(x int) string { return fmt.Sprint(5*x, ",", 500*x/(5*x+37)) }))
-	one, _ := Find(t.Context(), d, Options{Time: -1, Workers: 1})
-	many, _ := Find(t.Context(), d, Options{Time: -1, Workers: 5})
+	one, _ := Find(t.Context(), d, work.Options{Time: -1, Workers: 1})
+	many, _ := Find(t.Context(), d, work.Options{Time: -1, Workers: 5})
 	if one.Model != many.Model {
 		t.Errorf("got\n%s\nand\n%s", one.Model, many.Model)
 	}
@@ -179,12 +181,12 @@ func TestTheAnswerIsTheSameOnAnyNumberOfCores(t *testing.T) {
 
 func TestASearchStops(t *testing.T) {
 	d := readData(t, "x,y\n1,5\n2,9\n3,4\n4,7\n")
-	if r, err := Find(t.Context(), d, Options{Time: 1}); err != nil || r.Finished || r.Verdict != Approximate {
+	if r, err := Find(t.Context(), d, work.Options{Time: 1}); err != nil || r.Finished || r.Verdict != Approximate {
 		t.Errorf("with no time: got %+v, %v", r, err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Find(ctx, d, Options{}); !errors.Is(err, context.Canceled) {
+	if _, err := Find(ctx, d, work.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("when cancelled: got %v", err)
 	}
 }
@@ -197,5 +199,34 @@ func TestLongWholeReadingsCountToTheLastDigit(t *testing.T) {
 	r = find(t, table("x,y", 15, func(x int) string { return fmt.Sprintf("%d,%d0000000000000001", x, x) }))
 	if strings.Contains(r.Summary[0], "exactly") {
 		t.Errorf("%s is held only to a float's digits, yet: %s", r.Text, r.Summary[0])
+	}
+}
+
+func TestWhereASearchEndsDependsOnlyOnItsWork(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	d := readData(t, table("x,y", 40, func(x int) string { return fmt.Sprint(x, ",", 90*x*x/(x+7)+random.IntN(30)) }))
+	var models []string
+	for _, workers := range []int{1, 5} {
+		var spent int64
+		hear := func(_ string, done, _ int64) { spent = done }
+		r, err := Find(t.Context(), d, work.Options{Time: 20 * time.Millisecond, Workers: workers, Progress: hear})
+		if err != nil || r.Finished {
+			t.Fatalf("got %+v, %v", r, err)
+		}
+		models = append(models, fmt.Sprint(spent, r.Model))
+	}
+	if models[0] != models[1] {
+		t.Errorf("got\n%s\nand\n%s", models[0], models[1])
+	}
+}
+
+func TestLabelledInputsAreReadAndSkippedRowsNamed(t *testing.T) {
+	for _, label := range []string{"Lv. ", "After ", "Lv"} {
+		csv := table("level,hp", 20, func(x int) string { return fmt.Sprint(label, x, ",", 7*x+3) })
+		r := find(t, strings.NewReplacer(",24\n", ",2A\n", ",38\n", ",\n").Replace(csv))
+		want := `It leaves out 2 rows that could not be read: line 4 (hp is "2A") and line 6 (hp is blank).`
+		if r.Text != "7 * level + 3" || r.Rows != 18 || !slices.Contains(r.Summary, want) {
+			t.Errorf("%q: got %s, %q", label, r.Text, r.Summary)
+		}
 	}
 }

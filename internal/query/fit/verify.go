@@ -124,6 +124,7 @@ func (d *Data) verifyAll(ctx context.Context, candidates []*search.Candidate) ([
 		if err != nil {
 			continue // it calls a function that a column's name hides
 		}
+		f.Proposer = c.Proposer
 		if f.length += surpriseBits * float64(max(0, len(f.missed)-c.Misses)); len(f.missed) <= search.Typos(len(d.cells)) {
 			f.Bits, fitting = int(math.Round(f.length)), append(fitting, f)
 		}

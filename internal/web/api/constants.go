@@ -18,7 +18,7 @@ type constantsArgs struct {
 type constantsReply struct {
 	*unknown.Result
 	Notes   []string `json:"notes"`
-	LeftOut int      `json:"left_out"` // rows that could not be used; the notes say why
+	LeftOut int      `json:"left_out"` // rows that could not be used
 }
 
 func (a *asker) constants(args constantsArgs) (*constantsReply, error) {
@@ -32,7 +32,7 @@ func (a *asker) constants(args constantsArgs) (*constantsReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &constantsReply{result, wording.Notes(result.Notes), len(records.Rows) - result.Rows}, nil
+	return &constantsReply{result, wording.Notes(result.Notes), len(result.Skipped)}, nil
 }
 
 type rateArgs struct {

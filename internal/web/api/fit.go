@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/savant/savant/internal/query/fit"
+	"github.com/savant/savant/internal/query/fit/work"
 	"github.com/savant/savant/internal/table/chart"
 	"github.com/savant/savant/internal/table/read"
 )
@@ -27,12 +28,12 @@ func (a *asker) records(args readingsArgs) (*read.Records, error) {
 	return read.ReadRecords(pastedName, []byte(args.Readings), args.Reading.Options(a.limits.Reading))
 }
 
-// fitOptions ends a search, with the best so far, before the request runs out of time.
-func (a *asker) fitOptions() fit.Options {
-	if limit := a.limits.Answer.Time; 0 < limit && limit < fit.DefaultTime {
-		return fit.Options{Time: limit}
+// fitOptions ends a search well before the request runs out of time, even in a browser, which is slower.
+func (a *asker) fitOptions() work.Options {
+	if limit := a.limits.Answer.Time / 3; 0 < limit && limit < work.DefaultTime {
+		return work.Options{Time: limit}
 	}
-	return fit.Options{}
+	return work.Options{}
 }
 
 type columnsReply struct {
@@ -69,7 +70,7 @@ type fitReply struct {
 	*fit.Result
 	Pictures []picture `json:"pictures"` // one along each input
 	Notes    []string  `json:"notes"`
-	LeftOut  int       `json:"left_out"` // rows that could not be used; the notes say why
+	LeftOut  int       `json:"left_out"` // rows that could not be used
 }
 
 func (a *asker) fit(args fitArgs) (*fitReply, error) {
@@ -86,7 +87,7 @@ func (a *asker) fit(args fitArgs) (*fitReply, error) {
 		return nil, err
 	}
 	out := &fitReply{Result: result, Pictures: []picture{}, Notes: wording.Notes(data.Notes)}
-	out.LeftOut = len(records.Rows) - len(data.Target.Values)
+	out.LeftOut = len(data.Skipped)
 	for i := 0; result.Text != "" && i < len(data.Inputs); i++ {
 		out.Pictures = append(out.Pictures, pictureOf(againstReadings(data, result, i), args.Width))
 	}

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/savant/savant/internal/query/fit/work"
 )
 
 // walk returns shapes along random chains of edits.
@@ -17,6 +19,7 @@ func walk(t *testing.T) (*Data, []sum) {
 		d.Inputs[0], d.Inputs[1] = append(d.Inputs[0], x), append(d.Inputs[1], u)
 		d.Mid, d.Half = append(d.Mid, math.Round(40*x*u/(x+9))), append(d.Half, 0.5)
 	}
+	d.work = work.Options{}.Start(t.Context())
 	d.prepare()
 	var shapes []sum
 	for range 30 {

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/savant/savant/internal/query/fit/formula"
+	"github.com/savant/savant/internal/query/fit/work"
 )
 
 // Data is what a curve should pass through. Shapes are explored on the first
@@ -15,6 +16,7 @@ type Data struct {
 	IsChoice  []bool      // for each input: its values only name categories
 	Mid, Half []float64   // the middle of each row's band, and half its width
 
+	work       *work.Budget
 	magnitudes []float64 // the size of each row's value, kept away from 0
 	numbers    []*column
 	keys       []*key

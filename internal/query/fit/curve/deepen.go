@@ -15,7 +15,7 @@ import (
 func (e *Explorer) Deepen(parents []*Fit) []*Fit {
 	fresh := slices.DeleteFunc(slices.Clone(parents), func(f *Fit) bool { return f.deeper != nil })
 	broods := make([][]attempt, len(fresh))
-	e.each(len(fresh), func(i int) { broods[i] = e.data.roundedChildren(fresh[i]) })
+	e.data.work.Each(len(fresh), func(i int) { broods[i] = e.data.roundedChildren(fresh[i]) })
 	e.try(slices.Concat(broods...), 4)
 	for i, parent := range fresh {
 		parent.deeper = make([]string, len(broods[i]))
@@ -124,7 +124,7 @@ func (s sum) multipliedOut() sum {
 // sites lists each column in a product or under a power, and groups of the terms of each sum.
 func (d *Data) sites(shape sum, weights []float64) []site {
 	var sites []site
-	w := borrowWorkspace(len(weights))
+	w := d.workspace(len(weights))
 	defer w.release()
 	fitted := newDescent(w, shape, d.Mid, weights)
 	if len(shape) == 0 || !finite(fitted.run(4)) {
@@ -195,7 +195,7 @@ func (d *Data) freeze(shape sum, sumIndex int, group []int, weights []float64) (
 	*within = within.gather(group)
 	bracket := &(*within)[len(*within)-1]
 	f := &bracket.factors[0]
-	w := borrowWorkspace(len(weights))
+	w := d.workspace(len(weights))
 	defer w.release()
 	for {
 		descent := newDescent(w, shape, d.Mid, weights)

@@ -58,6 +58,7 @@ func (d *descent) step(damping float64) float64 {
 		extra += len(d.unknowns)
 	}
 	d.basis.Reset()
+	d.steps += d.rows * len(d.unknowns) * len(d.unknowns) / 12
 	var moving []*float64
 	for j, u := range d.unknowns {
 		if !u.linear && damping == 0 {
@@ -162,7 +163,7 @@ func (f *Fit) Size() float64 { return f.size }
 // fit fits a shape to the first rows, starting from the given weights. Residuals are taken
 // to follow a Cauchy law, so that typos, and rows that another rule governs, count for little.
 func (d *Data) fit(shape sum, weights []float64, rounds int) *Fit {
-	w := borrowWorkspace(len(weights))
+	w := d.workspace(len(weights))
 	defer w.release()
 	descent := newDescent(w, shape, d.Mid, slices.Clone(weights))
 	if !slices.ContainsFunc(shape, term.isConstant) {

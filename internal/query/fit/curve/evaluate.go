@@ -5,11 +5,14 @@ import (
 	"sync"
 
 	"github.com/savant/savant/internal/query/fit/linear"
+	"github.com/savant/savant/internal/query/fit/work"
 )
 
 // workspace evaluates shapes on the first rows of the data, with the derivative by each free constant.
 type workspace struct {
 	rows        int
+	work        *work.Budget
+	steps       int // of work, that it has not yet been charged
 	memory      []float64
 	used        int
 	derivatives [][]float64
@@ -18,13 +21,17 @@ type workspace struct {
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-func borrowWorkspace(rows int) *workspace {
+// workspace lends one, which must be released.
+func (d *Data) workspace(rows int) *workspace {
 	w := workspaces.Get().(*workspace)
-	w.rows = rows
+	w.rows, w.work, w.steps = rows, d.work, 0
 	return w
 }
 
-func (w *workspace) release() { workspaces.Put(w) }
+func (w *workspace) release() {
+	w.work.Spend(w.steps)
+	workspaces.Put(w)
+}
 
 // take returns memory that is not cleared, and lasts until the next evaluation.
 func (w *workspace) take(n int) []float64 {
@@ -32,6 +39,7 @@ func (w *workspace) take(n int) []float64 {
 		w.memory, w.used = make([]float64, 2*len(w.memory)+16*n), 0
 	}
 	w.used += n
+	w.steps += 2 + n/3
 	return w.memory[w.used-n : w.used : w.used]
 }
 

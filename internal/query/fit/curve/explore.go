@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/query/fit/formula"
+	"github.com/savant/savant/internal/query/fit/work"
 )
 
 // Explorer searches the shapes for one set of data, from small to large. A larger
 // shape nearly always fits better, so shapes compete only with those of their own size.
 type Explorer struct {
 	data   *Data
-	each   func(jobs int, do func(job int))
 	bySize [][]*Fit // each best first
 	known  map[string]*Fit
 	tries  map[string]int
@@ -21,10 +21,11 @@ type Explorer struct {
 // sizeStep is the range of lengths, in bits, that count as one size.
 const sizeStep = 7
 
-// NewExplorer returns an Explorer that does its work through each, which may run jobs at once or skip them.
-func NewExplorer(data *Data, each func(jobs int, do func(job int))) *Explorer {
+// NewExplorer returns an Explorer whose work counts against an allowance.
+func NewExplorer(data *Data, allowance *work.Budget) *Explorer {
+	data.work = allowance
 	data.prepare()
-	return &Explorer{data: data, each: each, known: map[string]*Fit{}, tries: map[string]int{}}
+	return &Explorer{data: data, known: map[string]*Fit{}, tries: map[string]int{}}
 }
 
 type attempt struct {
@@ -57,7 +58,7 @@ func (e *Explorer) Next(width int, limit, most float64) ([]*Fit, bool) {
 		}
 	}
 	broods := make([][]attempt, len(parents))
-	e.each(len(parents), func(i int) {
+	e.data.work.Each(len(parents), func(i int) {
 		for _, child := range e.data.children(parents[i]) {
 			if child.bits(freeBits) < limit+sizeStep {
 				broods[i] = append(broods[i], attempt{child, parents[i].weights, child.signature()})
@@ -94,7 +95,7 @@ func (e *Explorer) try(attempts []attempt, rounds int) []*Fit {
 		return e.tries[a.signature] > most || len(unknowns) > max(2, 2*len(a.weights)/3)
 	})
 	fits := make([]*Fit, len(attempts))
-	e.each(len(attempts), func(i int) { fits[i] = e.data.fit(attempts[i].shape, attempts[i].weights, rounds) })
+	e.data.work.Each(len(attempts), func(i int) { fits[i] = e.data.fit(attempts[i].shape, attempts[i].weights, rounds) })
 	var fresh []*Fit
 	for i, f := range fits {
 		if f != nil {

@@ -16,6 +16,7 @@ type editor struct {
 }
 
 func (e *editor) edit(change func(p parts)) {
+	e.work.Spend(400 * len(e.parent))
 	child := e.parent.clone()
 	change(partsOf(&child))
 	if child, ok := child.normal(); ok {

@@ -68,6 +68,7 @@ func (d *Data) teeth(at site, weights []float64) []tooth {
 	saw.prepare()
 	var found []tooth
 	for _, frequency := range at.frequencies() {
+		d.work.Spend(3 * len(weights))
 		c := frequency.Float()
 		phase, saving := saw.bestPhase(c)
 		if saving -= frequency.Bits() / 2; !(saving > leastSaving-freeBits/2) {

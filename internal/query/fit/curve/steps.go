@@ -8,6 +8,7 @@ import (
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/query/fit/formula"
 	"github.com/savant/savant/internal/query/fit/linear"
+	"github.com/savant/savant/internal/query/fit/work"
 )
 
 // An inner rounding or cap has no slope to follow, so they are listed: hundreds
@@ -124,17 +125,18 @@ func (d *Data) appendCapped(stairs []stair, x *column, limit *formula.Expr) []st
 
 // screen holds what a fit leaves unexplained.
 type screen struct {
+	work      *work.Budget
 	basis     linear.Basis // of the weighted derivatives
 	weights   []float64
 	residuals []float64
 }
 
 func (d *Data) newScreen(shape sum, weights []float64) *screen {
-	w := borrowWorkspace(len(weights))
+	w := d.workspace(len(weights))
 	defer w.release()
 	descent := newDescent(w, shape, d.Mid, weights)
 	descent.measure()
-	s := &screen{weights: weights, residuals: slices.Clone(descent.weighted(descent.residuals, 0))}
+	s := &screen{work: d.work, weights: weights, residuals: slices.Clone(descent.weighted(descent.residuals, 0))}
 	for _, derivative := range append(w.derivatives, w.filled(1)) {
 		s.basis.Add(slices.Clone(descent.weighted(derivative, 0)))
 	}
@@ -149,6 +151,7 @@ func (s *screen) best(stairs []stair, slopes []float64) []stair {
 		stair
 		saving float64
 	}
+	s.work.Spend(len(stairs) * len(slopes))
 	var found []scored
 	weights := slices.Clone(s.weights)
 	multiply(weights, slopes)
@@ -233,6 +236,7 @@ func (e *editor) replaceByStairs(s *screen, factors []int) {
 	stairs := e.stairsOf(x)
 	if owner := p.owners[factors[0]]; len(owner.factors) == 1 && owner.key == nil { // the term may be rounded whole
 		coef := math.Abs(owner.coefs[0].value)
+		e.work.Spend(5000)
 		stairs = e.appendRounded(slices.Clip(stairs), x, formula.Tidiest(0.99*coef, 1.01*coef, 4))
 	}
 	for _, found := range s.best(stairs, e.slopes(factors, x, len(s.weights))) {
@@ -260,7 +264,7 @@ func (e *editor) slopes(factors []int, x *column, rows int) []float64 {
 	for _, i := range factors {
 		p.factors[i].column = nudged
 	}
-	w := borrowWorkspace(rows)
+	w := e.workspace(rows)
 	defer w.release()
 	slopes := slices.Clone(w.evaluate(moved))
 	linear.AddScaled(slopes, -1, w.evaluate(e.parent))

@@ -32,7 +32,7 @@ type tidier struct {
 
 // Tidy returns formulas of the fit's shape, with tidy constants, that stay within the band.
 func (e *Explorer) Tidy(f *Fit, band Band, goal Goal) []*formula.Expr {
-	t := &tidier{workspace: borrowWorkspace(len(band.Lo)), Goal: goal}
+	t := &tidier{workspace: e.data.workspace(len(band.Lo)), Goal: goal}
 	defer t.release()
 	shape := f.shape.clone()
 	if !t.enter(shape, band) {
@@ -50,7 +50,7 @@ func (e *Explorer) Tidy(f *Fit, band Band, goal Goal) []*formula.Expr {
 
 // Rough returns the fit's formula with constants that are only as exact as its residuals warrant.
 func (e *Explorer) Rough(f *Fit) *formula.Expr {
-	w := borrowWorkspace(len(f.weights))
+	w := e.data.workspace(len(f.weights))
 	defer w.release()
 	shape := f.shape.clone()
 	for {
@@ -178,6 +178,7 @@ func (d *descent) standardError(k int) float64 {
 
 // tidiestBits is the length of an unknown's tidiest value within so many standard errors.
 func (d *descent) tidiestBits(k int, errors float64) (bits, reach float64) {
+	d.steps += 150
 	value := d.unknowns[k].value
 	reach = errors*d.standardError(k) + 1e-14*math.Abs(value)
 	if found := formula.Tidiest(value-reach, value+reach, 1); len(found) > 0 {
@@ -238,6 +239,7 @@ func (t *tidier) consider(shape sum, spent float64) (choice, bool) {
 		return c, false
 	}
 	value := d.unknowns[c.next].value
+	d.steps += 800 + d.rows*len(d.unknowns)
 	lo, hi, ok := d.basis.Range(c.next, residuals, inside)
 	if !ok {
 		hi = d.standardError(c.next)

@@ -87,7 +87,10 @@ func Read(records *read.Records, successes, trials string, labels []string) (cou
 			columns = append(columns, at)
 		}
 	}
-	rows, notes := readings.CompleteRows(records, columns[:2])
+	rows, skipped := readings.CompleteRows(records, columns[:2])
+	if skipped != nil {
+		notes = append(notes, diag.Notef("%s", readings.Describe(skipped)))
+	}
 	places := map[string]int{}
 	for _, row := range rows {
 		count, err := readRow(row, columns)

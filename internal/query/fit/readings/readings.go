@@ -2,14 +2,11 @@
 package readings
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/value"
-	"github.com/savant/savant/internal/table/numeral"
 	"github.com/savant/savant/internal/table/read"
 )
 
@@ -43,7 +40,7 @@ func FindNumbers(records *read.Records, name string) (int, error) {
 		return at, err
 	}
 	for _, cell := range Cells(records.Rows, at) {
-		if _, ok := cell.Number(); !ok && cell.Figure().Shape != numeral.Blank {
+		if _, ok := cell.Number(); !ok && !IsBlank(cell) {
 			return 0, diag.Errorf(cell.Span, "the column `%s` must hold numbers, but this is `%s`", name, cell.Text)
 		}
 	}
@@ -117,44 +114,11 @@ func HoldsNumbers(records *read.Records, at int) bool {
 	for _, row := range records.Rows {
 		if _, ok := row[at].Number(); ok || row[at].Fault() != nil {
 			numbers++
-		} else if row[at].Figure().Shape != numeral.Blank {
+		} else if !IsBlank(row[at]) {
 			others++
 		}
 	}
 	return numbers > 2*others
-}
-
-// CompleteRows returns the rows that have a value in each of the columns, and notes on the others.
-func CompleteRows(records *read.Records, columns []int) (rows [][]read.Cell, notes []diag.Note) {
-	numeric := make([]bool, len(columns))
-	for i, at := range columns {
-		numeric[i] = HoldsNumbers(records, at)
-	}
-	var blank, unread []string
-	for _, row := range records.Rows {
-		complete := true
-		for i, at := range columns {
-			_, isNumber := row[at].Number()
-			if row[at].Figure().Shape == numeral.Blank {
-				blank, complete = append(blank, strconv.Itoa(Line(row[at]))), false
-			} else if numeric[i] && !isNumber {
-				unread, complete = append(unread, fmt.Sprintf("%q on line %d", row[at].Text, Line(row[at]))), false
-			}
-			if !complete {
-				break
-			}
-		}
-		if complete {
-			rows = append(rows, row)
-		}
-	}
-	if len(blank) > 0 {
-		notes = append(notes, diag.Notef("left out %s with a blank cell: line %s", diag.Count(len(blank), "row"), diag.Join(blank, "and")))
-	}
-	if len(unread) > 0 {
-		notes = append(notes, diag.Notef("left out %s without a number: %s", diag.Count(len(unread), "row"), diag.Join(unread, "and")))
-	}
-	return rows, notes
 }
 
 // Line returns the line of the file that a cell is on.

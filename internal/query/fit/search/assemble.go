@@ -47,6 +47,7 @@ func (a *axis) assemble() []stretch {
 }
 
 func (a *axis) newMember(body *formula.Expr, values []float64) *member {
+	a.work.Spend(5 * len(values))
 	m := &member{body: body, bits: body.Bits(len(a.Inputs)), misses: make([]float64, len(a.groups))}
 	for group, rows := range a.groups {
 		for _, row := range rows {
@@ -163,7 +164,7 @@ func (a *axis) offerSwaps(runs []*run, members []*member) {
 	for i, r := range runs {
 		extent := a.extent(runs, i)
 		for _, m := range members {
-			if a.crew.mustStop() {
+			if a.work.Exhausted() {
 				return
 			}
 			if m != r.member && m.bits < r.bits+Margin && slices.Equal(m.misses[extent.first:extent.end], r.misses[extent.first:extent.end]) {

@@ -47,7 +47,7 @@ func (s *solver) traceCorners(effort) {
 		bands = append(bands, s.band(mode))
 	}
 	lines := make([][]*formula.Expr, len(bands))
-	s.crew.each(len(bands), func(i int) {
+	s.work.Each(len(bands), func(i int) {
 		t := tracer{solver: s, band: bands[i], rows: rows, corners: corners, paths: make([][]*path, len(corners))}
 		lines[i] = t.trace()
 	})
@@ -77,9 +77,7 @@ func (t *tracer) trace() []*formula.Expr {
 			t.start(at)
 		}
 		for _, p := range t.paths[at] {
-			if !t.crew.mustStop() {
-				t.extend(p, at)
-			}
+			t.extend(p, at)
 		}
 	}
 	var lines []*formula.Expr
@@ -153,6 +151,7 @@ func (r reach) isEmpty() bool { return r.lo > r.hi }
 func (t *tracer) extend(p *path, at int) {
 	const farthest, tidiest, kept = 3, 5, 4
 	reaches, isComplete := t.reaches(p, at)
+	t.work.Spend(100 + 10*len(reaches))
 	if near := len(reaches) - farthest; near > tidiest {
 		slices.SortStableFunc(reaches[:near], func(a, b reach) int { return cmp.Compare(t.corners[a.corner].Bits(), t.corners[b.corner].Bits()) })
 		reaches = slices.Delete(reaches, tidiest, near)
@@ -173,6 +172,7 @@ func (t *tracer) extend(p *path, at int) {
 
 // ends returns the points within reach that have a tidy slope or a tidy value.
 func (t *tracer) ends(from formula.Point, r reach) []formula.Point {
+	t.work.Spend(500)
 	var ends []formula.Point
 	x := t.corners[r.corner]
 	for _, slope := range formula.Tidiest(r.lo, r.hi, 2) {

@@ -16,8 +16,8 @@ type stretch struct{ first, end int }
 func (a *axis) likelyStretches(most int) (splits [][]stretch, bits float64) {
 	edges := a.edges()
 	costs := make([][]float64, len(edges)) // costs[i][j] is for the stretch from edges[i] to edges[j]
-	a.crew.each(len(edges), func(i int) { costs[i] = a.stretchCosts(edges, i) })
-	if a.crew.Stopped() {
+	a.work.Each(len(edges), func(i int) { costs[i] = a.stretchCosts(edges, i) })
+	if a.work.Exhausted() {
 		return nil, 0
 	}
 	last := len(edges) - 1
@@ -86,6 +86,7 @@ func (a *axis) stretchCosts(edges []int, from int) []float64 {
 				line[i] /= a.grain(row)
 			}
 			rotateInto(triangle, line)
+			a.work.Spend(width * width)
 			rows, unexplained = rows+1, unexplained+line[width]*line[width]
 		}
 		squares := unexplained

@@ -12,9 +12,10 @@ import (
 
 // Candidate is a formula that matches all but a few rows.
 type Candidate struct {
-	Expr   *formula.Expr
-	Bits   float64 // of the formula and of the rows that it misses
-	Misses int
+	Expr     *formula.Expr
+	Bits     float64 // of the formula and of the rows that it misses
+	Misses   int
+	Proposer string // the stage of the search that found it
 
 	oddMisses int // those that a rule may explain: they are as close as a rounding, or together at an end of the range
 	missBits  float64
@@ -102,7 +103,7 @@ func (t Table) missLength(distance float64) float64 {
 
 // judge returns nil if a formula misses too many rows.
 func (s *solver) judge(e *formula.Expr, values []float64) *Candidate {
-	c := &Candidate{Expr: e}
+	c := &Candidate{Expr: e, Proposer: s.work.Stage}
 	var missed []int
 	for row, value := range values {
 		distance := s.distance(row, value)
@@ -153,6 +154,7 @@ func (t Table) gatherAtAnEnd(rows []int) bool {
 
 // candidates judges a body under each rounding, and with a cap where that would mend its misses.
 func (s *solver) candidates(body *formula.Expr) []*Candidate {
+	s.work.Spend(200 + 30*len(s.Lo))
 	var found []*Candidate
 	unrounded := [][]float64{body.Values(s.Inputs)}
 	shells := s.roundings(formula.Input(0))
@@ -180,6 +182,7 @@ func (s *solver) offer(bodies ...*formula.Expr) {
 		if body.Bits(len(s.Inputs)) > s.limit() {
 			return true
 		}
+		s.work.Spend(500)
 		text := body.String()
 		seen := s.offered[text]
 		s.offered[text] = true

@@ -128,7 +128,7 @@ func (a *axis) split(e effort) {
 	inner.excess = e.excess
 	inner.size = min(inner.size, 35+14*float64(e.level))
 	for _, split := range a.splits[:min(len(a.splits), 1+2*(e.level-1))] {
-		if a.crew.mustStop() {
+		if a.work.Exhausted() {
 			return
 		}
 		for _, piece := range split {
@@ -139,7 +139,7 @@ func (a *axis) split(e effort) {
 			for _, gap := range gaps[:min(len(gaps), 3)] {
 				a.solveStretch(gap, inner)
 			}
-			if len(gaps) == 0 || a.crew.mustStop() {
+			if len(gaps) == 0 || a.work.Exhausted() {
 				break
 			}
 		}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/savant/savant/internal/query/fit/curve"
 	"github.com/savant/savant/internal/query/fit/formula"
+	"github.com/savant/savant/internal/query/fit/work"
 )
 
 // Table is the readings. A formula matches a row if it gives a value from Lo to Hi.
@@ -50,15 +51,15 @@ var efforts = []effort{{1, 2, 42, 3, 16}, {1, 3, 63, 3, 32}, {2, 6, 77, 5, 50}, 
 // mostRows is how many rows are searched on. More would add time and no information.
 const mostRows = 1000
 
-// Run searches until the answer is clear, nothing is left to try, or the crew stops.
-func Run(table Table, crew *Crew) Outcome {
+// Run searches until the answer is clear, nothing is left to try, or the allowance is exhausted.
+func Run(table Table, allowance *work.Budget) Outcome {
 	order := spreadOrder(table)
-	s := newSolver(table.rows(order[:min(len(order), mostRows)]), crew, everything)
+	s := newSolver(table.rows(order[:min(len(order), mostRows)]), allowance, everything)
 	for _, e := range efforts {
 		if e.level > 1 && len(s.Lo) < 4*e.level {
 			break // so few rows could not bear out a longer formula
 		}
-		if s.solve(e); crew.Stopped() || s.isClear(e) {
+		if s.solve(e); allowance.Exhausted() || s.isClear(e) {
 			break
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/savant/savant/internal/query/fit/curve"
 	"github.com/savant/savant/internal/query/fit/formula"
+	"github.com/savant/savant/internal/query/fit/work"
 )
 
 // kinds is a set of the structures that a solver may peel off.
@@ -25,7 +26,7 @@ const (
 // solver holds the search on one table, so that more effort goes on from where less left off.
 type solver struct {
 	Table
-	crew     *Crew
+	work     *work.Budget
 	kinds    kinds
 	typos    int
 	listBits float64
@@ -40,14 +41,14 @@ type solver struct {
 	found    []*Candidate
 }
 
-func newSolver(t Table, crew *Crew, allowed kinds) *solver {
+func newSolver(t Table, allowance *work.Budget, allowed kinds) *solver {
 	data := &curve.Data{Inputs: t.Inputs, IsChoice: t.IsChoice}
 	for i, lo := range t.Lo {
 		data.Mid, data.Half = append(data.Mid, (lo+t.Hi[i])/2), append(data.Half, t.grain(i)/2)
 	}
 	s := &solver{
-		Table: t, crew: crew, kinds: allowed, typos: Typos(len(t.Lo)), listBits: t.listLength(),
-		explorer: curve.NewExplorer(data, crew.each),
+		Table: t, work: allowance, kinds: allowed, typos: Typos(len(t.Lo)), listBits: t.listLength(),
+		explorer: curve.NewExplorer(data, allowance),
 		tidied:   map[*curve.Fit]float64{}, parts: map[string]*solver{}, offered: map[string]bool{},
 	}
 	s.ceiling = s.listBits
@@ -58,7 +59,7 @@ func newSolver(t Table, crew *Crew, allowed kinds) *solver {
 func (s *solver) part(name string, t Table, allowed kinds, spent float64) *solver {
 	p := s.parts[name]
 	if p == nil {
-		p = newSolver(t, s.crew, allowed&s.kinds)
+		p = newSolver(t, s.work, allowed&s.kinds)
 		s.parts[name] = p
 	}
 	p.ceiling = min(p.listBits+Margin, s.limit()-spent)
@@ -102,21 +103,21 @@ func (s *solver) solve(e effort) []*Candidate {
 	}{
 		{"caps", withCaps, s.peelCaps},
 		{"curves", smoothOnly, s.fitCurves},
-		{"inner roundings", withLattice, s.peelLattice},
+		{"scaled whole numbers", withLattice, s.peelLattice},
 		{"soft caps", withPieces, s.traceCorners},
 		{"steps from the last value", withSeries, s.peelRecurrence},
 		{"running sums", withSeries, s.peelSeries},
-		{"inner roundings", withNesting, s.peelFactors},
+		{"outer factors", withNesting, s.peelFactors},
 		{"inner roundings", withNesting, s.nestRoundings},
 		{"pieces", withPieces, s.splitPieces},
 	}
 	for _, stage := range stages {
 		const shortest = 3
-		if s.kinds&stage.needs != stage.needs || s.limit() < shortest || s.crew.mustStop() {
+		if s.kinds&stage.needs != stage.needs || s.limit() < shortest || s.work.Exhausted() {
 			continue
 		}
 		if s.kinds&outermost != 0 {
-			s.crew.stage = stage.name
+			s.work.Stage = "trying " + stage.name
 		}
 		if stage.needs == smoothOnly || !s.isShort() {
 			stage.run(e)
@@ -136,7 +137,7 @@ func leading(found []*Candidate, count int) []*formula.Expr {
 
 // fitCurves explores smooth shapes, and tidies those that come within the rounding of the readings.
 func (s *solver) fitCurves(e effort) {
-	for more := true; more && !s.crew.Stopped(); {
+	for more := true; more && !s.work.Exhausted(); {
 		var fresh []*curve.Fit
 		fresh, more = s.explorer.Next(e.shapes, s.curveLimit()-Margin/2, e.size)
 		if !more {
@@ -187,7 +188,7 @@ type tidyJob struct {
 func (s *solver) runTidy(jobs []tidyJob, e effort) {
 	results := make([][]*formula.Expr, len(jobs))
 	limit := s.curveLimit()
-	s.crew.each(len(jobs), func(i int) {
+	s.work.Each(len(jobs), func(i int) {
 		job := jobs[i]
 		goal := curve.Goal{Typos: s.typos, Limit: min(limit-job.spent, job.fit.Size()+e.excess), Margin: Margin, Width: e.values}
 		results[i] = s.explorer.Tidy(job.fit, job.band, goal)

@@ -116,7 +116,7 @@ func loss(errors []float64, typical float64) float64 {
 // descend moves a point towards the readings by damped, reweighted Gauss-Newton steps.
 func (g *region) descend(point []float64) []float64 {
 	errors := g.errors(point, g.kept)
-	for damping, steps := 1e-4, 0; damping < 1e4 && steps < 80 && !g.isLate(); steps++ {
+	for damping, steps := 1e-4, 0; damping < 1e4 && steps < 80 && !g.work.Exhausted(); steps++ {
 		sizes := make([]float64, len(errors))
 		for i, e := range errors {
 			sizes[i] = math.Abs(e)
@@ -151,7 +151,7 @@ func (g *region) descend(point []float64) []float64 {
 func (g *region) wander(point []float64) []float64 {
 	random, axes := rand.New(rand.NewPCG(5, 6)), g.around(point, 1).axes
 	least := loss(g.errors(point, g.kept), 0.5)
-	for tries := 0; tries < 300_000/(len(g.kept)+30) && least > 0 && !g.isLate(); tries++ {
+	for tries := 0; tries < 300_000/(len(g.kept)+30) && least > 0 && !g.work.Exhausted(); tries++ {
 		direction, reach := make([]float64, len(axes)), math.Pow(10, -2*random.Float64())
 		for j := range direction {
 			direction[j] = reach * random.NormFloat64()

@@ -27,7 +27,7 @@ func (t *trial) tryAll(r *Result) []value.Value {
 	fewest, simplest := t.typos(len(t.cells)), math.Inf(1)
 	var best []value.Value
 	var allowed []map[int64]bool
-	for position := make([]int64, len(t.constants)); position != nil && !t.isLate(); position = t.advance(position) {
+	for position := make([]int64, len(t.constants)); position != nil && !t.work.Exhausted(); position = t.advance(position) {
 		values := make([]value.Value, len(position))
 		for i, c := range t.constants {
 			values[i] = c.domain.At(position[i])

@@ -96,7 +96,7 @@ func (g *region) objection(point, home []float64) []float64 {
 func (g *region) farthest(e *ellipsoid, i int, way float64) []float64 {
 	var best []float64
 	home := slices.Clone(e.centre)
-	for step := 0; step < 25*len(g.free)*(len(g.free)+1) && !g.isLate(); step++ {
+	for step := 0; step < 25*len(g.free)*(len(g.free)+1) && !g.work.Exhausted(); step++ {
 		gradient := g.objection(e.centre, home)
 		if gradient == nil {
 			if best == nil || way*(e.centre[g.free[i]]-best[g.free[i]]) > 0 {
@@ -173,7 +173,7 @@ func (t *trial) searchRanges(r *Result) []value.Value {
 		nearest = g.wander(nearest)
 		point = g.inside(nearest)
 	}
-	for dropped := 0; point == nil && dropped < t.typos(searched) && !t.isLate(); dropped++ {
+	for dropped := 0; point == nil && dropped < t.typos(searched) && !t.work.Exhausted(); dropped++ {
 		errors := g.errors(nearest, g.kept)
 		worst := max(linear.Largest(errors), slices.IndexFunc(errors, math.IsNaN))
 		g.kept = slices.Delete(g.kept, worst, worst+1)

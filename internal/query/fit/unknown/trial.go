@@ -1,8 +1,10 @@
 package unknown
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math"
 	"time"
 
 	"github.com/savant/savant/internal/base/budget"
@@ -14,6 +16,7 @@ import (
 	"github.com/savant/savant/internal/query/fit"
 	"github.com/savant/savant/internal/query/fit/readings"
 	"github.com/savant/savant/internal/query/fit/search"
+	"github.com/savant/savant/internal/query/fit/work"
 	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/table/read"
 )
@@ -28,9 +31,8 @@ type constant struct {
 // trial runs the model on the rows, with trial values for the unknowns.
 type trial struct {
 	ctx     context.Context
-	working context.Context // ends when the time for the present stage is up
-	start   time.Time
-	options fit.Options
+	work    *work.Budget
+	skipped []readings.Skipped
 	notes   []diag.Note
 
 	machine   *eval.Machine
@@ -48,27 +50,6 @@ type trial struct {
 	failure    error // the first of the model's
 }
 
-func (t *trial) isLate() bool {
-	used := time.Since(t.start)
-	if t.options.Progress != nil {
-		t.options.Progress("fitting", used.Milliseconds(), max(0, t.options.Time.Milliseconds()))
-	}
-	return t.ctx.Err() != nil || t.options.Time > 0 && used > t.options.Time
-}
-
-// until does some work, and reports whether it ended within so many times the time that is allowed.
-func (t *trial) until(allowances time.Duration, work func()) bool {
-	if t.working = t.ctx; t.options.Time > 0 {
-		var cancel func()
-		t.working, cancel = context.WithDeadline(t.ctx, t.start.Add(allowances*t.options.Time))
-		defer cancel()
-	}
-	work()
-	inTime := t.working.Err() == nil
-	t.working = t.ctx
-	return inTime
-}
-
 // typos returns how many of so many rows the model may miss.
 func (t *trial) typos(rows int) int { return search.Typos(rows - len(t.constants) + 1) }
 
@@ -78,22 +59,35 @@ func (t *trial) set(values []value.Value) {
 	}
 }
 
+// mostWork is the work of the search, and as much again for trying the best values on every row when it is over.
+func (t *trial) mostWork() int64 {
+	if t.work.Limit() == 0 {
+		return math.MaxInt64
+	}
+	return 2*t.work.Limit() + budget.StepsIn(100*time.Millisecond)
+}
+
+// runSteps is the work around one run of the model.
+const runSteps = 100
+
 // result returns what the model gives for a row, and whether it gives a number.
 func (t *trial) result(row int) (num.Num, bool) {
+	if t.work.Spent() > t.mostWork() {
+		budget.Exceed(budget.Time, "the model takes too long to work out %s", diag.Count(len(t.cells), "row"))
+	}
 	if _, tooLarge := errors.AsType[*budget.Stop](t.failure); tooLarge && !t.everWorked {
 		return num.Num{}, false // every other try would take as long to fail
-	}
-	if t.working.Err() != nil {
-		return num.Num{}, false
 	}
 	if t.rows != nil {
 		t.rows.Apply(t.machine, row)
 	}
-	answer, err := t.machine.Eval(t.working, 0)
+	answer, err := t.machine.Eval(t.ctx, 0)
+	t.work.Spend(runSteps + int(t.machine.Spent()))
+	if stop, _ := errors.AsType[*budget.Stop](err); stop != nil && budget.IsAbort(err) {
+		panic(stop)
+	}
 	if err != nil {
-		if t.failure == nil && t.working.Err() == nil {
-			t.failure = err
-		}
+		t.failure = cmp.Or(t.failure, err)
 		return num.Num{}, false
 	}
 	t.everWorked = true

@@ -10,7 +10,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
@@ -21,6 +20,7 @@ import (
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/query/fit"
 	"github.com/savant/savant/internal/query/fit/readings"
+	"github.com/savant/savant/internal/query/fit/work"
 	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/table/read"
 )
@@ -33,18 +33,19 @@ type Request struct {
 	Unknowns []string // by default, the inputs that the result depends on and nothing sets
 	Settings []resolve.Setting
 	Rounding []num.Rounding // how the readings may have been rounded, the likeliest first; by default in any way
-	Options  fit.Options
+	Options  work.Options
 	Limits   budget.Limits // on each run of the model
 }
 
 // Result is what the observations allow. It is ready to be encoded as JSON.
 type Result struct {
-	Fits     bool       `json:"fits"`
-	Unknowns []Unknown  `json:"unknowns"`
-	Rows     int        `json:"rows"`
-	Matched  int        `json:"matched"`
-	Typos    []fit.Typo `json:"typos"`
-	Rounding string     `json:"rounding"`
+	Fits     bool               `json:"fits"`
+	Unknowns []Unknown          `json:"unknowns"`
+	Rows     int                `json:"rows"`
+	Skipped  []readings.Skipped `json:"skipped,omitempty"` // the rows that are not among those
+	Matched  int                `json:"matched"`
+	Typos    []fit.Typo         `json:"typos"`
+	Rounding string             `json:"rounding"`
 	// Combinations is how many sets of values fit, if every one was tried, and 0 if the ranges come from a search.
 	Combinations int         `json:"combinations,omitempty"`
 	Finished     bool        `json:"finished"`
@@ -66,7 +67,8 @@ type Range struct {
 }
 
 // Find returns the values of the unknowns for which the model gives the readings, but for a few typos.
-func Find(ctx context.Context, model *resolve.Model, request Request) (*Result, error) {
+func Find(ctx context.Context, model *resolve.Model, request Request) (_ *Result, err error) {
+	defer work.Catch(&err)
 	t, err := newTrial(ctx, model, request)
 	if err != nil {
 		return nil, err
@@ -77,14 +79,11 @@ func Find(ctx context.Context, model *resolve.Model, request Request) (*Result, 
 	var best *Result
 	for _, t.mode = range request.Rounding {
 		for _, t.unit = range t.units {
-			r, err := t.solve()
-			if err != nil && best == nil {
-				return nil, cmp.Or(ctx.Err(), err)
-			}
-			if best == nil || err == nil && r.Fits && (!best.Fits || r.Matched > best.Matched) {
+			r := t.solve()
+			if best == nil || r.Fits && (!best.Fits || r.Matched > best.Matched) {
 				best = r
 			}
-			if best.Matched == best.Rows || t.isLate() {
+			if best.Matched == best.Rows || t.work.Exhausted() {
 				return t.finish(best)
 			}
 		}
@@ -92,22 +91,14 @@ func Find(ctx context.Context, model *resolve.Model, request Request) (*Result, 
 	return t.finish(best)
 }
 
-func (t *trial) solve() (*Result, error) {
-	r := &Result{Rows: len(t.cells), Typos: []fit.Typo{}}
-	var values []value.Value
-	t.until(1, func() {
-		if t.isListable() {
-			values = t.tryAll(r)
-		} else {
-			values = t.searchRanges(r)
-		}
-	})
-	// The best so far is still worth reporting, so that has time of its own.
-	if !t.until(2, func() { t.report(r, values) }) {
-		return nil, diag.Errorf(diag.Span{}, "the model takes longer than %v to work out %s", t.options.Time, diag.Count(r.Rows, "row")).
-			WithHint("give fewer rows").WithRemedy(diag.Raise(budget.Time))
+func (t *trial) solve() *Result {
+	r := &Result{Rows: len(t.cells), Skipped: t.skipped, Typos: []fit.Typo{}}
+	if t.isListable() {
+		t.report(r, t.tryAll(r))
+	} else {
+		t.report(r, t.searchRanges(r))
 	}
-	return r, nil
+	return r
 }
 
 func (t *trial) finish(r *Result) (*Result, error) {
@@ -120,13 +111,13 @@ func (t *trial) finish(r *Result) (*Result, error) {
 	if len(t.cells) > mostRows && !t.isListable() {
 		t.notes = append(t.notes, diag.Notef("the ranges come from %d of the rows, and the others may narrow them", mostRows))
 	}
-	r.Finished, r.Notes = !t.isLate(), t.notes
+	r.Finished, r.Notes = !t.work.Exhausted(), t.notes
 	return r, nil
 }
 
 func newTrial(ctx context.Context, model *resolve.Model, request Request) (*trial, error) {
-	t := &trial{ctx: ctx, start: time.Now(), options: request.Options, units: []num.Num{num.Int(1)}}
-	t.options.Time = cmp.Or(t.options.Time, fit.DefaultTime)
+	t := &trial{ctx: ctx, work: request.Options.Start(ctx), units: []num.Num{num.Int(1)}}
+	t.work.Stage = "fitting"
 	heading, err := t.read(model, request)
 	if err != nil {
 		return nil, err
@@ -155,8 +146,17 @@ func (t *trial) read(model *resolve.Model, request Request) (read.Cell, error) {
 	if err != nil {
 		return read.Cell{}, err
 	}
-	rows, skipped := readings.CompleteRows(records, []int{at})
-	t.notes, t.cells = slices.Concat(records.Notes, notes, skipped), readings.Cells(rows, at)
+	columns := []int{at}
+	for i, heading := range records.Header {
+		if i != at && sweep.NamesInput(model, heading.Text) {
+			columns = append(columns, i)
+		}
+	}
+	rows, skipped := readings.CompleteRows(records, columns)
+	if len(rows) == 0 {
+		return read.Cell{}, diag.Errorf(records.Header[at].Span, "the table has no complete row")
+	}
+	t.notes, t.skipped, t.cells = slices.Concat(records.Notes, notes), skipped, readings.Cells(rows, at)
 	if t.readings, err = readings.Read(t.cells); err != nil {
 		return read.Cell{}, err
 	}
@@ -237,6 +237,7 @@ func (t *trial) compile(model *resolve.Model, result string, names []string, req
 			WithRemedy(diag.Set("result", "fit a statistic of it", "mean("+result+")"))
 	}
 	t.machine = eval.New(program, eval.Options{Limits: request.Limits})
+	t.machine.LimitWork(t.mostWork())
 	for i, name := range names {
 		c := constant{name: name, domain: &ir.Domain{Kind: ir.DomainNumber}}
 		if input := model.Input(name); input != nil {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/lang/resolve"
-	"github.com/savant/savant/internal/query/fit"
+	"github.com/savant/savant/internal/query/fit/work"
 	"github.com/savant/savant/internal/table/read"
 )
 
@@ -26,7 +26,7 @@ func find(t *testing.T, source, csv string, unknowns ...string) (*Result, error)
 		t.Fatal(err)
 	}
 	return Find(t.Context(), model, Request{
-		Records: records, Target: "y", Unknowns: unknowns, Options: fit.Options{Time: -1}, Rounding: []num.Rounding{num.HalfAway, num.Floor},
+		Records: records, Target: "y", Unknowns: unknowns, Options: work.Options{Time: -1}, Rounding: []num.Rounding{num.HalfAway, num.Floor},
 	})
 }
 
@@ -42,9 +42,9 @@ func TestASlowModelIsStopped(t *testing.T) {
 	model, _ := resolve.Source{}.Parse("", "input x: 1..99 = 1\na = 1\ny = sum([sum([i * a mod 7 for i in 1..n]) for n in 1..100000 + x])")
 	records, _ := read.ReadRecords("t.csv", []byte(table(50, func(x int) int { return x })), read.Options{})
 	_, err := Find(t.Context(), model, Request{
-		Records: records, Target: "y", Unknowns: []string{"a"}, Options: fit.Options{Time: 10 * time.Millisecond}, Rounding: []num.Rounding{num.Floor},
+		Records: records, Target: "y", Unknowns: []string{"a"}, Options: work.Options{Time: 10 * time.Millisecond}, Rounding: []num.Rounding{num.Floor},
 	})
-	if !strings.Contains(fmt.Sprint(err), "takes longer than 10ms") {
+	if !strings.Contains(fmt.Sprint(err), "takes too long to work out 50 rows") {
 		t.Errorf("got %v", err)
 	}
 }

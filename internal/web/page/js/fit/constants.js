@@ -18,6 +18,7 @@ import { Outcome } from './outcome.js';
  * @property {{name: string, ranges: Range[] | null, simplest: string}[]} unknowns
  * @property {number} rows
  * @property {number} left_out
+ * @property {{line: number, column: string, text: string}[]} [skipped]
  * @property {number} matched
  * @property {Typo[] | null} typos
  * @property {string} rounding
@@ -62,7 +63,7 @@ function constantsView(found) {
       fits && unknowns.length > 1 && 'each range holds for some values of the other unknowns, not for all',
       fits && rounding !== 'round' && `the readings are taken to be rounded with \`${rounding}\``,
       !finished && 'the time ran out, so other values may fit too',
-      ...(found.left_out > 0 ? [] : notes),
+      ...notes,
     ]),
   ];
 }

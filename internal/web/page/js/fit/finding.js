@@ -1,7 +1,7 @@
 import { h } from '../dom.js';
 import { button, fold } from '../widgets/controls.js';
 import { copy } from '../widgets/files.js';
-import { count, footnotes, notice, sentence } from '../widgets/notices.js';
+import { count, footnotes, notice } from '../widgets/notices.js';
 import { pictureView } from '../widgets/picture.js';
 import { scrolling } from '../widgets/sheet.js';
 
@@ -17,6 +17,7 @@ import { scrolling } from '../widgets/sheet.js';
  * @property {number} matched
  * @property {number} rows
  * @property {number} left_out
+ * @property {{line: number, column: string, text: string}[]} [skipped]
  * @property {Typo[] | null} typos
  * @property {string[]} summary
  * @property {{formula: string}[]} rivals
@@ -44,13 +45,14 @@ export function shareText({ matched, rows, left_out: leftOut }) {
 }
 
 /**
- * @param {Pick<Finding, 'left_out' | 'notes'>} found
+ * @param {Pick<Finding, 'skipped'>} found
  * @returns {Child}
  */
-export function leftOutView({ left_out: leftOut, notes }) {
-  if (leftOut === 0) return null;
-  const headline = `${count(leftOut, 'row')} could not be used.`;
-  return notice('trouble', h('p', {}, h('strong', {}, headline), ...notes.flatMap((note) => [' ', ...sentence(note)])));
+export function leftOutView({ skipped }) {
+  if (!skipped) return null;
+  const headline = `${count(skipped.length, 'row')} could not be used.`;
+  const reasons = skipped.map(({ line, column, text }) => ` On line ${line}, ${column} is ${text ? `"${text}"` : 'blank'}.`);
+  return notice('trouble', h('p', {}, h('strong', {}, headline), ...reasons));
 }
 
 /**
