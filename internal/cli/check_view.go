@@ -54,7 +54,7 @@ func checkView(found *audit.Report, fix *audit.Fix, wording diag.Wording) view {
 }
 
 func printCheckedTable(p *printer, found *audit.Report, table *audit.Table, wording diag.Wording) {
-	wrong, skips := found.Of(table)
+	wrong, skips := table.Wrong, table.Skipped
 	title := fmt.Sprintf("Table %d, line %d", table.Number, table.Line)
 	if sheet := table.Start.File.Name; sheet != found.File {
 		title = fmt.Sprintf("Table %d, row %d of %s", table.Number, table.Line, printable(sheet))

@@ -90,7 +90,6 @@ func (a *auditor) checkPage(page *read.Page, options read.Options) error {
 			headers = append(headers, p.headings...)
 		}
 	}
-	a.report.finish()
 	if a.refusal != nil && a.report.Checked == 0 {
 		return a.refusal
 	}

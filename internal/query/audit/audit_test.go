@@ -2,12 +2,15 @@ package audit
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/table/numeral"
@@ -207,5 +210,57 @@ func TestTruthIsNeverCountedInHundreds(t *testing.T) {
 	report := mustCheck(t, model, Request{Name: "alive.csv", Data: []byte("Level,Alive\n1,no\n2,No\n3,yes\n4,✓\n5,1\n6,0\n")})
 	if len(report.Wrong) != 1 || report.Wrong[0].Cell.Text != "0" {
 		t.Errorf("only the 0 is wrong, but got\n%s", summary(report))
+	}
+}
+
+func TestOnlyACertainCellIsRewritten(t *testing.T) {
+	model := hero(t)
+	for name, page := range map[string]string{
+		"an input.csv":           "Level,Max HP\n1,27\n2,34\n9,41\n4,48\n",
+		"a preset input.csv":     "Armour,Encumbrance\nRobe,0\nRing Mail,7\nPlate,81\n",
+		"an input or result.csv": "Level,XP\n30,225000\n14,72250\n8,16000\n21,110250\n",
+		"other units.csv":        "Level,XP\n1,250000\n2,1000000\n",
+		"another result.csv":     "Level,Max HP\n1,250\n2,1000\n3,2250\n",
+		"other inputs.csv":       "Level,Shield\n1,700\n",
+		"an unknown input.csv":   "Kind,Level,Cost\nA,1,20\nA,2,40\nA,3,60\nA,4,80\nB,1,50\nB,2,100\n",
+		"other words.csv":        "Level,Max HP\n1,27\n2,34\n3,82 for two\n",
+		"a merged cell.wiki":     "{|\n!Level!!Max HP\n|-\n|1||rowspan=2|27\n|-\n|2\n|-\n|3||41\n|}\n",
+	} {
+		request := Request{Name: name, Data: []byte(page)}
+		report := mustCheck(t, model, request)
+		fix, err := Mend(t.Context(), model, request, report)
+		if err != nil || report.Passed() || string(fix.Data) != page {
+			t.Errorf("%s: %v\n%s", name, err, summary(report))
+		}
+	}
+}
+
+func TestAGuessThatRunsOutOfWorkLeavesDoubt(t *testing.T) {
+	model := parse(t, "input level: 1..9\nshow hp = 20 + level\nshow luck = prob(d(50000 * level) * d7 mod 3 == 0)")
+	report := mustCheck(t, model, Request{Name: "page.csv", Data: []byte("Level,HP,Glück\n1,21,0.9\n2,22,0.8\n3,23,0.7\n")})
+	if report.Checked != 3 || !report.InDoubt() || !strings.Contains(summary(report), "too much work") {
+		t.Error(summary(report))
+	}
+}
+
+func TestTheClockOnlyAborts(t *testing.T) {
+	request := Request{Name: "page.csv", Data: []byte("Level,Max HP\n" + strings.Repeat("1,99\n", 5000))}
+	request.Engine.Limits.Time = time.Nanosecond
+	_, err := Check(t.Context(), hero(t), request)
+	if stop, ok := errors.AsType[*budget.Stop](err); !ok || stop.Limit != budget.Time {
+		t.Errorf("got %v", err)
+	}
+}
+
+// BenchmarkManyTables shows that the time for each table stays level.
+func BenchmarkManyTables(b *testing.B) {
+	model := hero(b)
+	for _, tables := range []int{400, 4000} {
+		data := []byte(strings.Repeat("{|\n!Level!!Shield\n|-\n|1||6\n|-\n|2||9\n|}\n", tables))
+		b.Run(fmt.Sprint(tables), func(b *testing.B) {
+			for b.Loop() {
+				mustCheck(b, model, Request{Name: "page.wiki", Data: data})
+			}
+		})
 	}
 }

@@ -32,7 +32,8 @@ type axis struct {
 func columnAxis(heading string, block *read.Block, j int) *axis {
 	a := &axis{heading: heading, direction: down, column: j, parts: make([]part, len(block.Rows)), lastFilled: make([]int, len(block.Rows))}
 	for i, row := range block.Rows {
-		if a.parts[i], a.lastFilled[i] = wholeOf(row[j]), i; row[j].Text == "" && i > 0 {
+		a.parts[i], a.lastFilled[i] = wholeOf(row[j]), i
+		if row[j].Text == "" && i > 0 {
 			a.hasBlanks, a.lastFilled[i] = true, a.lastFilled[i-1]
 		}
 	}
@@ -82,7 +83,8 @@ func (a *axis) offer(c candidate, isOutcome bool) {
 			best, bestFit = nil, fit
 		}
 		if fit >= bestFit-slack && (c.certainty >= byName || 3*fit >= 2*len(sample) && fit > 0) {
-			if b.isUnfit = fit == 0; a.hasBlanks {
+			b.isUnfit = fit == 0
+			if a.hasBlanks {
 				filling := b
 				filling.fillsDown = true
 				best = append(best, filling)
@@ -96,9 +98,10 @@ func (a *axis) offer(c candidate, isOutcome bool) {
 // waysToRead gives a binding each scale that it may have, and each end of a step, likeliest first.
 func (a *axis) waysToRead(b binding, sample []part) (ways []binding) {
 	scales, ends := []num.Num{one}, []int{0}
-	switch hasSign := slices.ContainsFunc(sample, func(p part) bool { return strings.Contains(p.text(), "%") }); {
+	hasSign := slices.ContainsFunc(sample, func(p part) bool { return strings.Contains(p.text(), "%") })
+	switch {
 	case hasSign && b.term.inPercent:
-		scales = []num.Num{hundred, one}
+		scales = []num.Num{hundred}
 	case hasSign:
 		scales = append(scales, hundred)
 	case slices.Contains(phrase.Of(a.heading), "percent") && !b.term.inPercent:

@@ -14,7 +14,7 @@ type tally struct{ right, presumed int }
 // checkBlock judges every cell under a plan, and reports what the plan leaves over.
 func (t tableCheck) checkBlock(p *plan) {
 	if p.isTooWide {
-		t.skip(p.block.Rows[0][0], "", judge.Doubt(tooWide), 0)
+		t.skip(p.block.Rows[0][0], "", judge.Doubt("it has too many columns"), 0)
 	}
 	var findings []finding
 	tallies, starts := make([]tally, len(p.readings)), []int{0}
@@ -54,7 +54,7 @@ func (t tableCheck) judgeCells(r *reading, count *tally, findings []finding) []f
 				count.presumed++
 			}
 		case v.Outcome == judge.Empty:
-		case len(findings)+len(t.report.Wrong) >= mostFindings:
+		case len(findings)+len(t.Wrong)+len(t.report.Wrong) >= mostFindings:
 			t.skip(r.cell(at), r.heading, judge.Doubt("too many cells disagree to list them all"), 1)
 		default:
 			findings = append(findings, finding{r, at, v})

@@ -33,8 +33,8 @@ func (p *plan) doubtOf(r *reading, errors int) judge.Verdict {
 	if r.score() > 0 || errors < 2 {
 		return judge.Verdict{}
 	}
-	if setting := p.otherSetting(r); setting != "" {
-		return judge.Doubt("its figures are for %s, which the page does not state", setting).With(diag.Advise("set that input if it is meant"))
+	if doubt, found := p.otherSetting(r); found {
+		return doubt
 	}
 	unknown := p.unknownAxis(r)
 	isOurs := len(r.probe.assumed) == 0 && p.hasReading((*reading).looksOutdated)
@@ -44,8 +44,8 @@ func (p *plan) doubtOf(r *reading, errors int) judge.Verdict {
 	return judge.Doubt("most of its figures disagree, and %q may be an input or name other things", unknown).With(nameTheInput, mapAs(unknown, ""))
 }
 
-// otherSetting looks for one value of an assumed input with which the series agrees, as "luck=20".
-func (p *plan) otherSetting(r *reading) string {
+// otherSetting looks for one value of an assumed input with which the series agrees.
+func (p *plan) otherSetting(r *reading) (doubt judge.Verdict, found bool) {
 	for _, name := range r.probe.assumed {
 		input := p.compiled[name]
 		if input == nil || input.domain == nil {
@@ -57,17 +57,16 @@ func (p *plan) otherSetting(r *reading) string {
 		for i := int64(0); other != nil && listed && i < min(count, mostValues); i++ {
 			text := input.domain.At(i).Format(value.Readable)
 			unstated.parts[0].meaning = text
-			other.notation, other.probe.isGuessing = r.notation, true
-			score := other.trySample().evidence - other.priors()
-			if other.probe.endGuess(false) {
+			if other.probe.guess(guessingWork, other.tryNotations) {
 				break
 			}
-			if score > 0 {
-				return name + "=" + text
+			if other.evidence > other.priors() {
+				doubt = judge.Doubt("its figures are for %s=%s, which the page does not state", name, text)
+				return doubt.With(diag.Advise("set that input if it is meant")), true
 			}
 		}
 	}
-	return ""
+	return doubt, false
 }
 
 // unknownAxis names a line of cells that matched nothing, and stands where an input would.
@@ -146,9 +145,6 @@ func (p *plan) whyLeftOver(one *series) judge.Verdict {
 		return judge.Skip("it matches nothing in the model")
 	}
 	name := r.describe()
-	if r.certainty < byName && !r.looksOutdated() && p.hasReading(func(other *reading) bool { return other.describe() == name }) {
-		return judge.Skip("it is not `%s`, which another column holds", name)
-	}
 	if problem := p.unreadInput(r); problem != "" {
 		return judge.Doubt("%s", problem).With(diag.Advise("for names, give the model an input that lists them"))
 	}
@@ -158,6 +154,9 @@ func (p *plan) whyLeftOver(one *series) judge.Verdict {
 	if i := slices.IndexFunc(r.keys, func(k key) bool { return k.certainty < byName }); i >= 0 && r.isBelieved() {
 		k := r.keys[i]
 		return judge.Doubt("it may be `%s`, but its figures do not show that %q is `%s`", name, k.heading, k.term.expression).With(mapAs(k.heading, k.term.expression))
+	}
+	if doubt, found := p.otherSetting(r); found {
+		return doubt
 	}
 	doubt := judge.Doubt("it may be `%s`, but only %d of %d figures tried agree", name, r.agreed, r.judged)
 	if other := p.otherMeaning(r); other != nil {

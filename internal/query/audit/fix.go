@@ -42,7 +42,8 @@ func Mend(ctx context.Context, model *resolve.Model, request Request, report *Re
 		return nil, err
 	}
 	fix.Data, request.Data = data, data
-	if fix.After, err = Check(ctx, model, request); err != nil {
+	fix.After, err = Check(ctx, model, request)
+	if err != nil {
 		return nil, err
 	}
 	before, after := strings.Split(report.page.File.Text, "\n"), strings.Split(text, "\n")

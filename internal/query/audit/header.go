@@ -28,7 +28,8 @@ func (s *survey) readHeader() (margin []int) {
 			one = &series{heading: heading}
 			s.series = append(s.series, one)
 		}
-		if one.columns = append(one.columns, j); hasSettings {
+		one.columns = append(one.columns, j)
+		if hasSettings {
 			byHeading[heading] = one
 		} else {
 			margin = append(margin, j)
@@ -131,9 +132,8 @@ func (s *survey) namesAxis(text string, a *axis) bool {
 	if a.heading != "" {
 		return a.heading == text
 	}
-	found := s.lookUp(text, nil)
-	if len(found) > 0 && found[0].certainty >= byName {
-		return found[0].term.domain != nil
+	if t := s.named(text, nil); t != nil {
+		return t.domain != nil
 	}
 	s.context = append(s.context, phrase.Of(text)...) // it may name the result too, as "Damage by level" does
 	return len(s.settable(text, true)) > 0
@@ -161,7 +161,8 @@ func (s *survey) nameHeaderAxis(a *axis, margin []int) {
 		}
 	}
 	offerAll(s.settable(gridColumns, false), byMap)
-	if a.options = slices.DeleteFunc(a.options, func(b binding) bool { return b.certainty != byMap }); len(a.options) > 0 {
+	a.options = slices.DeleteFunc(a.options, func(b binding) bool { return b.certainty != byMap })
+	if len(a.options) > 0 {
 		a.heading = cmp.Or(a.heading, gridColumns)
 		return
 	}
@@ -190,8 +191,9 @@ func (s *survey) nameHeaderAxis(a *axis, margin []int) {
 func (s *survey) offerOutcomes(a *axis, first part) {
 	j := slices.Index(a.parts, first)
 	for _, name := range append(textsOf(s.paths[j][:a.column]), a.heading) {
-		if found := s.lookUp(name, nil); len(found) > 0 && found[0].certainty >= byName && found[0].term.domain == nil && !found[0].term.isRolled {
-			a.offer(found[0], true)
+		t := s.named(name, nil)
+		if t != nil && t.domain == nil && !t.isRolled {
+			a.offer(candidate{term: t, certainty: byName}, true)
 		}
 	}
 }

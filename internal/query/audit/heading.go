@@ -29,7 +29,8 @@ func (v *vocabulary) readHeading(cell read.Cell) (settings []setting, rest strin
 	if len(cell.Text) > inline.Reach {
 		return nil, cell.Text
 	}
-	if settings, rest = v.readAssignments(wholeOf(cell)); settings != nil {
+	settings, rest = v.readAssignments(wholeOf(cell))
+	if settings != nil {
 		return settings, rest
 	}
 	if v.choices[read.Key(cell.Text)] == nil {
@@ -42,7 +43,8 @@ func (v *vocabulary) readHeading(cell read.Cell) (settings []setting, rest strin
 	if first, name, _ := strings.Cut(cell.Text, " "); v.knows(cell.Text) && (switchWords[strings.ToLower(first)] == "" || !v.isSwitch(name)) {
 		return nil, cell.Text
 	}
-	if settings, rest = v.readPieces(whole); len(settings) == 0 {
+	settings, rest = v.readPieces(whole)
+	if len(settings) == 0 {
 		rest = cell.Text
 	}
 	return settings, rest

@@ -46,16 +46,22 @@ func (v *vocabulary) resultColumn(block *read.Block) int {
 		names := map[string]bool{}
 		results := 0
 		for _, row := range block.Rows {
-			if cell := row[j]; !names[cell.Text] {
-				if names[cell.Text] = true; len(names) > mostNames || cell.Figure().Shape != numeral.Words {
-					results = 0
-					break
-				}
-				if found := v.lookUp(cell.Name(), nil); len(found) > 0 && found[0].certainty >= byName && v.choices[read.Key(cell.Text)] == nil {
-					if results++; found[0].term.domain != nil {
-						results = -mostNames // the table runs the other way
-					}
-				}
+			cell := row[j]
+			if names[cell.Text] {
+				continue
+			}
+			names[cell.Text] = true
+			named := v.named(cell.Name(), nil)
+			if v.choices[read.Key(cell.Text)] != nil {
+				named = nil
+			}
+			// If an input is among the names, the table runs the other way.
+			if len(names) > mostNames || cell.Figure().Shape != numeral.Words || named != nil && named.domain != nil {
+				results = 0
+				break
+			}
+			if named != nil {
+				results++
 			}
 		}
 		if results > 1 && 2*results > len(names) && len(block.Rows) > len(names) {

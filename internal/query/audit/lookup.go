@@ -8,6 +8,7 @@ import (
 
 	"github.com/savant/savant/internal/query/audit/judge"
 	"github.com/savant/savant/internal/query/audit/phrase"
+	"github.com/savant/savant/internal/table/chars"
 	"github.com/savant/savant/internal/table/numeral"
 )
 
@@ -29,7 +30,8 @@ type candidate struct {
 	statistic judge.Statistic
 	sought    *term // the input whose breakpoints are given
 	certainty certainty
-	closeness int // among equally certain ones
+	header    string // the text that it was found by, which may state a unit
+	closeness int    // among equally certain ones
 
 	// Of one that is derived from a result:
 	isAfterthought bool  // its place in the table suggests it, and not its header
@@ -39,8 +41,16 @@ type candidate struct {
 
 // knows reports whether a header is a name, a label, an alias or mapped.
 func (v *vocabulary) knows(header string) bool {
-	found := v.lookUp(header, nil)
-	return v.mapped(header) != nil || len(found) > 0 && found[0].certainty >= byName
+	return v.mapped(header) != nil || v.named(header, nil) != nil
+}
+
+// named returns the term that a header names, or nil.
+func (v *vocabulary) named(header string, context phrase.Words) *term {
+	found := v.lookUp(header, context)
+	if len(found) == 0 || found[0].certainty < byName {
+		return nil
+	}
+	return found[0].term
 }
 
 // lookUp returns what a header may mean, likeliest first. Context, such as a
@@ -48,9 +58,13 @@ func (v *vocabulary) knows(header string) bool {
 func (v *vocabulary) lookUp(header string, context phrase.Words) []candidate {
 	h := wording{text: header, whole: phrase.Of(header), bare: phrase.Of(withoutUnit(header)).Without("percent")}
 	h.statistic, h.subject = statisticIn(h.bare)
+	if unitIn(header) == "min" {
+		h.statistic = judge.Least // or minutes
+	}
 	var found []candidate
 	for _, t := range v.terms {
 		if best := h.match(t, context); best.certainty > byFigures {
+			best.header = header
 			found = append(found, best)
 		}
 	}
@@ -83,7 +97,8 @@ func (h wording) match(t *term, context phrase.Words) candidate {
 	best := candidate{term: t}
 	consider := func(words phrase.Words, spelling phrase.Words, stat judge.Statistic, bonus int) {
 		certainty, closeness := compare(words, spelling, context)
-		if next := (candidate{term: t, statistic: stat, certainty: certainty, closeness: closeness + bonus}); byLikelihood(next, best) < 0 && certainty > byFigures {
+		next := candidate{term: t, statistic: stat, certainty: certainty, closeness: closeness + bonus}
+		if byLikelihood(next, best) < 0 && certainty > byFigures {
 			best = next
 		}
 	}
@@ -116,11 +131,11 @@ func (v *vocabulary) asList(header string, context phrase.Words) *term {
 		return nil
 	}
 	for i, name := range names {
-		found := v.lookUp(strings.TrimSpace(name), context)
-		if len(found) == 0 || found[0].certainty < byName || found[0].term.domain != nil || found[0].term.isRolled {
+		t := v.named(strings.TrimSpace(name), context)
+		if t == nil || t.domain != nil || t.isRolled {
 			return nil
 		}
-		names[i] = found[0].term.expression
+		names[i] = t.expression
 	}
 	return v.expression("[" + strings.Join(names, ", ") + "]")
 }
@@ -216,7 +231,9 @@ func cutBracket(text string) (name, inner string) {
 
 // withoutUnit drops a unit in brackets.
 func withoutUnit(text string) string {
-	if name, inner := cutBracket(text); inner == "%" || inner != "min" && numeral.IsCommonUnit(strings.TrimPrefix(inner, "in ")) {
+	name, _ := cutBracket(text)
+	unit := unitIn(text)
+	if unit == "%" || numeral.IsCommonUnit(unit) || chars.IsOneOf(unit, thousands+" "+millions) {
 		return name
 	}
 	return text

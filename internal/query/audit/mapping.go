@@ -32,11 +32,11 @@ func (v *vocabulary) addMap(text string) error {
 		return diag.Errorf(diag.Span{}, "a mapping is Header=EXPR, not %q", text).
 			WithRemedy(diag.Set("map", "give both", "Fail chance=miscast_chance"))
 	}
-	if expression = strings.TrimSpace(expression); expression != "" {
-		if m.term = v.expression(expression); m.term == nil {
-			_, err := v.compile(expression)
-			return err
-		}
+	expression = strings.TrimSpace(expression)
+	m.term = v.expression(expression)
+	if m.term == nil && expression != "" {
+		_, err := v.compile(expression)
+		return err
 	}
 	v.maps = append(v.maps, m)
 	return nil

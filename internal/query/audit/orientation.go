@@ -11,9 +11,11 @@ import (
 // layout is a plan for each block of a table.
 type layout []*plan
 
-// or returns the layout that scores higher, and l in a tie.
+// or returns the layout that scores higher, and l in a tie. But one that goes by names stands above one
+// that guesses its inputs, as a table must not be excused by leaving its headers unread.
 func (l layout) or(other layout) layout {
-	if other.score() > l.score() {
+	isNamed := other.namesInput()
+	if isNamed && !l.namesInput() || isNamed == l.namesInput() && other.score() > l.score() {
 		return other
 	}
 	return l
@@ -24,6 +26,13 @@ func (l layout) score() (score float64) {
 		score += p.score
 	}
 	return score
+}
+
+// namesInput reports whether a result is read beside the cells of an input that the table names.
+func (l layout) namesInput() bool {
+	return slices.ContainsFunc(l, func(p *plan) bool {
+		return p.hasKey(func(k key) bool { return k.namesInput() && k.direction != above && !k.isUnfit && p.isUsed(k) })
+	})
 }
 
 func (l layout) isComplete() bool {

@@ -184,6 +184,7 @@ func (p *plan) checkPresets() {
 		}
 		r := p.tryReading(one, candidate{term: p.keys[i].term, certainty: byWords})
 		if r != nil && r.isBelieved() {
+			r.certainty = p.keys[i].certainty
 			p.keys = slices.Delete(p.keys, i, i+1)
 			p.keep(r)
 		}

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,17 +14,16 @@ import (
 	"github.com/savant/savant/internal/lang/resolve"
 )
 
-// probe works out one term for any values of some names: exactly, or in floats and with little work while it is guessing.
+// probe works out one term for any values of some names: exactly, or in floats and with little work for a guess.
 type probe struct {
 	*auditor
 	term         *term
 	assumed      []string // the inputs that it depends on, and that keep their defaults
 	exact, rough *oracle
 
-	isCostly   bool
-	isGuessing bool
-	spent      int64 // on the guess under way
-	gaveUp     bool  // the guess ran out of work
+	allowance int64 // the work that each answer may take while a guess is tried, and else 0
+	spent     int64 // on that guess
+	gaveUp    bool  // it ran out of work
 }
 
 // oracle is a machine that keeps its first answers, as planning asks for them again and again.
@@ -65,8 +65,7 @@ func (a *auditor) probeFor(t *term, names []string) *probe {
 		return &oracle{Machine: eval.New(program, options), asked: value.NewTable(len(names))}
 	}
 	rough := a.engine
-	rough.Float, rough.Limits.Work = true, guessingWork
-	rough.Limits.States, rough.Limits.Outcomes = guessingSize, guessingSize
+	rough.Float, rough.Limits.States, rough.Limits.Outcomes = true, guessingSize, guessingSize
 	p := &probe{auditor: a, term: t, exact: start(a.engine), rough: start(rough)}
 	a.walkNames(program.Queries[0], func(name string) bool {
 		isSet := slices.Contains(names, name)
@@ -79,28 +78,34 @@ func (a *auditor) probeFor(t *term, names []string) *probe {
 	return p
 }
 
-// endGuess returns to exact answers, and reports whether a guess ran out of work.
-func (p *probe) endGuess(wasFruitful bool) (gaveUp bool) {
-	if !wasFruitful {
+// guess tries a reading in floats, and reports whether that ran out of work. try reports whether the reading is borne out.
+func (p *probe) guess(allowance int64, try func() bool) (gaveUp bool) {
+	if p.term.wasted >= guessingWork || p.term.isCostly && allowance < guessingWork {
+		return true
+	}
+	p.allowance, p.spent, p.gaveUp = allowance, 0, false
+	if !try() {
 		p.term.wasted += p.spent
 	}
-	gaveUp = p.gaveUp
-	p.isGuessing, p.spent, p.gaveUp = false, 0, false
-	return gaveUp
+	if p.gaveUp {
+		p.term.wasted += allowance
+	}
+	p.allowance = 0
+	return p.gaveUp
 }
 
 // answer stops the whole check if time runs out, so that no verdict depends on the clock.
 // A costly term is worked out in floats for values that are not the page's own.
 func (p *probe) answer(values []value.Value, isWhatIf bool) (eval.Result, error) {
-	o := p.exact
-	if p.isGuessing || isWhatIf && p.isCostly {
+	isGuess, o := p.allowance > 0, p.exact
+	if isGuess || isWhatIf && p.term.isCostly {
 		o = p.rough
+		o.LimitWork(cmp.Or(p.allowance, guessingWork))
 	}
 	if i, ok := o.asked.Find(values); ok {
 		return o.answers[i], nil
 	}
-	p.gaveUp = p.isGuessing && p.term.wasted >= guessingWork
-	if p.gaveUp || o.refusals == mostRefusals {
+	if isGuess && p.gaveUp || !isGuess && o.refusals >= mostRefusals {
 		return eval.Result{}, diag.Errorf(diag.Span{}, "it was given up after cells before this passed a limit")
 	}
 	for i, v := range values {
@@ -112,23 +117,22 @@ func (p *probe) answer(values []value.Value, isWhatIf bool) (eval.Result, error)
 	}
 	ctx := p.meter.Context()
 	result, err := o.Eval(ctx, 0)
-	p.isCostly = p.isCostly || o.Spent() > costlyWork
-	if p.isGuessing {
-		p.spent += o.Spent()
-	}
 	stop, isLimit := errors.AsType[*budget.Stop](err)
+	isCostly := o.Spent() > costlyWork
+	p.spent += o.Spent()
+	p.term.isCostly = p.term.isCostly || isCostly || isLimit && isGuess
 	switch {
 	case err != nil && ctx.Err() != nil, isLimit && stop.Limit == budget.Time:
 		panic(&budget.Stop{Cause: err})
 	case !isLimit:
 		o.refusals = 0
-	case p.isGuessing:
-		p.gaveUp, p.term.wasted = true, guessingWork
-	case o == p.exact:
-		p.refusal = err
-	}
-	if isLimit && o.Spent() > costlyWork {
+	case isGuess:
+		p.gaveUp = true
+	case isCostly:
 		o.refusals++
+	}
+	if isLimit && o == p.exact {
+		p.refusal = err
 	}
 	p.meter.Spend(int(o.Spent()))
 	if err == nil && len(o.answers) < answersKept && (result.Dist == nil || result.Dist.Len() < answersKept) {

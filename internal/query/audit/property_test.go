@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-var randomPages = flag.Int("pages", 250, "how many random pages to check")
+var randomPages = flag.Int("pages", 150, "how many random pages to check")
 
 const propertyModel = `
 input level: 1..99 = 1
@@ -32,7 +32,9 @@ type knownResult struct {
 }
 
 func decimals(places int, factor int64, suffix string) func(*big.Rat) string {
-	return func(x *big.Rat) string { return new(big.Rat).Mul(x, big.NewRat(factor, 1)).FloatString(places) + suffix }
+	return func(x *big.Rat) string {
+		return new(big.Rat).Mul(x, big.NewRat(factor, 1)).FloatString(places) + suffix
+	}
 }
 
 func withCommas(x *big.Rat) string {

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -59,6 +58,8 @@ type Table struct {
 	Matches []Match       `json:"matches"`
 	Assumed []string      `json:"assumed,omitempty"` // inputs that matter, and were left at their defaults
 	Notes   []diag.Note   `json:"-"`
+	Wrong   []Wrong       `json:"-"`
+	Skipped []Skip        `json:"-"`
 	Start   diag.Span     `json:"-"`
 	Rows    [][]read.Cell `json:"-"` // as on the page; a Wrong's Cell has the Span of one of these
 }
@@ -98,19 +99,6 @@ func (r *Report) InDoubt() bool {
 	return slices.ContainsFunc(r.Skipped, func(s Skip) bool { return s.Doubtful })
 }
 
-// Of returns the part of the findings that is about one table.
-func (r *Report) Of(t *Table) ([]Wrong, []Skip) {
-	return ofTable(r.Wrong, t.Number, func(w Wrong) int { return w.Table }), ofTable(r.Skipped, t.Number, func(s Skip) int { return s.Table })
-}
-
-func ofTable[T any](sorted []T, number int, table func(T) int) []T {
-	firstOf := func(number int) int {
-		i, _ := slices.BinarySearchFunc(sorted, number, func(item T, number int) int { return table(item) - number })
-		return i
-	}
-	return sorted[firstOf(number):firstOf(number+1)]
-}
-
 func (r *Report) addTable(number int, table *read.Table) *Table {
 	t := &Table{Number: number, Line: r.line(table.Span), Matches: []Match{}, Start: table.Span, Rows: table.Rows}
 	r.Tables = append(r.Tables, t)
@@ -131,24 +119,19 @@ func (r *Report) line(at diag.Span) int {
 	return line
 }
 
-// finish puts the findings in the page's order. A merged cell is wrong once, however many places it covers.
-func (r *Report) finish() {
-	for _, t := range r.Tables {
-		r.Checked += t.Checked
-	}
-	slices.SortStableFunc(r.Wrong, func(a, b Wrong) int {
-		return cmp.Or(a.Table-b.Table, a.Cell.Span.Start-b.Cell.Span.Start)
-	})
-	for i := len(r.Wrong) - 1; i > 0; i-- {
-		if r.Wrong[i].Cell.Span == r.Wrong[i-1].Cell.Span && r.Wrong[i].noFix {
-			r.Wrong[i-1].noFix = true
+// finish puts a table's findings in the page's order, and adds them to the report.
+// A merged cell is wrong once, however many places it covers, and is rewritten only if all of them allow it.
+func (r *Report) finish(t *Table) {
+	slices.SortStableFunc(t.Wrong, func(a, b Wrong) int { return a.Cell.Span.Start - b.Cell.Span.Start })
+	start := len(r.Wrong)
+	for i, w := range t.Wrong {
+		if i == 0 || w.Cell.Span != t.Wrong[i-1].Cell.Span {
+			r.Wrong = append(r.Wrong, w)
+		} else if w.noFix {
+			r.Wrong[len(r.Wrong)-1].noFix = true
 		}
 	}
-	r.Wrong = slices.CompactFunc(r.Wrong, func(a, b Wrong) bool { return a.Cell.Span == b.Cell.Span })
-	for i := range r.Wrong {
-		r.Wrong[i].Line = r.line(r.Wrong[i].Cell.Span)
-	}
-	for i := range r.Skipped {
-		r.Skipped[i].Line = r.line(r.Skipped[i].Cell.Span)
-	}
+	t.Wrong = slices.Clip(r.Wrong[start:])
+	r.Skipped = append(r.Skipped, t.Skipped...)
+	r.Checked += t.Checked
 }

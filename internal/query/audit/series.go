@@ -146,7 +146,25 @@ func (p *plan) tryReading(one *series, c candidate) *reading {
 	if !r.usesTable() && (isGuess || c.term.domain != nil) || isGuess && (!one.hasFigures || len(one.texts) < 2) {
 		return nil
 	}
-	r.probe.isGuessing = isGuess
+	if !isGuess {
+		r.tryNotations()
+		return r
+	}
+	allowance := costlyWork
+	if c.certainty >= byName || r.isLaidOutFor() {
+		allowance = guessingWork
+	}
+	if !r.probe.guess(allowance, r.tryNotations) {
+		return r
+	}
+	if r.isLaidOutFor() {
+		one.untried = c.term
+	}
+	return nil
+}
+
+// tryNotations keeps the notation that comes nearest to the model's figures, and reports whether it scores above zero.
+func (r *reading) tryNotations() bool {
 	var best judge.Notation
 	for i, notation := range r.notations() {
 		r.notation = notation
@@ -156,13 +174,7 @@ func (p *plan) tryReading(one *series, c candidate) *reading {
 		}
 	}
 	r.notation = best
-	if !r.probe.endGuess(r.score() > 0) {
-		return r
-	}
-	if r.isLaidOutFor() {
-		one.untried = c.term
-	}
-	return nil
+	return r.score() > 0
 }
 
 // isLaidOutFor reports whether the table has the form that one of the result would have, which is all that is known of
@@ -173,5 +185,6 @@ func (r *reading) isLaidOutFor() bool {
 		isGrid = isGrid || k.direction == across
 		isPlain = isPlain && (k.certainty > byFigures || k.direction == down && k.column == 0 && !strings.Contains(k.parts[0].text(), "%"))
 	}
-	return isPlain && isGrid == (len(r.columns) > 1) && (costOf(r.keys) == 0 || r.style.Percent == r.term.isShare)
+	isAlike := r.style.Percent == r.term.isShare && (r.style.MostlySingle || r.term.isRolled)
+	return isPlain && isGrid == (len(r.columns) > 1) && (costOf(r.keys) == 0 || isAlike)
 }

@@ -50,15 +50,16 @@ func (a *auditor) survey(block *read.Block, captions []read.Cell) *survey {
 	for _, title := range slices.Concat(block.Titles, captions) {
 		s.readTitle(title)
 	}
-	if s.isTooWide = len(s.paths) > mostColumns; s.isTooWide {
+	if len(s.paths) > mostColumns {
+		s.isTooWide = true
 		return s
 	}
 	for _, path := range s.paths {
 		s.headings = append(s.headings, strings.Join(textsOf(path), " "))
 	}
 	margin := slices.DeleteFunc(s.readHeader(), s.takeLabel)
-	if s.isTooWide = len(s.series) > mostSeries; s.isTooWide {
-		s.series, s.axes = nil, nil
+	if len(s.series) > mostSeries {
+		s.series, s.axes, s.isTooWide = nil, nil, true
 		return s
 	}
 	for _, one := range s.series {
@@ -119,7 +120,8 @@ func (s *survey) addTitleAxis(heading string, value part, inputs []candidate) *a
 			a.offer(c, false)
 		}
 	}
-	if a.options = slices.DeleteFunc(a.options, func(b binding) bool { return b.isUnfit }); len(a.options) > 0 {
+	a.options = slices.DeleteFunc(a.options, func(b binding) bool { return b.isUnfit })
+	if len(a.options) > 0 {
 		a.options = append(a.options, binding{})
 		s.axes = append(s.axes, a)
 	}
@@ -166,7 +168,8 @@ func (s *survey) nameSeries(one *series) {
 		spellings = append(spellings, gridCells)
 	}
 	if m := s.mapped(spellings...); m != nil {
-		if one.leftOut = m.term == nil; !one.leftOut {
+		one.leftOut = m.term == nil
+		if !one.leftOut {
 			one.candidates = []candidate{{term: m.term, certainty: byMap}}
 		}
 		if isGrid {
@@ -185,7 +188,8 @@ func (s *survey) nameSeries(one *series) {
 		weaken(s.lookUp(inner, phrase.Of(one.heading)))
 	}
 	if one.heading == "" {
-		if one.heading = gridCells; !isGrid {
+		one.heading = gridCells
+		if !isGrid {
 			one.heading = columnNumber(one.columns[0])
 		}
 		for _, title := range slices.Concat(s.titles[:min(len(s.titles), 2)], textsOf(s.paths[0]), []string{s.block.Rows[0][one.columns[0]].Figure().Unit}) {

@@ -21,6 +21,7 @@ type tableCheck struct {
 
 func (a *auditor) checkTable(number int, table *read.Table, plans layout) {
 	t := tableCheck{a, a.report.addTable(number, table), map[[2]string]int{}, map[string]int{}}
+	defer a.report.finish(t.Table)
 	start := read.Cell{Span: table.Span}
 	if !slices.ContainsFunc(plans, (*plan).belongs) {
 		t.skip(start, "", unmatchedReason(plans), 0)
@@ -46,17 +47,12 @@ func (a *auditor) checkTable(number int, table *read.Table, plans layout) {
 
 // belongs reports whether any series of the block is, or may be, a result of the model.
 func (p *plan) belongs() bool {
-	return len(p.readings)+len(p.doubted) > 0 || slices.ContainsFunc(p.series, func(one *series) bool { return one.untried != nil })
+	return p.isTooWide || len(p.readings)+len(p.doubted) > 0 || slices.ContainsFunc(p.series, func(one *series) bool { return one.untried != nil })
 }
-
-const tooWide = "it has too many columns"
 
 func unmatchedReason(plans layout) judge.Verdict {
 	if len(plans) == 0 {
 		return judge.Skip("it has no rows")
-	}
-	if plans[0].isTooWide {
-		return judge.Doubt(tooWide)
 	}
 	var headers []string
 	for _, heading := range plans[0].headings {
@@ -98,10 +94,10 @@ func (t tableCheck) skip(first read.Cell, column string, v judge.Verdict, cells 
 	}
 	if !listed {
 		t.reasons[column]++
-		i, t.skips[id] = len(t.report.Skipped), len(t.report.Skipped)
-		t.report.Skipped = append(t.report.Skipped, Skip{Table: t.Number, Column: column, Reason: diag.Note{Message: id[1], Remedies: v.Remedies}, Cell: first})
+		i, t.skips[id] = len(t.Skipped), len(t.Skipped)
+		t.Skipped = append(t.Skipped, Skip{Line: t.report.line(first.Span), Table: t.Number, Column: column, Reason: diag.Note{Message: id[1], Remedies: v.Remedies}, Cell: first})
 	}
-	entry := &t.report.Skipped[i]
+	entry := &t.Skipped[i]
 	entry.Cells, entry.Doubtful = entry.Cells+cells, entry.Doubtful || v.Outcome == judge.Doubtful
 	return entry
 }
@@ -123,9 +119,9 @@ func (t tableCheck) skipSeries(p *plan, one *series, v judge.Verdict) {
 
 func (t tableCheck) addWrong(cell read.Cell, column, inputs string, v judge.Verdict) {
 	t.Checked++
-	t.report.Wrong = append(t.report.Wrong, Wrong{
+	t.Wrong = append(t.Wrong, Wrong{
 		Column: column, Published: cell.Text, Expected: numeral.Apply(cell.Text, v.Changes), Cause: v.Reason, Inputs: inputs,
-		Table: t.Number, Cell: cell, changes: v.Changes, noFix: v.NoFix,
+		Line: t.report.line(cell.Span), Table: t.Number, Cell: cell, changes: v.Changes, noFix: v.NoFix,
 	})
 }
 

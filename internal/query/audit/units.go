@@ -5,6 +5,7 @@ package audit
 // none can there be a choice, and then the notation nearest to the model's figures wins.
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -19,6 +20,11 @@ var (
 	hundred = num.Int(100)
 )
 
+const (
+	thousands = "k thousand thousands 000s x1000 ×1000"
+	millions  = "mil million millions"
+)
+
 // notations lists the ways in which the series may write the result.
 func (r *reading) notations() (ways []judge.Notation) {
 	add := func(isAllowed, inHundredths bool, scale num.Num) {
@@ -30,7 +36,7 @@ func (r *reading) notations() (ways []judge.Notation) {
 	}
 	t, largest := r.term, r.style.Largest
 	isShare := t.isShare || r.statistic >= judge.ChanceOf
-	saysPercent := r.style.Percent || slices.Contains(phrase.Of(r.heading), "percent")
+	saysPercent := r.style.Percent || slices.Contains(phrase.Of(r.heading+" "+r.header), "percent")
 	switch {
 	case isShare:
 		// A share is 0.25 to a program, even under a label such as "Dodge (%)" that the model itself gives.
@@ -53,7 +59,10 @@ func (r *reading) notations() (ways []judge.Notation) {
 
 // unitScales lists what the page's unit may be worth in the model's.
 func (r *reading) unitScales() []num.Num {
-	header := unitIn(r.heading)
+	header := cmp.Or(unitIn(r.heading), unitIn(r.header))
+	if r.statistic == judge.Least && header == "min" {
+		header = ""
+	}
 	pageTime, isTime := judge.Seconds(r.style.Unit)
 	if !isTime {
 		pageTime, isTime = judge.Seconds(header)
@@ -68,16 +77,12 @@ func (r *reading) unitScales() []num.Num {
 		return ratios(pageTime, modelTime)
 	case header != "" && header == r.term.unit:
 		return []num.Num{one}
-	case chars.IsOneOf(header, "k thousand thousands 000s x1000 ×1000"):
+	case chars.IsOneOf(header, thousands):
 		return []num.Num{num.Int(1000)}
-	case chars.IsOneOf(header, "mil million millions"):
+	case chars.IsOneOf(header, millions), strings.HasSuffix(r.heading, "(M)"):
 		return []num.Num{num.Int(1_000_000)}
-	case header == "m":
-		return []num.Num{one, pageTime, num.Int(1_000_000)}
 	case isTime:
 		return []num.Num{one, pageTime}
-	case chars.IsOneOf(header+r.style.Unit, "km kg"):
-		return []num.Num{one, num.Int(1000)}
 	}
 	return []num.Num{one}
 }

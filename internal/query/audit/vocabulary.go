@@ -23,6 +23,7 @@ type term struct {
 	isRandom   bool            // and numeric, so that it has a range and an average
 	isRolled   bool            // random, of any type
 	uses       map[string]bool // the definitions behind it
+	isCostly   bool            // some answer took much work
 	wasted     int64           // the work of guesses at it that came to nothing
 	measure
 }

@@ -56,7 +56,7 @@ func (a *asker) check(args checkArgs) (*checkReply, error) {
 	}
 	out := &checkReply{findings.Checked, len(findings.Wrong), findings.InDoubt(), []checkedTable{}, append([]string{}, findings.Notes...), ""}
 	for _, table := range findings.Tables {
-		out.Tables = append(out.Tables, a.checkedTable(findings, table))
+		out.Tables = append(out.Tables, a.checkedTable(table))
 	}
 	// What was checked matters more than a page's other tables, such as its navigation boxes.
 	slices.SortStableFunc(out.Tables, func(x, y checkedTable) int { return min(y.Checked, 1) - min(x.Checked, 1) })
@@ -69,8 +69,8 @@ func (a *asker) check(args checkArgs) (*checkReply, error) {
 	return out, nil
 }
 
-func (a *asker) checkedTable(findings *audit.Report, table *audit.Table) checkedTable {
-	wrong, skipped := findings.Of(table)
+func (a *asker) checkedTable(table *audit.Table) checkedTable {
+	wrong, skipped := table.Wrong, table.Skipped
 	out := checkedTable{Line: table.Line, Checked: table.Checked, Wrong: len(wrong), Rows: [][]checkedCell{}}
 	notes := a.tableNotes(table, skipped)
 	if table.Checked > 0 {

@@ -130,7 +130,8 @@ func (d duration) spell(n int64, unit *timeUnit) string {
 	spellings := strings.Fields(unit.spellings)
 	switch whole := spellings[len(spellings)-1]; {
 	case len(word) > len("mins") || chars.IsOneOf(word, "day days hour"):
-		if word = whole; n != 1 {
+		word = whole
+		if n != 1 {
 			word += "s"
 		}
 	case like.unit != unit:

@@ -81,14 +81,13 @@ func (n Notation) judgeEach(cell read.Cell, figure numeral.Figure, answers []eva
 	var worst Verdict
 	for i, answer := range answers {
 		v := n.judgeOne(cell, figure, answer)
-		if differs := i > 0 && !slices.Equal(v.Changes, worst.Changes); differs || v.Outcome > worst.Outcome {
-			if v.Outcome > worst.Outcome {
-				v.NoFix = v.NoFix || worst.NoFix
-				worst = v
-			}
-			if differs {
-				worst.NoFix, worst.IsRounding, worst.Reason = true, false, "the result is not the same for all of these inputs"
-			}
+		differs := i > 0 && !slices.Equal(v.Changes, worst.Changes)
+		if v.Outcome > worst.Outcome {
+			v.NoFix = v.NoFix || worst.NoFix
+			worst = v
+		}
+		if differs {
+			worst.NoFix, worst.IsRounding, worst.Reason = true, false, "the result is not the same for all of these inputs"
 		}
 	}
 	worst.IsPartial = worst.IsPartial || figure.Remark != "" && (figure.Restated == nil || !n.restates)
@@ -153,7 +152,8 @@ func (n Notation) judgeAgainstNumber(cell read.Cell, figure numeral.Figure, x nu
 			return n.judgeRatio(odds.Numbers[0], x)
 		}
 	}
-	if n = n.readyForTime(cell, figure); n.Durations {
+	n = n.readyForTime(cell, figure)
+	if n.Durations {
 		// Where no time has several parts, a lone one is a figure with a unit, and may take decimals.
 		if d, ok := parseDuration(cell.Name()); ok && (len(d) > 1 || n.longestTime != nil) {
 			return n.judgeDuration(cell, d, x)

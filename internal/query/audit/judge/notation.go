@@ -126,11 +126,11 @@ func (n Notation) ValueOf(cell read.Cell, otherwise num.Num) num.Num {
 	if figure.Shape != numeral.Single {
 		return otherwise
 	}
-	value, _ := figure.Numbers[0].Digits.Div(n.asWritten(figure.Numbers[0], one))
-	if figure.Numbers[0].Odds {
-		return figure.Numbers[0].Value().Mul(n.Scale)
+	number := figure.Numbers[0]
+	if number.Percent {
+		return number.Value().Mul(n.Scale)
 	}
-	return value
+	return number.Value().Mul(n.Worth())
 }
 
 // Worth returns the model's value for a 1 as most cells write it: bare, or as 100%.

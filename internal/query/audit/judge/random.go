@@ -87,7 +87,8 @@ func parseDice(text string) (dice, bool) {
 	var parts [3]int64
 	for i, digits := range []string{cmp.Or(count, "1"), rest[:len(rest)-len(bonus)], cmp.Or(bonus, "0")} {
 		var err error
-		if parts[i], err = strconv.ParseInt(digits, 10, 20); err != nil {
+		parts[i], err = strconv.ParseInt(digits, 10, 20)
+		if err != nil {
 			return dice{}, false
 		}
 	}
