@@ -30,7 +30,8 @@ func gcd(n, d int64) int64 {
 		return 1
 	}
 	// One division evens out the sizes; the binary method does the rest.
-	if a %= b; a == 0 {
+	a %= b
+	if a == 0 {
 		return int64(b)
 	}
 	twos := bits.TrailingZeros64(a | b)
@@ -77,7 +78,8 @@ func addFractions(x, y Num) Num {
 		right, ok2 := mul64(y.n, b)
 		n, ok3 := add64(left, right)
 		d = y.form + 1
-		if g = gcd(n, g); g != 1 {
+		g = gcd(n, g)
+		if g != 1 {
 			n, d = n/g, d/g
 		}
 		if d, ok := mul64(b, d); ok && ok1 && ok2 && ok3 {
@@ -112,7 +114,8 @@ func addBig(x, y Num) Num {
 func cancel(n, d *big.Int) (nOnly, dOnly, shared *big.Int) {
 	if twos := d.TrailingZeroBits(); int(twos) == d.BitLen()-1 {
 		// The ends of irrationals have powers of two below the line.
-		if twos = min(twos, n.TrailingZeroBits()); twos == 0 {
+		twos = min(twos, n.TrailingZeroBits())
+		if twos == 0 {
 			return n, d, bigOne
 		}
 		return new(big.Int).Rsh(n, twos), new(big.Int).Rsh(d, twos), new(big.Int).Lsh(bigOne, twos)

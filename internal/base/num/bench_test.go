@@ -41,7 +41,8 @@ func BenchmarkOperations(b *testing.B) {
 func BenchmarkWholeLoop(b *testing.B) {
 	var sum Num
 	for i := range int64(b.N) {
-		if sum = sum.Add(Int(i & 7).Mul(Int(3))); sum.Cmp(Num{}) < 0 {
+		sum = sum.Add(Int(i & 7).Mul(Int(3)))
+		if sum.Cmp(Num{}) < 0 {
 			b.Fatal("the sum overflowed")
 		}
 	}

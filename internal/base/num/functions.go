@@ -162,10 +162,12 @@ func expBall(b ball, precision int) Num {
 // rationalRoot returns the root of an exact x >= 0, if it is rational.
 func rationalRoot(x Num, degree int64) (Num, bool) {
 	n, d := x.parts()
-	if n = wholeRoot(n, degree); n == nil {
+	n = wholeRoot(n, degree)
+	if n == nil {
 		return Num{}, false
 	}
-	if d = wholeRoot(d, degree); d == nil {
+	d = wholeRoot(d, degree)
+	if d == nil {
 		return Num{}, false
 	}
 	return coprime(n, d), true
@@ -199,7 +201,8 @@ func floorRoot(n *big.Int, degree int64) *big.Int {
 	for next := new(big.Int); ; root, next = next, root {
 		next.QuoRem(n, scratch.Exp(root, kLess, nil), &rest)
 		next.Add(next, scratch.Mul(root, kLess))
-		if next.QuoRem(next, k, &rest); next.Cmp(root) >= 0 {
+		next.QuoRem(next, k, &rest)
+		if next.Cmp(root) >= 0 {
 			return root
 		}
 	}

@@ -21,7 +21,8 @@ func Parse(text string) (Num, error) {
 	x, err := parseDecimal(above)
 	if err == nil && isFraction {
 		var divisor Num
-		if divisor, err = parseDecimal(below); err == nil && divisor.IsZero() {
+		divisor, err = parseDecimal(below)
+		if err == nil && divisor.IsZero() {
 			err = flaw("divides by zero")
 		} else if err == nil {
 			x = x.Mul(divisor.inverse())
@@ -69,7 +70,8 @@ func parseDecimal(text string) (Num, error) {
 }
 
 func cutSign(text string) (rest string, negative bool) {
-	if rest, negative = strings.CutPrefix(text, "-"); negative {
+	rest, negative = strings.CutPrefix(text, "-")
+	if negative {
 		return rest, true
 	}
 	return strings.TrimPrefix(text, "+"), false

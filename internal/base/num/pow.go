@@ -117,7 +117,8 @@ func smallPower(x Num, exponent int64) (Num, bool) {
 			n, okN = mul64(n, baseN)
 			d, okD = mul64(d, baseD)
 		}
-		if exponent >>= 1; exponent == 0 || !okN || !okD {
+		exponent >>= 1
+		if exponent == 0 || !okN || !okD {
 			return Reduced(n, d), okN && okD
 		}
 		baseN, okN = mul64(baseN, baseN)

@@ -222,7 +222,8 @@ func (c compiler) roundingToStep(e *ir.Expr) scalar {
 		a, b := number.read(), step.read()
 		size, _, _ := b.Small()
 		if n, d, ok := unreduced(ir.OpDiv, a, b); ok && size > 0 {
-			if n, d, ok = unreduced(ir.OpMul, value.Int(divide(n, d, e.Rounding)), b); ok {
+			n, d, ok = unreduced(ir.OpMul, value.Int(divide(n, d, e.Rounding)), b)
+			if ok {
 				return fraction(n, d)
 			}
 		}

@@ -61,7 +61,7 @@ func (c measurer) averagedBlock(block *ir.Expr) measuring {
 	rest := ir.Annotated(ir.Clone(cmp.Or(result.Rest, ir.Const(block.Span, value.Int(0)))))
 	statements, sum := block.Args[:len(block.Args)-1], &average{measurer: c}
 	outer := flow{compiler: c.compiler, own: ir.Assigned(statements...)}
-	inner := flow{compiler: c.compiler, own: outer.own, tally: total, average: sum}
+	inner := flow{compiler: c.compiler, own: outer.own, accumulator: total, average: sum}
 	live := ir.LiveBefore(rest.Free, statements[from:]...).With(total)
 	start, atLoop, atEnd := outer.view(block.Free), outer.view(live), inner.view(rest.Free)
 	prepare, forget := outer.statements(block, statements[:from], block.Free, live), outer.statements(block, nil, live, live.Without(total))
@@ -85,7 +85,8 @@ func (f flow) averaged(e *ir.Expr, before, after ir.VarSet) stage {
 	steps, _ := analysis.Steps(e)
 	terms, signs := make([]measuring, len(steps)), make([]num.Num, len(steps))
 	for i, step := range steps {
-		if terms[i], signs[i] = f.average.operand(step.Node, slices.Index(step.Node.Args, step.With)), num.Int(1); step.Node.Op == ir.OpSub {
+		terms[i], signs[i] = f.average.operand(step.Node, slices.Index(step.Node.Args, step.With)), num.Int(1)
+		if step.Node.Op == ir.OpSub {
 			signs[i] = num.Int(-1)
 		}
 	}

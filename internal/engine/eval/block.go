@@ -4,7 +4,7 @@ package eval
 // variables that will not be read again are dropped, and worlds that then
 // agree are merged, which keeps their number near the least possible.
 //
-// In a loop, one variable that is only added to may be a tally: it is kept out
+// In a loop, one variable that is only added to may be an accumulator: it is kept out
 // of the worlds, each of which holds its distribution, so that adding a roll
 // to it is one convolution.
 
@@ -23,14 +23,14 @@ type stage func(worlds) worlds
 // flow compiles the statements of one random block.
 type flow struct {
 	compiler
-	own   ir.VarSet // the variables that differ between worlds
-	tally *ir.Var
-	// average, if only the mean of the tally is wanted, takes what is added to it in place of the worlds.
+	own         ir.VarSet // the variables that differ between worlds
+	accumulator *ir.Var
+	// average, if only the mean of the accumulator is wanted, takes what is added to it in place of the worlds.
 	average *average
 }
 
 func (f flow) view(live ir.VarSet) view {
-	vars := f.own.Within(live).Without(f.tally)
+	vars := f.own.Within(live).Without(f.accumulator)
 	return view{f.layout(vars), vars}
 }
 
@@ -88,7 +88,7 @@ func (f flow) statements(parent *ir.Expr, statements []*ir.Expr, before, after i
 
 // isPlain reports whether a statement can be run in each world as ordinary code.
 func (f flow) isPlain(statement *ir.Expr) bool {
-	return !statement.Random && (f.tally == nil || !ir.Assigned(statement).Has(f.tally))
+	return !statement.Random && (f.accumulator == nil || !ir.Assigned(statement).Has(f.accumulator))
 }
 
 func (f flow) plain(at *ir.Expr, run action, before, after ir.VarSet) stage {
@@ -98,7 +98,7 @@ func (f flow) plain(at *ir.Expr, run action, before, after ir.VarSet) stage {
 		for _, w := range in.all {
 			from.load(w.values)
 			run()
-			out.add(w.weight, dist.W(1), w.tally)
+			out.add(w.weight, dist.W(1), w.accumulator)
 		}
 		return out.worlds(in.scale)
 	}
@@ -106,17 +106,17 @@ func (f flow) plain(at *ir.Expr, run action, before, after ir.VarSet) stage {
 
 func (f flow) statement(e *ir.Expr, before, after ir.VarSet) stage {
 	switch {
-	case e.Op == ir.OpAssign && e.Var == f.tally && f.average != nil:
+	case e.Op == ir.OpAssign && e.Var == f.accumulator && f.average != nil:
 		return f.averaged(e, before, after)
-	case e.Op == ir.OpAssign && e.Var == f.tally:
+	case e.Op == ir.OpAssign && e.Var == f.accumulator:
 		return f.update(e, before, after)
 	case e.Op == ir.OpAssign:
 		return f.assign(e, before, after)
 	case e.Op == ir.OpWhen:
 		return f.split(e, before, after)
 	case e.Op == ir.OpFor:
-		if tally := f.chooseTally(e, after); tally != nil {
-			return f.tallied(e, tally, before, after)
+		if accumulator := f.chooseAccumulator(e, after); accumulator != nil {
+			return f.accumulating(e, accumulator, before, after)
 		}
 		return f.repeat(e, before, after)
 	}
@@ -128,7 +128,7 @@ func (f flow) assign(e *ir.Expr, before, after ir.VarSet) stage {
 	if e.Var.Lazy {
 		roll = deferringMistakes(roll)
 	}
-	if f.tally == nil && len(to.vars.Without(e.Var)) == 0 {
+	if f.accumulator == nil && len(to.vars.Without(e.Var)) == 0 {
 		// Nothing else survives, so the worlds' rolls can be mixed whole.
 		return func(in worlds) worlds {
 			return in.spreadOver(m.mixture(e, in, from, roll), len(to.vars) > 0)
@@ -139,7 +139,7 @@ func (f flow) assign(e *ir.Expr, before, after ir.VarSet) stage {
 		out := m.newCollector(e, to)
 		for i, w := range in.all {
 			from.load(w.values)
-			out.addOutcomes(w.weight.Mul(common), rolled[i], slot, w.tally)
+			out.addOutcomes(w.weight.Mul(common), rolled[i], slot, w.accumulator)
 		}
 		return out.worlds(in.scale.Mul(common))
 	}
@@ -154,8 +154,8 @@ func deferringMistakes(roll rolling) rolling {
 	}
 }
 
-// update compiles an assignment to the tally. It keeps each world's weight a
-// multiple of its tally's total, so that tallies merge by plain addition.
+// update compiles an assignment to the accumulator. It keeps each world's weight a
+// multiple of its accumulator's total, so that accumulators merge by plain addition.
 func (f flow) update(e *ir.Expr, before, after ir.VarSet) stage {
 	m, from := f.m, f.view(before)
 	steps, _ := analysis.Steps(e)
@@ -170,11 +170,11 @@ func (f flow) update(e *ir.Expr, before, after ir.VarSet) stage {
 			rolled, common := m.rollEach(out, from, rolls[i])
 			for j := range out.all {
 				w := &out.all[j]
-				left, right := w.tally, rolled[j]
+				left, right := w.accumulator, rolled[j]
 				if step.WithLeft {
 					left, right = right, left
 				}
-				w.tally, w.weight = m.combine(step.Node, left, right), w.weight.Mul(common)
+				w.accumulator, w.weight = m.combine(step.Node, left, right), w.weight.Mul(common)
 			}
 			out.scale = out.scale.Mul(common)
 		}
@@ -218,18 +218,18 @@ func (f flow) split(e *ir.Expr, before, after ir.VarSet) stage {
 // givingUp returns what stands for a statement whose course is undecided: all that it assigns becomes unknown.
 func (f flow) givingUp(e *ir.Expr, before, after ir.VarSet) func(in worlds, unknown value.Value) worlds {
 	m, from, to, assigned := f.m, f.view(before), f.view(after), ir.Assigned(e)
-	slots, losesTally := f.layout(assigned), assigned.Has(f.tally)
+	slots, losesAccumulator := f.layout(assigned), assigned.Has(f.accumulator)
 	return func(in worlds, unknown value.Value) worlds {
 		out := m.newCollector(e, to)
 		for _, w := range in.all {
 			from.load(w.values)
 			slots.fill(unknown)
-			if losesTally && f.average != nil {
+			if losesAccumulator && f.average != nil {
 				f.average.known = false
-			} else if losesTally {
-				w.tally = dist.Point(unknown)
+			} else if losesAccumulator {
+				w.accumulator = dist.Point(unknown)
 			}
-			out.add(w.weight, dist.W(1), w.tally)
+			out.add(w.weight, dist.W(1), w.accumulator)
 		}
 		return out.worlds(in.scale)
 	}

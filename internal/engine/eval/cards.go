@@ -115,7 +115,8 @@ func (s *cardSearch) add(each *ir.Expr) bool {
 		seen = card
 		_ = try(func() {
 			setUp()
-			if *slot = card; wanted().IsFalse() {
+			*slot = card
+			if wanted().IsFalse() {
 				seen = value.List(nil)
 			} else {
 				seen = value.List([]value.Value{wanted(), item()})

@@ -32,11 +32,13 @@ func (c *cuts) evaluate(isWanted bool) {
 	}
 	p := c.tests.Partition()
 	top, hasTop := small(p.High.First())
-	if hasTop = hasTop && p.High.IsConstant(); hasTop {
+	hasTop = hasTop && p.High.IsConstant()
+	if hasTop {
 		c.top = top
 	}
 	depth, hasBottom := small(p.Low.First())
-	if hasBottom = hasBottom && p.Low.IsConstant(); hasBottom {
+	hasBottom = hasBottom && p.Low.IsConstant()
+	if hasBottom {
 		c.bottom = min(-depth, c.top)
 	}
 	if p.Dense || !hasTop || !hasBottom {
@@ -61,8 +63,8 @@ func (c *cuts) forget() { c.bottom, c.top, c.edges = -pool.Far, pool.Far, nil }
 // merges reports whether c, which may be nil, has any numbers alike.
 func (c *cuts) merges() bool { return c != nil && (c.bottom != -pool.Far || c.top != pool.Far) }
 
-// standIn returns the one number that is kept for the class of n.
-func (c *cuts) standIn(n int64) int64 {
+// representative returns the one number that is kept for the class of n.
+func (c *cuts) representative(n int64) int64 {
 	switch {
 	case n >= c.top && c.top != pool.Far:
 		return c.top
@@ -78,10 +80,10 @@ func (c *cuts) standIn(n int64) int64 {
 	return c.edges[i-1]
 }
 
-// standInCount is standIn for a count of dice. Counts that are alike with 0 become 0,
+// representativeCount is representative for a count of dice. Counts that are alike with 0 become 0,
 // since any other count in a tail leaves the loop undecided.
-func (c *cuts) standInCount(n int) int {
-	if kept := c.standIn(int64(n)); kept != c.standIn(0) {
+func (c *cuts) representativeCount(n int) int {
+	if kept := c.representative(int64(n)); kept != c.representative(0) {
 		return int(kept)
 	}
 	return 0

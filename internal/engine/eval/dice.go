@@ -121,7 +121,8 @@ func (m *Machine) extreme(r *roll) *dist.Dist {
 	die, _ := m.checkNumbers(r.Expr, m.draw(r))
 	step, best := r.fold(), die
 	for bit := bits.Len64(uint64(r.count)) - 2; bit >= 0; bit-- {
-		if best = m.combine(step, best, best); r.count>>bit&1 == 1 {
+		best = m.combine(step, best, best)
+		if r.count>>bit&1 == 1 {
 			best = m.combine(step, best, die)
 		}
 	}

@@ -185,7 +185,8 @@ func (m *Machine) throw(r *roll) value.Value {
 	for i := range faces {
 		faces[i] = 1 + m.rng.Int64N(r.hi)
 	}
-	if slices.Sort(faces); r.Op == ir.OpKeepHighest {
+	slices.Sort(faces)
+	if r.Op == ir.OpKeepHighest {
 		slices.Reverse(faces)
 	}
 	for _, face := range faces[:r.kept] {

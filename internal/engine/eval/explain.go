@@ -134,7 +134,8 @@ func (s *openStep) describe(formula *ir.Expr) {
 	for {
 		held, tested := s.conditions[formula]
 		if formula.Op == ir.OpBlock && strings.HasPrefix(formula.Span.Source(), "{") {
-			if formula = formula.Last(); formula.Op == ir.OpLocal {
+			formula = formula.Last()
+			if formula.Op == ir.OpLocal {
 				return
 			}
 			continue

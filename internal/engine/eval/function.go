@@ -154,7 +154,8 @@ func (f *function[T]) call(site *ir.Expr, args []value.Value) T {
 // reenter makes a recursive call.
 func (f *function[T]) reenter(site *ir.Expr, args []value.Value) T {
 	m := f.m
-	if m.at = site; m.recursion >= m.meter.Recursion {
+	m.at = site
+	if m.recursion >= m.meter.Recursion {
 		budget.Exceed(budget.Recursion, "`%s` calls itself more than %d deep", f.def.Name, m.meter.Recursion)
 	}
 	if m.stack > mostStack {

@@ -419,7 +419,8 @@ func (g poolGenerator) loop() phrase[rat] {
 			}
 		}(rows)
 	case kind > 1 && faces != nil:
-		if list, names = "faces("+p.text+", "+q.text+")", append(names, g.name(), g.name()); kind > 2 {
+		list, names = "faces("+p.text+", "+q.text+")", append(names, g.name(), g.name())
+		if kind > 2 {
 			list, names, faces = "faces("+p.text+")", names[:2], p.faces
 		}
 		rows = func(t table) (rows []rats) {

@@ -33,7 +33,8 @@ type tooManyRuns struct{}
 func enumerate(runsLeft *int, play func(*dice) (result int, kept bool)) map[int]*big.Rat {
 	chances, total := map[int]*big.Rat{}, new(big.Rat)
 	for d := (&dice{}); ; {
-		if *runsLeft--; *runsLeft < 0 {
+		*runsLeft--
+		if *runsLeft < 0 {
 			panic(tooManyRuns{})
 		}
 		d.next = 0
@@ -285,7 +286,8 @@ func (g generator) comprehension(depth int) piece {
 	list := fmt.Sprintf("[%s for %s in 1..%s if %s]", item.text, name, times.text, wanted.text)
 	return piece{fmt.Sprintf(form, list), func(r run) (total int) {
 		for i := range times.play(r) {
-			if r.locals[name] = i + 1; wanted.play(r) == 1 {
+			r.locals[name] = i + 1
+			if wanted.play(r) == 1 {
 				total = step(total, item.play(r))
 			}
 		}
@@ -400,7 +402,8 @@ func randomProgram(seed uint64) (p program, ok bool) {
 	}
 	question, shared := g.number(1+g.IntN(3)), g.oneOf(g.names)
 	conditioned := g.IntN(4) == 0
-	if p.question = question.text + " + " + shared; conditioned {
+	p.question = question.text + " + " + shared
+	if conditioned {
 		p.question += " given " + shared + " mod 2 == 0"
 	}
 	runsLeft := 1500

@@ -190,7 +190,8 @@ func (g *guesses) confirm() bool {
 // next moves on to another guess, if there is one. It gives up once listing every roll is plainly less work than the guesses.
 func (g *guesses) next() bool {
 	const stepsPerRoll = 200
-	if g.queue = g.queue[1:]; len(g.queue) == 0 {
+	g.queue = g.queue[1:]
+	if len(g.queue) == 0 {
 		return false
 	}
 	rolls := 1.0

@@ -67,7 +67,8 @@ func (c compiler) fieldOfRecord(e *ir.Expr) scalar {
 	return func() value.Value {
 		record := operand.read()
 		if shape := record.Shape(); shape != known {
-			if known, position = shape, -1; shape != nil {
+			known, position = shape, -1
+			if shape != nil {
 				position = shape.Position(e.Value.Text())
 			}
 		}
@@ -100,7 +101,8 @@ func (c compiler) lister(e *ir.Expr) lister {
 		if !ok {
 			return results, items.failure
 		}
-		if m.at = e; isAlways && drain == nil {
+		m.at = e
+		if isAlways && drain == nil {
 			m.meter.NeedItems(float64(items.count))
 			results = slices.Grow(results, int(items.count))
 		}
@@ -187,7 +189,8 @@ func (c compiler) streamedReduction(e *ir.Expr) scalar {
 		spare = nil
 		defer func() { parts = parts[:first] }()
 		items, failure := list(room, drain)
-		switch spare = items[:0]; {
+		spare = items[:0]
+		switch {
 		case failure.Absorbs():
 			return failure
 		case len(parts) == first:

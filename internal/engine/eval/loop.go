@@ -10,9 +10,9 @@ import (
 	"github.com/savant/savant/internal/prob/dist"
 )
 
-// chooseTally returns a variable that a random loop only adds to, or nil.
-func (f flow) chooseTally(loop *ir.Expr, after ir.VarSet) *ir.Var {
-	if f.tally != nil {
+// chooseAccumulator returns a variable that a random loop only adds to, or nil.
+func (f flow) chooseAccumulator(loop *ir.Expr, after ir.VarSet) *ir.Var {
+	if f.accumulator != nil {
 		return nil
 	}
 	// One that dice are added to is likely to have more values than a counter.
@@ -31,11 +31,11 @@ func (f flow) chooseTally(loop *ir.Expr, after ir.VarSet) *ir.Var {
 	return nil
 }
 
-// tallied compiles a loop during which a variable is the tally.
-func (f flow) tallied(loop *ir.Expr, tally *ir.Var, before, after ir.VarSet) stage {
+// accumulating compiles a loop during which a variable is the accumulator.
+func (f flow) accumulating(loop *ir.Expr, accumulator *ir.Var, before, after ir.VarSet) stage {
 	inner := f
-	inner.tally = tally
-	m, slot, run := f.m, f.slot(tally), inner.repeat(loop, before, after)
+	inner.accumulator = accumulator
+	m, slot, run := f.m, f.slot(accumulator), inner.repeat(loop, before, after)
 	from, innerFrom, innerTo, to := f.view(before), inner.view(before), inner.view(after), f.view(after)
 	return func(in worlds) worlds {
 		entering := m.newCollector(loop, innerFrom)

@@ -109,7 +109,8 @@ func (c measurer) of(d *dist.Dist) (x moments) {
 	if !d.IsNumeric() {
 		return x
 	}
-	if x.mean, x.known = d.Mean(); x.known && c.withVariance {
+	x.mean, x.known = d.Mean()
+	if x.known && c.withVariance {
 		x.variance, x.known = d.Variance()
 	}
 	return x
@@ -129,7 +130,8 @@ func (c measurer) arithmetic(e *ir.Expr) measuring {
 	}
 	return func() moments {
 		x, y := left(), right()
-		if x.known = x.known && y.known; !x.known {
+		x.known = x.known && y.known
+		if !x.known {
 			return x
 		}
 		switch e.Op {
@@ -244,7 +246,8 @@ func (c measurer) block(e *ir.Expr) measuring {
 // summingLoop is analysis.Increment for a block whose value is what its last statement adds up.
 func summingLoop(block *ir.Expr) (total *ir.Var, each *ir.Expr) {
 	if result := block.Last(); result.Op == ir.OpLocal && !block.IsFused() {
-		if total, each = analysis.Increment(block.Args[len(block.Args)-2], result.Free); total == result.Var {
+		total, each = analysis.Increment(block.Args[len(block.Args)-2], result.Free)
+		if total == result.Var {
 			return total, each
 		}
 	}

@@ -33,7 +33,8 @@ func readPool(e *ir.Expr, args []value.Value) (r roll, unknown value.Value, ok b
 		r.die = args[last].Opaque().(*repeatable)
 		return r, unknown, true
 	}
-	if r.deck = must(prim.AsPool(e.Args[last], args[last])); r.deck.Absorbs() {
+	r.deck = must(prim.AsPool(e.Args[last], args[last]))
+	if r.deck.Absorbs() {
 		return r, r.deck, false
 	}
 	if wanted, cards := float64(r.count)*float64(r.hands), len(r.deck.Items()); wanted > float64(cards) {

@@ -100,5 +100,5 @@ func (m *Machine) rankedDie(die pool.Stock, n, k int) *dist.Dist {
 
 // isOrdered reports whether a die's faces are known well enough to be ranked. The highest may be a tail.
 func isOrdered(die pool.Stock) bool {
-	return !slices.ContainsFunc(die.Faces, value.Value.Absorbs) && !slices.ContainsFunc(die.Faces[1:], func(face value.Value) bool { return !face.IsExact() })
+	return !slices.ContainsFunc(die.Faces, value.Value.Absorbs) && value.List(die.Faces[1:]).IsExact()
 }

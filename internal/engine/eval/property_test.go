@@ -101,7 +101,8 @@ func compareChances(result eval.Result, want map[int]*big.Rat, allowed func(floa
 	got := map[int]num.Num{}
 	for i := range result.Dist.Len() {
 		outcome, _ := result.Dist.Value(i).Int()
-		if got[int(outcome)] = result.Dist.Probability(i); want[int(outcome)] == nil {
+		got[int(outcome)] = result.Dist.Probability(i)
+		if want[int(outcome)] == nil {
 			return fmt.Errorf("%s is impossible", result.Dist.Value(i))
 		}
 	}
@@ -207,7 +208,8 @@ func TestShortcutsAgreeWithThePrimitives(t *testing.T) {
 				args := make([]value.Value, len(e.Args))
 				for i, arg := range e.Args {
 					var err error
-					if args[i], err = plain(arg); err != nil {
+					args[i], err = plain(arg)
+					if err != nil {
 						return args[i], err
 					}
 				}

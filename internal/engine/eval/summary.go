@@ -86,7 +86,8 @@ func (m *Machine) summarise(e *ir.Expr, d *dist.Dist, share num.Num) summary {
 		}
 		s.number, s.bounded = d.Quantile(share)
 	default:
-		if s.number, s.bounded = d.Variance(); s.bounded {
+		s.number, s.bounded = d.Variance()
+		if s.bounded {
 			s.number = m.spreadFrom(e, s.number)
 		}
 	}
@@ -131,7 +132,8 @@ func (m *Machine) summariseInTail(e *ir.Expr, d *dist.Dist) summary {
 
 // spreadFrom returns the variance, or the standard deviation if e asks for that.
 func (m *Machine) spreadFrom(e *ir.Expr, variance num.Num) num.Num {
-	if variance = m.withoutNoise(variance); e.Op == ir.OpVariance {
+	variance = m.withoutNoise(variance)
+	if e.Op == ir.OpVariance {
 		return variance
 	}
 	return must(variance.Max(num.Int(0)).Sqrt(m.prims.Bits))

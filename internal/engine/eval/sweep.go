@@ -29,7 +29,8 @@ func (m *Machine) recursInSweep(e, operand *ir.Expr) bool {
 		if cost >= worthRemembering || node.Needs&varying == 0 {
 			return false
 		}
-		if cost += 2; node.Op == ir.OpCall && len(node.Args) == 0 {
+		cost += 2
+		if node.Op == ir.OpCall && len(node.Args) == 0 {
 			ir.Walk(node.Def.Body, add)
 		} else if node.Cost >= worthRemembering {
 			cost = node.Cost

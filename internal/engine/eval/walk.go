@@ -78,7 +78,8 @@ func (c compiler) fused(e *ir.Expr) rolling {
 	asked, whole := cached(c.m, needs, func() *int { return new(int) }), cached(c.m, needs, func() *dist.Dist { return run(false) })
 	return func() *dist.Dist {
 		times := asked()
-		if *times++; *times == 1 {
+		*times++
+		if *times == 1 {
 			return run(true)
 		}
 		return whole()
@@ -166,7 +167,7 @@ func (r *run) ask() pool.Verdict {
 		for _, t := range stage.taps {
 			tapped := pool.Tap{View: t.view}
 			if c := r.cuts[t.count]; c.merges() && c.growth == ir.Steady {
-				tapped.Alike = c.standInCount
+				tapped.Alike = c.representativeCount
 			}
 			stages[i] = append(stages[i], tapped)
 		}

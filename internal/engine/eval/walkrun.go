@@ -59,7 +59,8 @@ func (r *run) begin() {
 
 // Enter implements pool.FaceFold.
 func (r *run) Enter(faces []value.Value, stage int, isPossible func(*pool.View) bool) bool {
-	if r.stage = r.stages[stage]; stage == 0 {
+	r.stage = r.stages[stage]
+	if stage == 0 {
 		face := faces[0]
 		for _, in := range r.inputs {
 			in.enter(r.direction, r.lastFace, faces)
@@ -107,7 +108,8 @@ func (r *run) Step(state int32, counts []int) (next, gain int32) {
 		}
 	}
 	for i, c := range r.carried {
-		switch r.tuple[i] = *c.slot; {
+		r.tuple[i] = *c.slot
+		switch {
 		case c.fold.isActive && !r.stage.keeps[i]:
 			r.tuple[i] = value.Value{}
 		case c == r.row:
@@ -175,7 +177,7 @@ func (r *run) simplified(c *carried, before value.Value) value.Value {
 	if !isWhole {
 		return v
 	}
-	return value.Int(c.cuts.standIn(n))
+	return value.Int(c.cuts.representative(n))
 }
 
 // splitGain divides the row's variable into a whole number, which goes to the engine, and the rest.
@@ -189,7 +191,8 @@ func (r *run) splitGain(v value.Value) (rest value.Value, gain int32) {
 	if !isNumber || !hasLo || !fits || n <= -largestGain || largestGain <= n {
 		return v, 0
 	}
-	if x = x.Sub(num.Int(n)); x.IsTail() && r.row.cuts.merges() && r.row.cuts.top != pool.Far {
+	x = x.Sub(num.Int(n))
+	if x.IsTail() && r.row.cuts.merges() && r.row.cuts.top != pool.Far {
 		// Comparisons need only its bounds, and without the rest more states merge.
 		ends := x.Tail()
 		x = num.FromTail(num.Tail{Lo: ends.Lo, Hi: ends.Hi, HasLo: true, HasHi: ends.HasHi})

@@ -31,7 +31,8 @@ func isOneDie(e *ir.Expr) bool {
 
 // around compiles a roll for no more than whether it is below, at or above a limit that is not random.
 func (c compiler) around(e *ir.Expr, whole, limit rolling) rolling {
-	if e = behindCalls(e); e.Op == ir.OpBinomial && !slices.ContainsFunc(e.Args, isRandom) && !c.m.options.Float {
+	e = behindCalls(e)
+	if e.Op == ir.OpBinomial && !slices.ContainsFunc(e.Args, isRandom) && !c.m.options.Float {
 		return c.binomialAround(e, whole, limit)
 	}
 	if formula, die := monotoneInDie(e, mostMonotoneSteps); die != nil && !isNarrow(die) {
@@ -62,7 +63,8 @@ const mostMonotoneSteps = 16
 // monotoneInDie returns e with its definitions written out, and the one die that
 // it only rises or only falls with. The die is nil if e is not of that kind.
 func monotoneInDie(e *ir.Expr, steps int) (formula, die *ir.Expr) {
-	if e = behindCalls(e); isOneDie(e) {
+	e = behindCalls(e)
+	if isOneDie(e) {
 		die = new(*e)
 		return die, die
 	}
@@ -128,7 +130,8 @@ func (c compiler) dieAround(formula, die *ir.Expr, whole, limit rolling) rolling
 			v, order := at(lo)
 			last := lastWhere(lo, hi, func(n int64) bool { _, here := at(n); return here == order })
 			mixer.AddValue(facesFrom(lo, last), v)
-			if lo = last + 1; last == hi && isDecided {
+			lo = last + 1
+			if last == hi && isDecided {
 				return m.inEngine(mixer.Dist())
 			}
 		}

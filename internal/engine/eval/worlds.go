@@ -15,9 +15,9 @@ import (
 
 // world is one way that a block's rolls so far may have gone.
 type world struct {
-	values []value.Value // of the variables that are still needed
-	weight dist.Weight
-	tally  *dist.Dist // in a loop with a tally, that variable's distribution in this world
+	values      []value.Value // of the variables that are still needed
+	weight      dist.Weight
+	accumulator *dist.Dist // in a loop with an accumulator, that variable's distribution in this world
 }
 
 // worlds is some of a block's worlds. Each has the chance weight / scale.
@@ -42,13 +42,13 @@ const bytesPerCell = 3 * 24
 
 // collector gathers worlds, and merges those that agree on a view.
 type collector struct {
-	m       *Machine
-	at      *ir.Expr
-	view    view
-	tuple   []value.Value
-	keys    *value.Table
-	weights []dist.Accumulator
-	tallies [][]world
+	m            *Machine
+	at           *ir.Expr
+	view         view
+	tuple        []value.Value
+	keys         *value.Table
+	weights      []dist.Accumulator
+	accumulators [][]world
 }
 
 // newCollector returns an empty collector, with the room of an earlier one if there is one to spare.
@@ -62,7 +62,7 @@ func (m *Machine) newCollector(at *ir.Expr, view view) *collector {
 }
 
 // add records the world that the slots now hold, with the weight a × b.
-func (c *collector) add(a, b dist.Weight, tally *dist.Dist) {
+func (c *collector) add(a, b dist.Weight, accumulator *dist.Dist) {
 	c.m.meter.Spend(4 + a.Bits()/64)
 	c.tuple = c.view.store(c.tuple[:0])
 	i, isNew := c.keys.Add(c.tuple)
@@ -73,19 +73,19 @@ func (c *collector) add(a, b dist.Weight, tally *dist.Dist) {
 		}
 		c.m.meter.NeedBytes(float64(i*len(c.tuple)) * bytesPerCell)
 		c.weights = append(c.weights, dist.Accumulator{})
-		if tally != nil {
-			c.tallies = append(c.tallies, nil)
+		if accumulator != nil {
+			c.accumulators = append(c.accumulators, nil)
 		}
 	}
 	c.weights[i].AddMul(a, b)
-	if tally == nil {
+	if accumulator == nil {
 		return
 	}
-	if parts := c.tallies[i]; len(parts) > 0 && parts[len(parts)-1].tally == tally {
+	if parts := c.accumulators[i]; len(parts) > 0 && parts[len(parts)-1].accumulator == accumulator {
 		last := &parts[len(parts)-1]
 		last.weight = last.weight.Add(a.Mul(b))
 	} else {
-		c.tallies[i] = append(parts, world{weight: a.Mul(b), tally: tally})
+		c.accumulators[i] = append(parts, world{weight: a.Mul(b), accumulator: accumulator})
 	}
 }
 
@@ -99,20 +99,20 @@ func (c *collector) worlds(scale dist.Weight) worlds {
 		all[i] = world{values: c.keys.Row(i), weight: c.weights[i].Weight()}
 	}
 	size := 0
-	for i, parts := range c.tallies {
-		all[i].tally = parts[0].tally
+	for i, parts := range c.accumulators {
+		all[i].accumulator = parts[0].accumulator
 		if len(parts) > 1 {
 			mixer := dist.BorrowMixer(c.m.meter)
 			for _, part := range parts {
-				mixer.Add(part.weight, part.tally)
+				mixer.Add(part.weight, part.accumulator)
 			}
-			all[i].tally = mixer.Finish()
+			all[i].accumulator = mixer.Finish()
 		}
-		size += sizeOf(all[i].tally)
+		size += sizeOf(all[i].accumulator)
 		c.m.meter.NeedBytes(float64(size) * bytesPerValue)
 	}
 	clear(c.weights)
-	c.keys, c.weights, c.tallies = nil, c.weights[:0], nil
+	c.keys, c.weights, c.accumulators = nil, c.weights[:0], nil
 	c.m.spareCollectors = append(c.m.spareCollectors, c)
 	return worlds{all, scale}
 }
@@ -154,7 +154,7 @@ func (m *Machine) merge(at *ir.Expr, view view, sets ...worlds) worlds {
 		factor := scale.Quo(set.scale)
 		for _, w := range set.all {
 			view.load(w.values)
-			out.add(w.weight, factor, w.tally)
+			out.add(w.weight, factor, w.accumulator)
 		}
 	}
 	return out.worlds(scale)
@@ -209,25 +209,25 @@ func (in worlds) spreadOver(d *dist.Dist, keep bool) worlds {
 	return worlds{all, in.scale.Mul(common.Quo(mass))}
 }
 
-// spill gives each outcome of each world's tally a world of its own, with that outcome in the slot.
+// spill gives each outcome of each world's accumulator a world of its own, with that outcome in the slot.
 func (m *Machine) spill(at *ir.Expr, in worlds, before, after view, slot *value.Value) worlds {
 	common := dist.W(1)
 	for _, w := range in.all {
-		common = dist.LCM(common, dist.LCM(w.weight, w.tally.Total()).Quo(w.weight))
+		common = dist.LCM(common, dist.LCM(w.weight, w.accumulator.Total()).Quo(w.weight))
 	}
 	out := m.newCollector(at, after)
 	for _, w := range in.all {
 		before.load(w.values)
-		out.addOutcomes(w.weight.Mul(common), w.tally, slot, nil)
+		out.addOutcomes(w.weight.Mul(common), w.accumulator, slot, nil)
 	}
 	return out.worlds(in.scale.Mul(common))
 }
 
 // addOutcomes records a world for each outcome of d, put in the slot. d's total must divide weight.
-func (c *collector) addOutcomes(weight dist.Weight, d *dist.Dist, slot *value.Value, tally *dist.Dist) {
+func (c *collector) addOutcomes(weight dist.Weight, d *dist.Dist, slot *value.Value, accumulator *dist.Dist) {
 	factor := weight.Quo(d.Total())
 	for i := range d.Len() {
 		*slot = d.Value(i)
-		c.add(factor, d.Weight(i), tally)
+		c.add(factor, d.Weight(i), accumulator)
 	}
 }

@@ -57,7 +57,8 @@ func (b *body) visit(e *ir.Expr, byChance bool) {
 		}
 	}
 	for _, v := range e.Vars {
-		if b.lists[v] = e.Args[0]; b.isRolled(e.Args[0]) {
+		b.lists[v] = e.Args[0]
+		if b.isRolled(e.Args[0]) {
 			b.rolled[v] = true
 		}
 	}

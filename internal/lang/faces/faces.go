@@ -200,7 +200,8 @@ func (b *body) variableCarries(v *ir.Var) bool {
 
 // itemsCarry reports whether e is a list of lists that each have their possible faces.
 func (b *body) itemsCarry(e *ir.Expr) bool {
-	switch e = b.origin(e); e.Op {
+	e = b.origin(e)
+	switch e.Op {
 	case ir.OpCall:
 		return b.inline(e) && b.itemsCarry(e)
 	case ir.OpDeal, ir.OpSubpools:
@@ -216,7 +217,8 @@ func (b *body) itemsCarry(e *ir.Expr) bool {
 
 // fieldCarries reports whether the named field of a record, or of the outcome of a process, has its possible faces.
 func (b *body) fieldCarries(e *ir.Expr, name string) bool {
-	switch e = b.origin(e); {
+	e = b.origin(e)
+	switch {
 	case e.Op == ir.OpRecord && e.Shape.Position(name) >= 0:
 		return b.carries(e.Args[e.Shape.Position(name)], false)
 	case e.Op != ir.OpCall || e.Def.Body.Op != ir.OpProcess || b.isRolled(e.Args...):
@@ -228,7 +230,7 @@ func (b *body) fieldCarries(e *ir.Expr, name string) bool {
 // refuse reports a list that is made from a variable which cannot be replayed.
 func (p *program) refuse(list *ir.Expr, v *ir.Var) {
 	if p.err == nil {
-		p.err = diag.Errorf(list.Span, "a loop over `faces` needs all that this list can show, but that hangs on how `%s` changes from one turn or call to the next", v.Name).
+		p.err = diag.Errorf(list.Span, "the possible faces of this list hang on how `%s` changes from one turn or call to the next", v.Name).
 			WithHint("name its faces by adding a pool of no dice, as in `[…] + pool(0, d20)`, or put the loop's body under `if n > 0`")
 	}
 }

@@ -12,7 +12,8 @@ func (c *Context) arithmetic(e *ir.Expr, args []value.Value) (value.Value, error
 	var x [3]num.Num
 	for i, arg := range args {
 		var err error
-		if x[i], err = Number(e.Args[i], arg); err != nil {
+		x[i], err = Number(e.Args[i], arg)
+		if err != nil {
 			return arg, err
 		}
 	}

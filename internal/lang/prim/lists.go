@@ -77,7 +77,8 @@ func (c *Context) collection(e *ir.Expr, args []value.Value) (value.Value, error
 }
 
 func concatenate(a, b value.Value) (value.Value, bool) {
-	switch a, b = a.Key(), b.Key(); {
+	a, b = a.Key(), b.Key()
+	switch {
 	case a.Kind() == value.KindList && b.Kind() == value.KindList:
 		if a.IsPool() || b.IsPool() {
 			return joinPools(a, b), true

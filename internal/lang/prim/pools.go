@@ -121,7 +121,8 @@ func distinct(lists ...[]value.Value) []value.Value {
 
 // joinPools adds two lists, of which at least one is a pool.
 func joinPools(a, b value.Value) value.Value {
-	if a, b = asPool(a), asPool(b); a.Absorbs() {
+	a, b = asPool(a), asPool(b)
+	if a.Absorbs() {
 		return a
 	} else if b.Absorbs() {
 		return b

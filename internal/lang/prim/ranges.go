@@ -23,7 +23,8 @@ func NewRange(operands []*ir.Expr, values []value.Value) (Range, error) {
 	var x [3]num.Num
 	for i, v := range values {
 		var err error
-		if x[i], err = Number(operands[i], v); err != nil {
+		x[i], err = Number(operands[i], v)
+		if err != nil {
 			return Range{}, err
 		}
 	}

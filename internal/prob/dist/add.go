@@ -98,7 +98,8 @@ func alignedForSum(a, b *Dist) (x, y lattice, ok bool) {
 func addCost(m *budget.Meter, a, b *Dist) float64 {
 	pairs := float64(a.n) * float64(b.n)
 	cost := setupCost + pairs*numberCost
-	if a, b = a.split(m).exact, b.split(m).exact; a == nil || b == nil || min(a.n, b.n) == 1 {
+	a, b = a.split(m).exact, b.split(m).exact
+	if a == nil || b == nil || min(a.n, b.n) == 1 {
 		return cost
 	}
 	if x, y, ok := alignedForSum(a, b); ok {

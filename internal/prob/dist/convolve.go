@@ -73,7 +73,8 @@ func (c *convolution) cheapest(m *budget.Meter) (method, float64) {
 		return best, least
 	}
 	consider := func(other method, cost float64) {
-		if cost += cells * addition; cost < least {
+		cost += cells * addition
+		if cost < least {
 			best, least = other, cost
 		}
 	}

@@ -151,7 +151,8 @@ func (d *Dist) reduced(m *budget.Meter) *Dist {
 		if i%2 == 1 {
 			from = d.n - 1 - from
 		}
-		if common = GCD(common, d.weights[from]); common.isOne() {
+		common = GCD(common, d.weights[from])
+		if common.isOne() {
 			return d
 		}
 		m.Spend(steps)
@@ -248,7 +249,8 @@ func toKeys(keys []int64, t notation, at func(int) value.Value) (notation, bool)
 	for i := 0; mixed && i < len(keys); i++ {
 		key, own, _ := keyOf(at(i))
 		var fits bool
-		if keys[i], fits = scaleKey(key, t.den/own.den); !fits {
+		keys[i], fits = scaleKey(key, t.den/own.den)
+		if !fits {
 			return t, false
 		}
 	}

@@ -155,7 +155,8 @@ func TestMixerFoldsWhatItHolds(t *testing.T) {
 		t.Errorf("%d points are held", len(mixer.points))
 	}
 	d := mixer.Dist()
-	if checkSame(t, "thirds", d, plainOf(Uniform(m, 0, 2))); d.Total() != W(6*each) {
+	checkSame(t, "thirds", d, plainOf(Uniform(m, 0, 2)))
+	if d.Total() != W(6*each) {
 		t.Errorf("the total is %v", d.Total().number())
 	}
 }

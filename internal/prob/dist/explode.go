@@ -32,7 +32,8 @@ func Explode(m *budget.Meter, d *Dist, explodes func(value.Value) bool, limit, d
 		return runs(m, again, stop, float64(limit), func(_ int64, run *Dist) *Dist { return Add(m, run, d) }), nil
 	}
 	// A zero that explodes adds nothing, so the die might as well not have it.
-	if again, _ = again.partition(m, isNotZero); again == nil {
+	again, _ = again.partition(m, isNotZero)
+	if again == nil {
 		return Repeat(m, stop, 1), nil
 	}
 	step, last := again.Summary(m), stop.Summary(m)

@@ -193,7 +193,8 @@ func binomialStrip(m *budget.Meter, n int64, yes, no float64) strip {
 	}
 	outwards := func(from int64, odds float64) (weights []float64) {
 		for k, w := from, 1.0; k < n; k++ {
-			if w *= odds * float64(n-k) / float64(k+1); w < negligible {
+			w *= odds * float64(n-k) / float64(k+1)
+			if w < negligible {
 				break
 			}
 			weights = append(weights, w)

@@ -22,7 +22,8 @@ func Keep(m *budget.Meter, d *Dist, n, keep int64, lowest bool) *Dist {
 	case lowest:
 		return Neg(m, Keep(m, Neg(m, d), n, keep, false))
 	}
-	if d = d.reduced(m); d.isFloat() {
+	d = d.reduced(m)
+	if d.isFloat() {
 		d = d.normalized()
 	} else {
 		m.NeedBits(float64(n) * d.total.log2())
@@ -31,7 +32,8 @@ func Keep(m *budget.Meter, d *Dist, n, keep int64, lowest bool) *Dist {
 		return keepUnranked(m, d, n, keep)
 	}
 	k := keeper{meter: m, n: n, keep: keep}
-	if k.rank(d); k.count() == 1 {
+	k.rank(d)
+	if k.count() == 1 {
 		return pointAt(highestOf(k.face(0).number, keep, n)).like(d)
 	}
 	return k.sum()
@@ -205,7 +207,8 @@ func highestOf(face num.Num, count, among int64) num.Num {
 	}
 	t := face.Tail()
 	t.Lo, t.Hi = t.Lo.Mul(times), t.Hi.Mul(times)
-	if t.HasMean = t.HasMean && t.HasSpread; t.HasMean {
+	t.HasMean = t.HasMean && t.HasSpread
+	if t.HasMean {
 		t.Spread = t.Spread.Mul(num.Int(among))
 		t.Mean = t.Mean.Mul(times)
 		t.Mean = t.Mean.Hull(t.Mean.Add(t.Spread))

@@ -88,7 +88,8 @@ func (x *Mixer) hold(w Weight, words int) {
 		words += w.words()
 	}
 	x.meter.Spend(1)
-	if x.held += words; x.held > foldAfter+3*x.folded {
+	x.held += words
+	if x.held > foldAfter+3*x.folded {
 		sum := x.weight()
 		d := x.Dist()
 		x.parts, x.float = append(x.parts, part{weight: sum, dist: d}), d.isFloat()

@@ -18,7 +18,8 @@ func (x *Mixer) findKeys() (t notation, ok bool) {
 		if d.values != nil {
 			return t, false
 		}
-		if t, ok = t.join(d.notation); !ok {
+		t, ok = t.join(d.notation)
+		if !ok {
 			return t, false
 		}
 	}

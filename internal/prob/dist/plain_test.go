@@ -98,7 +98,8 @@ func (a plain) moments() (mean, variance num.Num) {
 func (a plain) quantile(q num.Num) num.Num {
 	var sum num.Num
 	for _, o := range a {
-		if sum = sum.Add(o.p); sum.Cmp(q) >= 0 {
+		sum = sum.Add(o.p)
+		if sum.Cmp(q) >= 0 {
 			return o.x
 		}
 	}

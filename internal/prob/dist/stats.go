@@ -259,14 +259,16 @@ func (d *Dist) floatQuantileIndex(q num.Num) int {
 	total, sum := d.total.Float64(), 0.0
 	if below := q.Float64(); below <= 0.5 {
 		for i, w := range d.weights {
-			if sum += w.Float64(); sum >= below*total*(1-slack) {
+			sum += w.Float64()
+			if sum >= below*total*(1-slack) {
 				return i
 			}
 		}
 	}
 	above := num.Int(1).Sub(q).Float64()
 	for i := d.n - 1; i > 0; i-- {
-		if sum += d.weights[i].Float64(); sum > above*total*(1+slack) {
+		sum += d.weights[i].Float64()
+		if sum > above*total*(1+slack) {
 			return i
 		}
 	}

@@ -25,7 +25,8 @@ type binomials struct {
 }
 
 func (b *binomials) choose(m *budget.Meter, n, k int) dist.Weight {
-	if k = min(k, n-k); n < len(b.rows) && k < len(b.rows[n]) {
+	k = min(k, n-k)
+	if n < len(b.rows) && k < len(b.rows[n]) {
 		return b.rows[n][k]
 	}
 	for len(b.rows) <= n {
@@ -105,7 +106,8 @@ func binomialChance(kind way, shows, lower float64) dist.Weight {
 	logShows, logLower := math.Log(shows), math.Log(lower)
 	for k := kind.k; k <= last; k++ {
 		term := chance(logChoose(kind.left, k) + float64(k)*logShows + float64(kind.left-k)*logLower)
-		if total = total.Add(term); float64(k) > shows*float64(kind.left) && term.Float64() <= 1e-20*total.Float64() {
+		total = total.Add(term)
+		if float64(k) > shows*float64(kind.left) && term.Float64() <= 1e-20*total.Float64() {
 			break // past the mode, the terms only fall
 		}
 	}

@@ -52,7 +52,8 @@ func Deal(m *budget.Meter, deck Stock, hands, n int, fold Fold, float bool) Verd
 	for _, cards := range d.supply {
 		var overflow uint64
 		d.radixes = append(d.radixes, radix)
-		if overflow, radix = bits.Mul64(radix, uint64(cards)+1); overflow != 0 {
+		overflow, radix = bits.Mul64(radix, uint64(cards)+1)
+		if overflow != 0 {
 			return Unfit
 		}
 	}

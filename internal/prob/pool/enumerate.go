@@ -82,7 +82,8 @@ func Rolls(m *budget.Meter, die Stock, n int, visit func(items []value.Value, we
 		for ; face <= last; face++ {
 			power := weight
 			for k := 1; k <= left; k++ {
-				if power = power.Mul(die.Weights[face]); face < last || k == left {
+				power = power.Mul(die.Weights[face])
+				if face < last || k == left {
 					counts[face] = k
 					place(face+1, left-k, power.Mul(ways.choose(m, left, k)))
 				}
@@ -130,7 +131,8 @@ func countHands(m *budget.Meter, supply []int, n int) float64 {
 		left -= cards
 		for size := range hands {
 			// A part of a hand that the cards left can complete is in at least one whole hand.
-			if hands[size] = min(sums[size+1]-sums[max(0, size-cards)], 2*limit); hands[size] > limit && size+left >= n {
+			hands[size] = min(sums[size+1]-sums[max(0, size-cards)], 2*limit)
+			if hands[size] > limit && size+left >= n {
 				return hands[size]
 			}
 		}

@@ -102,7 +102,8 @@ func TestRowsAgreeWithBigIntegers(t *testing.T) {
 		z := append(random(len(x)+len(factor)), 0)
 		want := new(big.Int).Mul(number(x), number(factor))
 		want.Add(want, number(z))
-		if words(1).AddMul(z, x, factor); number(z).Cmp(want) != 0 {
+		words(1).AddMul(z, x, factor)
+		if number(z).Cmp(want) != 0 {
 			t.Fatalf("%x × %x: got %x, want %x", x, factor, z, want)
 		}
 	}

@@ -46,7 +46,8 @@ func Join(a, b *View) *View {
 // Cut returns the view of the highest k, or of the lowest. k must be at most v.Keep.
 func (v *View) Cut(k int, lowest bool) *View {
 	cut := *v
-	if cut.Keep = k; lowest {
+	cut.Keep = k
+	if lowest {
 		cut.Skip += v.Keep - k
 	}
 	return &cut

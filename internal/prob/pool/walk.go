@@ -154,7 +154,8 @@ func (w *walker) arrange(stages [][]Tap) {
 			for _, s := range v.Sources {
 				// A lane's sources all stand in the same views, so its first speaks for them.
 				if l := lanes[uses[s]]; l.groups[0].Source == s {
-					if converted.lanes = append(converted.lanes, l); !slices.Contains(drawn, l) {
+					converted.lanes = append(converted.lanes, l)
+					if !slices.Contains(drawn, l) {
 						drawn, st.lanes = append(drawn, l), append(st.lanes, l)
 					}
 				}
@@ -263,8 +264,10 @@ func (w *walker) walkFace(face int) {
 					s.earlierHands = append(s.earlierHands, earlier)
 				}
 			}
-			if drawn = append(drawn, g); j == len(groups)-1 {
-				if s.stage, s.endsFace = st, i == len(w.stages)-1; s.endsFace {
+			drawn = append(drawn, g)
+			if j == len(groups)-1 {
+				s.stage, s.endsFace = st, i == len(w.stages)-1
+				if s.endsFace {
 					s.merges = w.mergesBefore(face + 1)
 				}
 			}

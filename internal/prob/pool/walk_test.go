@@ -47,7 +47,8 @@ func TestAWalkAgreesWithListingEveryRoll(t *testing.T) {
 			listed.End(0, total, weight)
 			rolls++
 		}
-		if stock.IsDeck = trial%2 == 0; stock.IsDeck {
+		stock.IsDeck = trial%2 == 0
+		if stock.IsDeck {
 			Hands(m, stock, 1, n, func(hands [][]value.Value, weight dist.Weight) { add(hands[0], weight) })
 		} else {
 			Rolls(m, stock, n, add)

@@ -16,7 +16,8 @@ func addCuts(defs, queries []*ir.Def) {
 	var growing ir.VarSet
 	growths := map[*ir.Var]ir.Growth{}
 	eachVariable(defs, func(_ *ir.Def, _, loop *ir.Expr, v *ir.Var) {
-		if growths[v] = growthOf(loop, v); growths[v] != ir.Steady {
+		growths[v] = growthOf(loop, v)
+		if growths[v] != ir.Steady {
 			growing = append(growing, v)
 		}
 	})

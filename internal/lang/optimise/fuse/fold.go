@@ -65,7 +65,8 @@ func (f *fold) finish(outputs ...*ir.Var) (reads []*ir.Expr) {
 		return nil
 	}
 	loop := f.node(ir.OpFor, nil, f.hands, f.sequence(f.body...))
-	if loop.Vars = []*ir.Var{f.hand}; f.hands == nil {
+	loop.Vars = []*ir.Var{f.hand}
+	if f.hands == nil {
 		loop.Vars, loop.Args[0] = append([]*ir.Var{f.face}, f.counts...), f.node(ir.OpFaces, nil, f.taps...)
 		loop.Args[0].PerDie, loop.Args[0].Faces = !f.readsFaces, f.directions
 		loop.Var, loop.Settles = f.found, f.settles
@@ -123,7 +124,8 @@ func (s *scanner) foldValue(e, view *ir.Expr) *ir.Expr {
 			if sought == nil || sought.Random {
 				return nil
 			}
-			if sought = f.inside(sought); s.readsSources(sought) {
+			sought = f.inside(sought)
+			if s.readsSources(sought) {
 				return nil
 			}
 			st.item = f.compare(num.Equal, sought, st.item)
@@ -163,17 +165,20 @@ func (s *scanner) foldLoop(loop, view *ir.Expr, live ir.VarSet) (replacement []*
 		}
 		start := s.known(ir.Annotated(f.read(v)))
 		// A sum starts from 0 whatever it adds to, so that the walk does not depend on that.
-		isOffset := (start == nil || start.Op != ir.OpConst || len(s.enclosing) > 0) && v.Type.Is(value.KindNumber) && analysis.AccumulationOf(loop, v) == analysis.Adds
+		isSum := v.Type.Is(value.KindNumber) && analysis.AccumulationOf(loop, v) == analysis.Adds
+		isOffset := isSum && (start == nil || start.Op != ir.OpConst || len(s.enclosing) > 0)
 		if isOffset {
 			start = f.whole(0)
 		} else if start == nil {
 			return nil, false
 		}
-		if f.starts = append(f.starts, f.set(twins[i], start)); live.Has(v) {
+		f.starts = append(f.starts, f.set(twins[i], start))
+		if live.Has(v) {
 			outputs, offsets = append(outputs, twins[i]), append(offsets, isOffset)
 		}
 	}
-	if s.noteLabels(view); !f.runs(loop, s.relabelled(view, false), body, outputs) {
+	s.noteLabels(view)
+	if !f.runs(loop, s.relabelled(view, false), body, outputs) {
 		return nil, false
 	}
 	if len(outputs) == 1 && offsets[0] {
@@ -202,7 +207,8 @@ func (s *scanner) foldLoop(loop, view *ir.Expr, live ir.VarSet) (replacement []*
 
 // runs adds a loop's body to the fold: once for each face, or once for each item.
 func (f *fold) runs(loop, view, body *ir.Expr, outputs ir.VarSet) bool {
-	isOrderless := all(ir.Assigned(body).Within(body.Free.With(outputs...)), func(v *ir.Var) bool { return v.Type.Is(value.KindNumber) && commutes(body, v) })
+	lasting := ir.Assigned(body).Within(body.Free.With(outputs...))
+	isOrderless := all(lasting, func(v *ir.Var) bool { return v.Type.Is(value.KindNumber) && commutes(body, v) })
 	if view.Op == ir.OpFaces {
 		parts := f.faces(view)
 		if len(parts) != len(loop.Vars) {

@@ -88,12 +88,18 @@ func (f *fold) comparedAs(order num.Order, outer *fold, e *ir.Expr) *ir.Expr {
 	return e.Map(func(arg *ir.Expr) *ir.Expr { return f.comparedAs(order, outer, arg) })
 }
 
+// regroups reports whether a reduction has a value for every part of a list, even an empty one.
+func regroups(op ir.Op) bool {
+	return op == ir.OpLen || op.Reduces() && op != ir.OpSmallest && op != ir.OpLargest
+}
+
 // regrouped returns a reduction of a comprehension with two loops as a reduction of the reductions of the inner one.
 func regrouped(e *ir.Expr) *ir.Expr {
 	inner, each, outer := *e, *e.Args[0], *e
 	inner.Args = each.Args[2:]
 	each.Op, each.Marks, each.Type, each.Args = ir.OpEach, ir.Marks{}, ir.ListOf(e.Type), []*ir.Expr{each.Args[0], each.Args[1], &inner}
-	if outer.Args = []*ir.Expr{&each}; e.Op == ir.OpCount || e.Op == ir.OpLen {
+	outer.Args = []*ir.Expr{&each}
+	if e.Op == ir.OpCount || e.Op == ir.OpLen {
 		outer.Op = ir.OpSum
 	}
 	return ir.Annotated(&outer)

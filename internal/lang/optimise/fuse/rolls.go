@@ -86,7 +86,8 @@ func (s *spreader) joinRolls(list *ir.Expr) (joined *ir.Expr) {
 		return at.node(ir.OpPool, list.Type, n, at.node(ir.OpRepeat, nil, die))
 	}
 	if list.Op == ir.OpFacesIn {
-		if joined = s.joinRolls(list.Args[0]); joined == nil {
+		joined = s.joinRolls(list.Args[0])
+		if joined == nil {
 			return nil
 		}
 		return at.withFacesOf(list, joined)
@@ -98,14 +99,16 @@ func (s *spreader) joinRolls(list *ir.Expr) (joined *ir.Expr) {
 		if !isNested && len(list.Args[2].Free.Within(list.Vars)) == 0 && list.Args[0].Type.Is(value.KindList) {
 			return copies(at.number(ir.OpLen, list.Args[0]), list.Args[2])
 		}
-		if list = s.unroll(list); list == nil {
+		list = s.unroll(list)
+		if list == nil {
 			return nil
 		}
 	}
 	for _, item := range list.Args {
 		part := copies(at.whole(1), item)
 		if isNested { // the item is a block that sets the outer loop's variables
-			if part = s.joinRolls(item.Last()); part == nil {
+			part = s.joinRolls(item.Last())
+			if part == nil {
 				return nil
 			}
 			part = ir.Block(item.Span, item.Args[:len(item.Args)-1], part)

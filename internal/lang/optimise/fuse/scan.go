@@ -63,7 +63,8 @@ func (f *fuser) fuseAt(statements []*ir.Expr, live ir.VarSet) []*ir.Expr {
 		if before := len(stays) + len(unfit); s.narrow() > before {
 			continue
 		}
-		if rest = s.assemble(rest); rest != nil {
+		rest = s.assemble(rest)
+		if rest != nil {
 			ir.Annotate(ir.New(ir.OpSeq, rest[0].Span, nil, rest...))
 		}
 		return rest
@@ -256,20 +257,23 @@ func (s *scanner) atRoll(e *ir.Expr, own ir.VarSet) *ir.Expr {
 	var rewrite func(e *ir.Expr) *ir.Expr
 	rewrite = func(e *ir.Expr) *ir.Expr {
 		if held, changed := s.holds[e.Var]; e.Op == ir.OpLocal && changed && free.Has(e.Var) {
-			if known = known && held != nil && nodes < mostNodes; !known {
+			known = known && held != nil && nodes < mostNodes
+			if !known {
 				return e
 			}
 			ir.Walk(held, func(*ir.Expr) bool { nodes++; return true })
 			return fresh(held)
 		}
-		if e = e.Map(rewrite); e.Op == ir.OpLen && s.isRolled(e) {
+		e = e.Map(rewrite)
+		if e.Op == ir.OpLen && s.isRolled(e) {
 			if size := s.size(e.Args[0]); size != nil {
 				return size
 			}
 		}
 		return e
 	}
-	if e = rewrite(e); !known {
+	e = rewrite(e)
+	if !known {
 		return nil
 	}
 	if e.Op.IsStatement() {
@@ -280,7 +284,8 @@ func (s *scanner) atRoll(e *ir.Expr, own ir.VarSet) *ir.Expr {
 
 // known is atRoll for an expression that neither rolls nor reads a pool of the walk.
 func (s *scanner) known(e *ir.Expr) *ir.Expr {
-	if e = s.atRoll(e, nil); e == nil || e.Random || s.isRolled(e) {
+	e = s.atRoll(e, nil)
+	if e == nil || e.Random || s.isRolled(e) {
 		return nil
 	}
 	return e
@@ -291,7 +296,8 @@ func (s *scanner) view(e *ir.Expr) *ir.Expr {
 	if e.Random || !s.touches(e) {
 		return nil
 	}
-	if e = s.atRoll(e, nil); e == nil || !s.isView(e) {
+	e = s.atRoll(e, nil)
+	if e == nil || !s.isView(e) {
 		return nil
 	}
 	return e
@@ -399,8 +405,10 @@ func (s *scanner) when(e *ir.Expr, live ir.VarSet) *ir.Expr {
 			}
 			either.Args = append(either.Args, held)
 		}
-		if s.holds[v] = either; slices.Contains(either.Args, nil) || !live.Has(v) {
-			if s.holds[v] = nil; live.Has(v) {
+		s.holds[v] = either
+		if slices.Contains(either.Args, nil) || !live.Has(v) {
+			s.holds[v] = nil
+			if live.Has(v) {
 				s.escape(either.Args[1])
 				s.escape(either.Args[2])
 			}

@@ -74,7 +74,7 @@ func (s *spreader) expression(e *ir.Expr) *ir.Expr {
 		return maker{e}.sequence(s.statements(e)...)
 	case e.Op == ir.OpFacesIn && s.readsPool(e.Args[0]) && e.Args[0].Op == ir.OpLocal:
 		e = maker{e}.withFacesOf(e, e.Args[0])
-	case (e.Op == ir.OpLen || e.Op.Reduces() && e.Op != ir.OpSmallest && e.Op != ir.OpLargest) && e.Args[0].Op == ir.OpEachJoin && s.readsPool(e.Args[0].Args[2]):
+	case regroups(e.Op) && e.Args[0].Op == ir.OpEachJoin && s.readsPool(e.Args[0].Args[2]):
 		e = regrouped(e)
 	case e.Op == ir.OpSum || e.Op == ir.OpCount:
 		e = rolledPerDie(e)

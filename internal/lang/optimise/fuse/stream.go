@@ -213,7 +213,8 @@ func (f *fold) comprehension(e *ir.Expr) *stream {
 	}
 	if inner := st.item; e.Op == ir.OpEachJoin {
 		// Only a second loop that repeats one item can be followed.
-		if inner.Op != ir.OpEach || !ir.IsTrue(inner.Args[1]) || len(ir.Annotated(inner.Args[2]).Free.Within(inner.Vars)) > 0 || !inner.Args[0].Type.Is(value.KindList) {
+		if inner.Op != ir.OpEach || !ir.IsTrue(inner.Args[1]) ||
+			len(ir.Annotated(inner.Args[2]).Free.Within(inner.Vars)) > 0 || !inner.Args[0].Type.Is(value.KindList) {
 			return nil
 		}
 		st.count, st.item = f.number(ir.OpMul, ir.Clone(st.count), f.number(ir.OpLen, inner.Args[0])), inner.Args[2]

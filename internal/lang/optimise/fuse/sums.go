@@ -36,7 +36,8 @@ func (s *scanner) merged(e *ir.Expr) *ir.Expr {
 	case e.Op != ir.OpAdd && e.Op != ir.OpSub:
 		return e
 	}
-	if sum = s.mergeSums(sum); sum != nil {
+	sum = s.mergeSums(sum)
+	if sum != nil {
 		return sum
 	}
 	return e

@@ -23,7 +23,8 @@ func (s *spreader) constant(e *ir.Expr) (v value.Value, ok bool) {
 	var ends [3]int64
 	for i, arg := range e.Args {
 		end, known := s.constant(arg)
-		if ends[i], ok = end.Int(); !known || !ok || ends[i] != int64(int32(ends[i])) {
+		ends[i], ok = end.Int()
+		if !known || !ok || ends[i] != int64(int32(ends[i])) {
 			return v, false
 		}
 	}
@@ -43,7 +44,8 @@ func (s *spreader) settings(loop *ir.Expr) (all [][]*ir.Expr) {
 	for _, item := range list.Items() {
 		parts := []value.Value{item}
 		if len(loop.Vars) > 1 {
-			if parts = item.Items(); item.Kind() != value.KindList || len(parts) != len(loop.Vars) {
+			parts = item.Items()
+			if item.Kind() != value.KindList || len(parts) != len(loop.Vars) {
 				return nil
 			}
 		}
