@@ -36,7 +36,7 @@ var version string
 type app struct {
 	stdin          io.Reader
 	stdout, stderr *stream
-	readingLimits  budget.Reading
+	readingLimits  budget.FileLimits
 	progress       *progressBar
 	filesRead      []string // which --out must not replace; "-" is standard input
 	dataReading    read.Options

@@ -12,7 +12,7 @@ import (
 // registerHiddenLimits gives every command the flags that raise the limits on what it
 // reads and holds, and on its time. Errors name these flags when they are needed, so help leaves them out.
 func (a *app) registerHiddenLimits(parent *cobra.Command) {
-	limits, standard := &a.readingLimits, budget.DefaultReading
+	limits, standard := &a.readingLimits, budget.DefaultFileLimits
 	for _, cmd := range parent.Commands() {
 		a.registerHiddenLimits(cmd)
 		for name, flag := range map[string]*parsedFlag{

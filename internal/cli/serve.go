@@ -71,7 +71,7 @@ func registerModels(cmd *cobra.Command, names *[]string) {
 func (a *app) offer(models []string, limits api.Limits) web.Offer {
 	data := a.dataReading
 	limits.Reading = a.readingLimits
-	reading := api.Reading{Table: data.Table, Delimiter: data.Delimiter, Decimal: data.Decimal, Encoding: data.Encoding}
+	reading := api.ReadOptions{Table: data.Table, Delimiter: data.Delimiter, Decimal: data.Decimal, Encoding: data.Encoding}
 	return web.Offer{Models: models, Reading: reading, Limits: limits}
 }
 

@@ -34,7 +34,7 @@ browser, with no server. The folder holds the models' text and data, for anyone 
 }
 
 func (a *app) site(ctx context.Context, names []string, folder string) error {
-	if given, fixed := a.readingLimits.OrDefault(), budget.DefaultReading; given.Source > fixed.Source || given.Nesting > fixed.Nesting || given.File > fixed.File {
+	if given, fixed := a.readingLimits.OrDefault(), budget.DefaultFileLimits; given.Source > fixed.Source || given.Nesting > fixed.Nesting || given.File > fixed.File {
 		return mistake("a site runs in its readers' browsers, where the limits cannot be raised").WithHint("`savant serve` takes these flags")
 	}
 	if err := refuseForeignFiles(folder, map[string][]byte{"index.html": nil}); err != nil && !holdsSite(folder) { // before the wait for a build

@@ -26,8 +26,8 @@ const (
 
 // Offer is what a calculator is made from.
 type Offer struct {
-	Models  []string    // files or built-in names; none stands for all the built-in models
-	Reading api.Reading // for their data files
+	Models  []string        // files or built-in names; none stands for all the built-in models
+	Reading api.ReadOptions // for their data files
 	Limits  api.Limits
 }
 
@@ -46,7 +46,7 @@ type entry struct {
 	Help  string `json:"help"`
 
 	folder string // that the files' names start from; "" for a built-in model
-	limits budget.Reading
+	limits budget.FileLimits
 	sought []string // the files that it looked for, found or not
 }
 

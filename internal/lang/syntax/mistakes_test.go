@@ -60,10 +60,10 @@ func TestDepthIsCapped(t *testing.T) {
 		nest := func(n int) string {
 			return strings.Repeat(shape.before, n) + shape.middle + strings.Repeat(shape.after, n)
 		}
-		if _, err := (Reader{}).ParseExpr(source(nest(budget.DefaultReading.Nesting / 4))); err != nil {
+		if _, err := (Reader{}).ParseExpr(source(nest(budget.DefaultFileLimits.Nesting / 4))); err != nil {
 			t.Errorf("%s is refused too early: %v", nest(2), err)
 		}
-		if _, err := (Reader{}).ParseExpr(source(nest(budget.DefaultReading.Nesting + 1))); !isTooDeep(err) {
+		if _, err := (Reader{}).ParseExpr(source(nest(budget.DefaultFileLimits.Nesting + 1))); !isTooDeep(err) {
 			t.Errorf("%s is not capped: %v", nest(2), err)
 		}
 	}
@@ -75,7 +75,7 @@ func TestDepthCountsChainsWithinChains(t *testing.T) {
 	if _, err := (Reader{}).ParseExpr(source(text)); !isTooDeep(err) {
 		t.Errorf("got %v, want the cap", err)
 	}
-	wide := "[" + strings.Repeat("(1 + 1) * 2, ", 5*budget.DefaultReading.Nesting) + "]"
+	wide := "[" + strings.Repeat("(1 + 1) * 2, ", 5*budget.DefaultFileLimits.Nesting) + "]"
 	if _, err := (Reader{}).ParseExpr(source(wide)); err != nil {
 		t.Errorf("a long list is not deep: %v", err)
 	}

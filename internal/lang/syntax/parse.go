@@ -17,7 +17,7 @@ import (
 
 // Reader reads within limits. The one on nesting caps the height of a tree, so that later passes may recurse freely.
 // The errors of its methods are each a *diag.Error.
-type Reader struct{ Limits budget.Reading }
+type Reader struct{ Limits budget.FileLimits }
 
 // Parse reads a model.
 func (r Reader) Parse(source *diag.File) (_ *File, err error) {

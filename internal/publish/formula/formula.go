@@ -98,7 +98,7 @@ func (s *sheet) source(def *ir.Def) *syntax.Definition {
 	}
 	if file != nil && !s.parsed[file] {
 		s.parsed[file] = true
-		reader := syntax.Reader{Limits: budget.Reading{Source: math.MaxInt, Nesting: math.MaxInt}}
+		reader := syntax.Reader{Limits: budget.FileLimits{Source: math.MaxInt, Nesting: math.MaxInt}}
 		tree, _ := reader.Parse(file) // it has been read once already
 		for _, decl := range tree.Decls {
 			definition, ok := decl.(*syntax.Definition)

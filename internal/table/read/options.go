@@ -28,7 +28,7 @@ type Options struct {
 	// settles which way a table runs, and where plain text's headers part.
 	Known func(header string) bool
 
-	Limits budget.Reading
+	Limits budget.FileLimits
 
 	nested bool // see ReadData
 }

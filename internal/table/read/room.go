@@ -17,12 +17,12 @@ const (
 	bytesPerLine = 32
 )
 
-func roomFor(file *diag.File, limits budget.Reading) cellRoom {
+func roomFor(file *diag.File, limits budget.FileLimits) cellRoom {
 	return cellRoom(min(2*int64(len(file.Text))+200_000, mostBytes(limits)/bytesPerCell))
 }
 
 // refuseCrowded tells from a count of marks, before any cell is made, that a text has too many.
-func refuseCrowded(file *diag.File, limits budget.Reading) error {
+func refuseCrowded(file *diag.File, limits budget.FileLimits) error {
 	lines, mostLines, mostCells := strings.Count(file.Text, "\n"), mostBytes(limits)/bytesPerLine, mostBytes(limits)/bytesPerCell
 	if int64(lines) > mostLines {
 		return tooLarge(file, mostLines, "lines")
@@ -35,7 +35,9 @@ func refuseCrowded(file *diag.File, limits budget.Reading) error {
 	return nil
 }
 
-func mostBytes(limits budget.Reading) int64 { return max(limits.File, budget.DefaultReading.File) }
+func mostBytes(limits budget.FileLimits) int64 {
+	return max(limits.File, budget.DefaultFileLimits.File)
+}
 
 func tooLarge(file *diag.File, most int64, what string) error {
 	return diag.Errorf(diag.Span{}, "%s has more than %d %s", file.Name, most, what).WithHint("split it").WithRemedy(diag.Raise(budget.File))

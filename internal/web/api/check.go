@@ -15,7 +15,7 @@ import (
 type checkArgs struct {
 	Page    string
 	Sheets  []byte // a workbook, as decode gives it, in place of the Page
-	Reading Reading
+	Reading ReadOptions
 	Maps    []string
 }
 

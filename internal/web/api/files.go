@@ -18,8 +18,8 @@ import (
 // pastedName stands for a pasted table in messages.
 const pastedName = "your text"
 
-// Reading settles what a table's file leaves open, as the flags of the same names do.
-type Reading struct {
+// ReadOptions settle what a table's file leaves open, as the flags of the same names do.
+type ReadOptions struct {
 	Table     int    `json:"table,omitempty"`
 	Delimiter string `json:"delimiter,omitempty"`
 	Decimal   string `json:"decimal,omitempty"`
@@ -28,7 +28,7 @@ type Reading struct {
 }
 
 // Options returns the same for the table reader.
-func (r Reading) Options(limits budget.Reading) read.Options {
+func (r ReadOptions) Options(limits budget.FileLimits) read.Options {
 	return read.Options{Table: r.Table, Delimiter: r.Delimiter, Decimal: r.Decimal, Encoding: r.Encoding, Headers: r.Headers, Limits: limits}
 }
 

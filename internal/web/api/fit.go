@@ -14,7 +14,7 @@ import (
 
 type readingsArgs struct {
 	Readings string
-	Reading  Reading
+	Reading  ReadOptions
 	Target   string
 }
 

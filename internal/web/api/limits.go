@@ -9,7 +9,7 @@ import (
 // Limits are the most that one request may use.
 type Limits struct {
 	Answer  budget.Limits
-	Reading budget.Reading
+	Reading budget.FileLimits
 	Cells   int   // of a table
 	Cases   int   // that a search tries
 	Upload  int64 // bytes of the request itself

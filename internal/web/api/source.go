@@ -19,7 +19,7 @@ type Source struct {
 	Name    string            `json:"name"`             // a built-in name, or one of the Files
 	Files   map[string][]byte `json:"files,omitempty"`  // a user's model, and all that it reads
 	Text    *string           `json:"text,omitempty"`   // an edit that stands in for the named file
-	Reading Reading           `json:"reading,omitzero"` // for data files that cannot be read without it
+	Reading ReadOptions       `json:"reading,omitzero"` // for data files that cannot be read without it
 }
 
 // path returns the name of the model's main file.

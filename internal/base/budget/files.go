@@ -10,33 +10,33 @@ import (
 	"github.com/savant/savant/internal/base/diag"
 )
 
-// Reading holds the limits on what is read, before any question is asked. A zero field takes its default.
-type Reading struct {
+// FileLimits are the limits on what is read, before any question is asked. A zero field takes its default.
+type FileLimits struct {
 	Source   int64 // bytes in one model
 	Nesting  int   // brackets, operators and blocks inside one another
 	File     int64 // bytes in any one file
 	Unpacked int64 // bytes that a workbook unpacks to
 }
 
-// DefaultReading holds the limits that apply unless the user raises them.
-var DefaultReading = Reading{Source: 2 << 20, Nesting: 1000, File: 64 << 20, Unpacked: 256 << 20}
+// DefaultFileLimits holds the limits that apply unless the user raises them.
+var DefaultFileLimits = FileLimits{Source: 2 << 20, Nesting: 1000, File: 64 << 20, Unpacked: 256 << 20}
 
 // MostNesting is as far as Nesting can be raised, since every pass over a model recurses on it.
 const MostNesting = 50_000
 
 // OrDefault returns the limits with each zero field filled in.
-func (r Reading) OrDefault() Reading {
-	return Reading{
-		Source:   cmp.Or(r.Source, DefaultReading.Source),
-		Nesting:  min(cmp.Or(r.Nesting, DefaultReading.Nesting), MostNesting),
-		File:     cmp.Or(r.File, DefaultReading.File),
-		Unpacked: cmp.Or(r.Unpacked, DefaultReading.Unpacked),
+func (l FileLimits) OrDefault() FileLimits {
+	return FileLimits{
+		Source:   cmp.Or(l.Source, DefaultFileLimits.Source),
+		Nesting:  min(cmp.Or(l.Nesting, DefaultFileLimits.Nesting), MostNesting),
+		File:     cmp.Or(l.File, DefaultFileLimits.File),
+		Unpacked: cmp.Or(l.Unpacked, DefaultFileLimits.Unpacked),
 	}
 }
 
 // ReadAll reads a file to its end, unless it is too large.
-func (r Reading) ReadAll(file io.Reader) ([]byte, error) {
-	most := r.OrDefault().File
+func (l FileLimits) ReadAll(file io.Reader) ([]byte, error) {
+	most := l.OrDefault().File
 	var buffer bytes.Buffer
 	if file, ok := file.(fs.File); ok {
 		if info, err := file.Stat(); err == nil {
