@@ -223,6 +223,7 @@ func TestOnlyACertainCellIsRewritten(t *testing.T) {
 		"another result.csv":     "Level,Max HP\n1,250\n2,1000\n3,2250\n",
 		"other inputs.csv":       "Level,Shield\n1,700\n",
 		"an unknown input.csv":   "Kind,Level,Cost\nA,1,20\nA,2,40\nA,3,60\nA,4,80\nB,1,50\nB,2,100\n",
+		"a rival input.csv":      "Level,Max HP,Rank,XP\n1,27,4,4000\n2,34,5,6520\n",
 		"other words.csv":        "Level,Max HP\n1,27\n2,34\n3,82 for two\n",
 		"a merged cell.wiki":     "{|\n!Level!!Max HP\n|-\n|1||rowspan=2|27\n|-\n|2\n|-\n|3||41\n|}\n",
 	} {

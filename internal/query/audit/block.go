@@ -54,7 +54,7 @@ func (t tableCheck) judgeCells(r *reading, count *tally, findings []finding) []f
 				count.presumed++
 			}
 		case v.Outcome == judge.Empty:
-		case len(findings)+len(t.Wrong)+len(t.report.Wrong) >= mostFindings:
+		case len(findings)+len(t.report.Wrong) >= mostFindings:
 			t.skip(r.cell(at), r.heading, judge.Doubt("too many cells disagree to list them all"), 1)
 		default:
 			findings = append(findings, finding{r, at, v})
@@ -117,6 +117,10 @@ func (t tableCheck) isCertain(p *plan, r *reading, errors int) bool {
 	}
 	if other := p.otherMeaning(r); other != nil {
 		t.note(diag.Notef("%q has the figures of `%s`", r.heading, other.describe()).With(mapAs(r.heading, other.describe())))
+		return false
+	}
+	if rival := p.rivalInput(r); rival != "" {
+		t.note(diag.Notef("%q may be for the input under %q", r.heading, rival).With(nameTheInput, mapAs(rival, "")))
 		return false
 	}
 	if p.hasUnprovedDefault(r, errors) {

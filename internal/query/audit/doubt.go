@@ -109,6 +109,17 @@ func (p *plan) otherMeaning(r *reading) *reading {
 	return other
 }
 
+// rivalInput names a column that was left over, though it resembles an input of a series that disagrees.
+func (p *plan) rivalInput(r *reading) string {
+	for _, a := range p.axes {
+		b := a.options[0]
+		if r.score() <= 0 && a.direction == down && b.certainty > byFigures && r.term.uses[b.term.expression] && !p.explains(a) {
+			return a.heading
+		}
+	}
+	return ""
+}
+
 // hasUnprovedDefault reports whether a series with errors rests on an input's default that no series bears out,
 // or that a line of unknown cells may change.
 func (p *plan) hasUnprovedDefault(r *reading, errors int) bool {

@@ -201,6 +201,9 @@ func (k key) clashes(other key) bool {
 		}
 		return false
 	}
+	if k.direction == down && other.direction == down && k.namesInput() && other.namesInput() {
+		return false // each holds for the columns to its right
+	}
 	return k.term == other.term || k.isOutcome && other.isOutcome
 }
 

@@ -43,8 +43,13 @@ func (s *survey) newReading(one *series, c candidate, keys []key) *reading {
 	var names []string
 	for _, k := range keys {
 		isApart := k.direction == across && !slices.ContainsFunc(one.columns, func(j int) bool { return k.parts[j].text() != "" })
-		if !k.isOutcome && !k.isIn(one) && !isApart && c.term.uses[k.term.expression] {
+		earlier := slices.Index(names, k.term.expression)
+		switch {
+		case k.isOutcome, k.isIn(one), isApart, !c.term.uses[k.term.expression]:
+		case earlier < 0 || k.direction != down:
 			r.keys, names = append(r.keys, k), append(names, k.term.expression)
+		case k.column < one.columns[0]:
+			r.keys[earlier] = k
 		}
 	}
 	if c.sought != nil {

@@ -119,16 +119,18 @@ func (r *Report) line(at diag.Span) int {
 	return line
 }
 
-// finish puts a table's findings in the page's order, and adds them to the report.
+// finish puts a table's wrong cells, which are the report's from start on, in the page's order.
 // A merged cell is wrong once, however many places it covers, and is rewritten only if all of them allow it.
-func (r *Report) finish(t *Table) {
-	slices.SortStableFunc(t.Wrong, func(a, b Wrong) int { return a.Cell.Span.Start - b.Cell.Span.Start })
-	start := len(r.Wrong)
-	for i, w := range t.Wrong {
-		if i == 0 || w.Cell.Span != t.Wrong[i-1].Cell.Span {
+func (r *Report) finish(t *Table, start int) {
+	wrong := r.Wrong[start:]
+	slices.SortStableFunc(wrong, func(a, b Wrong) int { return a.Cell.Span.Start - b.Cell.Span.Start })
+	r.Wrong = r.Wrong[:start]
+	for _, w := range wrong {
+		last := len(r.Wrong) - 1
+		if last < start || w.Cell.Span != r.Wrong[last].Cell.Span {
 			r.Wrong = append(r.Wrong, w)
 		} else if w.noFix {
-			r.Wrong[len(r.Wrong)-1].noFix = true
+			r.Wrong[last].noFix = true
 		}
 	}
 	t.Wrong = slices.Clip(r.Wrong[start:])

@@ -21,7 +21,7 @@ type tableCheck struct {
 
 func (a *auditor) checkTable(number int, table *read.Table, plans layout) {
 	t := tableCheck{a, a.report.addTable(number, table), map[[2]string]int{}, map[string]int{}}
-	defer a.report.finish(t.Table)
+	defer a.report.finish(t.Table, len(a.report.Wrong))
 	start := read.Cell{Span: table.Span}
 	if !slices.ContainsFunc(plans, (*plan).belongs) {
 		t.skip(start, "", unmatchedReason(plans), 0)
@@ -119,7 +119,7 @@ func (t tableCheck) skipSeries(p *plan, one *series, v judge.Verdict) {
 
 func (t tableCheck) addWrong(cell read.Cell, column, inputs string, v judge.Verdict) {
 	t.Checked++
-	t.Wrong = append(t.Wrong, Wrong{
+	t.report.Wrong = append(t.report.Wrong, Wrong{
 		Column: column, Published: cell.Text, Expected: numeral.Apply(cell.Text, v.Changes), Cause: v.Reason, Inputs: inputs,
 		Line: t.report.line(cell.Span), Table: t.Number, Cell: cell, changes: v.Changes, noFix: v.NoFix,
 	})
