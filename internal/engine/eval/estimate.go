@@ -27,7 +27,7 @@ func (c compiler) estimate(e *ir.Expr) scalar {
 			panic(diag.Errorf(e.Span, "one play says nothing about how far off this may be").WithHint("take more samples"))
 		}
 		sample.Dist, _ = m.checkNumbers(subject, sample.Dist)
-		if !sample.Dist.IsNumeric() {
+		if !sample.IsNumeric() {
 			sample.Dist = m.withoutEndlessRuns(e, sample.Dist, q)
 		}
 		if e.Op != ir.OpQuantile {

@@ -17,6 +17,7 @@ import (
 type fold struct {
 	loop     *ir.Expr
 	start    action
+	pass     action       // the whole body
 	face     *value.Value // or the hand
 	taps     []*tap
 	hands    *ir.Var // the deal, for a loop over hands
@@ -73,6 +74,7 @@ func (w *walk) addFold(result *ir.Var, block *ir.Expr) {
 		loop: loop, start: w.actions(block.Args[:last-1]), face: w.slot(loop.Vars[0]), hands: loop.Args[0].Var,
 		outputs: block.Last().Free, result: w.scalar(block.Last()), assigned: w.layout(ir.Assigned(loop)), isPerDie: loop.Args[0].PerDie,
 	}
+	f.pass = w.action(loop.Args[1])
 	f.slot, f.isShown = w.slot(result), w.block.Last().Free.Has(result)
 	if slices.ContainsFunc(w.block.Args[:len(w.block.Args)-1], func(later *ir.Expr) bool { return later.Free.Has(result) }) {
 		f.input = w.newInput(f, result)

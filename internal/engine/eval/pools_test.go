@@ -180,3 +180,29 @@ func TestLargePoolsAreNotListed(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+// Questions that mean the same must get the same answer for about the same work.
+func TestEquivalentQuestionsAboutPoolsCostAlike(t *testing.T) {
+	const model = "p = pool(16, d12)\nq = pool(12, d12)"
+	for _, spellings := range [][]string{
+		{"count_of(max(p), p)", "count_of(min(p), p)", "{ low = sort(p)[1]; len([x for x in p if low == x]) }", "count([x >= p[1] for x in p])"},
+		{"count([x > max(q) for x in p])", "count([min(q) > x for x in p])", "{ t = 0; for x in p { if x > q[1] then t += 1 }; t }"},
+		{"count([x > y for x in p for y in q])", "sum([count([y > x for y in q]) for x in p])"},
+		{"largest_set(highest(4, p))", "largest_set(lowest(4, p))"},
+		{"successes(9, p) - 2 * count_of(1, p)", "{ hits = successes(9, p); ones = count_of(1, p); -2 * ones + hits }"},
+		{"longest_run(p) >= 5", "4 < longest_run(p)", "{ run = longest_run(p); run + 1 >= 6 }", "not (-longest_run(p) > -5)"},
+	} {
+		var first eval.Result
+		var firstWork int64
+		for i, question := range spellings {
+			m := eval.New(compileQuestion(t, model, "mean("+question+")"), eval.Options{})
+			result := mustEval(t, m, 0)
+			if i == 0 {
+				first, firstWork = result, m.Spent()
+			}
+			if result.Value.String() != first.Value.String() || m.Spent() > 2*firstWork || firstWork > 2*m.Spent() {
+				t.Errorf("%s is %s after %d steps, but %s is %s after %d", question, result.Value, m.Spent(), spellings[0], first.Value, firstWork)
+			}
+		}
+	}
+}

@@ -26,9 +26,10 @@ type run struct {
 	spoiled bool
 
 	stage    *foldStage
-	inTail   bool          // the face at hand stands for many
-	changed  bool          // the folds that are active, or inTail, since the face before
-	lastFace []value.Value // empty at the first
+	inTail   bool                  // the face at hand stands for many
+	changed  bool                  // the folds that are active, or inTail, since the face before
+	lastFace []value.Value         // empty at the first
+	ranges   map[*fold]value.Value // of the results that a tail has left unknown
 	deck     pool.Stock
 }
 
@@ -44,6 +45,7 @@ func (r *run) begin() {
 		f.start()
 		f.isActive = true
 	}
+	r.ranges = map[*fold]value.Value{}
 	for i, in := range r.inputs {
 		in.begin(r.plan, r.guesses.queue[0][i])
 	}
@@ -232,9 +234,37 @@ func (r *run) End(state int32, total int64, weight dist.Weight) {
 	if r.guesses.confirm() {
 		for _, f := range r.folds {
 			if f.isShown {
-				*f.slot = f.result()
+				*f.slot = r.bounded(f)
 			}
 		}
 		r.guesses.mixer.AddValue(weight, r.result())
 	}
+}
+
+// bounded returns a fold's result. If dice in a tail have left that unknown, it returns the range of all its results where it can,
+// so that a mean has bounds. A loop that ignores zeros makes at most one pass for each die, with any face and any counts.
+func (r *run) bounded(f *fold) value.Value {
+	result := f.result()
+	if result.Kind() != value.KindUnknown || !f.loop.Args[0].IgnoresZeros || f.isPerDie || r.inputs != nil {
+		return result
+	}
+	if all, isKnown := r.ranges[f]; isKnown {
+		return all
+	}
+	_ = try(func() {
+		f.start()
+		dice := 0
+		for _, t := range f.taps {
+			dice += t.view.Keep
+			*t.slot = value.Either(value.Endless, value.Int(0), value.Int(int64(t.view.Keep)))
+		}
+		*f.face = value.Number(num.FromTail(num.Tail{}))
+		for range dice {
+			r.m.meter.Spend(100)
+			f.pass()
+		}
+		result = f.result()
+	})
+	r.ranges[f] = result
+	return result
 }

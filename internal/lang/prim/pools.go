@@ -182,7 +182,7 @@ func faces(e *ir.Expr, args []value.Value) (value.Value, error) {
 // above holds the last face that any die has shown, if there is one.
 func doubtAboutFace(e *ir.Expr, above []value.Value, face value.Value, dice int) string {
 	switch {
-	case len(above) > 0 && !(above[0].IsExact() && face.IsExact()) && value.Compare(above[0], face) != num.Greater:
+	case len(above) > 0 && (!above[0].IsExact() || !face.IsExact()) && value.Compare(above[0], face) != num.Greater:
 		return value.TooClose(above[0], face)
 	case face.IsExact() || e.PerDie:
 		return ""

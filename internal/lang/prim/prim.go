@@ -116,7 +116,7 @@ func Compare(holds num.Order, a, b value.Value) (value.Value, error) {
 		return value.Bool(holds == value.Unequal), nil
 	}
 	possible := value.Compare(a, b)
-	isOpen := a.Kind() == value.KindList && b.Kind() == value.KindList && !(a.IsExact() && b.IsExact())
+	isOpen := a.Kind() == value.KindList && b.Kind() == value.KindList && (!a.IsExact() || !b.IsExact())
 	if possible == value.Unequal && !isOpen && holds != num.Equal && holds != value.Unequal {
 		return a, WithCell(diag.Errorf(diag.Span{}, "%s and %s cannot be put in order", a.Brief(), b.Brief()), a, b)
 	}

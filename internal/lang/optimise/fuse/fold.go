@@ -29,6 +29,7 @@ type fold struct {
 
 	// Code that is written over faces must run for just the faces of its own pools, so it must tap all that the loop does.
 	readsFaces bool
+	seesZeros  bool
 	tapped     ir.VarSet
 	fewestTaps int
 
@@ -69,6 +70,7 @@ func (f *fold) finish(outputs ...*ir.Var) (reads []*ir.Expr) {
 	if f.hands == nil {
 		loop.Vars, loop.Args[0] = append([]*ir.Var{f.face}, f.counts...), f.node(ir.OpFaces, nil, f.taps...)
 		loop.Args[0].PerDie, loop.Args[0].Faces = !f.readsFaces, f.directions
+		loop.Args[0].IgnoresZeros = !f.seesZeros
 		loop.Var, loop.Settles = f.found, f.settles
 	}
 	var parts []*ir.Expr
@@ -229,6 +231,15 @@ func (f *fold) runs(loop, view, body *ir.Expr, outputs ir.VarSet) bool {
 		f.walksFrom(st.order)
 	}
 	body = f.inside(substitute(body, loop.Vars, []*ir.Expr{st.item}))
+	if isOrderless && len(lasting) == 1 && analysis.AccumulationOf(ir.Annotated(body), lasting[0]) == analysis.Adds {
+		// The dice with one face all add the same, so one pass from 0 serves for them all.
+		total := lasting[0]
+		pass, twins := ir.Rename(body, lasting)
+		each := ir.Block(f.Span, slices.Insert(pass.Args, 0, f.set(twins[0], f.whole(0))), f.read(twins[0]))
+		gain := f.orZero(f.isPositive(st.count), f.number(ir.OpMul, each, st.count))
+		f.body = append(f.body, f.set(total, f.number(ir.OpAdd, f.read(total), gain)))
+		return !f.readsSources(body)
+	}
 	each := f.node(ir.OpFor, nil, f.node(ir.OpRange, nil, f.whole(1), ir.Clone(st.count), f.whole(1)), body)
 	each.Vars, f.body = []*ir.Var{f.variable(ir.Number)}, append(f.body, each)
 	return !f.readsSources(body)

@@ -181,7 +181,7 @@ func (f *fold) tap(view *ir.Expr) *ir.Expr {
 // faces follows `faces(p, q)`. It returns the face and the counts, or nil.
 func (f *fold) faces(e *ir.Expr) (parts []*ir.Expr) {
 	outer := f.tapped
-	f.tapped, f.readsFaces = nil, true
+	f.tapped, f.readsFaces, f.seesZeros = nil, true, f.seesZeros || !e.IgnoresZeros
 	defer func() { f.tapped = outer.With(f.tapped...) }()
 	parts = []*ir.Expr{f.read(f.face)}
 	for _, arg := range e.Args {
