@@ -14,6 +14,7 @@ import (
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/process"
+	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 )
 
@@ -94,7 +95,7 @@ func (c compiler) trapSearch(e *ir.Expr) func(played int64) bool {
 			isTrapped = r.prepare(params.store(nil)).IsTrapped(func(v *ir.Var) value.Value { return *c.slot(v) }, int(played/turnsPerNode))
 		}
 		// A mistake in some other state is for the play that comes to it.
-		fitsLimits(func() { _ = try(search) })
+		fitsLimits(func() { analysis.Ahead(search) })
 		if !isTrapped {
 			m.vainSearches++
 		}

@@ -112,6 +112,8 @@ type Demands struct {
 	frames  map[*ir.Def]*frame
 	defs    []*ir.Def // callers first
 	changed bool
+	// hasGrown marks the assignments that have added to the tests of their own variable.
+	hasGrown map[*ir.Expr]bool
 
 	*frame
 	accumulators ir.VarSet
@@ -139,7 +141,10 @@ type frame struct {
 }
 
 func newDemands(accumulators ir.VarSet) *Demands {
-	return &Demands{of: map[place]want{}, readAt: map[*ir.Var]*ir.Expr{}, frames: map[*ir.Def]*frame{}, accumulators: accumulators}
+	return &Demands{
+		of: map[place]want{}, readAt: map[*ir.Var]*ir.Expr{}, frames: map[*ir.Def]*frame{}, hasGrown: map[*ir.Expr]bool{},
+		accumulators: accumulators,
+	}
 }
 
 // InProgram analyses a program. What is added to the given accumulators makes no demand on them, so the caller must see to it that
@@ -180,15 +185,13 @@ func InProcess(process *ir.Expr, rules []Rule) *Demands {
 	ds := newDemands(nil)
 	ds.isPointwise = true
 	own := &frame{values: Values{}.record(process), outer: process.Free, opened: map[*ir.Expr]*ir.Expr{}, opens: true}
-	for _, ds.isSettled = range []bool{false, true} {
-		ds.settle(func() {
-			ds.frame = own
-			for _, rule := range rules {
-				ds.guards = rule.Guards
-				ds.visitAll(rule.Code, wanting(ir.ReadsValues))
-			}
-		})
-	}
+	ds.settle(func() {
+		ds.frame = own
+		for _, rule := range rules {
+			ds.guards = rule.Guards
+			ds.visitAll(rule.Code, wanting(ir.ReadsValues))
+		}
+	})
 	return ds
 }
 
@@ -251,7 +254,7 @@ func (ds *Demands) visitAll(operands []*ir.Expr, w want) {
 
 func (ds *Demands) visit(e *ir.Expr, w want) {
 	switch {
-	case e.Op == ir.OpConst || e.Op == ir.OpCuts:
+	case e.Op == ir.OpCuts, len(e.Free) == 0 && (e.Needs&ir.NeedsChance == 0 || ds.isPointwise):
 	case e.Op == ir.OpLocal:
 		w = ds.guarded(e, w)
 		ds.add(ds.variable(e.Var), w)
@@ -280,7 +283,7 @@ func (ds *Demands) visit(e *ir.Expr, w want) {
 		ds.visitStatistic(e, w)
 	case e.Op >= ir.OpNeg && e.Op <= ir.OpExp || e.Op == ir.OpIn || e.Op == ir.OpInRange:
 		ds.visitOperation(e, w.whole())
-	case !ds.visitParts(e, w):
+	case ds.isPointwise || !ds.visitParts(e, w): // a state holds a list whole
 		needs := w.needs()
 		for _, v := range e.Vars {
 			needs |= ds.of[ds.variable(v)].needs()
@@ -328,7 +331,15 @@ func (ds *Demands) visitAssignment(e *ir.Expr) {
 		ds.visit(ds.remembered(e, node(ir.OpSeq, e, nil, slices.Concat(addends, others)...)), wanting(ir.ReadsValues))
 		return
 	}
-	ds.visit(e.Args[0], ds.wanted(ds.variable(e.Var)))
+	target := ds.variable(e.Var)
+	tests := len(ds.of[target][""].Tests)
+	ds.visit(e.Args[0], ds.wanted(target))
+	if len(ds.of[target][""].Tests) > tests {
+		if ds.hasGrown[e] { // as in `x = x + 1`, where each round would add more
+			ds.add(target, wanting(ir.ReadsValues))
+		}
+		ds.hasGrown[e] = true
+	}
 }
 
 // remembered returns the first code that was made to stand for e, so that each round visits the same nodes and variables.

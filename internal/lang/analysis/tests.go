@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
@@ -35,12 +36,21 @@ func Compile(evaluator Evaluator, tests []*ir.Expr) *Tests {
 	return t
 }
 
-// Ahead does work sooner than the model would, and perhaps where it never would.
-// So a mistake in it is left for the model to meet, and Ahead only reports false.
+// Ahead does work sooner than the model would, and perhaps where it never would. So a mistake
+// in it, or a number that is too long, is left for the model to meet, and Ahead only reports false.
 func Ahead(work func()) (ok bool) {
 	defer func() {
-		cause := recover()
-		if mistake, isMistake := cause.(*diag.Error); cause != nil && (!isMistake || mistake.Cause != nil) {
+		switch cause := recover().(type) {
+		case nil:
+		case *diag.Error:
+			if cause.Cause != nil {
+				panic(cause)
+			}
+		case *budget.Stop:
+			if cause.Limit != budget.Digits {
+				panic(cause)
+			}
+		default:
 			panic(cause)
 		}
 	}()

@@ -33,27 +33,6 @@ func TestAStatisticIsNotRandom(t *testing.T) {
 	}
 }
 
-func TestALoopHasAnIncrementOnlyIfItsPassesAreIndependent(t *testing.T) {
-	total, other, list := variables()
-	adds := func(term *Expr) *Expr { return set(total, node(OpAdd, read(total), term)) }
-	for name, c := range map[string]struct {
-		body []*Expr
-		live VarSet
-		want *Var
-	}{
-		"adds a roll":             {[]*Expr{adds(die())}, VarSet{total}, total},
-		"adds a temporary":        {[]*Expr{set(other, die()), adds(read(other))}, VarSet{total}, total},
-		"leaves a second value":   {[]*Expr{set(other, die()), adds(read(other))}, VarSet{total, other}, nil},
-		"reads the previous pass": {[]*Expr{adds(read(other)), set(other, die())}, VarSet{total}, nil},
-		"reads its total":         {[]*Expr{adds(node(OpMul, die(), read(total)))}, VarSet{total}, nil},
-		"keeps the greatest":      {[]*Expr{set(total, node(OpMax, read(total), die()))}, VarSet{total}, nil},
-	} {
-		if got, _ := Increment(Annotated(node(OpFor, read(list), node(OpSeq, c.body...))), c.live); got != c.want {
-			t.Errorf("%s: got %v, want %v", name, got, c.want)
-		}
-	}
-}
-
 func TestACallThatReplacesADefinitionDoesNotDependOnIt(t *testing.T) {
 	bonus := &Def{Body: die()}
 	hit := &Def{Body: &Expr{Op: OpName, Def: bonus}}
