@@ -192,7 +192,7 @@ func (m *Machine) wholeDistribution(e *ir.Expr, roll rolling) *dist.Dist {
 		tailChance = 1e-6
 		mostDepth  = 1 << 12 // nobody reads further
 	)
-	roll = m.conditioned(e, roll)
+	roll = m.withOneNever(m.conditioned(e, roll))
 	if e.Needs&ir.NeedsDepth == 0 {
 		return roll()
 	}

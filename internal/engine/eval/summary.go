@@ -102,7 +102,7 @@ const floatNoise = 1e-14
 func (m *Machine) withoutNoise(x num.Num) num.Num {
 	const mostDenominator, largest = 1e6, 1e9
 	f := x.Float64()
-	if !m.options.Float || !x.IsExact() || math.Abs(f) > largest {
+	if !m.options.Float || !x.IsExact() || math.Abs(f) > largest || f == 0 {
 		return x
 	}
 	// The convergents n/d of its continued fraction are the best candidates.

@@ -147,3 +147,14 @@ func (m *Machine) withoutEndlessRuns(e *ir.Expr, d *dist.Dist, share num.Num) *d
 		return v
 	})
 }
+
+// withOneNever returns roll with all that comes from runs that never end as one outcome, as readers see it.
+func (m *Machine) withOneNever(roll rolling) rolling {
+	return func() *dist.Dist {
+		d := roll()
+		if d.Len() < 2 || d.Value(d.Len()-2).Kind() != value.KindNever {
+			return d
+		}
+		return dist.Map(m.meter, d, value.Value.Absorbed)
+	}
+}

@@ -95,7 +95,7 @@ func (c *Chain) build() {
 				continue // the starting values are all that is rolled
 			}
 			b.expand(b.now[i])
-			if c.mayEnd && c.resumed != nil || c.mostNodes > 0 && c.Nodes() > c.mostNodes || c.isRefuted {
+			if c.mayEnd && c.resumed != nil || c.mostNodes > 0 && c.Nodes() > c.mostNodes || c.isRefuted || c.needsExact {
 				return
 			}
 		}
@@ -278,9 +278,19 @@ func (b *builder) weigh(d *dist.Dist) markov.Roll {
 	}
 	weights := make([]*big.Int, d.Len())
 	for i := range weights {
-		weights[i] = d.Weight(i).Big()
+		weights[i] = wholeWeight(d.Weight(i))
 	}
 	return b.graph.Roll(weights)
+}
+
+// wholeWeight returns a weight as it is, or a float one times a power of two that makes any float whole.
+func wholeWeight(w dist.Weight) *big.Int {
+	const fractionBits = 1074
+	if !w.IsFloat() {
+		return w.Big()
+	}
+	whole, _ := new(big.Float).SetMantExp(big.NewFloat(w.Float64()), fractionBits).Int(nil)
+	return whole
 }
 
 // each calls visit for 0 to n-1, each time with the variables that matter at a point as they are now.

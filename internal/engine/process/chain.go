@@ -25,6 +25,7 @@ type Chain struct {
 	tallies     []tally // by counter
 	saturations []saturation
 	isRefuted   bool  // a total has come back from beyond its saturation point
+	needsExact  bool  // a reward is too large or too small for floats
 	turnLimit   int64 // or Endless
 	states      int
 	complete    bool // the building has ended
@@ -73,12 +74,22 @@ func (p *Process) explore(e effort) *Chain {
 	for {
 		c := &Chain{Process: p, effort: e, codes: codes{table: value.NewTable(1)}, tallies: make([]tally, len(p.counters)), saturations: saturations}
 		c.build()
-		if !c.isRefuted {
+		if !c.isRefuted && !c.needsExact {
 			return c
 		}
+		e.float = e.float && !c.needsExact
 		for i := range saturations {
 			saturations[i].passed = false
 		}
+	}
+}
+
+// checkRange notes a reward that the floats of the chain cannot hold, or whose square they cannot.
+func (c *Chain) checkRange(x num.Num) {
+	const least, most = 1e-150, 1e150
+	if _, _, isSmall := x.Small(); c.float && !isSmall {
+		size := math.Abs(x.Float64())
+		c.needsExact = c.needsExact || size < least || size > most
 	}
 }
 

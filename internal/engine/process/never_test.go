@@ -261,3 +261,19 @@ turn { gold += 10^400 * d2; if gold >= 5 * 10^400 then rich = 1 } }`
 		t.Errorf("got %v, want 1", got)
 	}
 }
+
+// A risk is worth 3/2 units and a safe turn 1, and there are two turns on average.
+func TestRewardsBeyondTheRangeOfFloatsAreStillRight(t *testing.T) {
+	for _, unit := range []string{"10^400", "1 / 10^400"} {
+		text := "unit = " + unit + `
+process game { state gold = 0; state points = 0; state out = false; until out
+turn { choose risk in [false, true]; won = if risk then d4 - 1 else 1; gold += unit * won; points += won; out = chance(1/2) }
+maximize OBJECTIVE }`
+		for objective, question := range map[string]string{"gold": "mean(game.gold) / unit", "points * unit": "mean(game.points)"} {
+			got := answers(t, strings.Replace(text, "OBJECTIVE", objective, 1), eval.Options{Float: true}, question)[0]
+			if math.Abs(got.Float64()-3) > 1e-12 {
+				t.Errorf("with the unit %s, %s is %v, want 3", unit, question, got)
+			}
+		}
+	}
+}

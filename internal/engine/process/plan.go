@@ -96,6 +96,7 @@ func (c *Chain) meanAtEnd(g goal) num.Num {
 // exactly rounds an interval, and notes that the plan is then no longer proved best.
 func (c *Chain) exactly(x num.Num) num.Num {
 	if x.IsExact() {
+		c.checkRange(x)
 		return x
 	}
 	c.Rounded, c.Vague = true, true
@@ -107,6 +108,11 @@ func (c *Chain) plan(explain bool) *markov.Plan {
 	objectives := make([]markov.Objective, len(c.goals))
 	for i, g := range c.goals {
 		objectives[i] = c.objective(g)
+	}
+	if c.needsExact {
+		c.float = false
+		*c = *c.explore(c.effort)
+		return c.plan(explain)
 	}
 	plan, err := c.graph.Plan(c.meter, objectives, explain)
 	if noEnd, ok := errors.AsType[*markov.NoEndError](err); ok {

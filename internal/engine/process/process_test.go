@@ -132,7 +132,7 @@ func TestAStakeWithNoLimitMatchesOneWithALimit(t *testing.T) {
 			until out or dead LIMIT
 			turn { choose go in 0..2; out = go == 0; gold += go * %s; if chance(go / %s) then { %s } }
 			%s }`, w.one("d4", "(d6 - 1)", "3"), w.one("4", "5"), w.one("dead = true", "wounds = min(2, wounds + 1); dead = d3 <= wounds", "gold = 1; dead = d2 == 1"),
-			w.one("maximize gold * out", "maximize (if out then gold else -3) - turns / 4", "minimize -2 * (out * gold), wounds"))
+			w.one("maximize gold * out", "maximize (if out then gold else -3) - turns / 4", "minimize -2 * (out * gold), wounds", "maximize gold * out * (2 - wounds / 2)"))
 		text := "process p " + strings.Replace(game, "LIMIT", "", 1) + "\nprocess plain " + strings.Replace(game, "LIMIT", "or abs(gold) >= 150", 1)
 		agree(t, text, "mean(X.gold)", "prob(X.out)", "mean(X.turns)")
 	}
