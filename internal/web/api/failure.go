@@ -10,6 +10,7 @@ import (
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/table/charset"
 )
 
 // failure is why there is no answer.
@@ -19,6 +20,8 @@ type failure struct {
 	Limit    budget.Limit `json:"limit,omitempty"`     // the one that was passed
 	Methods  []string     `json:"methods,omitempty"`   // the inexact methods that may do
 	Input    string       `json:"input,omitempty"`     // the input whose value is at fault
+	// Undecodable is set for a file whose encoding must be named.
+	Undecodable bool `json:"undecodable,omitempty"`
 }
 
 type problem struct {
@@ -64,7 +67,7 @@ func failureOf(err error, mainFile string) *failure {
 	if errors.Is(err, context.DeadlineExceeded) {
 		return refusal("this takes too long", budget.Time)
 	}
-	f := &failure{}
+	f := &failure{Undecodable: errors.Is(err, charset.ErrUndecodable)}
 	if bad, ok := errors.AsType[query.BadInput](err); ok {
 		f.Input = bad.Name
 	}

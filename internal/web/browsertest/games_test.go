@@ -103,7 +103,15 @@ func TestFodderPlan(t *testing.T) {
 		for _, rule := range rules[1:] {
 			page.expect(".sheet tr", "\t"+rule[len(rule)-3]+"\t") // the terminal's choice
 		}
-		page.expect(".sheet th", "Dragon left")
+		page.expect(".sheet th", "Skill level")
 		page.expect(".achieves", "Chance to reach the level")
 	})
+}
+
+func TestAModelsMainResultsArePinned(t *testing.T) {
+	page := onServer(t)
+	for model, first := range map[string]string{angel: "win_chance", "crawl/deep-dwarf": "survival", crawl: "shown_percent"} {
+		page.follow("v=1&model=" + model)
+		page.waitFor(js(`document.querySelector('.tile')?.dataset.result === %s`, first))
+	}
 }

@@ -115,9 +115,9 @@ func TestFromABlankPageToAPublishedCalculator(t *testing.T) {
 func TestTheHomePageRollsDice(t *testing.T) {
 	page := onServer(t)
 	page.open("")
-	page.push("2d20kh1 + 5 >= 15")
+	page.push("2d20kh + 5 >= 15")
 	page.expectResult("dice", "79.75%") // 1 - (9/20)^2
-	page.fill("dice", "4d6kh3")
+	page.fill("dice", "4d6dl1")
 	page.expectResult("dice", "≈12.2446") // 15869/1296
 	page.waitFor(`document.querySelectorAll('.picture .bar').length === 16`)
 	page.push("Build on this")
@@ -127,4 +127,14 @@ func TestTheHomePageRollsDice(t *testing.T) {
 	page.waitFor(`document.querySelector('.notice.trouble')`)
 	page.click(`.card[href*=pity]`)
 	page.expect(".strip", "Pulls until the prize")
+}
+
+func TestAFileInAnotherEncodingIsAskedAbout(t *testing.T) {
+	page := onServer(t)
+	page.open("v=1&view=edit")
+	page.fill("text", "data Names from \"names.csv\"\nshow first = Names[1].name\n")
+	page.drop(".editor", "names.csv", []byte("name,cost\n\xcc\xe5\xf7,3\n"))
+	page.choose("encoding", "windows-1251")
+	page.push("encoding.accept")
+	page.expectResult("first", "Меч")
 }

@@ -205,7 +205,7 @@ func named(name string) string { return fmt.Sprintf(`[name=%q]`, name) }
 // press puts the focus on an element, once it is in sight, and sends it keys. Unlike a click, that cannot miss while the page moves.
 func (p *tab) press(selector, keys string) {
 	p.t.Helper()
-	p.waitFor(js(`(e => e?.checkVisibility() && !e.readOnly && (e.focus(), document.activeElement === e))(document.querySelector(%s))`, selector))
+	p.waitFor(js(`(e => e?.checkVisibility() && !e.closest('[data-stale]') && (e.focus(), document.activeElement === e))(document.querySelector(%s))`, selector))
 	p.do(chromedp.KeyEvent(keys))
 }
 
@@ -250,8 +250,7 @@ func (p *tab) choose(name, value string) {
 
 func (p *tab) unfold(title string) {
 	p.t.Helper()
-	p.waitFor(js(`(e => e && (e.focus(), true))([...document.querySelectorAll('summary')].find(e => e.innerText.includes(%s)))`, title))
-	p.do(chromedp.KeyEvent("\r"))
+	p.waitFor(js(`(e => e && (e.focus(), e.click(), true))([...document.querySelectorAll('summary')].find(e => e.innerText.includes(%s)))`, title))
 }
 
 func (p *tab) upload(name, content string) {

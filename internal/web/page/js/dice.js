@@ -12,7 +12,7 @@ import { widthOf } from './widgets/picture.js';
 /** @import {Child} from './dom.js' */
 /** @import {App, Distribution, Part} from './types.js' */
 
-const SUGGESTIONS = ['4d6kh3', '2d20kh1 + 5 >= 15', '3d6'];
+const SUGGESTIONS = ['4d6dl1', '2d20kh + 5 >= 15', '3d6!'];
 
 /**
  * A box that gives the odds of any roll.

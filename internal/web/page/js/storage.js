@@ -7,6 +7,7 @@
  */
 export function remember(area, key, value) {
   try {
+    window[area].removeItem(`savant.${key}`); // so that no older value outlives a failure
     window[area].setItem(`savant.${key}`, JSON.stringify(value));
   } catch {
     // The address still holds the state.

@@ -9,7 +9,7 @@
  * @typedef {{file: string, in_model: boolean, line: number, start: number, end: number}} Place
  * @typedef {{title: string, edits: {start: number, end: number, text: string}[]}} Fix
  * @typedef {{message: string, hint?: string, notes?: string[], place?: Place, fixes?: Fix[]}} Problem
- * @typedef {{problems: Problem[], too_large?: boolean, limit?: string, input?: string, passing?: boolean}} Failure
+ * @typedef {{problems: Problem[], too_large?: boolean, limit?: string, methods?: string[], input?: string, undecodable?: boolean, passing?: boolean}} Failure
  */
 
 /**

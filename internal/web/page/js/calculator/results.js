@@ -6,7 +6,7 @@ import { markFreshness } from '../widgets/freshness.js';
 import { notice, sentence } from '../widgets/notices.js';
 import { widthOf } from '../widgets/picture.js';
 import { figureCaption, figureNote, figureShape, figureValue } from './figure.js';
-import { quickerMethods } from './methods.js';
+import { remediesFor } from './methods.js';
 import { workingView } from './working.js';
 
 /** @import {Distribution, Part, Result, Step} from '../types.js' */
@@ -67,11 +67,10 @@ function resultRow(session, result) {
   }
 
   function update() {
-    const figures = session.figures[session.side];
-    const shown = figures.of(result);
+    const shown = session.figures[session.side].of(result);
     const { figure } = shown;
     markFreshness(toggle, shown.freshness);
-    patch(remedies, ...(figures.struggles(result) ? quickerMethods(session) : []));
+    patch(remedies, ...remediesFor(session, result));
     toggle.ariaExpanded = String(isOpen());
     pin.ariaPressed = String(isPinned());
     body.hidden = !isOpen();

@@ -1,5 +1,6 @@
 import { Calculator } from '../calculator/calculator.js';
 import { h } from '../dom.js';
+import { fromBase64 } from '../link.js';
 import { savedBar } from '../saved/bar.js';
 import { Keeper } from '../saved/keeper.js';
 import { currentSource } from '../source.js';
@@ -15,9 +16,17 @@ import { statusLine } from './status.js';
 import { tableShelf } from './tables.js';
 
 /** @import {Link} from '../link.js' */
-/** @import {App, Part, Reply} from '../types.js' */
+/** @import {App, Part, Reply, Source} from '../types.js' */
 
 const TYPING_PAUSE = 300;
+
+/**
+ * @param {Source} source
+ * @returns {string | undefined} its main file, which is at hand even if a mistake keeps the engine from describing it
+ */
+function textOfFile({ name, files }) {
+  return files?.[name] && new TextDecoder().decode(fromBase64(files[name])).replaceAll('\r\n', '\n');
+}
 
 /**
  * An editor, beside the calculator that its text makes.
@@ -81,10 +90,11 @@ export function playgroundView(app, link) {
 
   function update() {
     document.title = 'Playground · Savant';
-    calculator.update(currentSource(app));
+    const source = currentSource(app);
+    calculator.update(source);
     // Until it is edited here, a model's text follows its file.
     const { reply } = calculator.describing;
-    const text = state.get('text') ?? reply?.result?.text;
+    const text = state.get('text') ?? reply?.result?.text ?? textOfFile(source);
     if (text !== undefined && (editor.box.readOnly || (state.get('text') === undefined && text !== editor.box.value))) editor.load(text);
     keeper.follow();
     for (const part of [bar, tables, status]) part.update();

@@ -70,7 +70,7 @@ export async function withSavedWork(link) {
   let work;
   try {
     if (id) work = await findWork(id);
-    else if (isBare) work = (await allWorks()).find((other) => other.kind === kind && !other.deleted);
+    else if (isBare && values.get('fit.kind') !== 'rate') work = (await allWorks()).find((other) => other.kind === kind && !other.deleted);
   } catch {
     return link; // the first write will say that storage is refused
   }
@@ -79,7 +79,7 @@ export async function withSavedWork(link) {
   }
   const { content } = work;
   if (Object.keys(brought).some((key) => brought[key] !== content[key])) return { ...link, superseded: work };
-  return { ...link, work, old: link.old || work.edition !== EDITION, values: new Map([...values, ['mine', work.id], ...Object.entries(content)]) };
+  return { ...link, work, old: work.edition !== EDITION, values: new Map([...values, ['mine', work.id], ...Object.entries(content)]) };
 }
 
 /** Keeps one view's work saved. */

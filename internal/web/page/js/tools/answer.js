@@ -40,7 +40,7 @@ export function answer(session, show) {
     const { reply } = latest;
     if (prompt) replace(content, h('p', { class: 'empty' }, prompt));
     else if (!reply) replace(content, waiting());
-    else if (reply.failure) replace(content, failureNotice(reply.failure, ...(reply.failure.too_large ? quickerMethods(session) : [])));
+    else if (reply.failure) replace(content, failureNotice(reply.failure, ...(reply.failure.too_large ? quickerMethods(session, reply.failure) : [])));
     else replace(content, ...show(reply.result));
   }
   return { element: h('div', {}, offer, content), latest, ask, rest: () => latest.want(null) };

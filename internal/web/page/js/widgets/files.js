@@ -2,7 +2,7 @@
 
 import { h } from '../dom.js';
 import { toBase64 } from '../link.js';
-import { button, labelled } from './controls.js';
+import { button, labelled, select } from './controls.js';
 import { openDialog } from './dialog.js';
 import { toast, toastFailure } from './notices.js';
 
@@ -64,13 +64,36 @@ export function withCRLF(text) {
   return text.replace(/\r?\n/g, '\r\n');
 }
 
+/** @type {[string, string][]} */
+const ENCODINGS = [
+  ['windows-1252', 'Western European'], ['windows-1250', 'Central European'], ['windows-1251', 'Cyrillic'], ['windows-1253', 'Greek'],
+  ['windows-1254', 'Turkish'], ['windows-1255', 'Hebrew'], ['windows-1256', 'Arabic'], ['windows-1257', 'Baltic'], ['windows-874', 'Thai'],
+  ['windows-1258', 'Vietnamese'], ['shift_jis', 'Japanese'], ['euc-kr', 'Korean'], ['gb18030', 'Simplified Chinese'], ['big5', 'Traditional Chinese'],
+  ['utf-16le', 'Unicode (UTF-16)'],
+];
+
 /**
- * The engine decodes a file, since a spreadsheet program may have saved it in any encoding.
+ * @param {string} name of a file
+ * @param {(encoding: string) => void} onChoose
+ */
+function askEncoding(name, onChoose) {
+  const list = select('encoding', ENCODINGS, ENCODINGS[0][0], () => {});
+  const accept = () => {
+    dialog.close();
+    onChoose(list.value);
+  };
+  const dialog = openDialog(name, labelled('This file was not saved as UTF-8. Which alphabet is it in?', list),
+    h('div', { class: 'actions' }, button('Open', accept, { kind: 'primary', name: 'encoding.accept' })));
+}
+
+/**
+ * The engine decodes a file, since it may be a workbook, or text in any encoding.
  * @param {Engine} engine
  * @param {File | undefined} file
  * @param {OnFile} onText
+ * @param {string} [encoding] of a file that is not UTF-8
  */
-async function readFile(engine, file, onText) {
+async function readFile(engine, file, onText, encoding) {
   if (!file) return;
   const GROWTH_IN_BASE64 = 4 / 3;
   if (file.size * GROWTH_IN_BASE64 > engine.largestRequest) {
@@ -79,8 +102,9 @@ async function readFile(engine, file, onText) {
   }
   const bytes = new Uint8Array(await file.arrayBuffer());
   /** @type {Reply<{text: string, sheets?: string}>} */
-  const reply = await engine.ask({ op: 'decode', name: file.name, bytes: toBase64(bytes) });
-  if (reply.failure) toastFailure(reply.failure);
+  const reply = await engine.ask({ op: 'decode', name: file.name, bytes: toBase64(bytes), encoding });
+  if (reply.failure?.undecodable) askEncoding(file.name, (chosen) => readFile(engine, file, onText, chosen));
+  else if (reply.failure) toastFailure(reply.failure);
   else onText(endsLinesWithCRLF(bytes) ? withCRLF(reply.result.text) : reply.result.text, file.name, reply.result.sheets);
 }
 
