@@ -41,7 +41,8 @@ func (w writer) one(texts ...string) string { return texts[w.IntN(len(texts))] }
 
 func (w writer) condition() string {
 	return w.one("chance(1/3)", "a > b", "a < 2 and chance(1/2)", "d4 > b", "turns < 2", "turns mod 2 == 1", "cost >= 3", "b in [0, 2]",
-		"max(0, 2 - turns) > b", "floor(cost / 2) == 1", "turns in 1..2", "clamp(cost, 1, 3) > a")
+		"max(0, 2 - turns) > b", "floor(cost / 2) == 1", "turns in 1..2", "clamp(cost, 1, 3) > a",
+		"cost + d3 > 4", "d3 - cost == 0", "cost mod 2 == 0", "abs(cost - 2) >= 1", "turns < 2 and [1, 0][turns + 1] == a", "cost * cost > 3")
 }
 
 func (w writer) statement(depth int) string {

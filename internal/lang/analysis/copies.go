@@ -160,6 +160,9 @@ func (p *propagation) assignment(written, full *ir.Expr, copies Values) *ir.Expr
 		p.isUseful = true
 		return full
 	case p.of.Has(v) || value.Free.Has(v) || !reads(value, p.of) || ir.Height(value) > mostHeight:
+	case !value.Random && written.Args[0].Free.Has(v): // `t = turns; t += 1` does not go round in a circle
+		copies[v], p.isUseful = value, true
+		return full
 	case !value.Random:
 		copies[v] = value
 	default:

@@ -14,19 +14,20 @@ func (ds *Demands) visitOperation(e *ir.Expr, d ir.Demand) {
 	if isCondition || ds.isSettled && !d.IsRead() {
 		d = ir.Demand{Needs: ir.ReadsValues}
 	}
-	step, inner := ds.stepOf(e, d.Needs == 0)
+	steps, inner := ds.stepsOf(e, d.Needs == 0)
 	mergesValues := isCondition && e.Op != ir.OpNot || slices.Contains([]ir.Op{ir.OpMin, ir.OpMax, ir.OpClamp, ir.OpMod, ir.OpSign}, e.Op)
 	switch {
-	case step != nil && mergesValues && d.Needs != 0:
-		ds.visit(inner, want{"": {IfOpen: closely(d.Needs|d.IfOpen) &^ ir.ReadsValues, Tests: []*ir.Expr{step}}})
-	case step != nil:
+	case steps != nil && mergesValues && d.Needs != 0:
+		ds.visit(inner, want{"": {IfOpen: closely(d.Needs|d.IfOpen) &^ ir.ReadsValues, Tests: steps}})
+	case steps != nil:
 		passed := ir.Demand{Needs: neededOf(e, inner, d.Needs), IfOpen: d.IfOpen}
 		for _, test := range d.Tests {
-			test = Substitute(test, Values{ir.Hole: step})
-			passed.Tests = append(passed.Tests, test)
-			if isLarge(test) {
-				passed.Needs |= ir.ReadsValues
+			for _, step := range steps {
+				passed.Tests = append(passed.Tests, Substitute(test, Values{ir.Hole: step}))
 			}
+		}
+		if slices.ContainsFunc(passed.Tests, isLarge) {
+			passed.Needs |= ir.ReadsValues
 		}
 		ds.visit(inner, want{"": joined(ir.Demand{}, passed)})
 	case (e.Op == ir.OpMin || e.Op == ir.OpMax) && d.Needs == 0 && !slices.ContainsFunc(d.Tests, isPeriodic):
@@ -40,7 +41,7 @@ func (ds *Demands) visitOperation(e *ir.Expr, d ir.Demand) {
 		return
 	}
 	for _, operand := range e.Args {
-		if ds.fixed(operand) != nil {
+		if operand != inner && (ds.fixed(operand) != nil || ds.boundedRoll(operand) != nil) {
 			ds.visit(operand, wanting(ir.ReadsValues))
 		}
 	}
@@ -71,11 +72,24 @@ func (ds *Demands) fixed(e *ir.Expr) *ir.Expr {
 	return e
 }
 
-// stepOf returns e as a function of the one thing in it that varies, with ir.Hole in the place of that, or nil if there are several.
+// boundedRoll returns the roll whose outcome e is, if that has an end and is the same throughout a process, or else nil.
+func (ds *Demands) boundedRoll(e *ir.Expr) *ir.Expr {
+	if e.Op == ir.OpLocal && ds.values[e.Var] != nil {
+		e = ds.values[e.Var]
+	}
+	isBounded := e.Random && e.Type.Is(value.KindNumber) && e.Needs&(ir.NeedsDepth|ir.NeedsPrecision) == 0
+	if !ds.isPointwise || !isBounded || len(e.Free.Without(ds.outer...)) > 0 {
+		return nil
+	}
+	return e
+}
+
+// stepsOf returns e as a function of the one thing in it that varies, with ir.Hole in the place of that, or nil if there are several.
 // If it may be read twice, as in `turns * turns`, that thing can be a variable which several operands read.
-func (ds *Demands) stepOf(e *ir.Expr, mayBeReadTwice bool) (step, inner *ir.Expr) {
+// In `turns + d6` there is a function for either extreme of the roll, and their saturation points hold for all its outcomes.
+func (ds *Demands) stepsOf(e *ir.Expr, mayBeReadTwice bool) (steps []*ir.Expr, inner *ir.Expr) {
 	varying := 0
-	step = e.Map(func(operand *ir.Expr) *ir.Expr {
+	step := e.Map(func(operand *ir.Expr) *ir.Expr {
 		if fixed := ds.fixed(operand); fixed != nil {
 			return fixed
 		}
@@ -83,10 +97,23 @@ func (ds *Demands) stepOf(e *ir.Expr, mayBeReadTwice bool) (step, inner *ir.Expr
 		return local(operand, ir.Hole)
 	})
 	if varying == 1 {
-		return refreshed(step), inner
+		return []*ir.Expr{refreshed(step)}, inner
+	}
+	if varying == 2 && slices.Contains([]ir.Op{ir.OpAdd, ir.OpSub, ir.OpCompare}, e.Op) {
+		for i, operand := range e.Args {
+			roll := ds.boundedRoll(operand)
+			if roll == nil {
+				continue
+			}
+			for _, extreme := range []ir.Op{ir.OpLeast, ir.OpMost} {
+				step.Args[i] = node(extreme, roll, ir.Number, roll)
+				steps = append(steps, refreshed(step.Map(func(operand *ir.Expr) *ir.Expr { return operand })))
+			}
+			return steps, e.Args[1-i]
+		}
 	}
 	if own := e.Free.Without(ds.outer...); varying > 1 && mayBeReadTwice && len(own) == 1 && isArithmetic(e, own[0]) {
-		return Substitute(e, Values{own[0]: local(e, ir.Hole)}), local(e, own[0])
+		return []*ir.Expr{Substitute(e, Values{own[0]: local(e, ir.Hole)})}, local(e, own[0])
 	}
 	return nil, nil
 }

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"errors"
 	"slices"
 	"sort"
 
@@ -43,7 +44,7 @@ func Ahead(work func()) (ok bool) {
 		switch cause := recover().(type) {
 		case nil:
 		case *diag.Error:
-			if cause.Cause != nil {
+			if _, isStop := errors.AsType[*budget.Stop](cause); isStop || budget.IsAbort(cause) {
 				panic(cause)
 			}
 		case *budget.Stop:
