@@ -38,6 +38,9 @@ func (c compiler) played(e *ir.Expr) scalar {
 		start()
 		var before []value.Value
 		cutoff, firstSize, growth := mostTurns(), states.size(), int64(0)
+		if story != nil {
+			cutoff = use.Cutoff(m.meter.Depth)
+		}
 		for played := int64(0); played <= cutoff; played++ {
 			*turns = value.Int(played)
 			story.endTurn(states)

@@ -120,7 +120,8 @@ func (l *layout) allFields() ir.VarSet {
 
 // changesState reports whether a point sets a state in the course of a turn.
 func (l *layout) changesState(at *point) bool {
-	return at.kind == assigning && slices.Contains(l.source.Process.States, at.target) && !slices.Contains(l.source.Args[ir.ProcessStart].Args, at.statement)
+	isStart := slices.Contains(l.source.Args[ir.ProcessStart].Args, at.statement)
+	return at.kind == assigning && !isStart && slices.Contains(l.source.Process.States, at.target)
 }
 
 func (l *layout) add(at *point) *point {

@@ -277,3 +277,18 @@ maximize OBJECTIVE }`
 		}
 	}
 }
+
+func TestAPlayIsToldToItsEndWhateverIsAskedOfIt(t *testing.T) {
+	model, err := resolve.Source{}.Parse("test.savant", "process w { state x = 0; until x == 9; turn { x += 1 } }")
+	if err != nil {
+		t.Fatal(err)
+	}
+	program, err := model.Compile(resolve.Request{Exprs: []string{"w.turns <= 2"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	play, err := eval.New(program, eval.Options{}).Play(t.Context(), 0, 1)
+	if err != nil || len(play.Stories[0].Turns) != 10 {
+		t.Errorf("got %+v (%v), want the start and nine turns", play, err)
+	}
+}

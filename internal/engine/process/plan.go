@@ -121,7 +121,8 @@ func (c *Chain) plan(explain bool) *markov.Plan {
 	if gain, ok := errors.AsType[*markov.EndlessGainError](err); ok {
 		at := c.load(gain.Node)
 		options, _ := c.options(at)
-		panic(diag.Errorf(at.statement.Span, "there is no best plan: choosing %s%s starts a cycle that gains for ever", options[gain.Option].Brief(), c.when(at)).
+		choice := options[gain.Option].Brief() + c.when(at)
+		panic(diag.Errorf(at.statement.Span, "there is no best plan: choosing %s starts a cycle that gains for ever", choice).
 			WithNote(c.goals[min(gain.Objective, len(c.goals)-1)].expr.Span, "each time round improves this").
 			WithHint("put a cost or a limit on the cycle, such as `until … or turns >= 100`"))
 	}

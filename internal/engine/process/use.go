@@ -35,16 +35,21 @@ func NewUse(host Host, e *ir.Expr) *Use {
 // Turns returns the most turns that have to be followed, or Endless if there is no such limit below most.
 // A run that takes more gives the same answer as one that never ends.
 func (u *Use) Turns(most int) int64 {
+	turns, field := u.Cutoff(most), len(u.demands)-1
+	if u.demands[field].Needs == 0 && !slices.ContainsFunc(u.demands[:field], ir.Demand.IsRead) {
+		last, _ := lastTurn(u.tests[field], most)
+		turns = min(turns, last)
+	}
+	return turns
+}
+
+// Cutoff is Turns by the conditions of the question alone. A play that is told in full stops only there.
+func (u *Use) Cutoff(most int) int64 {
 	turns := int64(Endless)
 	for _, cutoff := range u.cutoffs {
 		if last, results := lastTurn(cutoff, most); results != nil && results[0].IsFalse() {
 			turns = min(turns, last)
 		}
-	}
-	field := len(u.demands) - 1
-	if u.demands[field].Needs == 0 && !slices.ContainsFunc(u.demands[:field], ir.Demand.IsRead) {
-		last, _ := lastTurn(u.tests[field], most)
-		turns = min(turns, last)
 	}
 	return turns
 }

@@ -234,7 +234,8 @@ func (ds *Demands) wanted(at place) want { return maps.Clone(ds.of[at]) }
 func (ds *Demands) add(to place, w want) {
 	for path, d := range w {
 		old, isKnown := ds.of[to][path]
-		if d = joined(old, d); isKnown && d.Needs == old.Needs && d.IfOpen == old.IfOpen && len(d.Tests) == len(old.Tests) && d.Share == old.Share {
+		d = joined(old, d)
+		if isKnown && d.Equal(old) {
 			continue
 		}
 		if ds.of[to] == nil {

@@ -80,6 +80,12 @@ func TestEquivalentPairsGetTheSameTreatment(t *testing.T) {
 	}
 }
 
+// Numbering the faces backward turns the one question into the other.
+func TestEitherEndOfAPoolGetsTheSameTreatment(t *testing.T) {
+	const model = "p = pool(30, d20)"
+	treatedAlike(t, spelling{model, "mean(count_of(max(p), p))"}, spelling{model, "mean(count_of(min(p), p))"})
+}
+
 // author writes one model, which its rules decide, in one of many spellings, which its style decides.
 type author struct {
 	rules, style *rand.Rand

@@ -31,6 +31,11 @@ const (
 // IsRead reports whether the value matters at all.
 func (d Demand) IsRead() bool { return d.Needs != 0 || d.Tests != nil }
 
+// Equal reports whether two demands ask for the same, with their tests in the same order.
+func (d Demand) Equal(other Demand) bool {
+	return d.Needs == other.Needs && d.IfOpen == other.IfOpen && d.Share == other.Share && slices.EqualFunc(d.Tests, other.Tests, SameCode)
+}
+
 // ListsValues reports whether more than moments are wanted.
 func (d Demand) ListsValues() bool { return d.Needs&(ReadsValues|ReadsAll) != 0 || d.Tests != nil }
 

@@ -92,7 +92,7 @@ func useOf(call *ir.Expr, demands *analysis.Demands, cutoffs []*ir.Expr, uses ma
 	}
 	for _, use := range uses[def] {
 		other := use.Body.Process
-		if slices.EqualFunc(other.Demands, process.Demands, isSameDemand) && slices.EqualFunc(other.Cutoffs, cutoffs, ir.SameCode) {
+		if slices.EqualFunc(other.Demands, process.Demands, ir.Demand.Equal) && slices.EqualFunc(other.Cutoffs, cutoffs, ir.SameCode) {
 			return use
 		}
 	}
@@ -103,10 +103,6 @@ func useOf(call *ir.Expr, demands *analysis.Demands, cutoffs []*ir.Expr, uses ma
 	}
 	uses[def] = append(uses[def], &use)
 	return &use
-}
-
-func isSameDemand(a, b ir.Demand) bool {
-	return a.Needs == b.Needs && a.IfOpen == b.IfOpen && a.Share == b.Share && slices.EqualFunc(a.Tests, b.Tests, ir.SameCode)
 }
 
 // spellOut gives a loop variables for its list and its place in it, and a choice one for options

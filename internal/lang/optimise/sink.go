@@ -112,7 +112,8 @@ func sinkInto(assign, line *ir.Expr) bool {
 	node, path := line, []*ir.Expr{line}
 	for {
 		i := soleReader(v, node.Args)
-		if i < 0 || node.Encloses(i) || node.IsFused() || node.Op == ir.OpFor || node.Op.IsComprehension() || node.Op == ir.OpBlock && node.Args[i].Op.IsStatement() {
+		isLoop := node.Op == ir.OpFor || node.Op.IsComprehension()
+		if i < 0 || isLoop || node.Encloses(i) || node.IsFused() || node.Op == ir.OpBlock && node.Args[i].Op.IsStatement() {
 			break
 		}
 		node, path = node.Args[i], append(path, node.Args[i])
