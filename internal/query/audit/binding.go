@@ -133,7 +133,7 @@ func isOrdinal(text string) bool {
 	return isStars(text) || text != "X" && slices.Index(romanNumerals, text) > 0
 }
 
-var romanNumerals = []string{"", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII", "XIII", "XIV", "XV", "XVI", "XVII", "XVIII", "XIX", "XX"}
+var romanNumerals = strings.Split(" I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX", " ")
 
 func (b binding) choice(cell read.Cell, figure numeral.Figure) (value.Value, bool) {
 	domain := b.term.domain

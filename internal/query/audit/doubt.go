@@ -26,7 +26,8 @@ var nameTheInput = diag.Set("map", "say which input it is")
 func (p *plan) doubtOf(r *reading, errors int) judge.Verdict {
 	for _, a := range p.axes {
 		input := a.options[0]
-		if input.namesInput() && slices.Contains(r.probe.assumed, input.term.expression) && !p.explains(a) && (a.isCaption || errors > 0 && a.direction == down) {
+		isUnread := input.namesInput() && slices.Contains(r.probe.assumed, input.term.expression) && !p.explains(a)
+		if isUnread && (a.isCaption || errors > 0 && a.direction == down) {
 			return judge.Doubt("it depends on `%s`, but its figures are not for what %q gives", input.term.expression, a.heading)
 		}
 	}
@@ -54,7 +55,7 @@ func (p *plan) otherSetting(r *reading) (doubt judge.Verdict, found bool) {
 		unstated := key{&axis{direction: above, parts: []part{{}}}, binding{term: input, scale: one}}
 		other := p.newReading(r.series, r.candidate, append(slices.Clone(p.keys), unstated))
 		count, listed := input.domain.Len()
-		for i := int64(0); other != nil && listed && i < min(count, mostValues); i++ {
+		for i := int64(0); listed && i < min(count, mostValues) && p.connect(other); i++ {
 			text := input.domain.At(i).Format(value.Readable)
 			unstated.parts[0].meaning = text
 			if other.probe.guess(guessingWork, other.tryNotations) {
@@ -85,7 +86,10 @@ func (p *plan) unknownAxis(r *reading) string {
 }
 
 // distortions are the ways in which a whole column may mean something else than its header.
-var distortions = []string{"-%s", "1 - %s", "100 - %s", "%s * 100", "%s / 100", "%s * 1000", "%s / 1000", "%s * 60", "%s / 60", "%s * 3600", "%s / 3600"}
+var distortions = []string{
+	"-%s", "1 - %s", "100 - %s",
+	"%s * 100", "%s / 100", "%s * 1000", "%s / 1000", "%s * 60", "%s / 60", "%s * 3600", "%s / 3600",
+}
 
 // otherMeaning returns what a series that disagrees would agree with, or nil.
 func (p *plan) otherMeaning(r *reading) *reading {
@@ -160,11 +164,13 @@ func (p *plan) whyLeftOver(one *series) judge.Verdict {
 		return judge.Doubt("%s", problem).With(diag.Advise("for names, give the model an input that lists them"))
 	}
 	if !r.usesTable() {
-		return judge.Doubt("it may be `%s`, but nothing in the table matches an input of that", name).With(diag.Set("map", "name one"), mapAs(one.heading, ""))
+		return judge.Doubt("it may be `%s`, but nothing in the table matches an input of that", name).
+			With(diag.Set("map", "name one"), mapAs(one.heading, ""))
 	}
 	if i := slices.IndexFunc(r.keys, func(k key) bool { return k.certainty < byName }); i >= 0 && r.isBelieved() {
 		k := r.keys[i]
-		return judge.Doubt("it may be `%s`, but its figures do not show that %q is `%s`", name, k.heading, k.term.expression).With(mapAs(k.heading, k.term.expression))
+		return judge.Doubt("it may be `%s`, but its figures do not show that %q is `%s`", name, k.heading, k.term.expression).
+			With(mapAs(k.heading, k.term.expression))
 	}
 	if doubt, found := p.otherSetting(r); found {
 		return doubt

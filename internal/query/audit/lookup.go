@@ -217,9 +217,11 @@ func statisticIn(words phrase.Words) (judge.Statistic, phrase.Words) {
 // namesChance reports whether a header has only words such as "Chance" and "At least".
 func namesChance(header string) bool {
 	words := phrase.Of(header)
-	return len(words) > 0 && words.Within(phrase.Words{"chance", "percent", "min", "max", "exactly", "cumulative", "exact", "or", "roll", "rolling", "getting", "rate",
-		"more", "less", "higher", "lower", "above", "below", "over", "under", "beat"})
+	return len(words) > 0 && words.Within(chanceWords)
 }
+
+var chanceWords = strings.Fields(`chance percent min max exactly cumulative exact or roll rolling getting rate
+	more less higher lower above below over under beat`)
 
 // cutBracket splits "Time (s)" into its name and what the closing bracket holds.
 func cutBracket(text string) (name, inner string) {

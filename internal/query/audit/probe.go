@@ -80,7 +80,7 @@ func (a *auditor) probeFor(t *term, names []string) *probe {
 
 // guess tries a reading in floats, and reports whether that ran out of work. try reports whether the reading is borne out.
 func (p *probe) guess(allowance int64, try func() bool) (gaveUp bool) {
-	if p.term.wasted >= guessingWork || p.term.isCostly && allowance < guessingWork {
+	if p.term.wasted >= guessingWork {
 		return true
 	}
 	p.allowance, p.spent, p.gaveUp = allowance, 0, false

@@ -45,6 +45,11 @@ func withCommas(x *big.Rat) string {
 	return text
 }
 
+func asClock(x *big.Rat) string {
+	seconds, _ := x.Float64()
+	return fmt.Sprintf("%d:%02d", int(seconds)/60, int(seconds)%60)
+}
+
 var knownResults = []knownResult{
 	{
 		[]string{"Max HP", "max_hp", "HP", "Leben"},
@@ -59,7 +64,7 @@ var knownResults = []knownResult{
 	{
 		[]string{"Cast time", "Cast Time (s)", "Cast", "Dauer"},
 		func(level int64) *big.Rat { return big.NewRat(61+17*level, 1) },
-		[]func(*big.Rat) string{decimals(0, 1, ""), decimals(0, 1, " s"), decimals(1, 1, "s")},
+		[]func(*big.Rat) string{decimals(0, 1, ""), decimals(0, 1, " s"), decimals(1, 1, "s"), asClock},
 	},
 	{
 		[]string{"Gold cost", "Cost in gold", "Price", "Kosten"},
@@ -123,6 +128,13 @@ func newRandomTable(seed uint64) *randomTable {
 		t.results = append(t.results, result)
 		t.notations = append(t.notations, pick(random, result.notations...))
 		t.columns = append(t.columns, t.column(len(t.results), pick(random, result.headers...), result.value))
+	}
+	if random.IntN(3) == 0 {
+		unrelated := []string{"Players"}
+		for range t.levels {
+			unrelated = append(unrelated, fmt.Sprint(1+random.IntN(1<<random.IntN(20))))
+		}
+		t.columns = append(t.columns, unrelated)
 	}
 	return t
 }

@@ -19,7 +19,8 @@ type reading struct {
 	*series
 	candidate
 	block    *read.Block
-	keys     []key // those that the result depends on; a key of outcomes comes last
+	keys     []key    // those that the result depends on; a key of outcomes comes last
+	varied   []string // the names that they set, and then any that is sought
 	probe    *probe
 	notation judge.Notation
 	trial
@@ -36,7 +37,7 @@ type change struct {
 
 const templateReason = "it is made by a template, which only the wiki can expand"
 
-// newReading returns nil if the model cannot be asked so.
+// newReading picks the keys that a candidate depends on.
 func (s *survey) newReading(one *series, c candidate, keys []key) *reading {
 	r := &reading{series: one, candidate: c, block: s.block}
 	r.assumesAverage = c.term.isRandom && c.statistic == judge.Itself && one.style.MostlySingle
@@ -58,14 +59,17 @@ func (s *survey) newReading(one *series, c candidate, keys []key) *reading {
 	if c.statistic >= judge.Breakpoint {
 		r.keys = append(r.keys, keys[slices.IndexFunc(keys, func(k key) bool { return k.isOutcome })])
 	}
-	if c.asShown != nil {
-		r.shownProbe = s.probeFor(c.asShown, names)
-	}
-	r.probe = s.probeFor(c.term, names)
-	if r.probe == nil {
-		return nil
-	}
+	r.varied = names
 	return r
+}
+
+// connect compiles the reading's questions, and reports whether the model can be asked so.
+func (a *auditor) connect(r *reading) bool {
+	if r.asShown != nil {
+		r.shownProbe = a.probeFor(r.asShown, r.varied)
+	}
+	r.probe = a.probeFor(r.term, r.varied)
+	return r.probe != nil
 }
 
 func (r *reading) cell(at place) read.Cell { return r.block.Rows[at.row][at.column] }

@@ -52,6 +52,7 @@ func (s *series) takeSample(block *read.Block) {
 		s.hasFigures = s.hasFigures || cell.Figure().Shape >= numeral.Single
 	}
 	s.style = judge.NotationOf(cells)
+	s.hasFigures = s.hasFigures || s.style.Durations
 }
 
 // bestReading returns the likeliest reading of a series, or nil. No guess may excuse a series that disagrees
@@ -139,11 +140,13 @@ func (p *plan) guesses(one *series) (all []candidate) {
 // It returns nil for a candidate that cannot be meant, or that is too much work to guess at.
 func (p *plan) tryReading(one *series, c candidate) *reading {
 	r := p.newReading(one, c, p.keys)
-	if r == nil {
-		return nil
-	}
 	isGuess := r.priors() > 0
 	if !r.usesTable() && (isGuess || c.term.domain != nil) || isGuess && (!one.hasFigures || len(one.texts) < 2) {
+		return nil
+	}
+	// A costly result is tried only where the table gives a reason to expect it.
+	isExpected := !isGuess || c.certainty >= byName || r.isLaidOutFor()
+	if c.term.isCostly && !isExpected || !p.connect(r) {
 		return nil
 	}
 	if !isGuess {
@@ -151,7 +154,7 @@ func (p *plan) tryReading(one *series, c candidate) *reading {
 		return r
 	}
 	allowance := costlyWork
-	if c.certainty >= byName || r.isLaidOutFor() {
+	if isExpected {
 		allowance = guessingWork
 	}
 	if !r.probe.guess(allowance, r.tryNotations) {
@@ -178,7 +181,8 @@ func (r *reading) tryNotations() bool {
 }
 
 // isLaidOutFor reports whether the table has the form that one of the result would have, which is all that is known of
-// a result that cannot be worked out. Any key that is guessed must be the first column, of plain numbers.
+// a result that cannot be worked out. Any key that is guessed must be the first column, of plain numbers,
+// and then the series must have enough figures to bear the guesses out.
 func (r *reading) isLaidOutFor() bool {
 	isGrid, isPlain := false, true
 	for _, k := range r.keys {
@@ -186,5 +190,6 @@ func (r *reading) isLaidOutFor() bool {
 		isPlain = isPlain && (k.certainty > byFigures || k.direction == down && k.column == 0 && !strings.Contains(k.parts[0].text(), "%"))
 	}
 	isAlike := r.style.Percent == r.term.isShare && (r.style.MostlySingle || r.term.isRolled)
-	return isPlain && isGrid == (len(r.columns) > 1) && (costOf(r.keys) == 0 || isAlike)
+	isLongEnough := float64(figureBits*len(r.texts)) > r.priors()
+	return isPlain && isGrid == (len(r.columns) > 1) && (costOf(r.keys) == 0 || isAlike && isLongEnough)
 }

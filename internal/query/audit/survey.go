@@ -192,7 +192,8 @@ func (s *survey) nameSeries(one *series) {
 		if !isGrid {
 			one.heading = columnNumber(one.columns[0])
 		}
-		for _, title := range slices.Concat(s.titles[:min(len(s.titles), 2)], textsOf(s.paths[0]), []string{s.block.Rows[0][one.columns[0]].Figure().Unit}) {
+		unit := s.block.Rows[0][one.columns[0]].Figure().Unit
+		for _, title := range slices.Concat(s.titles[:min(len(s.titles), 2)], textsOf(s.paths[0]), []string{unit}) {
 			if isGrid {
 				one.candidates = append(one.candidates, s.lookUp(title, nil)...)
 			} else {
@@ -286,7 +287,8 @@ func (s *survey) otherNames(a *axis) []candidate {
 // isUsedBeside reports whether another series may depend on t, so that t's column may be what sets it.
 func (s *survey) isUsedBeside(own *series, t *term) bool {
 	return slices.ContainsFunc(s.series, func(other *series) bool {
-		return other != own && (len(other.candidates) == 0 || slices.ContainsFunc(other.candidates, func(c candidate) bool { return c.term.uses[t.expression] }))
+		uses := func(c candidate) bool { return c.term.uses[t.expression] }
+		return other != own && (len(other.candidates) == 0 || slices.ContainsFunc(other.candidates, uses))
 	})
 }
 

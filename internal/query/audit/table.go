@@ -95,7 +95,8 @@ func (t tableCheck) skip(first read.Cell, column string, v judge.Verdict, cells 
 	if !listed {
 		t.reasons[column]++
 		i, t.skips[id] = len(t.Skipped), len(t.Skipped)
-		t.Skipped = append(t.Skipped, Skip{Line: t.report.line(first.Span), Table: t.Number, Column: column, Reason: diag.Note{Message: id[1], Remedies: v.Remedies}, Cell: first})
+		reason := diag.Note{Message: id[1], Remedies: v.Remedies}
+		t.Skipped = append(t.Skipped, Skip{Line: t.report.line(first.Span), Table: t.Number, Column: column, Reason: reason, Cell: first})
 	}
 	entry := &t.Skipped[i]
 	entry.Cells, entry.Doubtful = entry.Cells+cells, entry.Doubtful || v.Outcome == judge.Doubtful

@@ -23,7 +23,7 @@ type term struct {
 	isRandom   bool            // and numeric, so that it has a range and an average
 	isRolled   bool            // random, of any type
 	uses       map[string]bool // the definitions behind it
-	isCostly   bool            // some answer took much work
+	isCostly   bool            // it runs a process, or some answer took much work
 	wasted     int64           // the work of guesses at it that came to nothing
 	measure
 }
@@ -112,6 +112,7 @@ func (v *vocabulary) compile(expression string) (*term, error) {
 	t.isChance = slices.Contains(phrase.Of(expression), "chance")
 	v.walkNames(query, func(name string) bool {
 		t.uses[name] = true
+		t.isCostly = t.isCostly || v.model.Definition(name).IsProcess
 		return true
 	})
 	delete(t.uses, expression)
@@ -194,8 +195,9 @@ func (v *vocabulary) addRanges() {
 			continue
 		}
 		if pair := v.expression("[" + low.expression + ", " + names[i].expression + "]"); pair != nil {
-			pair.spellings, pair.isShown = []phrase.Words{stem, slices.Concat(stem, phrase.Words{"range"}), slices.Concat(stem, phrase.Words{"min", "max"})}, low.isShown
-			pair.measure = low.measure
+			name := strings.Join(stem, " ")
+			pair.spell(name, name+" range", name+" min max")
+			pair.isShown, pair.measure = low.isShown, low.measure
 			v.terms = append(v.terms, pair)
 		}
 	}

@@ -24,7 +24,8 @@ func causeOf(number numeral.Number, x num.Num, places int) (cause string, isRoun
 	case is(above):
 		return "another rounding: up, not to the nearest", true
 	}
-	rounded := roundTo(x, number.Places, num.HalfAway)
+	shifted := func(by int) num.Num { return roundTo(x.Mul(num.PowerOfTen(by)), number.Places, num.HalfAway) }
+	rounded := shifted(0)
 	if rounded.Sub(published).Abs().Cmp(num.PowerOfTen(-number.Places)) == 0 {
 		if number.Places > 0 {
 			return "off by one in the last digit", false
@@ -39,7 +40,7 @@ func causeOf(number numeral.Number, x num.Num, places int) (cause string, isRoun
 		return cause, false
 	}
 	for shift := 1; shift <= 3 && !published.IsZero(); shift++ {
-		if is(roundTo(x.Mul(num.PowerOfTen(shift)), number.Places, num.HalfAway)) || is(roundTo(x.Mul(num.PowerOfTen(-shift)), number.Places, num.HalfAway)) {
+		if is(shifted(shift)) || is(shifted(-shift)) {
 			return "the decimal point is in the wrong place", false
 		}
 		if shift > 1 && is(roundTo(x, -shift, num.HalfAway)) {

@@ -35,7 +35,8 @@ func SameWords(a, b string) bool {
 
 // IsMistyped reports whether a cell is a number with a slip in it, such as "2O" or "1..5", rather than words.
 func IsMistyped(text string, figure numeral.Figure) bool {
-	if figure.Shape != numeral.Words && (figure.Unit+figure.Label == "" || strings.Trim(figure.Unit+figure.Label, "OolI.") != "" || strings.Contains(text, " ")) {
+	letters := figure.Unit + figure.Label
+	if figure.Shape != numeral.Words && (letters == "" || strings.Trim(letters, "OolI.") != "" || strings.Contains(text, " ")) {
 		return false
 	}
 	const longest = 40

@@ -18,7 +18,7 @@ func Of(text string) Words {
 	runes := slices.DeleteFunc([]rune(norm.NFKD.String(spelledOut.Replace(text))), isAccent)
 	start := 0
 	for i := 0; i <= len(runes); i++ {
-		inWord := i < len(runes) && unicode.In(runes[i], unicode.Letter, unicode.Digit, unicode.Mn, unicode.Mc) && !unicode.Is(unicode.Variation_Selector, runes[i])
+		inWord := i < len(runes) && unicode.In(runes[i], unicode.Letter, unicode.Digit, unicode.Mn, unicode.Mc)
 		if inWord && (i == start || !startsWord(runes, i)) {
 			continue
 		}
@@ -35,8 +35,10 @@ func Of(text string) Words {
 
 var spelledOut = strings.NewReplacer("%", " percent ", "'s ", " ", "ß", "ss", "œ", "oe", "æ", "ae", "ø", "o", "ł", "l", "Ł", "L")
 
-// isAccent knows the marks of the Latin, Greek and Cyrillic alphabets. Those of other scripts tell words apart.
-func isAccent(r rune) bool { return r >= 0x300 && r <= 0x36f }
+// isAccent knows the marks of the Latin, Greek and Cyrillic alphabets, and of emoji. Those of other scripts tell words apart.
+func isAccent(r rune) bool {
+	return r >= 0x300 && r <= 0x36f || unicode.Is(unicode.Variation_Selector, r)
+}
 
 func startsWord(runes []rune, i int) bool {
 	if unicode.IsDigit(runes[i]) != unicode.IsDigit(runes[i-1]) {

@@ -8,6 +8,9 @@ func TestHeadersAreComparedByTheirWords(t *testing.T) {
 		same, shortened bool
 	}{
 		{"Max. HP", "hp_maximum", true, true},
+		{"Dégâts ⚔️", "degats", true, true},
+		{"Größe", "grosse", true, true},
+		{"ガード", "カード", false, false},
 		{"SPCost", "sp_cost", true, true},
 		{"Avg Dmg", "mean of the damage", true, true},
 		{"Hitpoints", "hit_points", true, false},
