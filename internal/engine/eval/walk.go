@@ -2,8 +2,8 @@ package eval
 
 // A fused block (see package fuse) is handed to package pool, which walks its
 // pools face by face, or hand by hand. This file reads the block's sources and
-// views; folds.go runs its loops. What the walk cannot do, and any mistake, is
-// left to the block's plain meaning.
+// views; folds.go runs its loops, and inputs.go lets one read the result of
+// another. What the walk cannot do, and any mistake, is left to the block's plain meaning.
 
 import (
 	"errors"
