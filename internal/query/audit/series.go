@@ -2,9 +2,9 @@ package audit
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/savant/savant/internal/query/audit/judge"
+	"github.com/savant/savant/internal/table/chars"
 	"github.com/savant/savant/internal/table/numeral"
 	"github.com/savant/savant/internal/table/read"
 )
@@ -181,15 +181,18 @@ func (r *reading) tryNotations() bool {
 }
 
 // isLaidOutFor reports whether the table has the form that one of the result would have, which is all that is known of
-// a result that cannot be worked out. Any key that is guessed must be the first column, of plain numbers,
-// and then the series must have enough figures to bear the guesses out.
+// a result that cannot be worked out. Its keys are inputs. One that is guessed must be the first column, of plain
+// numbers, and then the series must be written as the result is, with enough figures to bear the guesses out.
 func (r *reading) isLaidOutFor() bool {
-	isGrid, isPlain := false, true
+	isGrid := false
 	for _, k := range r.keys {
 		isGrid = isGrid || k.direction == across
-		isPlain = isPlain && (k.certainty > byFigures || k.direction == down && k.column == 0 && !strings.Contains(k.parts[0].text(), "%"))
+		isPlainFirst := k.direction == down && k.column == 0 && chars.AllDigits(k.parts[0].text())
+		if k.term.domain == nil || k.certainty == byFigures && !isPlainFirst {
+			return false
+		}
 	}
 	isAlike := r.style.Percent == r.term.isShare && (r.style.MostlySingle || r.term.isRolled)
 	isLongEnough := float64(figureBits*len(r.texts)) > r.priors()
-	return isPlain && isGrid == (len(r.columns) > 1) && (costOf(r.keys) == 0 || isAlike && isLongEnough)
+	return isGrid == (len(r.columns) > 1) && (costOf(r.keys) == 0 || isAlike && isLongEnough)
 }
