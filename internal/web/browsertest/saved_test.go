@@ -104,6 +104,11 @@ func TestModelsAreRenamedRestoredAndDeleted(t *testing.T) {
 	page.fill("name", "Rope & co")
 	page.press(named("text"), "")
 	page.expectSaved("Rope & co")
+	page.push("Publish")
+	if link := page.copied("reader.copy"); !strings.Contains(link, "title=Rope+%26+co") {
+		t.Errorf("the reader's link lacks the name: %s", link)
+	}
+	page.push("Close")
 	page.push("download")
 	if got := page.downloaded("rope-co.savant"); got != priced+"show y = 1\n" {
 		t.Errorf("downloaded %q", got)

@@ -39,7 +39,7 @@ export function modelView(app) {
   function edit(event) {
     event.preventDefault();
     const { name } = currentSource(app);
-    state.go({ ...state.under(''), view: 'edit', model: name === UNTITLED ? undefined : name });
+    state.go({ ...state.under(''), title: undefined, view: 'edit', model: name === UNTITLED ? undefined : name });
   }
 
   function update() {
@@ -48,7 +48,7 @@ export function modelView(app) {
     const reply = calculator.describing.reply;
     const entry = app.catalog.models.find((other) => other.name === source.name);
     const { label = '', help = '' } = reply?.result ?? entry ?? {};
-    const title = label || (source.name === UNTITLED ? 'Calculator' : source.name);
+    const title = state.get('title') || label || (source.name === UNTITLED ? 'Calculator' : source.name);
     const isEdited = source.name !== UNTITLED && source.text !== undefined;
     document.title = `${title} · Savant`;
     patch(intro, h('h1', {}, title, isEdited && ' ', isEdited && h('span', { class: 'badge' }, 'Edited rules')),

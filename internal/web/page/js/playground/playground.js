@@ -84,8 +84,9 @@ export function playgroundView(app, link) {
   }
 
   function publish() {
-    const { reply } = calculator.describing;
-    openPublishing(app, reply?.result?.label || keeper.name, status.element.querySelector('.mistake') !== null);
+    const label = calculator.describing.reply?.result?.label;
+    const title = keeper.work?.name || label || keeper.name;
+    openPublishing(app, title, title === label, status.element.querySelector('.mistake') !== null);
   }
 
   function update() {

@@ -36,11 +36,13 @@ export function isPublic() {
  * Gives the calculator without its editor: as a link, and as a frame for another page.
  * @param {App} app
  * @param {string} title
+ * @param {boolean} isOwnTitle the rules give it, so the link need not
  * @param {boolean} hasMistakes
  */
-export async function openPublishing({ state, catalog }, title, hasMistakes) {
-  const reader = await state.link({ view: undefined, tab: state.get('tab') === 'inputs' ? undefined : state.get('tab') });
-  const frame = await state.link({ view: undefined, tab: undefined, compact: '1' });
+export async function openPublishing({ state, catalog }, title, isOwnTitle, hasMistakes) {
+  const forReaders = { view: undefined, title: isOwnTitle ? undefined : title };
+  const reader = await state.link(forReaders);
+  const frame = await state.link({ ...forReaders, tab: undefined, compact: '1' });
   /** @type {(text: string) => HTMLElement} */
   const warning = (text) => notice('trouble', h('p', {}, text));
   if (!reader.whole) {

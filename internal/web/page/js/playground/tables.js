@@ -53,9 +53,17 @@ export function tableShelf({ state, engine }, editor) {
     toast(`Added as ${name}. Try: input row: ${name}`);
   }
 
+  /** @returns {string} one that no file has yet, so that a new table replaces none */
+  function freeName() {
+    const taken = Object.keys(state.under('file.')).map((file) => file.replace(/\.[^.]*$/, ''));
+    let name = 'items';
+    for (let n = 2; taken.includes(name); n++) name = `items${n}`;
+    return name;
+  }
+
   /** @param {string} [file] one to change; without it, a new one is made */
   function openTable(file) {
-    const name = h('input', { type: 'text', name: 'table.name', value: file ?? 'items', readonly: file !== undefined, ...VERBATIM });
+    const name = h('input', { type: 'text', name: 'table.name', value: file ?? freeName(), readonly: file !== undefined, ...VERBATIM });
     const box = h('textarea', { name: 'table.text', class: 'code', rows: 10, wrap: 'off', placeholder: 'name,damage\nSword,14\nAxe,19', ...VERBATIM });
     box.value = state.get(`file.${file}`) ?? '';
     /** @type {(text: string, named: string) => void} */
@@ -65,7 +73,7 @@ export function tableShelf({ state, engine }, editor) {
     };
     const takeTyped = () => {
       const extension = /^\s*[[{]/.test(box.value) ? 'json' : box.value.includes('\t') ? 'tsv' : 'csv';
-      const stem = name.value.trim() || 'items';
+      const stem = name.value.trim() || freeName();
       if (box.value.trim()) take(box.value, stem.includes('.') ? stem : `${stem}.${extension}`);
       else toast('Paste a table first.');
     };

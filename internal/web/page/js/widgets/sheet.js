@@ -2,6 +2,9 @@ import { h } from '../dom.js';
 
 /** @import {Cell, Sheet} from '../types.js' */
 
+// A shorter text, such as "1 to 56", is kept on one line.
+const LONGEST_UNBROKEN = 24;
+
 /**
  * A table that scrolls within the page, by keyboard too.
  * @param {string} label
@@ -19,6 +22,7 @@ export function scrolling(label, table) {
 function cellView({ text, heads, rows, columns, words, ground, ink }) {
   const element = h(heads ? 'th' : 'td', { scope: heads, rowspan: rows > 1 && rows, colspan: columns > 1 && columns, class: words && 'words' },
     columns > 1 ? h('span', {}, text) : text);
+  element.classList.toggle('wordy', text.length > LONGEST_UNBROKEN && columns === 1 && text.includes(' '));
   if (ground) Object.assign(element.style, { background: `#${ground}`, color: `#${ink}` });
   return element;
 }
