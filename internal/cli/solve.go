@@ -44,8 +44,9 @@ func (a *app) solveCommand() *cobra.Command {
 		Use:   "solve -m MODEL CONDITION --for INPUT [--for INPUT --minimize EXPR] [NAME=VALUE...]",
 		Short: "Find the inputs that meet a condition",
 		Long: `Find every value of an input at which a condition holds. With --minimize or --maximize, find
-the best values of one or more inputs at which it holds; the condition may then be left out.
-The exit status is 1 if there are none.`,
+the best values of one or more inputs at which it holds, and prove that they are the best. The
+condition may then be left out, and so may --for, to vary every input that you have not set.
+The exit status is 1 if there are no solutions.`,
 		Example: `  savant solve -m crawl/spells-0.16 'shown_percent <= 10' --for school_skill
   savant solve -m crawl/spells-0.16 'shown_percent <= 10' --for school_skill --for spellcasting \
     --minimize '2 * school_skill + spellcasting'`,
@@ -56,7 +57,10 @@ The exit status is 1 if there are none.`,
 	}
 	cmd.Flags().StringVar(&f.request.Objective, "minimize", "", "find the solutions with the least `EXPR`")
 	cmd.Flags().StringVar(&f.request.Objective, "maximize", "", "find the solutions with the greatest `EXPR`")
+	cmd.Flags().Var(countFlag(&f.request.Top, 0), "top", "list the `N` best solutions")
+	cmd.Flags().StringVar(&f.request.Frontier, "frontier", "", "list the best solution at each `COST`")
 	refuseTogether(cmd, "minimize", "maximize")
+	refuseTogether(cmd, "top", "frontier")
 	f.register(cmd)
 	return cmd
 }
@@ -70,6 +74,9 @@ func (a *app) solve(ctx context.Context, f *searchFlags, args []string) error {
 	if err != nil {
 		return err
 	}
+	if answer.Abort() != nil {
+		ctx = context.WithoutCancel(ctx) // the best so far is still to be shown
+	}
 	err = a.present(ctx, &f.output, view{
 		text:  func(p *printer) { printSolutions(p, answer, f.style) },
 		json:  func() any { return answer.JSON(f.style) },
@@ -79,6 +86,10 @@ func (a *app) solve(ctx context.Context, f *searchFlags, args []string) error {
 		return err
 	}
 	a.noteSearch(f, answer.Accuracy)
+	if answer.Unproved != nil {
+		a.note(answer.Shortfall().Words(a.word))
+		return answer.Abort()
+	}
 	if len(answer.Solutions) == 0 {
 		if answer.Hint != "" {
 			a.note(answer.Hint)
@@ -89,6 +100,7 @@ func (a *app) solve(ctx context.Context, f *searchFlags, args []string) error {
 }
 
 func printSolutions(p *printer, answer *solve.Answer, style report.Style) {
+	equation := func(result report.Answer) string { return result.Heading() + " = " + result.Figure(style).Marked() }
 	describe := func(s solve.Solution) string {
 		if answer.Objective == nil {
 			return answer.Unknowns[0].Name + " = " + p.bold(printable(solve.Span(answer.Unknowns[0], s.From, s.To)))
@@ -97,13 +109,18 @@ func printSolutions(p *printer, answer *solve.Answer, style report.Style) {
 		for i, v := range s.Values {
 			parts = append(parts, answer.Unknowns[i].Name+" = "+p.bold(printable(answer.Unknowns[i].Key(v, write.People).Text)))
 		}
-		objective := answer.ObjectiveOf(s)
-		return strings.Join(parts, ", ") + "  " + p.dim(bracketed(objective.Heading()+" = "+objective.Figure(style).Marked()))
+		results := equation(answer.ObjectiveOf(s))
+		if answer.Cost != nil {
+			results = equation(answer.CostOf(s)) + ", " + results
+		}
+		return strings.Join(parts, ", ") + "  " + p.dim(bracketed(results))
 	}
 	for _, s := range answer.Solutions {
 		p.line("%s", describe(s))
 	}
-	if answer.More > 0 {
+	if answer.MoreIsLeast {
+		p.line("and at least %s", diag.Count(answer.More, "other equally good solution"))
+	} else if answer.More > 0 {
 		p.line("and %s", diag.Count(answer.More, "other equally good solution"))
 	}
 	for _, s := range answer.Undecided {

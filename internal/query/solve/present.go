@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"math"
 	"slices"
 
 	"github.com/savant/savant/internal/base/num"
@@ -16,8 +17,13 @@ type AnswerJSON struct {
 	Solutions []SolutionJSON `json:"solutions"`
 	Undecided []SolutionJSON `json:"undecided,omitempty"`
 	More      int            `json:"more,omitempty"`
-	Accuracy  string         `json:"accuracy,omitempty"` // left out when exact
-	Reason    string         `json:"reason,omitempty"`
+	// MoreIsLeast says that there are at least More.
+	MoreIsLeast bool `json:"more_is_least,omitempty"`
+	// Proved is there, and false, only if the search met a limit. Bound is then a value that the objective cannot pass, if one is known.
+	Proved   *bool    `json:"proved,omitempty"`
+	Bound    *float64 `json:"bound,omitempty"`
+	Accuracy string   `json:"accuracy,omitempty"` // left out when exact
+	Reason   string   `json:"reason,omitempty"`
 }
 
 // SolutionJSON has the ends of a stretch where there is one unknown, and the inputs where there is an objective.
@@ -26,11 +32,19 @@ type SolutionJSON struct {
 	To        string             `json:"to,omitempty"`
 	Inputs    map[string]string  `json:"inputs,omitempty"`
 	Objective *report.AnswerJSON `json:"objective,omitempty"`
+	Cost      *report.AnswerJSON `json:"cost,omitempty"`
 }
 
 // JSON returns the whole answer.
 func (a *Answer) JSON(style report.Style) AnswerJSON {
 	out := AnswerJSON{Solutions: a.listJSON(a.Solutions, style), Undecided: a.listJSON(a.Undecided, style), More: a.More}
+	out.MoreIsLeast = a.MoreIsLeast
+	if a.Unproved != nil {
+		out.Proved = new(false)
+	}
+	if a.Unproved != nil && !math.IsInf(a.Unproved.Bound, 0) {
+		out.Bound = &a.Unproved.Bound
+	}
 	if a.Accuracy != num.Exact {
 		out.Accuracy = a.Accuracy.String()
 	}
@@ -51,6 +65,9 @@ func (a *Answer) listJSON(solutions []Solution, style report.Style) []SolutionJS
 		for j, v := range s.Values {
 			list[i].Inputs[a.Unknowns[j].Name] = text(v)
 		}
+		if a.Cost != nil {
+			list[i].Cost = new(a.CostOf(s).JSON(style))
+		}
 		if len(s.Values) == 1 {
 			list[i].From, list[i].To = text(s.Values[0]), text(s.Values[0])
 		}
@@ -61,6 +78,11 @@ func (a *Answer) listJSON(solutions []Solution, style report.Style) []SolutionJS
 // ObjectiveOf returns a solution's objective, ready to show.
 func (a *Answer) ObjectiveOf(s Solution) report.Answer {
 	return report.Answer{Question: *a.Objective, Result: s.Objective}
+}
+
+// CostOf returns the cost of a solution on a frontier, ready to show.
+func (a *Answer) CostOf(s Solution) report.Answer {
+	return report.Answer{Question: *a.Cost, Result: s.Cost}
 }
 
 func text(v value.Value) string { return report.Key(v).Text }
@@ -81,6 +103,9 @@ func (a *Answer) Table(style report.Style, audience write.Audience) *write.Table
 		header = nil
 		for _, axis := range a.Unknowns {
 			header = append(header, axis.Name)
+		}
+		if a.Cost != nil {
+			header = append(header, a.Cost.Heading())
 		}
 		header = append(header, a.Objective.Heading())
 	}
@@ -107,6 +132,9 @@ func (a *Answer) cells(s Solution, style report.Style, audience write.Audience) 
 	var cells []write.Cell
 	for i, v := range s.Values {
 		cells = append(cells, a.Unknowns[i].Key(v, audience))
+	}
+	if a.Cost != nil {
+		cells = append(cells, cell(*a.Cost, s.Cost, style, audience))
 	}
 	return append(cells, cell(*a.Objective, s.Objective, style, audience))
 }

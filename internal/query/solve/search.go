@@ -88,9 +88,11 @@ func (s *search) valuesAt(values []value.Value, index int) []value.Value {
 }
 
 // locate adds a case's values to an error.
-func (s *search) locate(err error, index int) error {
+func (s *search) locate(err error, index int) error { return s.locateAt(err, s.valuesAt(nil, index)) }
+
+func (s *search) locateAt(err error, values []value.Value) error {
 	var settings []string
-	for i, v := range s.valuesAt(nil, index) {
+	for i, v := range values {
 		settings = append(settings, s.axes[i].Name+" = "+v.Brief())
 	}
 	return diag.Noted(err, diag.Span{}, "where %s", strings.Join(settings, ", "))

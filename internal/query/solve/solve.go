@@ -27,22 +27,31 @@ type Request struct {
 	// Objective is what the best solution has least of, or with Maximize most of. It may be "".
 	Objective string
 	Maximize  bool
+	Top       int    // if above 0, so many of the best solutions are wanted, and not only the best and its ties
+	Frontier  string // a cost, if the best solution at each cost is wanted
 	// Monotone promises that a result never comes back to a value that it has left, which allows bisection.
 	Monotone bool
 	MaxCases int // the most cases to try; 0 for sweep.DefaultMaxCells
 	Options  eval.Options
+
+	method method
 }
 
 // Answer is where a condition holds.
 type Answer struct {
 	Unknowns  []*sweep.Axis
 	Objective *report.Question // nil without one
+	Cost      *report.Question // nil but for a frontier
+	Maximize  bool
 	Solutions []Solution
 	Undecided []Solution // where it may hold, and with an objective may be as good
 	More      int        // equally good solutions that are not listed
-	Accuracy  num.Accuracy
-	Reason    string // why some cases are undecided
-	Hint      string // what may be amiss with the condition, should nothing solve it
+	// MoreIsLeast says that there were too many of those to count, so that More is only as many as were found.
+	MoreIsLeast bool
+	Unproved    *Unproved // nil if the search was finished
+	Accuracy    num.Accuracy
+	Reason      string // why some cases are undecided
+	Hint        string // what may be amiss with the condition, should nothing solve it
 }
 
 // Solution is a stretch of one unknown or, with an objective, a value for each unknown.
@@ -50,9 +59,11 @@ type Solution struct {
 	From, To  value.Value
 	Values    []value.Value
 	Objective eval.Result
+	Cost      eval.Result
 }
 
 // Solve finds where the request's one expression is true.
+// If the clock or the context ends a search for the best, the answer so far is returned, and says so in Unproved.
 func Solve(ctx context.Context, model *resolve.Model, request Request) (*Answer, error) {
 	if len(request.Query.Expressions) == 0 && request.Objective != "" {
 		request.Query.Expressions = []string{"true"}
@@ -66,8 +77,22 @@ func Solve(ctx context.Context, model *resolve.Model, request Request) (*Answer,
 			WithRemedy(diag.Set("minimize", "give their cost", strings.Join(sweep.AxisNames(request.For), " + ")))
 	case request.Monotone && request.Objective != "":
 		return nil, mistake("a search with an objective cannot rest on a promise of a monotone condition").WithHint("leave out the promise")
+	case request.Objective == "" && (request.Top > 0 || request.Frontier != ""):
+		return nil, mistake("say what makes one solution better than another").WithRemedy(diag.Set("maximize", "give an objective", "damage"))
+	case request.Top > 0 && request.Frontier != "":
+		return nil, mistake("a frontier has one solution at each cost, so it cannot list the runners-up too").WithHint("ask for one of the two")
+	case request.Top > mostListed:
+		return nil, mistake("no more than %d of the best solutions can be listed", mostListed)
+	case request.Frontier != "":
+		request.Query.Expressions = []string{request.Query.Expressions[0], request.Objective, request.Frontier}
 	case request.Objective != "":
 		request.Query.Expressions = []string{request.Query.Expressions[0], request.Objective}
+	}
+	if len(request.For) == 0 && request.Objective != "" {
+		var err error
+		if request.For, err = FreeInputs(model, request.Query); err != nil {
+			return nil, err
+		}
 	}
 	s, err := newSearch(ctx, model, request)
 	if err != nil {
@@ -78,7 +103,10 @@ func Solve(ctx context.Context, model *resolve.Model, request Request) (*Answer,
 	}
 	answer := &Answer{Unknowns: s.axes, Hint: percentHint(s.model, s.questions[0].Expression)}
 	if request.Objective != "" {
-		answer.Objective = &s.questions[1]
+		answer.Objective, answer.Maximize = &s.questions[1], request.Maximize
+		if request.Frontier != "" {
+			answer.Cost = &s.questions[2]
+		}
 		return answer, s.best(ctx, answer)
 	}
 	stretches, err := s.stretches(ctx)
@@ -144,6 +172,8 @@ func checkQuestions(queries []*ir.Def) error {
 			WithHint("compare it, as in `%s >= 10`", condition.Name).WithRemedy(diag.Ask("breakpoints", "list where it changes"))
 	case len(queries) > 1 && queries[1].Random:
 		return diag.Errorf(queries[1].Span, "an objective cannot be random").WithHint("write `mean(%s)`", queries[1].Name)
+	case len(queries) > 2 && queries[2].Random:
+		return diag.Errorf(queries[2].Span, "a cost cannot be random").WithHint("write `mean(%s)`", queries[2].Name)
 	}
 	return nil
 }

@@ -1,0 +1,243 @@
+// Package optimum finds the best of more combinations than could ever be tried, and proves that they are.
+//
+// Package formula turns the question into a function of totals, to which each unknown contributes on its own. Then:
+//
+//  1. A short search and a climb find a good build. Whatever cannot match it is of no further interest.
+//  2. A value that another is at least as good as in every total is set aside, and unknowns are joined into groups
+//     for as long as that sets most of their combinations aside too (group.go).
+//  3. Branch and bound goes through what is left (branch.go, bound.go).
+//  4. What was set aside is tried in place of what stood for it, which finds the ties and the runners-up (group.go).
+//
+// Floats only ever rule builds out. Each build that is kept has been worked out by the engine (ranking.go).
+// The work is counted and is done on one core, so that the answer is the same on every machine.
+package optimum
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/query/optimum/formula"
+)
+
+// Problem is a search for the best builds.
+type Problem struct {
+	// Program has a condition and an objective for its queries. With a cost as a third, the best build at each cost is wanted.
+	Program  *ir.Program
+	Unknowns [][]value.Value // the values of each of its variables
+	Maximize bool
+	Top      int // how many of the best are wanted, besides those that tie with them
+	MostTies int
+	Options  eval.Options  // for each question to the engine
+	Limits   budget.Limits // on the time and the work of the whole search
+	// IsRacing makes each question to the engine count for the same work, as it would in a search of every combination.
+	IsRacing bool
+}
+
+// Build is a value for each unknown, and what the engine makes of them.
+type Build struct {
+	Choices                    []int // positions among the unknowns' values
+	Condition, Objective, Cost eval.Result
+	Err                        error
+
+	score num.Num // the goal in hand, turned so that more is better
+}
+
+// Outcome is what a search has found.
+type Outcome struct {
+	// Builds holds those that were asked for, and may hold others. They are in the order of their choices.
+	Builds []*Build
+	// Failed is a build at which the model fails, where that matters.
+	Failed      *Build
+	HasMoreTies bool
+	// Stopped is the limit that came first, if one did. No build that is missing is then better than Bound, which may be infinite.
+	Stopped *budget.Stop
+	Bound   float64
+}
+
+// The queries of a program.
+const (
+	conditionQuery = iota
+	objectiveQuery
+	costQuery
+)
+
+// StepsPerCase is about the work of trying one combination of a plain formula.
+const StepsPerCase = 30
+
+type search struct {
+	Problem
+	ctx     context.Context
+	tape    *formula.Tape
+	meter   *budget.Meter
+	machine *eval.Machine
+	memos   []map[string]answer // for each query; nil for one that is cheap
+
+	query       int // the one whose best is sought
+	constraints []constraint
+	costLimit   *num.Num // every build must cost less
+	ranking     *ranking
+	finished    []*Build // the points of a frontier so far
+
+	groups []*group
+	tree   tree
+	totals []formula.Interval // room for those of one build
+}
+
+// constraint holds where the number at a place, plus an offset, is 0 or more.
+type constraint struct {
+	place  formula.Place
+	offset float64
+	price  float64 // its Lagrange multiplier, as last found
+}
+
+// Search returns an error only if it could not begin.
+func Search(ctx context.Context, problem Problem) (*Outcome, error) {
+	isLeast := []bool{!problem.Maximize, true}
+	tape, err := formula.Trace(ctx, problem.Program, problem.Unknowns, isLeast, problem.Options)
+	if err != nil {
+		return nil, err
+	}
+	s := &search{
+		Problem: problem, ctx: ctx, tape: tape,
+		meter:   budget.NewMeter(ctx, problem.Limits, problem.Options.Progress),
+		totals:  make([]formula.Interval, len(tape.Totals)),
+		ranking: newRanking(1, 0, math.Inf(-1)),
+	}
+	problem.Options.Progress = nil
+	s.machine = eval.New(problem.Program, problem.Options)
+	s.memos = make([]map[string]answer, len(problem.Program.Queries))
+	for query := range s.memos {
+		if !tape.IsFormula(s.placeOf(query)) {
+			s.memos[query] = map[string]answer{}
+		}
+	}
+	for _, place := range tape.Constraints {
+		s.constraints = append(s.constraints, constraint{place: place})
+	}
+	outcome := &Outcome{}
+	s.run(outcome)
+	outcome.Builds, outcome.HasMoreTies = append(s.finished, s.ranking.builds...), s.ranking.isFull
+	slices.SortFunc(outcome.Builds, func(a, b *Build) int { return slices.Compare(a.Choices, b.Choices) })
+	return outcome, nil
+}
+
+func (s *search) placeOf(query int) formula.Place {
+	if query == conditionQuery {
+		return s.tape.Condition
+	}
+	return s.tape.Goals[query-1]
+}
+
+func (s *search) goal() formula.Place { return s.placeOf(s.query) }
+
+// run is where a limit, or a build at which the model fails, ends the search.
+func (s *search) run(outcome *Outcome) {
+	defer func() {
+		switch problem := recover().(type) {
+		case nil:
+		case *Build:
+			outcome.Failed = problem
+		case *budget.Stop:
+			outcome.Stopped, outcome.Bound = problem, s.bound()
+		default:
+			panic(problem)
+		}
+	}()
+	if len(s.Program.Queries) > costQuery {
+		s.frontier()
+		return
+	}
+	leaves := s.best(objectiveQuery, s.Top, s.MostTies)
+	for _, leaf := range leaves {
+		if s.admits(leaf.choices) {
+			s.restore(leaf)
+		}
+	}
+}
+
+// bound returns the best that the objective of a missing build can be.
+func (s *search) bound() float64 {
+	bound := s.tree.ceiling
+	if grain := s.tape.Grain(s.goal()); grain > 0 {
+		bound = min(bound, math.Floor(bound/grain+0.5)*grain)
+	}
+	if len(s.Program.Queries) > costQuery {
+		bound = math.Inf(1)
+	}
+	if !s.Maximize {
+		return -bound
+	}
+	return bound
+}
+
+// best ranks the builds by a query, leaving out those that others stand for. It returns those that stand for others.
+func (s *search) best(query, top, mostTies int) []leaf {
+	s.query, s.ranking, s.tree.ceiling = query, newRanking(top, mostTies, math.Inf(-1)), math.Inf(1)
+	s.groups = s.separateGroups()
+	const scoutingBoxes = 40
+	s.branch(scoutingBoxes)
+	s.climb()
+	s.reduce(s.goal())
+	leaves := s.branch(math.MaxInt)
+	s.ranking.raiseFailure()
+	return leaves
+}
+
+// frontier finds the best build, then the best that costs less, and so on. None of them is worse than the cheapest.
+func (s *search) frontier() {
+	const tiesCompared = 20
+	s.best(costQuery, 1, 0)
+	cheapest := s.ranking.leader()
+	if cheapest == nil {
+		return
+	}
+	s.finished, s.query = []*Build{cheapest}, objectiveQuery
+	floor := formula.Enclosing(s.scoreOf(cheapest)).Lo
+	s.ranking, s.groups = newRanking(1, tiesCompared, floor), s.separateGroups()
+	s.reduce(s.tape.Goals...)
+	cost := s.placeOf(costQuery)
+	s.constraints = append(s.constraints, constraint{place: cost, offset: math.Inf(1)})
+	for {
+		s.branch(math.MaxInt)
+		s.ranking.raiseFailure()
+		if s.ranking.leader() == nil {
+			return
+		}
+		found := s.ranking.contenders()
+		s.finished, s.ranking = append(s.finished, found...), newRanking(1, tiesCompared, floor)
+		for _, build := range found {
+			x := numberIn(build.Cost)
+			if build.Condition.Value.IsTrue() && (s.costLimit == nil || x.Cmp(*s.costLimit) < 0) {
+				s.costLimit = &x
+			}
+		}
+		s.constraints[len(s.constraints)-1].offset = formula.Enclosing(*s.costLimit).Hi - s.tape.Grain(cost)/2
+	}
+}
+
+// climb changes one unknown of the best build at a time, for as long as that improves it.
+func (s *search) climb() {
+	const mostRounds, mostTried = 4, 1024
+	for range mostRounds {
+		start := s.ranking.leader()
+		if start == nil {
+			return
+		}
+		for unknown, values := range s.Unknowns {
+			choices := slices.Clone(s.ranking.leader().Choices)
+			for i := 0; i < len(values); i += 1 + len(values)/mostTried {
+				choices[unknown] = i
+				s.admits(choices)
+			}
+		}
+		if s.ranking.leader() == start {
+			return
+		}
+	}
+}
