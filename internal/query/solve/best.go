@@ -88,6 +88,9 @@ func (s *search) bestByStructure(ctx context.Context, answer *Answer, fewCases i
 	if fewCases > 0 {
 		problem.MostTies, problem.Limits = tiesHeld, budget.Limits{Time: -1, Work: int64(fewCases) * optimum.StepsPerCase / 2}
 	}
+	if s.method == byStructure {
+		problem.MostTies = tiesHeld
+	}
 	for _, axis := range s.axes {
 		values := make([]value.Value, axis.Len())
 		for i := range values {

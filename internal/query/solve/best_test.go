@@ -1,0 +1,167 @@
+package solve
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/query/sweep"
+)
+
+var randomSearches = flag.Int("searches", 100, "how many random searches to compare")
+
+// modelMaker writes a small random model of slots, points and switches.
+type modelMaker struct{ *rand.Rand }
+
+func (m modelMaker) oneOf(texts ...string) string { return texts[m.IntN(len(texts))] }
+
+func (m modelMaker) items() string {
+	text := "name,slot,set,a,b,c,price\n"
+	lowest, spread := -m.IntN(2)*m.IntN(6), 2+m.IntN(12)
+	for _, slot := range []string{"head", "body", "ring"} {
+		for i := range 2 + m.IntN(4) {
+			text += fmt.Sprintf("%s %d,%s,%s,%d,%d,%.1f,%d\n", slot, i, slot, m.oneOf("wolf", "bear", "owl"),
+				lowest+m.IntN(spread), lowest+m.IntN(spread), float64(m.IntN(40))/10, m.IntN(9))
+		}
+	}
+	return text
+}
+
+const slotsAndTotals = `
+data Items from "items.csv"
+input head: [e for e in Items if e.slot == "head"]
+input body: [e for e in Items if e.slot == "body"]
+input left: [e for e in Items if e.slot == "ring"]
+input right: [e for e in Items if e.slot == "ring"]
+input points: 0..3
+input potion: bool
+worn = [head, body, left, right]
+A = sum([e.a for e in worn]) + points
+B = { total = 0; for e in worn { if e.set != "owl" or potion then total += e.b }; total }
+from(i) = if i > len(worn) then 0 else worn[i].c + from(i + 1)
+C = from(1)
+pieces(set) = len([e for e in worn if e.set == set])
+cost = head.price + body.price + left.price + right.price + 2 * points + potion
+stats = { s = {x: 1, y: 2}; for e in worn { s.x += e.a; s.y = s.y + e.price }; s }
+main = if potion then head else body
+strike(power) = if chance(1/4) then 2 * d(abs(power) + 1) else uniform(0, abs(power))
+process duel(power) { state foe = 6; until foe <= 0; turn { if chance(1/2) then foe -= 1 + abs(floor(power / 4)) } }
+`
+
+func (m modelMaker) number(depth int) string {
+	if depth == 0 {
+		return m.oneOf("A", "A", "B", "B", "C", "cost", "points", "head.a", "left.b", "main.a", "stats.x", "stats.y", "potion", "3", "0.7", "-2",
+			`pieces("wolf")`, `[0, 0, 5, 5, 12][pieces("bear") + 1]`, "product([1 + e.c / 10 for e in worn])", "max([e.a for e in worn])",
+			"sort([e.b for e in worn])[2]", "sum([sqrt(e.price) for e in worn])", "sum([1 / (e.price + 1) for e in worn if e.a > 0])")
+	}
+	pattern := m.oneOf("(# + #)", "(# + #)", "(# - #)", "(# * #)", "(# * #)", "min(#, #)", "max(#, #)", "floor(# / 3)", "ceil(# * 0.4)", "round(# / 2)",
+		"trunc(# / 2)", "round_even(# / 2)", "abs(#)", "sign(#)", "(# / (1 + abs(#)))", "(#)^2", "(# mod 3)", "clamp(#, 0, 6)", "(if ? then # else #)", "(# + 4 * (?))",
+		"sqrt(abs(#))", "ln(1 + abs(#))", "0.9^clamp(floor(#), -3, 20)", "mean(~)", "prob(~ >= #)", "mean(max(~, #))", "variance(~)",
+		"mean(duel(clamp(#, -20, 20)).turns)")
+	return m.filled(pattern, depth)
+}
+
+func (m modelMaker) roll(depth int) string {
+	return m.filled(m.oneOf("(d6 + #)", "strike(clamp(floor(#), -9, 9))", "(# * d4)", "(if d8 + # > 6 then 2d4 else #)", "binomial(3, clamp(# / 10, 0, 1))",
+		"dice(clamp(floor(#), 0, 3), 4)", "{ r = d6; if r == 6 then 2 * # else if r + # > 4 then r else 0 }", "pick { clamp(# / 20, 0, 0.5): 3, 25%: #, else: d2 }",
+		"sum([d4 + (if chance(1/3) then # else 0) for i in 1..2])", `(if pick(["x", "y", "z"]) == "x" then # else 1)`), depth+1)
+}
+
+func (m modelMaker) condition(depth int) string {
+	return m.filled(m.oneOf("cost <= 14", "cost <= 20", "cost == 15", "left != right", "left.set == head.set", "# >= #", "# > #", "# < 8", "# != #", "# <= 5",
+		`pieces("wolf") >= 2`, "not head in [left, right]", "all([e.a >= 0 for e in worn])", `any([e.set == "owl" for e in worn])`, "A in 2..9", "potion"), depth+1)
+}
+
+// filled puts a number for each #, a condition for each ? and a roll for each ~.
+func (m modelMaker) filled(pattern string, depth int) string {
+	var b strings.Builder
+	for _, r := range pattern {
+		switch r {
+		case '#':
+			b.WriteString(m.number(m.IntN(depth)))
+		case '?':
+			b.WriteString(m.condition(m.IntN(depth)))
+		case '~':
+			b.WriteString(m.roll(m.IntN(depth)))
+		default:
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+func (m modelMaker) request() Request {
+	condition := m.filled(m.oneOf("true", "?", "?", "? and ?", "? and ?", "? or ?", "not (? and ?)"), 2)
+	request := Request{
+		Query:     sweep.Query{Expressions: []string{condition}},
+		For:       []string{"head", "body", "left", "right", "points", "potion"},
+		Objective: m.number(1+m.IntN(3)) + m.oneOf(" + A + B", " + 0 * A * B", " - B * A", " * (A + B)"),
+		Maximize:  m.IntN(3) > 0,
+	}
+	switch m.IntN(4) {
+	case 0:
+		request.Top = 1 + m.IntN(30)
+	case 1:
+		request.Frontier = m.oneOf("cost", "cost", "-C", "cost * (1 + potion)")
+	}
+	return request
+}
+
+func loadWithItems(t testing.TB, text, items string) *resolve.Model {
+	t.Helper()
+	model, err := resolve.Source{Files: fstest.MapFS{"items.csv": {Data: []byte(items)}}}.Parse("test.savant", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return model
+}
+
+// summary leaves out which of equal solutions stands on a frontier, as any may.
+func summary(a *Answer) string {
+	text := fmt.Sprintln(len(a.Undecided) > 0, a.More)
+	for _, s := range a.Solutions {
+		if a.Cost != nil {
+			text += a.CostOf(s).Figure(report.Style{}).Marked()
+		} else {
+			text += fmt.Sprint(s.Values)
+		}
+		text += " " + a.ObjectiveOf(s).Figure(report.Style{}).Marked() + "\n"
+	}
+	return text
+}
+
+func TestStructureMatchesTryingEveryCombination(t *testing.T) {
+	unsolved, tied := 0, 0
+	for seed := range uint64(*randomSearches) {
+		m := modelMaker{rand.New(rand.NewPCG(seed, 16))}
+		items, request := m.items(), m.request()
+		model := loadWithItems(t, slotsAndTotals, items)
+		request.method = everyCase
+		want, err := Solve(t.Context(), model, request)
+		if err != nil {
+			t.Fatalf("seed %d: %+v: %v", seed, request, err)
+		}
+		request.method = byStructure
+		got, err := Solve(t.Context(), model, request)
+		if err != nil {
+			t.Fatalf("seed %d: %+v: %v", seed, request, err)
+		}
+		if summary(got) != summary(want) {
+			t.Errorf("seed %d: %+v\n%s\ngot %s\nwant %s", seed, request, items, summary(got), summary(want))
+		}
+		if len(want.Solutions) == 0 {
+			unsolved++
+		}
+		if want.More > 0 {
+			tied++
+		}
+	}
+	if unsolved == 0 || tied == 0 {
+		t.Errorf("%d searches had no solution and %d had many; both kinds are wanted", unsolved, tied)
+	}
+}
