@@ -7,6 +7,7 @@ package optimum
 
 import (
 	"math"
+	"slices"
 
 	"github.com/savant/savant/internal/query/optimum/formula"
 )
@@ -51,12 +52,7 @@ func (s *search) newBounder() bounder {
 func (s *search) mayHoldBuild(ranges []formula.Interval) bool {
 	s.meter.Spend(2 * s.tape.Len())
 	s.tape.Evaluate(ranges)
-	for _, c := range s.constraints {
-		if s.tape.Range(c.place).Hi+c.offset < 0 {
-			return false
-		}
-	}
-	return s.tape.Range(s.goal()).Hi >= s.ranking.need
+	return !slices.ContainsFunc(s.constraints, s.isBroken) && s.tape.Range(s.goal()).Hi >= s.ranking.need
 }
 
 // tighten lowers the bound of a box, drops the items that cannot serve, tries its likeliest build and plans its split.
@@ -97,10 +93,10 @@ func (b *box) size() (items int) {
 	return items
 }
 
-// relax fills in a linear function that is nowhere below the number at a place.
-func (s *search) relax(f *linear, b *box, place formula.Place, importance float64) {
+// appraise fills in a linear function from its constant and the slopes that the tape has just given.
+func (s *search) appraise(f *linear, b *box, constant float64) {
 	slopes := s.tree.slopes
-	f.constant = s.tape.Relax(place, slopes, importance)
+	f.constant = constant
 	f.isKnown = !math.IsInf(f.constant, 0)
 	work := 3 * s.tape.Len()
 	for group, p := range b.parts {
@@ -168,8 +164,7 @@ func (s *search) meetConstraints(b *box) bool {
 		if s.tape.Range(c.place).Lo+c.offset >= 0 {
 			continue
 		}
-		s.relax(f, b, c.place, 0)
-		f.constant += c.offset
+		s.appraise(f, b, s.tape.Relax(c.place, s.tree.slopes, 0)+c.offset)
 		if f.isKnown && s.keep(b, f, 0) < 0 {
 			return false
 		}
@@ -179,7 +174,8 @@ func (s *search) meetConstraints(b *box) bool {
 
 func (s *search) meetNeed(b *box) bool {
 	goal := &s.tree.objective
-	s.relax(goal, b, s.goal(), 1)
+	constant, scale := s.tape.RelaxGoal(s.goal(), s.tree.slopes)
+	s.appraise(goal, b, constant)
 	if !goal.isKnown {
 		goal.constant = 0
 		s.keep(b, goal, math.Inf(-1))
@@ -201,8 +197,10 @@ func (s *search) meetNeed(b *box) bool {
 			goal.add(b, c.price, f)
 		}
 	}
-	b.bound = min(b.bound, s.keep(b, goal, s.ranking.need))
-	return b.bound >= s.ranking.need
+	need := scale.Measure(s.ranking.need)
+	most := s.keep(b, goal, need)
+	b.bound = min(b.bound, scale.Number(most))
+	return most >= need
 }
 
 // add adds a multiple of another function, and enough to make up for the rounding.

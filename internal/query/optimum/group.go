@@ -13,7 +13,7 @@ import (
 
 // group is one unknown, whose candidates are its values, or two groups, whose candidates are the pairs of their items.
 type group struct {
-	unknown     int
+	unknowns    []int
 	left, right *group
 
 	items   []int32     // the candidates that nothing stands for
@@ -26,7 +26,7 @@ type group struct {
 func (s *search) separateGroups() []*group {
 	groups := make([]*group, len(s.Unknowns))
 	for unknown, values := range s.Unknowns {
-		g := &group{unknown: unknown, items: upTo(len(values))}
+		g := &group{unknowns: []int{unknown}, items: upTo(len(values))}
 		for _, total := range s.tape.Totals {
 			g.columns = append(g.columns, total.Columns[unknown])
 		}
@@ -52,7 +52,7 @@ func (g *group) halves(candidate int32) (left, right int32) {
 // choose writes a candidate into a build's choices.
 func (g *group) choose(choices []int, candidate int32) {
 	if g.left == nil {
-		choices[g.unknown] = int(candidate)
+		choices[g.unknowns[0]] = int(candidate)
 		return
 	}
 	left, right := g.halves(candidate)
@@ -61,208 +61,62 @@ func (g *group) choose(choices []int, candidate int32) {
 }
 
 // reduce sets aside what is dominated as far as some goals and the constraints go, and joins groups where that pays.
-func (s *search) reduce(goals ...formula.Place) {
-	trends := s.trends(goals)
+// It reports whether any build is left.
+func (s *search) reduce(goals ...formula.Place) bool {
+	s.findTrends(goals)
 	// Where the tape has no close bounds, dominance is all that there is, and is worth far more work.
 	limits := sieveLimits{candidates: 1 << 19, items: 1 << 12, comparisons: 1 << 23}
 	if !s.tape.IsFormula(s.goal()) || !s.tape.IsFormula(s.tape.Condition) {
 		limits = sieveLimits{candidates: 1 << 23, items: 1 << 19, comparisons: 1 << 28}
 	}
+	nothing := &group{items: []int32{0}, columns: make([][]float64, len(s.totals))}
 	for i, g := range s.groups {
-		sifted := &group{unknown: g.unknown}
-		if s.sift(sifted, g, &group{items: []int32{0}, columns: make([][]float64, len(trends))}, trends, limits) {
+		sifted := &group{unknowns: g.unknowns}
+		if s.sift(sifted, g, nothing, limits) {
 			s.groups[i] = sifted
 		}
-	}
-	slices.SortStableFunc(s.groups, func(a, b *group) int { return len(b.items) - len(a.items) })
-	joined := []*group{s.groups[0]}
-	for _, g := range s.groups[1:] {
-		const fewItems = 16
-		last := joined[len(joined)-1]
-		pair := &group{left: last, right: g}
-		worthwhile := limits
-		worthwhile.items = min(limits.items, max(len(last.items)*len(g.items)*3/4, len(last.items), fewItems))
-		if s.sift(pair, last, g, trends, worthwhile) {
-			joined[len(joined)-1] = pair
-		} else {
-			joined = append(joined, g)
-		}
-	}
-	s.groups = joined
-}
-
-// trends says how each total moves the goals and the constraints, among the builds that are still of interest.
-// The range of each total is first narrowed to those builds. To leave it is as bad as to make a goal worse.
-func (s *search) trends(goals []formula.Place) []formula.Trend {
-	ranges := s.wholeBox().totals(nil)
-	trends := make([]formula.Trend, len(ranges))
-	for total := range ranges {
-		s.narrow(ranges, total, trends)
-	}
-	s.tape.Evaluate(ranges)
-	for _, goal := range goals {
-		s.tape.AddTrends(goal, trends)
-	}
-	for _, c := range s.constraints {
-		if s.tape.Range(c.place).Lo+c.offset < 0 {
-			s.tape.AddTrends(c.place, trends)
-		}
-	}
-	return trends
-}
-
-// narrow cuts from each end of a total's range as much as holds no build of interest.
-func (s *search) narrow(ranges []formula.Interval, total int, trends []formula.Trend) {
-	const halvings = 12
-	if !s.tape.Totals[total].IsWhole() {
-		return
-	}
-	isBarren := func(part formula.Interval) bool {
-		whole := ranges[total]
-		ranges[total] = part
-		defer func() { ranges[total] = whole }()
-		return !s.mayHoldBuild(ranges)
-	}
-	r := &ranges[total]
-	for range halvings {
-		for cut := int64(r.Width() / 2); r.Width() > 0; cut /= 2 {
-			low, high := formula.Interval{Lo: r.Lo, Hi: r.Lo + float64(cut)}, formula.Interval{Lo: r.Hi - float64(cut), Hi: r.Hi}
-			if isBarren(low) {
-				r.Lo, trends[total] = low.Hi+1, trends[total]|formula.Rises
-				break
-			}
-			if isBarren(high) {
-				r.Hi, trends[total] = high.Lo-1, trends[total]|formula.Falls
-				break
-			}
-			if cut == 0 {
-				return
-			}
-		}
-	}
-}
-
-type sieveLimits struct{ candidates, items, comparisons int }
-
-// sieve keeps the candidates that nothing stands for.
-type sieve struct {
-	*group
-	classes     map[string]*class
-	count       int
-	comparisons int
-}
-
-// class holds the candidates that agree on every total that may move a result either way.
-type class struct {
-	candidates []int32
-	merits     []float64 // the other totals of each, turned so that more is better
-}
-
-// sift fills in a group from the pairs of the items of two others. It reports whether that stayed within the limits.
-func (s *search) sift(g, left, right *group, trends []formula.Trend, limits sieveLimits) bool {
-	count := len(left.items) * len(right.items)
-	if count > limits.candidates {
-		return false
-	}
-	g.firstChild, g.nextSibling = make([]int32, count), make([]int32, count)
-	contribution := func(total, candidate int) (sum float64) {
-		if column := left.columns[total]; column != nil {
-			sum += column[candidate/len(right.items)]
-		}
-		if column := right.columns[total]; column != nil {
-			sum += column[candidate%len(right.items)]
-		}
-		return sum
-	}
-	var present []int
-	for total := range trends {
-		if left.columns[total] != nil || right.columns[total] != nil {
-			present = append(present, total)
-		}
-	}
-	kept := sieve{group: g, classes: map[string]*class{}}
-	var merits, fixed []float64
-	var key []byte
-	for candidate := range count {
-		merits, fixed = merits[:0], fixed[:0]
-		for _, total := range present {
-			switch trends[total] {
-			case formula.Rises:
-				merits = append(merits, contribution(total, candidate))
-			case formula.Falls:
-				merits = append(merits, -contribution(total, candidate))
-			case formula.Rises | formula.Falls:
-				fixed = append(fixed, contribution(total, candidate))
-			}
-		}
-		key = floatsKey(key[:0], fixed)
-		before := kept.comparisons
-		kept.add(int32(candidate), key, merits)
-		s.meter.Spend(5 + (kept.comparisons-before)/2)
-		if kept.comparisons > limits.comparisons || kept.count > 2*limits.items && g.left != nil {
+		if len(s.groups[i].items) == 0 {
 			return false
 		}
 	}
-	for _, c := range kept.classes {
-		g.items = append(g.items, c.candidates...)
-	}
-	slices.Sort(g.items)
-	g.columns = make([][]float64, len(trends))
-	for _, total := range present {
-		for _, candidate := range g.items {
-			g.columns[total] = append(g.columns[total], contribution(total, int(candidate)))
+	// A rule between two unknowns, as that they differ, hinders dominance until they are in one group.
+	for _, c := range s.constraints {
+		var bound []int
+		for i, g := range s.groups {
+			if slices.ContainsFunc(c.unknowns, g.has) {
+				bound = append(bound, i)
+			}
+		}
+		if len(bound) == 2 && s.join(bound[0], bound[1], limits) && len(s.groups[bound[0]].items) == 0 {
+			return false
 		}
 	}
-	return g.left == nil || kept.count <= limits.items
-}
-
-func (v *sieve) add(candidate int32, key []byte, merits []float64) {
-	c := v.classes[string(key)]
-	if c == nil {
-		c = &class{}
-		v.classes[string(key)] = c
-	}
-	width := len(merits)
-	// The latest are the likeliest to dominate, as candidates that come together have one half in common.
-	for i := len(c.candidates) - 1; i >= 0; i-- {
-		v.comparisons++
-		known := c.merits[i*width : (i+1)*width]
-		if dominates(known, merits) {
-			v.adopt(c.candidates[i], candidate)
-			c.swap(i, len(c.candidates)-1, width)
-			return
-		}
-		if dominates(merits, known) {
-			v.adopt(candidate, c.candidates[i])
-			last := len(c.candidates) - 1
-			c.swap(i, last, width)
-			c.candidates, c.merits = c.candidates[:last], c.merits[:last*width]
-			v.count--
-		}
-	}
-	c.candidates, c.merits = append(c.candidates, candidate), append(c.merits, merits...)
-	v.count++
-}
-
-func (c *class) swap(i, j, width int) {
-	c.candidates[i], c.candidates[j] = c.candidates[j], c.candidates[i]
-	for k := range width {
-		c.merits[i*width+k], c.merits[j*width+k] = c.merits[j*width+k], c.merits[i*width+k]
-	}
-}
-
-func dominates(a, b []float64) bool {
-	for i, x := range a {
-		if x < b[i] {
+	slices.SortStableFunc(s.groups, func(a, b *group) int { return len(b.items) - len(a.items) })
+	for i := 0; i+1 < len(s.groups); {
+		if !s.join(i, i+1, limits) {
+			i++
+		} else if len(s.groups[i].items) == 0 {
 			return false
 		}
 	}
 	return true
 }
 
-func (g *group) adopt(parent, child int32) {
-	g.firstChild[parent], g.nextSibling[child] = child+1, g.firstChild[parent]
+// join makes one group of two, in the place of the first, if that sets enough of their pairs aside.
+func (s *search) join(first, second int, limits sieveLimits) bool {
+	const fewItems = 16
+	left, right := s.groups[first], s.groups[second]
+	pair := &group{unknowns: slices.Concat(left.unknowns, right.unknowns), left: left, right: right}
+	limits.items = min(limits.items, max(len(left.items)*len(right.items)*3/4, len(left.items), len(right.items), fewItems))
+	if !s.sift(pair, left, right, limits) {
+		return false
+	}
+	s.groups[first] = pair
+	s.groups = slices.Delete(s.groups, second, second+1)
+	return true
 }
+
+func (g *group) has(unknown int) bool { return slices.Contains(g.unknowns, unknown) }
 
 // leaf is a build of items: a candidate of each group.
 type leaf struct {

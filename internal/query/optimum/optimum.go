@@ -84,6 +84,7 @@ type search struct {
 	ranking     *ranking
 	finished    []*Build // the points of a frontier so far
 
+	trends []formula.Trend // of each total, in the goals
 	groups []*group
 	tree   tree
 	totals []formula.Interval // room for those of one build
@@ -94,6 +95,10 @@ type constraint struct {
 	place  formula.Place
 	offset float64
 	price  float64 // its Lagrange multiplier, as last found
+
+	code     []formula.Place // all that it reads
+	unknowns []int
+	trends   []formula.Trend
 }
 
 // Search returns an error only if it could not begin.
@@ -118,7 +123,8 @@ func Search(ctx context.Context, problem Problem) (*Outcome, error) {
 		}
 	}
 	for _, place := range tape.Constraints {
-		s.constraints = append(s.constraints, constraint{place: place})
+		code, unknowns := tape.Behind(place)
+		s.constraints = append(s.constraints, constraint{place: place, code: code, unknowns: unknowns})
 	}
 	outcome := &Outcome{}
 	s.run(outcome)
@@ -183,8 +189,10 @@ func (s *search) best(query, top, mostTies int) []leaf {
 	const scoutingBoxes = 40
 	s.branch(scoutingBoxes)
 	s.climb()
-	s.reduce(s.goal())
-	leaves := s.branch(math.MaxInt)
+	var leaves []leaf
+	if s.reduce(s.goal()) {
+		leaves = s.branch(math.MaxInt)
+	}
 	s.ranking.raiseFailure()
 	return leaves
 }
@@ -200,7 +208,7 @@ func (s *search) frontier() {
 	s.finished, s.query = []*Build{cheapest}, objectiveQuery
 	floor := formula.Enclosing(s.scoreOf(cheapest)).Lo
 	s.ranking, s.groups = newRanking(1, tiesCompared, floor), s.separateGroups()
-	s.reduce(s.tape.Goals...)
+	s.reduce(s.tape.Goals...) // which leaves the cheapest, or what stands for it
 	cost := s.placeOf(costQuery)
 	s.constraints = append(s.constraints, constraint{place: cost, offset: math.Inf(1)})
 	for {

@@ -92,12 +92,7 @@ func (r *ranking) raiseFailure() {
 // admits tries a build, and reports whether it is in the running.
 func (s *search) admits(choices []int) bool {
 	s.evaluateAt(choices)
-	for _, c := range s.constraints {
-		if s.tape.Range(c.place).Hi+c.offset < 0 {
-			return false
-		}
-	}
-	if s.tape.Range(s.goal()).Hi < s.ranking.need {
+	if slices.ContainsFunc(s.constraints, s.isBroken) || s.tape.Range(s.goal()).Hi < s.ranking.need {
 		return false
 	}
 	var key []byte
@@ -113,6 +108,9 @@ func (s *search) admits(choices []int) bool {
 		return false
 	case build.Err == nil:
 		s.ranking.add(build, s.tape.Grain(s.goal()))
+		if s.ranking.leader() == build {
+			s.tape.Favour()
+		}
 	case s.ranking.failed == nil || build.score.Cmp(s.ranking.failed.score) > 0:
 		s.ranking.failed = build
 	}

@@ -100,7 +100,7 @@ func (m modelMaker) request() Request {
 	request := Request{
 		Query:     sweep.Query{Expressions: []string{condition}},
 		For:       []string{"head", "body", "left", "right", "points", "potion"},
-		Objective: m.number(1+m.IntN(3)) + m.oneOf(" + A + B", " + 0 * A * B", " - B * A", " * (A + B)"),
+		Objective: m.number(1+m.IntN(3)) + m.oneOf(" + A + B", " + 0 * A * B", " - B * A", " * (A + B)", " * (30 + A) * (25 + B)", " * (30 + A) / (25 + B)"),
 		Maximize:  m.IntN(3) > 0,
 	}
 	switch m.IntN(4) {

@@ -78,8 +78,11 @@ func product(x, y float64) float64 {
 }
 
 // Evaluate works out a range for every number on the tape, given one for each total.
-func (t *Tape) Evaluate(totals []Interval) {
-	for i := range t.code {
+func (t *Tape) Evaluate(totals []Interval) { t.EvaluateOnly(t.all, totals) }
+
+// EvaluateOnly is Evaluate for the places that Behind has given.
+func (t *Tape) EvaluateOnly(places []Place, totals []Interval) {
+	for _, i := range places {
 		in := &t.code[i]
 		var r Interval
 		switch in.op {

@@ -13,9 +13,17 @@ import "math"
 // was given. It fills in the slopes, and returns the constant, which is infinite if there is no such function.
 // It adds the gaps, times their importance, to what Blame shares out.
 func (t *Tape) Relax(p Place, slopes []float64, importance float64) float64 {
+	t.weights[p] = 1
+	return t.substitute(p, slopes, importance)
+}
+
+// roundingOfAll is far more than the relative error of a whole pass.
+const roundingOfAll = 0x1p-40
+
+// substitute works the weights back to the totals, from a place that is after all that have one.
+func (t *Tape) substitute(p Place, slopes []float64, importance float64) float64 {
 	clear(slopes)
 	constant, size := 0.0, 0.0
-	t.weights[p] = 1
 	for at := p; at >= 0; at-- {
 		weight := t.weights[at]
 		if weight == 0 {
@@ -42,7 +50,6 @@ func (t *Tape) Relax(p Place, slopes []float64, importance float64) float64 {
 	if math.IsNaN(constant) {
 		return math.Inf(1)
 	}
-	const roundingOfAll = 0x1p-40
 	return constant + size*roundingOfAll
 }
 

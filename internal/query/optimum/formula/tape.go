@@ -29,6 +29,9 @@ type Tape struct {
 	code     []instruction
 	ranges   []Interval
 	ofTotal  []Place
+	all      []Place
+	favoured []float64
+	factors  []factor
 	weights  []float64 // the rest is room for passes over the code
 	blame    []float64
 	isMarked []bool
@@ -100,6 +103,9 @@ func (w *writer) finished() *Tape {
 	w.Condition = w.emit(instruction{op: opOpaque, args: slices.Concat(slices.Repeat([]Place{w.place(w.constant(failed))}, 2), w.Constraints)})
 	count := len(w.code)
 	w.ranges, w.Tape.weights, w.blame, w.isMarked = make([]Interval, count), make([]float64, count), make([]float64, count), make([]bool, count)
+	for at := range count {
+		w.all = append(w.all, Place(at))
+	}
 	return w.Tape
 }
 
@@ -232,6 +238,24 @@ func (t *Tape) IsFormula(p Place) bool {
 		return isFormula
 	})
 	return isFormula
+}
+
+// Behind returns the places that the number at one is worked out from, in order, and the unknowns that it depends on.
+func (t *Tape) Behind(p Place) (places []Place, unknowns []int) {
+	t.visit(p, func(at Place) bool {
+		places = append(places, at)
+		if t.code[at].op != opTotal {
+			return true
+		}
+		for unknown, column := range t.Totals[t.code[at].total].Columns {
+			if column != nil && !slices.Contains(unknowns, unknown) {
+				unknowns = append(unknowns, unknown)
+			}
+		}
+		return false
+	})
+	slices.Reverse(places)
+	return places, unknowns
 }
 
 // AppendKey appends what settles the value at a place, after [Tape.Evaluate] has been given one value for each total.
