@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/savant/savant/bench/fit/sample"
 	"github.com/savant/savant/internal/query/fit"
-	"github.com/savant/savant/internal/query/fit/sample"
 )
 
 type tally struct{ cases, right, certain, wronglyCertain int }
@@ -69,7 +69,8 @@ func (b bench) generated(count int) error {
 		}
 	}
 	all.print("all")
-	if slices.Sort(times); len(times) > 0 {
+	slices.Sort(times)
+	if len(times) > 0 {
 		fmt.Printf("median time %.1fs, with %v allowed\n", times[len(times)/2].Seconds(), b.options.Time)
 	}
 	return nil

@@ -26,7 +26,7 @@ type bench struct {
 }
 
 func main() {
-	var b bench
+	b := bench{options: work.Options{Patient: true}}
 	generated := flag.Int("generated", 0, "how many formulas to make up")
 	folder := flag.String("folder", "", "a folder of tables with an index.json")
 	cells := flag.String("cells", "", "a complete table to draw samples from")

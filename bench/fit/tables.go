@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/savant/savant/bench/fit/sample"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/query/fit"
 	"github.com/savant/savant/internal/query/fit/readings"
-	"github.com/savant/savant/internal/query/fit/sample"
 	"github.com/savant/savant/internal/table/read"
 )
 
@@ -117,7 +117,8 @@ func readCells(path, target string, inputs []string) (points [][]int64, values [
 	if err != nil {
 		return nil, nil, err
 	}
-	points, values = make([][]int64, len(records.Rows)), make([]num.Num, len(records.Rows))
+	points = make([][]int64, len(records.Rows))
+	values = make([]num.Num, len(records.Rows))
 	for i, name := range append([]string{target}, inputs...) {
 		at, err := readings.FindNumbers(records, name)
 		if err != nil {

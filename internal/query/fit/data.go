@@ -86,7 +86,8 @@ func Read(records *read.Records, target string, inputs []string) (*Data, error) 
 }
 
 func (c *Column) add(exact value.Value, x float64) {
-	c.exact, c.Values = append(c.exact, exact), append(c.Values, x)
+	c.exact = append(c.exact, exact)
+	c.Values = append(c.Values, x)
 }
 
 func (d *Data) findInputs(records *read.Records, target int, names []string) ([]int, error) {
@@ -173,7 +174,8 @@ func readInput(records *read.Records, at int, cells []read.Cell) (Column, error)
 		}
 		return column, nil
 	}
-	if column.Choices = choicesOf(cells); len(column.Choices) > mostChoices {
+	column.Choices = choicesOf(cells)
+	if len(column.Choices) > mostChoices {
 		return column, diag.Errorf(heading.Span, "this column holds more than %d different texts, too many for an input", mostChoices)
 	}
 	for _, cell := range cells {

@@ -52,9 +52,10 @@ type Formula struct {
 
 	Proposer string `json:"-"` // the stage of the search that found it
 
-	expr   *formula.Expr
-	length float64
-	missed []int
+	expr      *formula.Expr
+	length    float64
+	missed    []int
+	isSuspect bool // a rule may explain the rows that it misses
 }
 
 // Typo is a row that a formula misses.
@@ -97,7 +98,7 @@ func Find(ctx context.Context, d *Data, options work.Options) (_ *Result, err er
 		r.Inputs = append(r.Inputs, input.Name)
 	}
 	probes := d.newProbes()
-	fitting, err := d.verifyAll(ctx, probes.distinct(d.credible(outcome)))
+	fitting, err := d.verifyAll(ctx, probes.distinct(outcome.Candidates))
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +113,8 @@ func Find(ctx context.Context, d *Data, options work.Options) (_ *Result, err er
 	if d.Skipped != nil {
 		r.Summary = slices.Insert(r.Summary, 1, readings.Describe(d.Skipped))
 	}
-	if r.Percent = d.percentages(); len(r.Percent) > 0 {
+	r.Percent = d.percentages()
+	if len(r.Percent) > 0 {
 		r.Summary = append(r.Summary, "Percentages count as points in "+diag.Join(r.Percent, "and")+": 12.5% is 12.5, and not 0.125.")
 	}
 	if !r.Finished {
@@ -129,13 +131,4 @@ func (d *Data) percentages() (names []string) {
 		}
 	}
 	return names
-}
-
-// credible drops the candidates that only memorise the data: those with nearly a constant
-// for each row, and those far longer than a plain curve with a list of its errors.
-func (d *Data) credible(outcome search.Outcome) []*search.Candidate {
-	const allowance = 30
-	return slices.DeleteFunc(slices.Clone(outcome.Candidates), func(c *search.Candidate) bool {
-		return c.Expr.Freedom()+c.Misses >= len(d.cells) || c.Bits > outcome.CurveBits+allowance
-	})
 }

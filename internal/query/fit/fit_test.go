@@ -11,10 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/savant/savant/bench/fit/sample"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/resolve"
-	"github.com/savant/savant/internal/query/fit/sample"
 	"github.com/savant/savant/internal/query/fit/work"
 	"github.com/savant/savant/internal/table/read"
 )
@@ -98,6 +98,7 @@ func TestFormulasAreWrittenPlainly(t *testing.T) {
 func TestRulesOfSeveralStepsHoldOnUnseenInputs(t *testing.T) {
 	for name, rule := range map[string]func(a, b int64) int64{
 		"a rounding in a rounding in a sum": func(a, b int64) int64 { return b + a*a*(b+60)/128*5/4 },
+		"a rounded ratio, scaled":           func(a, b int64) int64 { return a * 200 / (b + 60) * 3 / 2 },
 		"the greater of two rules":          func(a, b int64) int64 { return max(a/10, a-b) },
 		"a soft cap on a difference":        func(a, b int64) int64 { return 7*min(a-b, 20) + 2*max(a-b-20, 0) },
 	} {
@@ -209,7 +210,7 @@ func TestWhereASearchEndsDependsOnlyOnItsWork(t *testing.T) {
 	for _, workers := range []int{1, 5} {
 		var spent int64
 		hear := func(_ string, done, _ int64) { spent = done }
-		r, err := Find(t.Context(), d, work.Options{Time: 20 * time.Millisecond, Workers: workers, Progress: hear})
+		r, err := Find(t.Context(), d, work.Options{Time: 20 * time.Millisecond, Patient: true, Workers: workers, Progress: hear})
 		if err != nil || r.Finished {
 			t.Fatalf("got %+v, %v", r, err)
 		}

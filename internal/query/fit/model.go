@@ -50,11 +50,14 @@ func (d *Data) declarations(e *formula.Expr) string {
 	names := d.names()
 	for i, input := range d.Inputs {
 		sorted := slices.SortedFunc(slices.Values(input.exact), value.Cmp)
-		least, most := source(sorted[0]), source(sorted[len(sorted)-1])
-		domain, help := "number", fmt.Sprintf("## Observed from %s to %s.\n", least, most)
+		least := source(sorted[0])
+		most := source(sorted[len(sorted)-1])
+		domain := "number"
+		help := fmt.Sprintf("## Observed from %s to %s.\n", least, most)
 		switch isWhole := !slices.ContainsFunc(sorted, func(v value.Value) bool { _, ok := v.Int(); return !ok }); {
 		case input.Choices != nil:
-			domain, help = "["+strings.Join(names[i].Choices, ", ")+"]", ""
+			domain = "[" + strings.Join(names[i].Choices, ", ") + "]"
+			help = ""
 		case input.isBool():
 			domain, help = "bool", ""
 		case isWhole && e.LooksUp(i):

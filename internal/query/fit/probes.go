@@ -40,7 +40,9 @@ func (d *Data) newProbes() *probes {
 
 // axis returns the input's values between two multiples of its observed range, counted from its least.
 func (c *Column) axis(from, to float64) []float64 {
-	least, most, step := slices.Min(c.Values), slices.Max(c.Values), c.step()
+	least := slices.Min(c.Values)
+	most := slices.Max(c.Values)
+	step := c.step()
 	if c.Choices != nil || least == most {
 		return curve.Distinct(c.Values)
 	}
@@ -66,7 +68,8 @@ func (p *probes) addGrid(axes [][]float64, most int) {
 	for n := range min(combinations, most) {
 		for i, axis := range axes {
 			at := n % len(axis)
-			if n /= len(axis); combinations > most {
+			n /= len(axis)
+			if combinations > most {
 				at = random.IntN(len(axis))
 			}
 			p.columns[i] = append(p.columns[i], axis[at])

@@ -30,7 +30,8 @@ func (d *Data) weigh(ctx context.Context, r *Result, fitting []*Formula, p *prob
 	odds := 0.0
 	for _, f := range fitting[1:] {
 		if rival := (Rival{*f, p.differing(best.expr, f.expr)}); rival.Differs > 0 {
-			within, odds = append(within, rival), odds+math.Exp2(best.length-f.length)
+			within = append(within, rival)
+			odds = odds + math.Exp2(best.length-f.length)
 		} else {
 			beyond = append(beyond, rival)
 		}
@@ -49,7 +50,8 @@ func (d *Data) weigh(ctx context.Context, r *Result, fitting []*Formula, p *prob
 		closeness = "up to their last digits, which are taken for floating-point noise"
 	}
 	r.Summary = []string{fmt.Sprintf("It gives %s %s. It takes %s to write, and the readings take %d.", shareOfRows(r), closeness, diag.Count(r.Bits, "bit"), r.DataBits)}
-	if r.Verdict = Certain; len(doubts) > 0 {
+	r.Verdict = Certain
+	if len(doubts) > 0 {
 		r.Verdict = Uncertain
 		r.Summary = append(r.Summary, "The data do not pin it down: "+strings.Join(doubts, "; ")+".")
 	} else {
@@ -81,19 +83,16 @@ func (d *Data) unusedInputs(e *formula.Expr) []string {
 // doubts returns the reasons, other than rivals, not to call the best formula certain.
 func (d *Data) doubts(r *Result, p *probes, outcome search.Outcome) []string {
 	var doubts []string
-	if r.length+spareBits > outcome.ListBits || r.length > outcome.CurveBits+spareBits || 2*r.expr.Freedom() > r.Matched {
+	if r.length+spareBits > outcome.Baseline {
 		doubts = append(doubts, "there are too few readings for a formula of this length")
 	}
 	if r.expr.HasLongConstant() {
 		doubts = append(doubts, "it has a long constant, which may stand in for something simpler")
 	}
-	if r.expr.HasThinPiece(d.columns()) {
-		doubts = append(doubts, "one of its pieces rests on very few readings")
-	}
 	if p.hasHoles(r.expr) {
 		doubts = append(doubts, "it has no value for some inputs within the observed range")
 	}
-	if d.missesLookRuled(r) {
+	if r.isSuspect {
 		doubts = append(doubts, "the rows that it misses may follow a rule, and not be typos")
 	}
 	if d.inputsAreTied(r.expr) {
@@ -103,40 +102,6 @@ func (d *Data) doubts(r *Result, p *probes, outcome search.Outcome) []string {
 		doubts = append(doubts, "the search for rivals did not finish")
 	}
 	return doubts
-}
-
-// missesLookRuled reports whether a miss is off by only a rounding, or lies at an end of the range or of a piece, where another piece may begin.
-func (d *Data) missesLookRuled(r *Result) bool {
-	if len(r.missed) == 0 {
-		return false
-	}
-	values, step := r.Values(d.columns()), d.table().Step
-	near := 0
-	for _, row := range r.missed {
-		if step.N != 0 && math.Abs(values[row]-d.Target.Values[row]) < 1.5*step.Float() {
-			near++
-		}
-	}
-	return 2*near > len(r.missed) || len(d.Inputs) == 1 && d.missesAnEnd(r)
-}
-
-// missesAnEnd reports whether the formula misses the first or last row of one of its pieces.
-func (d *Data) missesAnEnd(r *Result) bool {
-	x, pieces := d.Inputs[0].Values, r.expr.PiecesAt(d.columns())
-	if pieces == nil {
-		pieces = make([]int, len(x))
-	}
-	byPiece := map[int][]float64{}
-	for row, piece := range pieces {
-		byPiece[piece] = append(byPiece[piece], x[row])
-	}
-	for _, values := range byPiece {
-		least, most := slices.Min(values), slices.Max(values)
-		if slices.ContainsFunc(r.missed, func(row int) bool { return x[row] == least || x[row] == most }) {
-			return true
-		}
-	}
-	return false
 }
 
 // inputsAreTied reports whether two inputs with few values each were seen in only some of their combinations.

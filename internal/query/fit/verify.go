@@ -102,7 +102,8 @@ func (d *Data) verify(ctx context.Context, e *formula.Expr, bits float64) (*Form
 			f.Matched++
 			continue
 		}
-		if f.missed = append(f.missed, row); len(f.missed) <= search.Typos(len(d.cells)) {
+		f.missed = append(f.missed, row)
+		if len(f.missed) <= search.Typos(len(d.cells)) {
 			f.Typos = append(f.Typos, Typo{
 				Row: row, Line: readings.Line(cell), Inputs: d.settings(d.point(row), readings.Show),
 				Published: readings.Show(d.Target.exact[row]), Expected: engine.text(ctx, d.point(row)),
@@ -124,9 +125,11 @@ func (d *Data) verifyAll(ctx context.Context, candidates []*search.Candidate) ([
 		if err != nil {
 			continue // it calls a function that a column's name hides
 		}
-		f.Proposer = c.Proposer
-		if f.length += surpriseBits * float64(max(0, len(f.missed)-c.Misses)); len(f.missed) <= search.Typos(len(d.cells)) {
-			f.Bits, fitting = int(math.Round(f.length)), append(fitting, f)
+		f.Proposer, f.isSuspect = c.Proposer, c.Suspect
+		f.length += surpriseBits * float64(max(0, len(f.missed)-c.Misses))
+		if len(f.missed) <= search.Typos(len(d.cells)) {
+			f.Bits = int(math.Round(f.length))
+			fitting = append(fitting, f)
 		}
 	}
 	slices.SortStableFunc(fitting, func(a, b *Formula) int { return cmp.Compare(a.length, b.length) })

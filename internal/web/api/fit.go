@@ -59,7 +59,9 @@ func (a *asker) columns(args fitArgs) (*columnsReply, error) {
 		out.Failure = failureOf(err, "")
 		return out, nil
 	}
-	out.Target, out.Inputs, out.Rows = data.Target.Heading, nil, len(data.Target.Values)
+	out.Target = data.Target.Heading
+	out.Inputs = nil
+	out.Rows = len(data.Target.Values)
 	for _, input := range data.Inputs {
 		out.Inputs = append(out.Inputs, input.Heading)
 	}
@@ -102,7 +104,8 @@ func againstReadings(data *fit.Data, result *fit.Result, along int) *chart.Plot 
 	for i, input := range data.Inputs {
 		columns[i] = input.Values
 	}
-	input, predicted := data.Inputs[along], result.Values(columns)
+	input := data.Inputs[along]
+	predicted := result.Values(columns)
 	valueOf := func(x float64) chart.Value { return chart.Value{Number: x, Text: strconv.FormatFloat(x, 'g', 12, 64)} }
 	formula, readings := chart.Series{Name: "Formula", Mark: chart.Line}, chart.Series{Name: "Reading", Mark: chart.Dots}
 	if len(data.Inputs) > 1 {
@@ -124,7 +127,8 @@ func againstReadings(data *fit.Data, result *fit.Result, along int) *chart.Plot 
 			key = chart.Value{Number: math.NaN(), Text: input.Choices[int(key.Number)]}
 		}
 		plot.Keys = append(plot.Keys, key)
-		formula.Values, readings.Values = append(formula.Values, valueOf(predicted[row])), append(readings.Values, valueOf(data.Target.Values[row]))
+		formula.Values = append(formula.Values, valueOf(predicted[row]))
+		readings.Values = append(readings.Values, valueOf(data.Target.Values[row]))
 	}
 	plot.Series = []chart.Series{formula, readings}
 	return plot

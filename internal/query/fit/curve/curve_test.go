@@ -23,7 +23,7 @@ func walk(t *testing.T) (*Data, []sum) {
 	d.prepare()
 	var shapes []sum
 	for range 30 {
-		f := d.fit(sum{product(loose(1))}, slices.Repeat([]float64{1}, 24), 1)
+		f := d.fit(sum{product(free(1))}, slices.Repeat([]float64{1}, 24), 1)
 		for range 4 {
 			children := d.children(f)
 			if next := d.fit(children[random.IntN(len(children))], f.weights, 1); next != nil {

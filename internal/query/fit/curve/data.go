@@ -20,10 +20,10 @@ type Data struct {
 	magnitudes []float64 // the size of each row's value, kept away from 0
 	numbers    []*column
 	keys       []*key
+	stairs     map[*column][]stair // of each of the numbers
 
 	mu      sync.Mutex
 	columns map[string]*column
-	stairs  map[*column][]stair
 }
 
 // column is an input, or a formula of the inputs with no free constant.
@@ -90,6 +90,7 @@ func (d *Data) prepare() {
 		}
 	}
 	for i, a := range d.numbers {
+		d.stairs[a] = d.listStairs(a)
 		for _, b := range d.numbers[:i] {
 			d.addKey(d.column(difference(a, b)), a, b)
 			d.addKey(d.column(formula.Add(b.expr, a.expr)), a, b)

@@ -14,12 +14,12 @@ import (
 // Deepen returns the fits that come of rounding one more part of each parent, best first.
 func (e *Explorer) Deepen(parents []*Fit) []*Fit {
 	fresh := slices.DeleteFunc(slices.Clone(parents), func(f *Fit) bool { return f.deeper != nil })
-	broods := make([][]attempt, len(fresh))
-	e.data.work.Each(len(fresh), func(i int) { broods[i] = e.data.roundedChildren(fresh[i]) })
-	e.try(slices.Concat(broods...), 4)
+	children := make([][]attempt, len(fresh))
+	e.data.work.Each(len(fresh), func(i int) { children[i] = e.data.roundedChildren(fresh[i]) })
+	e.try(slices.Concat(children...), 4)
 	for i, parent := range fresh {
-		parent.deeper = make([]string, len(broods[i]))
-		for j, child := range broods[i] {
+		parent.deeper = make([]string, len(children[i]))
+		for j, child := range children[i] {
 			parent.deeper[j] = child.signature
 		}
 	}
@@ -31,7 +31,7 @@ func (e *Explorer) Deepen(parents []*Fit) []*Fit {
 			}
 		}
 	}
-	slices.SortStableFunc(fits, byBits)
+	slices.SortStableFunc(fits, ByBits)
 	return fits
 }
 
@@ -78,7 +78,8 @@ func (d *Data) round(at site, t tooth) []sum {
 		e.edit(func(p parts) {
 			f := p.factors[at.factor]
 			p.owners[at.factor].absorb(*f, 1/t.frequency)
-			if f.column = d.column(t.expr); isShifted {
+			f.column = d.column(t.expr)
+			if isShifted {
 				f.column, f.inner = nil, shifted(f.column, 0.5)
 			}
 		})
@@ -87,8 +88,9 @@ func (d *Data) round(at site, t tooth) []sum {
 }
 
 func (s sum) withConstant() sum {
-	if s = s.clone(); !slices.ContainsFunc(s, term.isConstant) {
-		s = append(s, product(loose(0)))
+	s = s.clone()
+	if !slices.ContainsFunc(s, term.isConstant) {
+		s = append(s, product(free(0)))
 	}
 	return s
 }
@@ -112,7 +114,8 @@ func (s sum) multipliedOut() sum {
 		}
 		for _, inner := range t.factors[i].inner {
 			factors := slices.Concat(t.factors[:i], t.factors[i+1:], inner.factors)
-			pending, hasBrackets = append(pending, product(loose(t.coefs[0].value*inner.coefs[0].value), factors...).clone()), true
+			pending = append(pending, product(free(t.coefs[0].value*inner.coefs[0].value), factors...).clone())
+			hasBrackets = true
 		}
 	}
 	if !hasBrackets || len(done) > mostTerms {
@@ -223,7 +226,8 @@ func (d *Data) freeze(shape sum, sumIndex int, group []int, weights []float64) (
 
 // siteAt multiplies the coefficients from a factor outwards, if nothing but products and sums stands around it.
 func (d *descent) siteAt(index int) site {
-	at, p := site{shape: d.shape, factor: index, coefficient: 1}, partsOf(&d.shape)
+	at := site{shape: d.shape, factor: index, coefficient: 1}
+	p := partsOf(&d.shape)
 	for i := index; i >= 0; {
 		f, owner := p.factors[i], p.owners[i]
 		if f.kind != power || !f.c.is(1) || owner.key != nil {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/savant/savant/internal/query/fit/linear"
+	"gonum.org/v1/gonum/floats"
 )
 
 // descent fits a shape's constants by weighted least squares: Levenberg-Marquardt
@@ -43,9 +43,7 @@ func (d *descent) measure() float64 {
 // weighted returns v times the weights, followed by so many zeros.
 func (d *descent) weighted(v []float64, extra int) []float64 {
 	column := d.take(d.rows + extra)
-	for i, x := range v[:d.rows] {
-		column[i] = x * d.weights[i]
-	}
+	floats.MulTo(column[:d.rows], v[:d.rows], d.weights)
 	clear(column[d.rows:])
 	return column
 }
@@ -66,7 +64,7 @@ func (d *descent) step(damping float64) float64 {
 		}
 		column := d.weighted(d.derivatives[j], extra)
 		if !u.linear {
-			column[d.rows+1+j] = math.Sqrt(damping * linear.Dot(column, column))
+			column[d.rows+1+j] = math.Sqrt(damping * floats.Dot(column, column))
 		}
 		d.basis.Add(column)
 		moving = append(moving, &u.value)
@@ -82,7 +80,7 @@ func (d *descent) step(damping float64) float64 {
 	for j, change := range d.basis.Solve(rest) {
 		*moving[j] += change
 	}
-	return linear.Dot(rest, rest)
+	return floats.Dot(rest, rest)
 }
 
 func (d *descent) isLinear() bool {
@@ -135,7 +133,8 @@ func (d *descent) run(steps int) float64 {
 			continue
 		}
 		gain := 1 - trial/best
-		if best, damping = trial, max(damping/30, 1e-16); gain < 2e-3 {
+		best, damping = trial, max(damping/30, 1e-16)
+		if gain < 2e-3 {
 			break
 		}
 	}
@@ -176,7 +175,8 @@ func (d *Data) fit(shape sum, weights []float64, rounds int) *Fit {
 		}
 		before := f.Bits
 		f.Bits, f.Spread = d.reweigh(w, descent.residuals, f.weights)
-		if f.Bits += f.size; before-f.Bits < 1+0.01*f.Bits {
+		f.Bits += f.size
+		if before-f.Bits < 1+0.01*f.Bits {
 			break
 		}
 	}
@@ -203,11 +203,13 @@ func (d *Data) reweigh(w *workspace, residuals, weights []float64) (bits, spread
 		for i, r := range residuals {
 			s := max(d.Half[i], 1.2*typical*unit[i])
 			scales[i] = s*s + r*r
-			if running *= scales[i] / (s * d.Half[i]); running > 1e100 {
+			running *= scales[i] / (s * d.Half[i])
+			if running > 1e100 {
 				length, running = length+math.Log2(running), 1
 			}
 		}
-		if length += math.Log2(running); length < bits {
+		length += math.Log2(running)
+		if length < bits {
 			bits = length
 			for i, s := range scales {
 				weights[i] = 1 / math.Sqrt(s)

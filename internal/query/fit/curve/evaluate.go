@@ -4,6 +4,8 @@ import (
 	"math"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/savant/savant/internal/query/fit/linear"
 	"github.com/savant/savant/internal/query/fit/work"
 )
@@ -56,13 +58,6 @@ func (w *workspace) derivative() []float64 {
 	return w.derivatives[len(w.derivatives)-1]
 }
 
-func multiply(a, b []float64) {
-	b = b[:len(a)]
-	for i := range a {
-		a[i] *= b[i]
-	}
-}
-
 func (w *workspace) evaluate(s sum) []float64 {
 	w.used, w.derivatives = 0, w.derivatives[:0]
 	return w.sum(s)
@@ -76,12 +71,12 @@ func (w *workspace) sum(s sum) []float64 {
 			own := len(w.derivatives)
 			next := w.factor(&t.factors[i])
 			for _, d := range w.derivatives[first:own] {
-				multiply(d, next)
+				floats.Mul(d, next)
 			}
 			for _, d := range w.derivatives[own:] {
-				multiply(d, values)
+				floats.Mul(d, values)
 			}
-			multiply(values, next)
+			floats.Mul(values, next)
 		}
 		w.addTerm(total, t, values, first)
 	}
@@ -93,14 +88,12 @@ func (w *workspace) addTerm(total []float64, t term, values []float64, first int
 	if t.key == nil {
 		coef := t.coefs[0]
 		for _, d := range w.derivatives[first:] {
-			for i := range d {
-				d[i] *= coef.value
-			}
+			floats.Scale(coef.value, d)
 		}
 		if coef.free {
 			w.derivatives = append(w.derivatives, values)
 		}
-		linear.AddScaled(total, coef.value, values)
+		floats.AddScaled(total, coef.value, values)
 		return
 	}
 	coefs := w.take(w.rows)
@@ -109,7 +102,7 @@ func (w *workspace) addTerm(total []float64, t term, values []float64, first int
 		total[i] += coefs[i] * values[i]
 	}
 	for _, d := range w.derivatives[first:] {
-		multiply(d, coefs)
+		floats.Mul(d, coefs)
 	}
 	for entry, coef := range t.coefs {
 		if !coef.free {
@@ -117,7 +110,8 @@ func (w *workspace) addTerm(total []float64, t term, values []float64, first int
 		}
 		d := w.derivative()
 		for i := range d {
-			if d[i] = 0; t.key.index[i] == entry {
+			d[i] = 0
+			if t.key.index[i] == entry {
 				d[i] = values[i]
 			}
 		}
@@ -147,9 +141,7 @@ func (w *workspace) factor(f *factor) []float64 {
 	values := w.take(w.rows)
 	if f.kind == logarithm {
 		scale := 1 / math.Log(f.radix)
-		for i := range values {
-			values[i] = scale * logs[i]
-		}
+		floats.ScaleTo(values, scale, logs)
 		w.chain(first, func(i int) float64 { return scale / base[i] })
 		return values
 	}
@@ -163,7 +155,8 @@ func (w *workspace) factor(f *factor) []float64 {
 	if f.c.free {
 		d := w.derivative()
 		for i, y := range values {
-			if d[i] = 0; y != 0 {
+			d[i] = 0
+			if y != 0 {
 				d[i] = y * logs[i]
 			}
 		}
@@ -181,7 +174,7 @@ func (w *workspace) chain(first int, slope func(row int) float64) {
 		slopes[i] = slope(i)
 	}
 	for _, d := range w.derivatives[first:] {
-		multiply(d, slopes)
+		floats.Mul(d, slopes)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/savant/savant/internal/query/fit/work"
 )
 
-// Explorer searches the shapes for one set of data, from small to large. A larger
+// Explorer is a beam search over the shapes for one set of data, from small to large. A larger
 // shape nearly always fits better, so shapes compete only with those of their own size.
 type Explorer struct {
 	data   *Data
@@ -57,15 +57,15 @@ func (e *Explorer) Next(width int, limit, most float64) ([]*Fit, bool) {
 			smaller = min(smaller, fits[0].Bits)
 		}
 	}
-	broods := make([][]attempt, len(parents))
+	children := make([][]attempt, len(parents))
 	e.data.work.Each(len(parents), func(i int) {
 		for _, child := range e.data.children(parents[i]) {
 			if child.bits(freeBits) < limit+sizeStep {
-				broods[i] = append(broods[i], attempt{child, parents[i].weights, child.signature()})
+				children[i] = append(children[i], attempt{child, parents[i].weights, child.signature()})
 			}
 		}
 	})
-	return e.try(slices.Concat(broods...), 4), len(parents) > 0
+	return e.try(slices.Concat(children...), 4), len(parents) > 0
 }
 
 func (e *Explorer) start() []*Fit {
@@ -99,13 +99,14 @@ func (e *Explorer) try(attempts []attempt, rounds int) []*Fit {
 	var fresh []*Fit
 	for i, f := range fits {
 		if f != nil {
-			if f.signature = attempts[i].signature; e.keep(f) {
+			f.signature = attempts[i].signature
+			if e.keep(f) {
 				fresh = append(fresh, f)
 			}
 		}
 	}
 	fresh = slices.DeleteFunc(fresh, func(f *Fit) bool { return e.known[f.signature] != f })
-	slices.SortStableFunc(fresh, byBits)
+	slices.SortStableFunc(fresh, ByBits)
 	return fresh
 }
 
@@ -122,7 +123,8 @@ func (f *Fit) sizeClass() int {
 	return int(size / sizeStep)
 }
 
-func byBits(a, b *Fit) int { return cmp.Compare(a.Bits, b.Bits) }
+// ByBits orders fits from the best.
+func ByBits(a, b *Fit) int { return cmp.Compare(a.Bits, b.Bits) }
 
 // keep files a fit, unless its shape is known to do as well.
 func (e *Explorer) keep(f *Fit) bool {
@@ -139,7 +141,7 @@ func (e *Explorer) keep(f *Fit) bool {
 		e.bySize = append(e.bySize, nil)
 	}
 	const mostKept = 64
-	at, _ := slices.BinarySearchFunc(e.bySize[size], f, byBits)
+	at, _ := slices.BinarySearchFunc(e.bySize[size], f, ByBits)
 	e.bySize[size] = slices.Insert(e.bySize[size], at, f)
 	if len(e.bySize[size]) > mostKept {
 		e.bySize[size] = e.bySize[size][:mostKept]
@@ -150,43 +152,12 @@ func (e *Explorer) keep(f *Fit) bool {
 // Best returns up to count of the fits that describe the data most briefly, of those that pass a test.
 func (e *Explorer) Best(count int, passes func(*Fit) bool) []*Fit {
 	all := slices.DeleteFunc(slices.Concat(e.bySize...), func(f *Fit) bool { return !passes(f) })
-	slices.SortStableFunc(all, byBits)
+	slices.SortStableFunc(all, ByBits)
 	return all[:min(count, len(all))]
 }
 
 // Rows is how many rows the lengths of fits count.
 func (e *Explorer) Rows() int { return e.data.sampleSize() }
-
-// Split is a curve seen as Outer * Inner + Offset, where Inner is known up to its scale.
-type Split struct {
-	Outer  *formula.Expr
-	Inner  *Fit
-	Offset float64
-}
-
-// Splits returns the ways to take a factor out of a fit, the first of which takes out nothing.
-func (f *Fit) Splits() []Split {
-	splits := []Split{{formula.Int(1), f, 0}}
-	rest, offset := f.shape, 0.0
-	if i := slices.IndexFunc(rest, term.isConstant); i >= 0 && len(rest) > 1 {
-		rest, offset = slices.Delete(rest.clone(), i, i+1), rest[i].coefs[0].value
-		splits = append(splits, Split{formula.Int(1), &Fit{shape: rest, size: f.size}, offset})
-	}
-	if len(rest) > 1 || len(rest[0].factors) < 2 {
-		return splits
-	}
-	for i, outer := range rest[0].factors {
-		inner := rest.clone()
-		inner[0].factors = slices.Delete(inner[0].factors, i, i+1)
-		if inner, ok := inner.normal(); ok {
-			splits = append(splits, Split{outer.expr(0.02), &Fit{shape: inner, size: f.size}, offset})
-		}
-	}
-	return splits
-}
-
-// HasConstant reports whether the fit adds a constant to its other terms.
-func (f *Fit) HasConstant() bool { return slices.ContainsFunc(f.shape, term.isConstant) }
 
 // IsSmooth reports whether the fit has no inner rounding.
 func (f *Fit) IsSmooth() bool {

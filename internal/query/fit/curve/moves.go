@@ -26,12 +26,12 @@ func (e *editor) edit(change func(p parts)) {
 
 // seeds returns the shapes that exploring starts from: those that no chain of good smaller shapes need lead to.
 func (d *Data) seeds() []sum {
-	offset := product(loose(0))
+	offset := product(free(0))
 	seeds := []sum{{offset}}
-	plane, powers := sum{offset}, product(loose(1))
+	plane, powers := sum{offset}, product(free(1))
 	for _, x := range d.numbers {
-		plane = append(plane, product(loose(0), plain(x)))
-		powers.factors = append(powers.factors, raised(x, loose(0.5)))
+		plane = append(plane, product(free(0), plain(x)))
+		powers.factors = append(powers.factors, raised(x, free(0.5)))
 	}
 	for _, k := range d.keys {
 		seeds = append(seeds, sum{tabulated(powers.clone().without(k), k)})
@@ -42,18 +42,18 @@ func (d *Data) seeds() []sum {
 	for _, x := range d.numbers {
 		polynomial := sum{offset}
 		for degree := range int64(5) {
-			polynomial = append(polynomial, product(loose(0), raised(x, whole(degree+1))))
+			polynomial = append(polynomial, product(free(0), raised(x, whole(degree+1))))
 			seeds = append(seeds, polynomial)
 		}
 		saturation := factor{inner: shifted(x, x.reach()/2), c: whole(-1)}
 		logistic := func(rate float64) factor {
-			return factor{inner: sum{product(whole(1)), product(loose(math.Exp(-rate*(x.least+x.most)/2/x.reach())), growing(x, rate))}, c: whole(-1)}
+			return factor{inner: sum{product(whole(1)), product(free(math.Exp(-rate*(x.least+x.most)/2/x.reach())), growing(x, rate))}, c: whole(-1)}
 		}
 		for _, factors := range [][]factor{
-			{raised(x, loose(0.5))}, {raised(x, loose(2))}, {growing(x, 3)}, {growing(x, -2)}, {saturation}, {plain(x), saturation},
+			{raised(x, free(0.5))}, {raised(x, free(2))}, {growing(x, 3)}, {growing(x, -2)}, {saturation}, {plain(x), saturation},
 			{{inner: shifted(x, x.reach()/20), c: whole(1)}, saturation}, {logistic(4)}, {logistic(-4)},
 		} {
-			seeds = append(seeds, sum{product(loose(1), factors...)}, sum{product(loose(1), factors...), offset})
+			seeds = append(seeds, sum{product(free(1), factors...)}, sum{product(free(1), factors...), offset})
 		}
 	}
 	for i := range seeds {
@@ -63,11 +63,11 @@ func (d *Data) seeds() []sum {
 }
 
 // shifted is x + by.
-func shifted(x *column, by float64) sum { return sum{product(whole(1), plain(x)), product(loose(by))} }
+func shifted(x *column, by float64) sum { return sum{product(whole(1), plain(x)), product(free(by))} }
 
 // growing is an exponential that rises by a factor of e^rate over the reach of x.
 func growing(x *column, rate float64) factor {
-	return factor{kind: growth, column: x, c: loose(math.Exp(rate / x.reach()))}
+	return factor{kind: growth, column: x, c: free(math.Exp(rate / x.reach()))}
 }
 
 func logOf(x *column) factor {
@@ -79,12 +79,12 @@ func logOf(x *column) factor {
 
 // multipliers returns the factors in x that a term may gain.
 func multipliers(x *column) []factor {
-	nearOne := func() sum { return sum{product(whole(1)), product(loose(0.05/x.reach()), plain(x))} }
+	nearOne := func() sum { return sum{product(whole(1)), product(free(0.05/x.reach()), plain(x))} }
 	factors := []factor{plain(x), {inner: nearOne(), c: whole(1)}, {inner: nearOne(), c: whole(-1)}, growing(x, 0.05)}
 	if x.least > 0 {
-		factors = append(factors, raised(x, whole(-1)), raised(x, loose(0.05)))
+		factors = append(factors, raised(x, whole(-1)), raised(x, free(0.05)))
 	} else if x.least == 0 {
-		factors = append(factors, raised(x, loose(0.5)))
+		factors = append(factors, raised(x, free(0.5)))
 	}
 	return factors
 }
@@ -116,13 +116,13 @@ func (e *editor) editWhole(s sum) {
 	}
 	for _, e.parent = range groups {
 		e.editTerm(0, e.parent[0], true)
-		e.edit(func(p parts) { p.factors[0].c = loose(1) })
+		e.edit(func(p parts) { p.factors[0].c = free(1) })
 	}
 }
 
 func (e *editor) editSum(i int, s sum) {
 	add := func(t term) { e.edit(func(p parts) { *p.sums[i] = append(*p.sums[i], t.clone()) }) }
-	addProduct := func(factors ...factor) { add(product(loose(0), factors...)) }
+	addProduct := func(factors ...factor) { add(product(free(0), factors...)) }
 	addProduct()
 	for _, x := range e.numbers {
 		addProduct(plain(x))
@@ -144,7 +144,7 @@ func (e *editor) editSum(i int, s sum) {
 	}
 	if i == 0 && !s.hasTable() && !slices.ContainsFunc(s, term.isConstant) {
 		for _, k := range e.keys {
-			add(tabulated(product(loose(0)), k))
+			add(tabulated(product(free(0)), k))
 		}
 	}
 	for j := range s {
@@ -157,14 +157,15 @@ func (s sum) hasTable() bool {
 }
 
 func tabulated(t term, k *key) term {
-	t.key, t.coefs = k, slices.Repeat([]constant{loose(t.coefs[0].value)}, len(k.marks))
+	t.key = k
+	t.coefs = slices.Repeat([]constant{free(t.coefs[0].value)}, len(k.marks))
 	return t
 }
 
 func (e *editor) editTerm(i int, t term, outermost bool) {
 	times := func(f factor) {
 		e.edit(func(p parts) {
-			p.terms[i].factors = append(p.terms[i].factors, product(loose(1), f).clone().factors...)
+			p.terms[i].factors = append(p.terms[i].factors, product(free(1), f).clone().factors...)
 		})
 	}
 	for _, x := range e.numbers {
@@ -231,10 +232,11 @@ func (e *editor) editFactor(i int, f factor) {
 	}
 	widen := func(added term) {
 		e.edit(func(p parts) {
-			p.factors[i].column, p.factors[i].inner = nil, sum{product(whole(1), plain(f.column)), added}
+			p.factors[i].column = nil
+			p.factors[i].inner = sum{product(whole(1), plain(f.column)), added}
 		})
 	}
-	widen(product(loose(0.01 * f.column.reach())))
+	widen(product(free(0.01 * f.column.reach())))
 	if f.c.free && math.Abs(f.c.value) < 8 { // an odd exponent often stands in for a shift
 		e.edit(func(p parts) {
 			exponent := math.Copysign(max(1, math.Round(math.Abs(f.c.value))), f.c.value)
@@ -243,7 +245,7 @@ func (e *editor) editFactor(i int, f factor) {
 	}
 	for _, x := range e.numbers {
 		if x != f.column {
-			widen(product(loose(0), plain(x)))
+			widen(product(free(0), plain(x)))
 			e.edit(func(p parts) { p.factors[i].column = x })
 		}
 	}
@@ -251,7 +253,7 @@ func (e *editor) editFactor(i int, f factor) {
 
 func otherExponents(c constant) []constant {
 	if !c.free {
-		others := []constant{loose(c.value)}
+		others := []constant{free(c.value)}
 		if c.value == 1 {
 			others = append(others, whole(2))
 		}

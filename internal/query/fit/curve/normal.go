@@ -42,7 +42,8 @@ func (s sum) flattened(depth int) (sum, bool) {
 	}
 	seen := make([]string, len(terms))
 	for i, t := range terms {
-		if seen[i] = t.signature(); slices.Contains(seen[:i], seen[i]) && len(sum{t}.unknowns()) <= len(t.coefs) {
+		seen[i] = t.signature()
+		if slices.Contains(seen[:i], seen[i]) && len(sum{t}.unknowns()) <= len(t.coefs) {
 			return nil, false
 		}
 	}
@@ -54,7 +55,8 @@ func (t *term) flatten(depth int) bool {
 	for _, f := range t.factors {
 		if f.inner != nil {
 			var ok bool
-			if f.inner, ok = f.inner.flattened(depth + 1); !ok || len(f.inner) == 0 {
+			f.inner, ok = f.inner.flattened(depth + 1)
+			if !ok || len(f.inner) == 0 {
 				return false
 			}
 			if only := f.inner[0]; len(f.inner) == 1 {
@@ -81,7 +83,7 @@ func mergeFactor(factors []factor, f factor) []factor {
 	case f.kind == growth:
 		factors[i].c.value *= f.c.value
 	case f.c.free || factors[i].c.free:
-		factors[i].c = loose(factors[i].c.value + f.c.value)
+		factors[i].c = free(factors[i].c.value + f.c.value)
 	default:
 		factors[i].c = fixed(formula.Near(factors[i].c.value + f.c.value))
 	}
@@ -128,7 +130,7 @@ func (t *term) absorb(f factor, scale float64) {
 // bracketed returns the sum as a single term.
 func (s sum) bracketed() term {
 	inner := s.clone()
-	t := product(loose(1), factor{inner: inner, c: whole(1)})
+	t := product(free(1), factor{inner: inner, c: whole(1)})
 	t.anchor(&t.factors[0], inner.anchorIndex())
 	return t
 }
@@ -172,7 +174,8 @@ func respell(s sum, i int) []sum {
 		})
 		for _, radix := range []float64{2, math.E, 10} {
 			edit(func(_ *term, f *factor) bool {
-				f.radix, f.c.value = radix, math.Log(f.c.value)/math.Log(radix)
+				f.radix = radix
+				f.c.value = math.Log(f.c.value) / math.Log(radix)
 				return true
 			})
 		}

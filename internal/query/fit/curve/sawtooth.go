@@ -6,9 +6,10 @@ import (
 	"slices"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/query/fit/formula"
-	"github.com/savant/savant/internal/query/fit/linear"
 )
 
 // tooth is a column, times a frequency, rounded.
@@ -18,9 +19,9 @@ type tooth struct {
 	saving    float64 // in bits
 }
 
-// Frequencies lists the factors that games put inside a rounding: small fractions, percentages and round divisors.
-var Frequencies = sync.OnceValue(func() []formula.Ratio {
-	all := Slopes()
+// usualFrequencies lists the factors that games put inside a rounding: small fractions, percentages and round divisors.
+var usualFrequencies = sync.OnceValue(func() []formula.Ratio {
+	all := slopes()
 	for _, parts := range []struct{ d, most int64 }{{100, 300}, {6, 24}, {9, 18}, {16, 32}, {4, 40}} {
 		for n := range parts.most {
 			all = append(all, formula.Frac(n+1, parts.d))
@@ -41,8 +42,8 @@ func distinctRatios(all []formula.Ratio) []formula.Ratio {
 
 // frequencies adds those that leave a tidy factor outside the rounding.
 func (at site) frequencies() []formula.Ratio {
-	all := slices.Clone(Frequencies())
-	for _, outside := range Slopes() {
+	all := slices.Clone(usualFrequencies())
+	for _, outside := range slopes() {
 		if inside := at.coefficient / outside.Float(); inside > 0 && at.doubt < 0.05 {
 			all = append(all, formula.Tidiest(inside*(1-at.doubt), inside*(1+at.doubt), 2)...)
 		}
@@ -64,17 +65,19 @@ func (d *Data) teeth(at site, weights []float64) []tooth {
 	x := partsOf(&at.shape).factors[at.factor].column
 	saw := sawtooth{values: x.values[:len(weights)], residuals: d.newScreen(at.shape, weights).residuals}
 	saw.slopes = (&editor{Data: d, parent: at.shape}).slopes([]int{at.factor}, x, len(weights))
-	multiply(saw.slopes, weights)
+	floats.Mul(saw.slopes, weights)
 	saw.prepare()
 	var found []tooth
 	for _, frequency := range at.frequencies() {
 		d.work.Spend(3 * len(weights))
 		c := frequency.Float()
 		phase, saving := saw.bestPhase(c)
-		if saving -= frequency.Bits() / 2; !(saving > leastSaving-freeBits/2) {
+		saving -= frequency.Bits() / 2
+		if !(saving > leastSaving-freeBits/2) {
 			continue
 		}
-		if saving -= at.outsideBits(c) / 2; saving > leastSaving {
+		saving -= at.outsideBits(c) / 2
+		if saving > leastSaving {
 			found = append(found, tooth{phase.rounding(x, frequency, len(d.Inputs)), c, saving})
 		}
 	}
@@ -93,9 +96,10 @@ type toothRow struct{ fraction, gain, residual float64 }
 
 // prepare takes out what a shift of the column would explain, as every rounding is free to make one.
 func (s *sawtooth) prepare() {
-	s.steepness = linear.Dot(s.slopes, s.slopes)
-	linear.AddScaled(s.residuals, -linear.Dot(s.residuals, s.slopes)/s.steepness, s.slopes)
-	s.unexplained, s.rows = linear.Dot(s.residuals, s.residuals), make([]toothRow, len(s.values))
+	s.steepness = floats.Dot(s.slopes, s.slopes)
+	floats.AddScaled(s.residuals, -floats.Dot(s.residuals, s.slopes)/s.steepness, s.slopes)
+	s.unexplained = floats.Dot(s.residuals, s.residuals)
+	s.rows = make([]toothRow, len(s.values))
 }
 
 // phase is the amounts, from lo up to hi, that may be added before a value is rounded down.
@@ -128,7 +132,9 @@ func (s *sawtooth) bestPhase(frequency float64) (best phase, saving float64) {
 				best, saving = p, saved
 			}
 		}
-		lo, squares, along = 1-row.fraction, squares+row.gain*(row.gain-2*row.residual), along-row.gain*row.gain
+		lo = 1 - row.fraction
+		squares = squares + row.gain*(row.gain-2*row.residual)
+		along = along - row.gain*row.gain
 	}
 	return best, saving
 }

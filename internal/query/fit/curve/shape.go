@@ -24,7 +24,7 @@ type constant struct {
 	exact formula.Ratio
 }
 
-func loose(value float64) constant   { return constant{value: value, free: true} }
+func free(value float64) constant    { return constant{value: value, free: true} }
 func fixed(r formula.Ratio) constant { return constant{value: r.Float(), exact: r} }
 func whole(n int64) constant         { return fixed(formula.Whole(n)) }
 
@@ -77,7 +77,8 @@ func (s sum) clone() sum {
 }
 
 func (t term) clone() term {
-	t.coefs, t.factors = slices.Clone(t.coefs), slices.Clone(t.factors)
+	t.coefs = slices.Clone(t.coefs)
+	t.factors = slices.Clone(t.factors)
 	for i := range t.factors {
 		t.factors[i].inner = t.factors[i].inner.clone()
 	}
@@ -106,7 +107,8 @@ func partsOf(s *sum) parts {
 			p.terms = append(p.terms, t)
 			for k := range t.factors {
 				f := &t.factors[k]
-				p.factors, p.owners = append(p.factors, f), append(p.owners, t)
+				p.factors = append(p.factors, f)
+				p.owners = append(p.owners, t)
 				if f.inner != nil {
 					p.sums = append(p.sums, &f.inner)
 				}
@@ -129,7 +131,8 @@ func (s sum) appendUnknowns(list []unknown, outermost bool) []unknown {
 	for _, t := range s {
 		for i := range t.factors {
 			f := &t.factors[i]
-			if list = f.inner.appendUnknowns(list, false); f.c.free {
+			list = f.inner.appendUnknowns(list, false)
+			if f.c.free {
 				list = append(list, unknown{&f.c, false})
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/query/fit/formula"
 	"github.com/savant/savant/internal/query/fit/linear"
@@ -24,26 +26,24 @@ type stair struct {
 	excess  *formula.Expr // for an upper cap: how far the column is above it
 }
 
-// Slopes lists the tidy factors that stand inside or outside a rounding.
-func Slopes() []formula.Ratio {
-	var slopes []formula.Ratio
+// slopes lists the tidy factors that stand inside or outside a rounding.
+func slopes() []formula.Ratio {
+	var all []formula.Ratio
 	for d := range int64(16) {
-		slopes = append(slopes, formula.Frac(1, d+1))
+		all = append(all, formula.Frac(1, d+1))
 	}
 	for _, d := range []int64{20, 24, 25, 30, 32, 40, 50, 60, 64, 100, 128, 200, 256, 1000} {
-		slopes = append(slopes, formula.Frac(1, d))
+		all = append(all, formula.Frac(1, d))
 	}
 	for _, d := range []int64{2, 3, 4, 5, 7, 8, 10, 20} {
 		for n := int64(2); n < d+min(2*d, 10); n++ {
 			if formula.GCD(n, d) == 1 {
-				slopes = append(slopes, formula.Frac(n, d))
+				all = append(all, formula.Frac(n, d))
 			}
 		}
 	}
-	return slopes
+	return all
 }
-
-var innerModes = []num.Rounding{num.Floor, num.HalfAway, num.Ceil}
 
 func (d *Data) sample() [][]float64 {
 	sample := make([][]float64, len(d.Inputs))
@@ -54,6 +54,7 @@ func (d *Data) sample() [][]float64 {
 }
 
 func (d *Data) appendStair(stairs []stair, x *column, e *formula.Expr, scale float64) []stair {
+	d.work.Spend(100 + 2*d.sampleSize())
 	pattern := e.Values(d.sample())
 	if slices.Min(pattern) == slices.Max(pattern) {
 		return stairs
@@ -67,57 +68,42 @@ func (d *Data) appendStair(stairs []stair, x *column, e *formula.Expr, scale flo
 	return append(stairs, stair{expr: e, scale: scale, pattern: pattern, bits: e.Bits(len(d.Inputs))})
 }
 
-func (d *Data) appendRounded(stairs []stair, x *column, slopes []formula.Ratio) []stair {
-	for _, slope := range slopes {
-		for _, mode := range innerModes {
-			stairs = d.appendStair(stairs, x, formula.Round(formula.Scale(x.expr, slope), mode, formula.Whole(1)), slope.Float())
+// listStairs returns the rounded and capped forms of an input.
+func (d *Data) listStairs(x *column) []stair {
+	var stairs []stair
+	addRounded := func(base *formula.Expr, slope formula.Ratio, mode num.Rounding) {
+		e := formula.Round(formula.Scale(base, slope), mode, formula.Whole(1))
+		stairs = d.appendStair(stairs, x, e, slope.Float())
+	}
+	for _, slope := range slopes() {
+		for _, mode := range []num.Rounding{num.Floor, num.HalfAway, num.Ceil} {
+			addRounded(x.expr, slope, mode)
+		}
+		for shift := int64(-1); slope.N == 1 && shift < slope.D-1 && (shift < 0 || slope.D <= 10); shift++ {
+			addRounded(formula.Add(x.expr, formula.Int(shift)), slope, num.Floor)
 		}
 	}
-	return stairs
-}
-
-func (d *Data) stairsOf(x *column) []stair {
-	d.mu.Lock()
-	stairs, known := d.stairs[x]
-	d.mu.Unlock()
-	if known {
-		return stairs
-	}
-	stairs = d.appendRounded(nil, x, Slopes())
 	limits := formula.Tidiest(x.least, x.most, 12)
-	if slices.Contains(d.numbers, x) {
-		for period := int64(3); period <= 10; period++ {
-			for shift := int64(-1); shift < period-1; shift++ {
-				quotient := formula.Mul(formula.Add(x.expr, formula.Int(shift)), formula.Constant(formula.Frac(1, period)))
-				stairs = d.appendStair(stairs, x, formula.Round(quotient, num.Floor, formula.Whole(1)), 1/float64(period))
-			}
-		}
-		width := (x.most - x.least) / 120
-		if x.most-x.least > 8 {
-			width = math.Ceil(width)
-		}
-		for from := x.least; from < x.most && from+width > from; from += width {
-			limits = append(limits, formula.Tidiest(from, from+0.99*width, 1)...)
-		}
-		for _, other := range d.numbers {
-			stairs = d.appendCapped(stairs, x, other.expr)
-		}
+	width := (x.most - x.least) / 120
+	if x.most-x.least > 8 {
+		width = math.Ceil(width)
 	}
-	for i, limit := range limits {
-		if !slices.Contains(limits[:i], limit) {
-			stairs = d.appendCapped(stairs, x, formula.Constant(limit))
-		}
+	for from := x.least; from < x.most && from+width > from; from += width {
+		limits = append(limits, formula.Tidiest(from, from+0.99*width, 1)...)
 	}
-	stairs = d.appendStair(stairs, x, formula.Call("abs", x.expr), 1)
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.stairs[x] = stairs
-	return stairs
+	for _, limit := range distinctRatios(limits) {
+		stairs = d.appendCapped(stairs, x, formula.Constant(limit))
+	}
+	for _, other := range d.numbers {
+		stairs = d.appendCapped(stairs, x, other.expr)
+	}
+	return d.appendStair(stairs, x, formula.Call("abs", x.expr), 1)
 }
 
 func (d *Data) appendCapped(stairs []stair, x *column, limit *formula.Expr) []stair {
 	known := len(stairs)
-	if stairs = d.appendStair(stairs, x, formula.Call("min", x.expr, limit), 1); len(stairs) > known {
+	stairs = d.appendStair(stairs, x, formula.Call("min", x.expr, limit), 1)
+	if len(stairs) > known {
 		stairs[known].excess = formula.Call("max", formula.Add(x.expr, formula.Mul(formula.Int(-1), limit)), formula.Int(0))
 	}
 	return d.appendStair(stairs, x, formula.Call("max", x.expr, limit), 1)
@@ -154,25 +140,26 @@ func (s *screen) best(stairs []stair, slopes []float64) []stair {
 	s.work.Spend(len(stairs) * len(slopes))
 	var found []scored
 	weights := slices.Clone(s.weights)
-	multiply(weights, slopes)
+	floats.Mul(weights, slopes)
 	shift := slices.Clone(weights) // a rounding also shifts its column, which a later edit can undo
 	s.basis.Remove(shift, nil)
-	shiftSize := linear.Dot(shift, shift)
+	shiftSize := floats.Dot(shift, shift)
 	rest := slices.Clone(s.residuals)
-	shifts := shiftSize > 1e-12*linear.Dot(weights, weights)
+	shifts := shiftSize > 1e-12*floats.Dot(weights, weights)
 	if shifts {
-		linear.AddScaled(rest, -linear.Dot(rest, shift)/shiftSize, shift)
+		floats.AddScaled(rest, -floats.Dot(rest, shift)/shiftSize, shift)
 	}
-	total, v := linear.Dot(rest, rest), make([]float64, len(rest))
+	total := floats.Dot(rest, rest)
+	v := make([]float64, len(rest))
 	for _, candidate := range stairs {
 		copy(v, candidate.pattern)
-		multiply(v, weights)
+		floats.Mul(v, weights)
 		s.basis.Remove(v, nil)
 		if shifts {
-			linear.AddScaled(v, -linear.Dot(v, shift)/shiftSize, shift)
+			floats.AddScaled(v, -floats.Dot(v, shift)/shiftSize, shift)
 		}
-		along := linear.Dot(v, rest)
-		share := min(along*along/(linear.Dot(v, v)*total), 1-1e-6)
+		along := floats.Dot(v, rest)
+		share := min(along*along/(floats.Dot(v, v)*total), 1-1e-6)
 		if saving := -float64(len(v))/2*math.Log2(1-share) - candidate.bits/2; saving > 2 {
 			found = append(found, scored{candidate, saving})
 		}
@@ -190,7 +177,7 @@ func (e *editor) addStairs(parent *Fit) {
 	s := e.newScreen(parent.shape, parent.weights)
 	level := slices.Repeat([]float64{1}, len(s.weights))
 	for _, x := range e.numbers {
-		for _, found := range s.best(e.stairsOf(x), level) {
+		for _, found := range s.best(e.stairs[x], level) {
 			e.addColumn(found.expr, nil, nil)
 			if found.excess != nil { // a soft cap: a second rate that adds to the first, or takes over from it
 				e.addColumn(found.excess, nil, nil)
@@ -210,11 +197,6 @@ func (e *editor) addStairs(parent *Fit) {
 			e.replaceByStairs(s, mentions[x])
 		}
 	}
-	for _, frozen := range e.frozenParts(parent.shape) {
-		e.parent = frozen.shape
-		e.replaceByStairs(s, []int{slices.IndexFunc(partsOf(&e.parent).factors, func(f *factor) bool { return f.column == frozen.column })})
-	}
-	e.parent = parent.shape
 }
 
 // addColumn adds a term to the parent, and in the other terms replaces one column by another, if one is given.
@@ -225,7 +207,7 @@ func (e *editor) addColumn(added *formula.Expr, old, replacement *column) {
 				f.column = replacement
 			}
 		}
-		*p.sums[0] = append(*p.sums[0], product(loose(0), plain(e.column(added))))
+		*p.sums[0] = append(*p.sums[0], product(free(0), plain(e.column(added))))
 	})
 }
 
@@ -233,18 +215,13 @@ func (e *editor) addColumn(added *formula.Expr, old, replacement *column) {
 func (e *editor) replaceByStairs(s *screen, factors []int) {
 	p := partsOf(&e.parent)
 	x := p.factors[factors[0]].column
-	stairs := e.stairsOf(x)
-	if owner := p.owners[factors[0]]; len(owner.factors) == 1 && owner.key == nil { // the term may be rounded whole
-		coef := math.Abs(owner.coefs[0].value)
-		e.work.Spend(5000)
-		stairs = e.appendRounded(slices.Clip(stairs), x, formula.Tidiest(0.99*coef, 1.01*coef, 4))
-	}
-	for _, found := range s.best(stairs, e.slopes(factors, x, len(s.weights))) {
+	for _, found := range s.best(e.stairs[x], e.slopes(factors, x, len(s.weights))) {
 		e.edit(func(p parts) {
 			for _, i := range factors {
 				f := p.factors[i]
 				f.column = e.column(found.expr)
-				if p.owners[i].absorb(*f, 1/found.scale); f.kind == growth {
+				p.owners[i].absorb(*f, 1/found.scale)
+				if f.kind == growth {
 					f.c.value = math.Pow(f.c.value, 1/found.scale)
 				}
 			}
@@ -257,7 +234,8 @@ func (e *editor) slopes(factors []int, x *column, rows int) []float64 {
 	nudge := 1e-6 * x.reach()
 	nudged := &column{}
 	for _, value := range x.values[:rows] {
-		nudged.values, nudged.logs = append(nudged.values, value+nudge), append(nudged.logs, math.Log(value+nudge))
+		nudged.values = append(nudged.values, value+nudge)
+		nudged.logs = append(nudged.logs, math.Log(value+nudge))
 	}
 	moved := e.parent.clone()
 	p := partsOf(&moved)
@@ -267,56 +245,7 @@ func (e *editor) slopes(factors []int, x *column, rows int) []float64 {
 	w := e.workspace(rows)
 	defer w.release()
 	slopes := slices.Clone(w.evaluate(moved))
-	linear.AddScaled(slopes, -1, w.evaluate(e.parent))
-	for i := range slopes {
-		slopes[i] /= nudge
-	}
+	floats.AddScaled(slopes, -1, w.evaluate(e.parent))
+	floats.Scale(1/nudge, slopes)
 	return slopes
-}
-
-// frozen is a shape in which a larger part has become a column, with its constants made tidy.
-type frozen struct {
-	shape  sum
-	column *column
-}
-
-func (d *Data) frozenParts(s sum) []frozen {
-	const share = 0.02
-	var all []frozen
-	freeze := func(e *formula.Expr, put func(p parts, c *column)) {
-		if e.Bits(len(d.Inputs)) > 30 {
-			return
-		}
-		if c := d.column(e); finite(c.most-c.least) && c.most > c.least && !slices.Contains(d.numbers, c) {
-			shape := s.clone()
-			put(partsOf(&shape), c)
-			all = append(all, frozen{shape, c})
-		}
-	}
-	p := partsOf(&s)
-	for i, f := range p.factors {
-		if f.inner != nil {
-			freeze(f.inner.expr(share), func(p parts, c *column) { p.factors[i].column, p.factors[i].inner = c, nil })
-		}
-		if f.kind == logarithm {
-			for _, radix := range []float64{2, 10} {
-				other := *f
-				other.radix = radix
-				freeze(other.expr(share), func(p parts, c *column) { *p.factors[i] = plain(c) })
-			}
-		} else if !f.c.is(1) {
-			freeze(f.expr(share), func(p parts, c *column) { *p.factors[i] = plain(c) })
-		}
-	}
-	for i, t := range p.terms {
-		// All of a product, or all but one factor.
-		for kept := -1; kept < len(t.factors) && len(t.factors) > 1 && (kept < 0 || len(t.factors) > 2); kept++ {
-			inside, outside := t.factors, []factor(nil)
-			if kept >= 0 {
-				inside, outside = slices.Delete(slices.Clone(inside), kept, kept+1), t.clone().factors[kept:kept+1]
-			}
-			freeze(product(whole(1), inside...).expr(share), func(p parts, c *column) { p.terms[i].factors = append(outside, plain(c)) })
-		}
-	}
-	return all
 }

@@ -5,9 +5,16 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/savant/savant/internal/query/fit/formula"
 	"github.com/savant/savant/internal/query/fit/linear"
 )
+
+// A rounded reading allows an interval, so the constants that fit form a region, which is a polytope
+// if the shape is linear in them. A linear program gives the range of one constant over that region.
+// The constant is fixed at the simplest rationals in its range, which narrows the region for the
+// next. That is a beam search, bounded by the length of the formula.
 
 // Band is the values that a curve may take in each row. A row with Lo above Hi allows none.
 type Band struct{ Lo, Hi []float64 }
@@ -68,7 +75,8 @@ func (e *Explorer) Rough(f *Fit) *formula.Expr {
 func (t *tidier) enter(shape sum, band Band) bool {
 	left := 0
 	for i, lo := range band.Lo {
-		t.mid, t.weights = append(t.mid, (lo+band.Hi[i])/2), append(t.weights, 2/(band.Hi[i]-lo))
+		t.mid = append(t.mid, (lo+band.Hi[i])/2)
+		t.weights = append(t.weights, 2/(band.Hi[i]-lo))
 		if lo >= band.Hi[i] {
 			t.weights[i] = 0
 			left++
@@ -173,7 +181,7 @@ func (d *descent) standardError(k int) float64 {
 	if row == nil {
 		return 1 + math.Abs(d.unknowns[k].value)
 	}
-	return math.Sqrt(linear.Dot(row, row))
+	return floats.Norm(row, 2)
 }
 
 // tidiestBits is the length of an unknown's tidiest value within so many standard errors.
@@ -220,7 +228,7 @@ func (d *descent) fixRoughly(k int, errors, share float64) {
 type choice struct {
 	shape  sum
 	spent  float64 // bits so far
-	hope   float64 // bits at the end, at best
+	bound  float64 // bits at the end, at best
 	next   int     // the unknown to fix next
 	values []formula.Ratio
 }
@@ -228,14 +236,15 @@ type choice struct {
 // consider settles a shape and works out what to try next.
 func (t *tidier) consider(shape sum, spent float64) (choice, bool) {
 	d := t.settle(shape)
-	c := choice{shape: shape, spent: spent, hope: spent}
+	c := choice{shape: shape, spent: spent, bound: spent}
 	if d == nil || len(d.unknowns) == 0 {
 		return c, d != nil
 	}
 	residuals := d.linearise()
 	var rest float64
 	c.next, rest = d.surest(min(1.5, 12/math.Sqrt(float64(t.rows))), anyUnknown)
-	if c.hope += rest; c.hope > t.Limit+4 {
+	c.bound += rest
+	if c.bound > t.Limit+4 {
 		return c, false
 	}
 	value := d.unknowns[c.next].value
@@ -265,17 +274,18 @@ func (t *tidier) fixAll(shape sum) []choice {
 		best := math.Inf(1)
 		for _, c := range beam {
 			for _, value := range c.values {
-				if extra := value.Bits() - c.values[0].Bits(); c.hope+extra > min(best+t.Margin, t.Limit+4) {
+				if extra := value.Bits() - c.values[0].Bits(); c.bound+extra > min(best+t.Margin, t.Limit+4) {
 					break
 				}
 				child := c.shape.clone()
 				*child.unknowns()[c.next].constant = fixed(value)
 				if followed, ok := t.consider(child, c.spent+spentOn(value)); ok {
-					next, best = append(next, followed), min(best, followed.hope)
+					next = append(next, followed)
+					best = min(best, followed.bound)
 				}
 			}
 		}
-		slices.SortStableFunc(next, func(a, b choice) int { return cmp.Compare(a.hope, b.hope) })
+		slices.SortStableFunc(next, func(a, b choice) int { return cmp.Compare(a.bound, b.bound) })
 		beam = next[:min(len(next), t.Width)]
 	}
 	return beam

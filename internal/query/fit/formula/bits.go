@@ -136,3 +136,15 @@ func roundingBits(mode num.Rounding) float64 {
 	}
 	return 5
 }
+
+// EntryBits is the part of e's length that the entries of its tables take.
+func (e *Expr) EntryBits() float64 {
+	if e.op == opLookup {
+		return e.Bits(1)
+	}
+	length := 0.0
+	for _, arg := range e.args {
+		length += arg.EntryBits()
+	}
+	return length
+}

@@ -249,84 +249,9 @@ func (e *Expr) LooksUp(input int) bool {
 	return e.count(func(part *Expr) bool { return part.op == opLookup && part.args[0].Uses(input) }) > 0
 }
 
-// HasTable reports whether e looks anything up.
-func (e *Expr) HasTable() bool {
-	return e.count(func(part *Expr) bool { return part.op == opLookup }) > 0
-}
-
-// Freedom counts the numbers in e that could have been chosen to suit the data. Whole exponents are structure.
-func (e *Expr) Freedom() int {
-	if e.lineBits > 0 {
-		return 2 * len(e.args[1:])
-	}
-	if e.op == opRound {
-		return e.args[0].Freedom()
-	}
-	constants := e.count(func(part *Expr) bool { return part.op == opConstant })
-	return constants - e.count(func(part *Expr) bool {
-		return part.op == opPow && part.args[1].op == opConstant && part.args[1].value.D <= 2
-	})
-}
-
 // HasLongConstant reports whether e holds a number that no designer is likely to have typed.
 func (e *Expr) HasLongConstant() bool {
 	return e.count(func(part *Expr) bool { return part.op == opConstant && part.value.Bits() > 21 }) > 0
-}
-
-// Degree returns that of a polynomial, or false if e is not one.
-func (e *Expr) Degree() (degree int, ok bool) {
-	switch e.op {
-	case opConstant:
-		return 0, true
-	case opInput:
-		return 1, true
-	case opPow:
-		exponent := e.args[1]
-		degree, ok = e.args[0].Degree()
-		return degree * int(exponent.value.N), ok && exponent.op == opConstant && exponent.value.D == 1 && exponent.value.N > 0
-	case opAdd, opMul:
-		for _, arg := range e.args {
-			part, ok := arg.Degree()
-			if !ok {
-				return 0, false
-			}
-			if e.op == opMul {
-				part += degree
-			}
-			degree = max(degree, part)
-		}
-		return degree, true
-	}
-	return 0, false
-}
-
-// HasThinPiece reports whether e is in pieces, of which one has hardly more of the rows than it has constants.
-func (e *Expr) HasThinPiece(inputs [][]float64) bool {
-	if e = e.Unrounded(); e.op != opCases || e.lineBits > 0 {
-		return false
-	}
-	rows := make([]int, len(e.args)-1)
-	for _, piece := range e.PiecesAt(inputs) {
-		rows[piece]++
-	}
-	for i, piece := range e.args[1:] {
-		if rows[i] < piece.Freedom()+2 {
-			return true
-		}
-	}
-	return false
-}
-
-// PiecesAt returns which of e's pieces gives each row, or nil if it is not in pieces.
-func (e *Expr) PiecesAt(inputs [][]float64) []int {
-	if e = e.Unrounded(); e.op != opCases {
-		return nil
-	}
-	var pieces []int
-	for _, x := range e.args[0].Values(inputs) {
-		pieces = append(pieces, e.markAt(x))
-	}
-	return pieces
 }
 
 // Rounds reports whether e has a rounding anywhere.

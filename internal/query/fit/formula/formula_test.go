@@ -5,9 +5,9 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/savant/savant/bench/fit/sample"
 	"github.com/savant/savant/internal/base/num"
 	f "github.com/savant/savant/internal/query/fit/formula"
-	"github.com/savant/savant/internal/query/fit/sample"
 )
 
 func TestTidiestFindsWhatADesignerWouldType(t *testing.T) {

@@ -158,6 +158,9 @@ func (r Ratio) String() string {
 	return strconv.FormatInt(r.N, 10) + "/" + strconv.FormatInt(r.D, 10)
 }
 
+// The tidy ratios in a range are its round decimals, their reciprocals, and the fractions
+// with the least denominators, which are found on the Stern-Brocot tree by continued fractions.
+
 // Tidiest returns up to count of the ratios from lo to hi with the shortest descriptions, shortest first.
 func Tidiest(lo, hi float64, count int) []Ratio {
 	if !(lo <= hi) {
@@ -239,13 +242,15 @@ func roundNumbers(lo, hi float64, enough int, yield func(n, d int64)) {
 	for found, e := 0, int(exponent); e >= -13; e-- {
 		up, down := math.Pow10(max(e, 0)), math.Pow10(max(-e, 0))
 		for _, parts := range [...]float64{1, 2, 4} {
-			first, last := math.Ceil(lo*down*parts/up), math.Floor(hi*down*parts/up)
+			first := math.Ceil(lo * down * parts / up)
+			last := math.Floor(hi * down * parts / up)
 			if last*up > largest || found >= 2*enough && parts == 1 {
 				return
 			}
 			found = 0
 			for k := max(first, 1); k <= last && found < enough+10; k++ {
-				if found++; parts == 1 || int64(k)%2 == 1 {
+				found++
+				if parts == 1 || int64(k)%2 == 1 {
 					yield(int64(k*up), int64(down*parts))
 				}
 			}

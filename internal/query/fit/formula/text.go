@@ -42,7 +42,8 @@ func (w writer) within(e *Expr, needed int) string {
 func (w writer) write(e *Expr) (text string, binds int) {
 	switch e.op {
 	case opConstant:
-		if text = e.value.String(); strings.ContainsAny(text, "-/") {
+		text = e.value.String()
+		if strings.ContainsAny(text, "-/") {
 			return text, bindsAsProduct
 		}
 		return text, bindsAsAtom

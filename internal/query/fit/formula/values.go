@@ -120,7 +120,8 @@ func (e *Expr) loopValues(inputs [][]float64) []float64 {
 	}
 	stages := e.stages(counter)
 	for row, last := range values {
-		if values[row] = math.NaN(); last-first+1 < float64(len(stages)) {
+		values[row] = math.NaN()
+		if last-first+1 < float64(len(stages)) {
 			values[row] = stages[max(int(last-first)+1, 0)]
 		}
 	}

@@ -3,6 +3,8 @@ package linear
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // The linear programs have few unknowns and many rows, which suits the dual
@@ -24,25 +26,26 @@ func (b *Basis) Range(k int, v []float64, width float64) (lo, hi float64, ok boo
 	if row == nil {
 		return 0, 0, false
 	}
-	cost, norm := make([]float64, len(row)), math.Sqrt(Dot(row, row))
-	AddScaled(cost, 1/norm, row)
+	cost, norm := make([]float64, len(row)), floats.Norm(row, 2)
+	floats.AddScaled(cost, 1/norm, row)
 	least, okLeast := b.minimise(cost, v, width)
-	AddScaled(cost, -2/norm, row)
+	floats.AddScaled(cost, -2/norm, row)
 	most, okMost := b.minimise(cost, v, width)
-	return Dot(row, least), Dot(row, most), okLeast && okMost
+	return floats.Dot(row, least), floats.Dot(row, most), okLeast && okMost
 }
 
 // minimise finds the cheapest coordinates that keep every residual within width.
 // If cost has one entry more than the basis, that unknown is added to the width.
 func (b *Basis) minimise(cost, v []float64, width float64) (point []float64, ok bool) {
 	m := len(cost)
-	c := newCorner(cost, 2*(math.Sqrt(Dot(v, v))+math.Sqrt(float64(len(v)))*(1+width+largestSize(v))))
-	residuals, normal := make([]float64, len(v)), make([]float64, m)
+	c := newCorner(cost, 2*(floats.Norm(v, 2)+math.Sqrt(float64(len(v)))*(1+width+floats.Norm(v, math.Inf(1)))))
+	residuals := make([]float64, len(v))
+	normal := make([]float64, m)
 	for range 30 * (m + 2) {
 		copy(residuals, v)
 		for j, q := range b.q {
 			if q != nil {
-				AddScaled(residuals, -c.point[j], q)
+				floats.AddScaled(residuals, -c.point[j], q)
 			}
 		}
 		row := Largest(residuals)
@@ -70,14 +73,13 @@ func (b *Basis) minimise(cost, v []float64, width float64) (point []float64, ok 
 func Largest(v []float64) int {
 	at, most := 0, 0.0
 	for i, x := range v {
-		if x = math.Abs(x); x > most {
+		x = math.Abs(x)
+		if x > most {
 			at, most = i, x
 		}
 	}
 	return at
 }
-
-func largestSize(v []float64) float64 { return math.Abs(v[Largest(v)]) }
 
 // corner is where as many constraints meet as there are unknowns.
 type corner struct {
@@ -103,7 +105,7 @@ func newCorner(cost []float64, size float64) *corner {
 func (c *corner) enter(normal []float64, excess float64) bool {
 	leaving := -1
 	for j, edge := range c.edges {
-		c.shares[j] = Dot(normal, edge)
+		c.shares[j] = floats.Dot(normal, edge)
 		if c.shares[j] > 1e-10 && (leaving < 0 || c.prices[j]*c.shares[leaving] < c.prices[leaving]*c.shares[j]) {
 			leaving = j
 		}
@@ -112,16 +114,14 @@ func (c *corner) enter(normal []float64, excess float64) bool {
 		return false
 	}
 	pivot := c.edges[leaving]
-	for i := range pivot {
-		pivot[i] /= c.shares[leaving]
-	}
+	floats.Scale(1/c.shares[leaving], pivot)
 	c.prices[leaving] /= c.shares[leaving]
 	for j, edge := range c.edges {
 		if j != leaving {
-			AddScaled(edge, -c.shares[j], pivot)
+			floats.AddScaled(edge, -c.shares[j], pivot)
 			c.prices[j] = max(0, c.prices[j]-c.shares[j]*c.prices[leaving])
 		}
 	}
-	AddScaled(c.point, -excess, pivot)
+	floats.AddScaled(c.point, -excess, pivot)
 	return true
 }

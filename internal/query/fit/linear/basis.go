@@ -1,9 +1,17 @@
 // Package linear solves the small dense problems of curve fitting: least squares,
 // and linear programs over a band of allowed residuals. Both work in an orthonormal
 // basis, as the columns of a fit are often nearly parallel.
+//
+// The vector kernels are gonum's, but its solvers do not serve. A search solves some hundred thousand
+// of these problems, and lp.Simplex takes about 20 times as long for each (BenchmarkAgainstGonum).
+// mat.QR cannot leave out a dependent column, and the shapes that are tried often have one.
 package linear
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // Basis is a QR factorisation, built a column at a time by Gram-Schmidt.
 // A column that depends on earlier ones is left out, and its coefficient is 0.
@@ -11,29 +19,6 @@ type Basis struct {
 	q       [][]float64 // nil for a column that was left out
 	r       [][]float64 // r[j][i], for i <= j, is the part of column j along q[i]
 	storage []float64
-}
-
-// Dot returns the inner product over a's length.
-func Dot(a, b []float64) float64 {
-	b = b[:len(a)]
-	var even, odd float64
-	i := 0
-	for ; i+1 < len(a); i += 2 {
-		even += a[i] * b[i]
-		odd += a[i+1] * b[i+1]
-	}
-	if i < len(a) {
-		even += a[i] * b[i]
-	}
-	return even + odd
-}
-
-// AddScaled adds scale times b to a.
-func AddScaled(a []float64, scale float64, b []float64) {
-	b = b[:len(a)]
-	for i := range a {
-		a[i] += scale * b[i]
-	}
 }
 
 // Reset empties the basis and keeps its memory.
@@ -44,12 +29,12 @@ func (b *Basis) Add(column []float64) {
 	start := len(b.storage)
 	b.storage = append(b.storage, make([]float64, len(b.q)+1)...)
 	parts := b.storage[start:]
-	before := Dot(column, column)
+	before := floats.Dot(column, column)
 	b.Remove(column, parts)
-	after := Dot(column, column)
+	after := floats.Dot(column, column)
 	if after < 1e-8*before { // so much has cancelled that the rest needs a second pass
 		b.Remove(column, parts)
-		after = Dot(column, column)
+		after = floats.Dot(column, column)
 	}
 	if !(after > 1e-24*before) {
 		b.q, b.r = append(b.q, nil), append(b.r, parts)
@@ -57,9 +42,7 @@ func (b *Basis) Add(column []float64) {
 	}
 	norm := math.Sqrt(after)
 	parts[len(b.q)] = norm
-	for i, scale := 0, 1/norm; i < len(column); i++ {
-		column[i] *= scale
-	}
+	floats.Scale(1/norm, column)
 	b.q, b.r = append(b.q, column), append(b.r, parts)
 }
 
@@ -69,8 +52,8 @@ func (b *Basis) Remove(v, parts []float64) {
 		if q == nil {
 			continue
 		}
-		part := Dot(q, v)
-		AddScaled(v, -part, q)
+		part := floats.Dot(q, v)
+		floats.AddScaled(v, -part, q)
 		if parts != nil {
 			parts[i] += part
 		}
@@ -92,7 +75,7 @@ func (b *Basis) coefficients(z []float64) []float64 {
 			continue
 		}
 		z[j] /= b.r[j][j]
-		AddScaled(z[:j], -z[j], b.r[j])
+		floats.AddScaled(z[:j], -z[j], b.r[j][:j])
 	}
 	return z
 }
@@ -107,7 +90,7 @@ func (b *Basis) Sensitivity(k int) []float64 {
 	row[k] = 1 / b.r[k][k]
 	for j := k + 1; j < len(row); j++ {
 		if b.q[j] != nil {
-			row[j] = -Dot(row[:j], b.r[j]) / b.r[j][j]
+			row[j] = -floats.Dot(row[:j], b.r[j][:j]) / b.r[j][j]
 		}
 	}
 	return row

@@ -5,6 +5,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/optimize/convex/lp"
 )
 
 func basisOf(columns ...[]float64) *Basis {
@@ -52,5 +55,60 @@ func TestProgramsAgreeWithBruteForceOnLines(t *testing.T) {
 		if _, _, ok := b.Range(1, y, 0.99*worst); ok {
 			t.Fatal("a band that is too narrow gave a range")
 		}
+	}
+}
+
+// cubic returns the columns and the rounded values of a typical fit.
+func cubic(rows int) (columns [][]float64, y []float64) {
+	columns = make([][]float64, 4)
+	for i := range rows {
+		x := float64(i+1) / float64(rows)
+		for power := range columns {
+			columns[power] = append(columns[power], math.Pow(x, float64(power)))
+		}
+		y = append(y, math.Round(900*x*x*x+70*x+3))
+	}
+	return columns, y
+}
+
+// gonumMinimax solves the dual program, which is the smaller in standard form.
+func gonumMinimax(columns [][]float64, y []float64) (float64, error) {
+	a := mat.NewDense(len(columns)+1, 2*len(y), nil)
+	cost, b := make([]float64, 2*len(y)), make([]float64, len(columns)+1)
+	for i := range cost {
+		sign := float64(1 - i%2*2)
+		cost[i] = sign * y[i/2]
+		a.Set(len(columns), i, 1)
+		for j, column := range columns {
+			a.Set(j, i, sign*column[i/2])
+		}
+	}
+	b[len(columns)] = 1
+	least, _, err := lp.Simplex(cost, a, b, 1e-10, nil)
+	return -least, err
+}
+
+func TestMinimaxAgreesWithGonum(t *testing.T) {
+	columns, y := cubic(60)
+	want, err := gonumMinimax(columns, y)
+	if _, got := basisOf(columns...).Minimax(y); err != nil || math.Abs(got-want) > 1e-7 {
+		t.Errorf("got %v, want %v (%v)", got, want, err)
+	}
+}
+
+func BenchmarkAgainstGonum(b *testing.B) {
+	columns, y := cubic(60)
+	a := mat.NewDense(len(columns), len(y), slices.Concat(columns...)).T()
+	for name, run := range map[string]func(){
+		"minimax":       func() { basisOf(columns...).Minimax(y) },
+		"gonum minimax": func() { _, _ = gonumMinimax(columns, y) },
+		"squares":       func() { basisOf(columns...).Solve(slices.Clone(y)) },
+		"gonum squares": func() { _ = new(mat.VecDense).SolveVec(a, mat.NewVecDense(len(y), y)) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				run()
+			}
+		})
 	}
 }

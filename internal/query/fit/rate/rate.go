@@ -50,7 +50,9 @@ func (c Count) Estimate(confidence float64) (Estimate, error) {
 		return Estimate{}, errors.New("the confidence must be from 50% to below 100%")
 	}
 	e := Estimate{Count: c, Confidence: confidence, High: 1, Others: []string{}}
-	hits, misses, tail := float64(c.Successes), float64(c.Trials-c.Successes), (1-confidence)/2
+	hits := float64(c.Successes)
+	misses := float64(c.Trials - c.Successes)
+	tail := (1 - confidence) / 2
 	if hits > 0 {
 		e.Low = mathext.InvRegIncBeta(hits, misses+1, tail)
 	}
@@ -100,7 +102,8 @@ func Read(records *read.Records, successes, trials string, labels []string) (cou
 		if i, known := places[count.Label]; known {
 			counts[i].Successes, counts[i].Trials = counts[i].Successes+count.Successes, counts[i].Trials+count.Trials
 		} else if count.Trials > 0 {
-			places[count.Label], counts = len(counts), append(counts, count)
+			places[count.Label] = len(counts)
+			counts = append(counts, count)
 		}
 	}
 	if len(counts) == 0 {

@@ -43,7 +43,8 @@ func Read(cells []read.Cell) (*Column, error) {
 		numbers[i], c.Values = n, append(c.Values, x)
 		text, ends := x.Terminating()
 		_, decimals, _ := strings.Cut(text, ".")
-		places, unrounded = max(places, n.Places*isPlain(n), len(decimals)), unrounded || !ends
+		places = max(places, n.Places*isPlain(n), len(decimals))
+		unrounded = unrounded || !ends
 	}
 	c.Step = num.PowerOfTen(-places)
 	largest := slices.MaxFunc(c.Values, func(a, b num.Num) int { return a.Abs().Cmp(b.Abs()) }).Abs()
@@ -80,7 +81,8 @@ func keepsSignificantDigits(numbers []numeral.Number) bool {
 	digits, places := map[int]bool{}, map[int]bool{}
 	for _, n := range numbers {
 		if size := math.Abs(n.Digits.Float64()); size > 0 {
-			digits[int(math.Floor(math.Log10(size)+1e-12))+n.Places], places[n.Places] = true, true
+			digits[int(math.Floor(math.Log10(size)+1e-12))+n.Places] = true
+			places[n.Places] = true
 		}
 	}
 	return len(digits) == 1 && len(places) > 1 && len(numbers) >= 8

@@ -7,6 +7,9 @@ import (
 	"github.com/savant/savant/internal/query/fit/formula"
 )
 
+// Given a pool of formulas, the best way to share the rows among them is a shortest path: each group of
+// rows costs its misses, and each change of formula costs that formula and its limit.
+
 // member is a formula of the pool, under one rounding.
 type member struct {
 	body   *formula.Expr
@@ -29,7 +32,7 @@ func (a *axis) assemble() []stretch {
 	for i, body := range a.pool {
 		values[i] = body.Values(a.Inputs)
 	}
-	for _, shell := range a.roundings(formula.Input(0)) {
+	for _, shell := range a.roundings() {
 		members := make([]*member, len(a.pool))
 		for i, body := range a.pool {
 			members[i] = a.newMember(body, shell.Values(values[i:i+1]))
@@ -62,7 +65,8 @@ func (a *axis) newMember(body *formula.Expr, values []float64) *member {
 // cheapestRuns is Viterbi's algorithm, with a member for a state.
 func (a *axis) cheapestRuns(members []*member) ([]*run, float64) {
 	const switchBits = formula.CaseBits + 6
-	costs, runs := slices.Repeat([]float64{math.Inf(1)}, len(members)), make([]*run, len(members))
+	costs := slices.Repeat([]float64{math.Inf(1)}, len(members))
+	runs := make([]*run, len(members))
 	var leader *run
 	lead := -float64(switchBits)
 	for group := range a.groups {
@@ -116,7 +120,8 @@ func (a *axis) offerRuns(runs []*run) {
 	for i, r := range runs {
 		pieces[i] = r.body
 	}
-	options, limits := make([][]formula.Ratio, len(runs)-1), make([]formula.Ratio, len(runs)-1)
+	options := make([][]formula.Ratio, len(runs)-1)
+	limits := make([]formula.Ratio, len(runs)-1)
 	for i := range options {
 		options[i] = a.limitsBetween(runs, i)
 		limits[i] = options[i][0]

@@ -6,8 +6,12 @@ import (
 	"github.com/savant/savant/internal/query/fit/formula"
 )
 
-// peelCaps leaves out the rows that share the highest or the lowest reading, which a cap may have set.
-func (s *solver) peelCaps(e effort) {
+// caps leaves out the rows that share the highest or the lowest reading, which a cap may have set.
+type caps struct{}
+
+func (caps) String() string { return "caps" }
+
+func (caps) propose(s *solver, r round) {
 	least, most := slices.Min(s.Lo), slices.Max(s.Hi)
 	isPlateau := func(readings []float64, level float64) bool {
 		rows := 0
@@ -18,20 +22,22 @@ func (s *solver) peelCaps(e effort) {
 		}
 		return rows > max(1, s.typos/2)
 	}
-	hasFloor, hasCeiling := isPlateau(s.Lo, least), isPlateau(s.Hi, most)
+	hasFloor := isPlateau(s.Lo, least)
+	hasCeiling := isPlateau(s.Hi, most)
 	free := s.where(func(row int) bool { return (!hasFloor || s.Lo[row] > least) && (!hasCeiling || s.Hi[row] < most) })
 	if len(free.Lo) == len(s.Lo) || len(free.Lo) < 3 {
 		return
 	}
-	p := s.part("uncapped", free, withLattice|withNesting, 0)
-	for _, inner := range leading(p.solve(e), 40) {
+	p := s.part("uncapped", free, 0, lattices{}, innerRoundings{})
+	for _, inner := range leading(p.solve(r), 40) {
 		s.offer(s.capped(inner, inner.Values(s.Inputs)))
 	}
 }
 
 // capped returns a formula held within the range of the readings, wherever its values leave it.
 func (t Table) capped(e *formula.Expr, values []float64) *formula.Expr {
-	top, bottom := slices.Index(t.Hi, slices.Max(t.Hi)), slices.Index(t.Lo, slices.Min(t.Lo))
+	top := slices.Index(t.Hi, slices.Max(t.Hi))
+	bottom := slices.Index(t.Lo, slices.Min(t.Lo))
 	limit := func(row int) *formula.Expr { return formula.Constant(formula.Roughly((t.Lo[row]+t.Hi[row])/2, 1e-10)) }
 	if highest := slices.Max(values); highest > t.Hi[top] && t.distance(top, highest) > 0 {
 		e = formula.Call("min", e, limit(top))

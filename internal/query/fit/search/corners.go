@@ -30,7 +30,11 @@ type tracer struct {
 	ended   []*path
 }
 
-func (s *solver) traceCorners(effort) {
+type corners struct{}
+
+func (corners) String() string { return "soft caps" }
+
+func (corners) propose(s *solver, r round) {
 	const fewestRows = 10
 	if len(s.Inputs) != 1 || s.IsChoice[0] || len(s.Lo) < fewestRows || s.isTraced {
 		return
@@ -42,10 +46,7 @@ func (s *solver) traceCorners(effort) {
 	}
 	slices.SortFunc(rows, func(a, b int) int { return cmp.Compare(s.Inputs[0][a], s.Inputs[0][b]) })
 	corners := possibleCorners(curve.Distinct(s.Inputs[0]))
-	bands := []curve.Band{s.widened(1e-4)}
-	for _, mode := range s.modes() {
-		bands = append(bands, s.band(mode))
-	}
+	bands := s.bands()
 	lines := make([][]*formula.Expr, len(bands))
 	s.work.Each(len(bands), func(i int) {
 		t := tracer{solver: s, band: bands[i], rows: rows, corners: corners, paths: make([][]*path, len(corners))}
@@ -86,7 +87,8 @@ func (t *tracer) trace() []*formula.Expr {
 		for p := end; p != nil; p = p.previous {
 			points = append(points, p.Point)
 		}
-		if slices.Reverse(points); len(points) > 2 {
+		slices.Reverse(points)
+		if len(points) > 2 {
 			lines = append(lines, formula.BrokenLine(formula.Input(0), points))
 		}
 	}
@@ -98,7 +100,8 @@ func (t *tracer) start(at int) {
 	first, x := t.rows[0], t.corners[at].Float()
 	for _, other := range []int{t.rows[1], t.rows[3], t.rows[7]} {
 		if back := (t.x(first) - x) / (t.x(other) - t.x(first)); back < math.Inf(1) {
-			lo, hi := t.band.Lo[first]*(1+back)-t.band.Hi[other]*back, t.band.Hi[first]*(1+back)-t.band.Lo[other]*back
+			lo := t.band.Lo[first]*(1+back) - t.band.Hi[other]*back
+			hi := t.band.Hi[first]*(1+back) - t.band.Lo[other]*back
 			for _, y := range formula.Tidiest(lo, hi, 3) {
 				point := formula.Point{X: t.corners[at], Y: y}
 				t.paths[at] = keepShortest(t.paths[at], &path{Point: point, bits: formula.StartBits(point)}, 9)
@@ -118,11 +121,13 @@ func (t *tracer) reaches(p *path, at int) (all []reach, isComplete bool) {
 	x, y := p.X.Float(), p.Y.Float()
 	narrowed := func(r reach, row int) reach {
 		run := t.x(row) - x
-		r.lo, r.hi = max(r.lo, (t.band.Lo[row]-y)/run), min(r.hi, (t.band.Hi[row]-y)/run)
+		r.lo = max(r.lo, (t.band.Lo[row]-y)/run)
+		r.hi = min(r.hi, (t.band.Hi[row]-y)/run)
 		return r
 	}
 	first, _ := slices.BinarySearchFunc(t.rows, x+formula.Blur(x), func(row int, x float64) int { return cmp.Compare(t.x(row), x) })
-	rows, r := t.rows[first:], reach{corner: at + 1, lo: math.Inf(-1), hi: math.Inf(1)}
+	rows := t.rows[first:]
+	r := reach{corner: at + 1, lo: math.Inf(-1), hi: math.Inf(1)}
 	passCorners := func(before float64, rowsSeen int) {
 		for ; r.corner < len(t.corners) && t.corners[r.corner].Float() < before; r.corner++ {
 			if rowsSeen >= 2 {

@@ -26,11 +26,13 @@ func (a *axis) likelyStretches(most int) (splits [][]stretch, bits float64) {
 		paths[j] = []stretch{{0, edges[j]}}
 	}
 	for pieces := 2; pieces <= most; pieces++ {
-		next, nextPaths := slices.Repeat([]float64{math.Inf(1)}, len(edges)), make([][]stretch, len(edges))
+		next := slices.Repeat([]float64{math.Inf(1)}, len(edges))
+		nextPaths := make([][]stretch, len(edges))
 		for j := range edges {
 			for i := 1; i < j; i++ {
 				if cost := best[i] + costs[i][j]; cost < next[j] {
-					next[j], nextPaths[j] = cost, append(slices.Clip(paths[i]), stretch{edges[i], edges[j]})
+					next[j] = cost
+					nextPaths[j] = append(slices.Clip(paths[i]), stretch{edges[i], edges[j]})
 				}
 			}
 		}

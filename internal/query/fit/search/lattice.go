@@ -20,22 +20,24 @@ type lattice struct {
 	evidence        float64 // against its fitting by chance, in bits
 }
 
-func (s *solver) peelLattice(e effort) {
+type lattices struct{}
+
+func (lattices) String() string { return "scaled whole numbers" }
+
+func (lattices) propose(s *solver, r round) {
 	if !s.isSharp() {
 		return
 	}
-	found := lattices(curve.Distinct(s.Lo), s.step(), s.typos)
-	if len(found) == 0 && e != efforts[0] && !s.isTabled() {
-		found = s.narrowLattice()
-	}
-	for _, l := range found[:min(len(found), e.level)] {
+	found := findLattices(curve.Distinct(s.Lo), s.step(), s.typos)
+	for _, l := range leading(found, max(r.level, 1)) {
 		counts := make([]float64, len(s.Lo))
 		for i, y := range s.Lo {
 			counts[i] = math.Round((y-l.origin)/l.spacing) + math.Round(l.origin/l.spacing)
 		}
 		name := fmt.Sprint("lattice ", l.spacing)
-		whole := Table{Inputs: s.Inputs, IsChoice: s.IsChoice, Lo: counts, Hi: counts, Step: formula.Whole(1)}
-		inners := leading(s.part(name, whole, withCaps|withNesting, 4).solve(e), 12)
+		whole := s.of(counts)
+		whole.Step = formula.Whole(1)
+		inners := leading(s.part(name, whole, 4, caps{}, innerRoundings{}).solve(r), 12)
 		if len(inners) == 0 {
 			continue
 		}
@@ -50,18 +52,17 @@ func (s *solver) peelLattice(e effort) {
 
 // scaleUp finds how the readings follow from the counts, and puts formulas for those inside.
 func (s *solver) scaleUp(name string, counts []float64, inners []*formula.Expr) {
-	outer := Table{Inputs: [][]float64{counts}, IsChoice: []bool{false}, Lo: s.Lo, Hi: s.Hi, Step: s.Step}
-	straight := efforts[0]
+	straight := rounds[0]
 	straight.size, straight.excess = 21, 60
-	for _, shell := range leading(s.part(name+" outside", outer, smoothOnly, 0).solve(straight), 6) {
+	for _, shell := range leading(s.part(name+" outside", s.over(counts), 0).solve(straight), 6) {
 		for _, inner := range inners {
 			s.offer(shell.Of(inner))
 		}
 	}
 }
 
-// lattices returns the spacings that nearly all the values keep to, the surest first.
-func lattices(values []float64, step float64, typos int) []lattice {
+// findLattices returns the spacings that nearly all the values keep to, the surest first.
+func findLattices(values []float64, step float64, typos int) []lattice {
 	const fewest, leastEvidence = 5, 12
 	if len(values) < fewest {
 		return nil
@@ -84,7 +85,8 @@ func lattices(values []float64, step float64, typos int) []lattice {
 	for parts := 1.0; parts <= 5000 && gap/parts >= 1.99*step; parts++ {
 		for _, slack := range []float64{step, 1e-6 * step} {
 			spacing, evidence := followLattice(offsets[1:], (gap-slack)/parts, (gap+slack)/parts, slack, step, typos)
-			if evidence -= math.Log2(parts); evidence > leastEvidence {
+			evidence -= math.Log2(parts)
+			if evidence > leastEvidence {
 				found = append(found, lattice{origin, spacing, evidence})
 			}
 		}
@@ -93,48 +95,23 @@ func lattices(values []float64, step float64, typos int) []lattice {
 	return slices.CompactFunc(found, func(a, b lattice) bool { return math.Abs(a.spacing/b.spacing-1) < 1e-3 })
 }
 
-// narrowLattice returns the likeliest with a spacing of under two steps, if there is one. Such a lattice shows
-// only in the values that never come up: floor(7 * n / 6) is never 6 more than a multiple of 7.
-func (s *solver) narrowLattice() []lattice {
-	const leastEvidence = 8
-	rows := float64(min(len(s.Lo), 3*len(curve.Distinct(s.Lo))))
-	best := lattice{evidence: leastEvidence}
-	for _, factor := range curve.Frequencies() {
-		evidence := rows*math.Log2(factor.Float()) - factor.Bits()
-		for offset := int64(0); offset < factor.N && factor.Float() < 2 && evidence > best.evidence; offset++ {
-			strays := 0
-			for _, y := range s.Lo {
-				// The least multiple of N that reaches D times the reading must come before that of the next reading.
-				if target := (int64(math.Round(y/s.step())) - offset) * factor.D; (factor.N-target%factor.N)%factor.N >= factor.D {
-					strays++
-				}
-			}
-			if net := evidence - math.Log2(float64(factor.N))*float64(min(offset, 1)) - 8*float64(strays); net > best.evidence {
-				middle := float64(offset) - float64(factor.D-1)/float64(2*factor.D) // between the most and the least that is rounded off
-				best = lattice{middle * s.step(), factor.Float() * s.step(), net}
-			}
-		}
-	}
-	if best.spacing == 0 {
-		return nil
-	}
-	return []lattice{best}
-}
-
 // followLattice narrows a spacing from lo to hi by ever larger offsets, each within slack of one of its multiples.
 func followLattice(offsets []float64, lo, hi, slack, step float64, typos int) (spacing, evidence float64) {
 	evidence = -math.Log2(lo / step) // the gap that the spacing came from is no evidence for it
 	for _, offset := range offsets {
-		first, last := math.Ceil((offset-slack)/hi), math.Floor((offset+slack)/lo)
+		first := math.Ceil((offset - slack) / hi)
+		last := math.Floor((offset + slack) / lo)
 		switch {
 		case first > last:
-			if typos--; typos < 0 {
+			typos--
+			if typos < 0 {
 				return 0, 0
 			}
 			evidence -= 6
 		case first == last && first > 0:
 			evidence += max(0, math.Log2(lo/max(step, 2*slack+first*(hi-lo))))
-			lo, hi = max(lo, (offset-slack)/first), min(hi, (offset+slack)/first)
+			lo = max(lo, (offset-slack)/first)
+			hi = min(hi, (offset+slack)/first)
 		}
 	}
 	return (lo + hi) / 2, evidence

@@ -27,25 +27,24 @@ type axis struct {
 	pooled  map[string]bool
 }
 
-func (s *solver) splitPieces(e effort) {
-	const longestUndisguised = 70 // a longer formula may be one in pieces, written another way
+type pieces struct{}
+
+func (pieces) String() string { return "pieces" }
+
+func (pieces) propose(s *solver, r round) {
 	isSeveral := len(s.Inputs) > 1
-	if isSeveral && (e == efforts[0] || s.isTabled() || s.isExact() && s.found[0].Bits <= longestUndisguised) {
+	if isSeveral && r.level == 0 {
 		return
 	}
 	if s.axes == nil {
 		s.findAxes()
 	}
-	if i := slices.IndexFunc(s.axes, (*axis).decidesAll); i >= 0 && isSeveral {
-		if s.axes[i].solveAlone(e); s.isExact() {
-			return
-		}
-	}
-	for _, a := range s.axes[:min(len(s.axes), 1+3*(e.level-1))] {
-		if a.pool, a.pooled = nil, map[string]bool{}; !isSeveral {
+	for _, a := range leading(s.axes, max(1, 3*r.level-2)) {
+		a.pool, a.pooled = nil, map[string]bool{}
+		if !isSeveral {
 			a.addInterpolations()
 		}
-		a.split(e)
+		a.split(r)
 	}
 }
 
@@ -57,7 +56,8 @@ func (s *solver) findAxes() {
 	}
 	for _, subject := range s.subjects() {
 		a := &axis{solver: s, subject: subject, values: subject.Values(s.Inputs)}
-		if a.levels = curve.Distinct(a.values); len(a.levels) < 5 {
+		a.levels = curve.Distinct(a.values)
+		if len(a.levels) < 5 {
 			continue
 		}
 		a.groups = make([][]int, len(a.levels))
@@ -98,36 +98,11 @@ func (t Table) subjects() []*formula.Expr {
 	return subjects
 }
 
-// decidesAll reports whether rows that agree in the subject nearly always agree in the reading, and enough do to show it.
-func (a *axis) decidesAll() bool {
-	const fewestAgreeing = 8
-	agreeing, differing := 0, 0
-	for _, group := range a.groups {
-		for _, row := range group[1:] {
-			if a.Lo[row] == a.Lo[group[0]] {
-				agreeing++
-			} else {
-				differing++
-			}
-		}
-	}
-	return agreeing >= fewestAgreeing && differing <= min(a.typos, agreeing/fewestAgreeing)
-}
-
-// solveAlone takes the subject for the only input.
-func (a *axis) solveAlone(e effort) {
-	alone := Table{Inputs: [][]float64{a.values}, IsChoice: []bool{false}, Lo: a.Lo, Hi: a.Hi, Step: a.Step}
-	p := a.part(fmt.Sprint("along ", a.subject), alone, everything&^outermost, 0)
-	for _, outer := range leading(p.solve(e), 16) {
-		a.offer(outer.Of(a.subject))
-	}
-}
-
-func (a *axis) split(e effort) {
-	inner := efforts[e.level-1]
-	inner.excess = e.excess
-	inner.size = min(inner.size, 35+14*float64(e.level))
-	for _, split := range a.splits[:min(len(a.splits), 1+2*(e.level-1))] {
+func (a *axis) split(r round) {
+	inner := rounds[max(r.level-1, 0)]
+	inner.excess = r.excess
+	inner.size = min(inner.size, 35+14*float64(max(r.level, 1)))
+	for _, split := range leading(a.splits, max(1, 2*r.level-1)) {
 		if a.work.Exhausted() {
 			return
 		}
@@ -136,7 +111,7 @@ func (a *axis) split(e effort) {
 		}
 		for range 3 {
 			gaps := a.assemble()
-			for _, gap := range gaps[:min(len(gaps), 3)] {
+			for _, gap := range leading(gaps, 3) {
 				a.solveStretch(gap, inner)
 			}
 			if len(gaps) == 0 || a.work.Exhausted() {
@@ -147,7 +122,7 @@ func (a *axis) split(e effort) {
 }
 
 // solveStretch adds a stretch's formulas to the pool. Its ends may belong to its neighbours, so it is also tried without them.
-func (a *axis) solveStretch(whole stretch, e effort) {
+func (a *axis) solveStretch(whole stretch, r round) {
 	for _, trim := range []int{0, 1 + (whole.end-whole.first)/8} {
 		part := whole
 		if part.first > 0 {
@@ -161,8 +136,8 @@ func (a *axis) solveStretch(whole stretch, e effort) {
 		}
 		x := a.values
 		table := a.where(func(row int) bool { return x[row] >= a.levels[part.first] && x[row] <= a.levels[part.end-1] })
-		p := a.part(fmt.Sprint("piece ", a.subject, part), table, smoothOnly, formula.CaseBits+8)
-		for _, piece := range leading(p.solve(e), 16) {
+		p := a.part(fmt.Sprint("piece ", a.subject, part), table, formula.CaseBits+8)
+		for _, piece := range leading(p.solve(r), 16) {
 			a.add(piece.Unrounded())
 		}
 		if len(p.found) > 0 && p.found[0].Bits < 20 {

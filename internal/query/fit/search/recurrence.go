@@ -7,9 +7,13 @@ import (
 	"github.com/savant/savant/internal/query/fit/formula"
 )
 
-// peelRecurrence looks for a value that is worked out from the one before, and rounded again each
+// recurrences looks for a value that is worked out from the one before, and rounded again each
 // time. Neighbouring rows make a table of that step: first from the last value alone, then with the input too.
-func (s *solver) peelRecurrence(e effort) {
+type recurrences struct{}
+
+func (recurrences) String() string { return "steps from the last value" }
+
+func (recurrences) propose(s *solver, r round) {
 	if !s.countsUp() {
 		return
 	}
@@ -17,7 +21,9 @@ func (s *solver) peelRecurrence(e effort) {
 	var counter, previous, next []float64
 	for row, level := range x {
 		if before := slices.Index(x, level-1); before >= 0 {
-			counter, previous, next = append(counter, level), append(previous, s.Lo[before]), append(next, s.Lo[row])
+			counter = append(counter, level)
+			previous = append(previous, s.Lo[before])
+			next = append(next, s.Lo[row])
 		}
 	}
 	const fewestSteps = 8
@@ -26,12 +32,12 @@ func (s *solver) peelRecurrence(e effort) {
 	}
 	lowest := slices.Index(x, slices.Min(x))
 	start := formula.Constant(formula.Roughly(s.Lo[lowest], 1e-12))
-	e.shapes, e.size = 2, 28 // a step is a short formula
+	r.shapes, r.size = 2, 28 // a step is a short formula
 	for _, inputs := range [][][]float64{{previous}, {previous, counter}} {
-		steps := Table{Inputs: inputs, IsChoice: make([]bool, len(inputs)), Lo: next, Hi: next, Step: s.Step}
-		p := s.part(fmt.Sprint("steps ", len(inputs)), steps, smoothOnly, 8+start.Bits(1))
+		steps := s.of(next).over(inputs...)
+		p := s.part(fmt.Sprint("steps ", len(inputs)), steps, 8+start.Bits(1))
 		p.typos = min(2*s.typos, len(next)/5) // a typo spoils two steps
-		for _, step := range leading(p.solve(e), 8) {
+		for _, step := range leading(p.solve(r), 8) {
 			if step.Uses(0) && step.Rounds() {
 				s.offer(formula.Recurrence(start, step, int64(x[lowest])+1, formula.Input(0)))
 			}

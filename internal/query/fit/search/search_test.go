@@ -1,7 +1,6 @@
 package search
 
 import (
-	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -18,24 +17,6 @@ func TestABandIsTheValuesThatRoundToAReading(t *testing.T) {
 			band, want := table.band(mode), x.Mul(num.Int(2)).Round(mode).Cmp(reading.Mul(num.Int(2))) == 0
 			if got := band.Lo[0] <= x.Float64() && x.Float64() <= band.Hi[0]; got != want {
 				t.Fatalf("%v under %s is in the band of %v: %v", x, mode.Function(), reading, got)
-			}
-		}
-	}
-}
-
-func TestALatticeGivesItsCountsBack(t *testing.T) {
-	random := rand.New(rand.NewPCG(2, 2))
-	for _, factor := range []formula.Ratio{{N: 7, D: 6}, {N: 3, D: 2}, {N: 13, D: 10}} {
-		s := solver{Table: Table{Step: formula.Whole(1)}}
-		counts := make([]int64, 150)
-		for i := range counts {
-			counts[i] = random.Int64N(200)
-			s.Lo = append(s.Lo, float64(counts[i]*factor.N/factor.D))
-		}
-		found := s.narrowLattice()
-		for i, y := range s.Lo {
-			if len(found) == 0 || math.Round((y-found[0].origin)/found[0].spacing) != float64(counts[i]) {
-				t.Fatalf("%v: %v does not take %v back to %d", factor, found, y, counts[i])
 			}
 		}
 	}

@@ -9,33 +9,31 @@ import (
 	"github.com/savant/savant/internal/query/fit/formula"
 )
 
-// peelSeries looks for a running sum, by solving the differences between neighbouring rows.
+// series looks for a running sum, by solving the differences between neighbouring rows.
 // They are its terms exactly if it is not rounded again, and to within a step if it is.
-func (s *solver) peelSeries(e effort) {
+type series struct{}
+
+func (series) String() string { return "running sums" }
+
+func (series) propose(s *solver, r round) {
 	if !s.countsUp() {
 		return
 	}
-	x := s.Inputs[0]
-	const structured = withCaps | withLattice | withPieces
-	for _, pass := range []struct {
-		lag     int64 // the sum for x may end with the term for x, or for x - 1
-		blurred bool
-		allowed kinds
-		wanted  bool
-	}{
-		{0, false, smoothOnly, true}, {1, false, smoothOnly, true},
-		{0, true, smoothOnly, len(x) > 20 || e.level > 1}, {1, true, smoothOnly, len(x) > 20 || e.level > 1},
-		{0, false, structured, e != efforts[0]}, {1, false, structured, e.level > 1},
-	} {
-		terms := s.differences(float64(pass.lag), pass.blurred)
-		if !pass.wanted || len(terms.Lo) < 5 || s.isShort() {
-			continue
-		}
-		p := s.part(fmt.Sprint("terms ", pass.lag, pass.blurred), terms, smoothOnly, 8)
-		p.kinds = pass.allowed
-		p.typos = min(2*s.typos, len(terms.Lo)/5) // a typo spoils two differences
-		for _, term := range leading(p.solve(e), 8*e.level) {
-			s.offerSums(term, pass.lag, pass.blurred)
+	for _, blurred := range []bool{false, true} {
+		for lag := range int64(2) { // the sum for x may end with the term for x, or for x - 1
+			terms := s.differences(float64(lag), blurred)
+			if len(terms.Lo) < 5 || s.isSettled(r) {
+				continue
+			}
+			var others []proposer
+			if !blurred && r.level > int(lag) {
+				others = []proposer{caps{}, lattices{}, corners{}, pieces{}}
+			}
+			p := s.part(fmt.Sprint("terms ", lag, blurred), terms, 8, others...)
+			p.typos = min(2*s.typos, len(terms.Lo)/5) // a typo spoils two differences
+			for _, term := range leading(p.solve(r), 8*max(r.level, 1)) {
+				s.offerSums(term, lag, blurred)
+			}
 		}
 	}
 }
@@ -78,7 +76,8 @@ func (s *solver) differences(lag float64, blurred bool) Table {
 		}
 		mean := (s.Lo[row] - s.Lo[slices.Index(x, levels[i-1])]) / gap
 		terms.Inputs[0] = append(terms.Inputs[0], level-(gap-1)/2-lag)
-		terms.Lo, terms.Hi = append(terms.Lo, mean-slack), append(terms.Hi, mean+slack)
+		terms.Lo = append(terms.Lo, mean-slack)
+		terms.Hi = append(terms.Hi, mean+slack)
 	}
 	return terms
 }
@@ -93,8 +92,9 @@ func (s *solver) offerSums(term *formula.Expr, lag int64, blurred bool) {
 		for _, first := range []int64{1, 0, lowest + 1 - lag} {
 			total := formula.Series(term, first, formula.Add(formula.Input(0), formula.Int(-lag)))
 			total = formula.Mul(total, formula.Constant(formula.Frac(1, divisor)))
-			if s.offer(closedForm(total, term, first+lag)); lowest+1-lag >= first {
-				s.offer(closedForm(formula.Add(total, formula.Constant(s.typicalExcess(total))), term, first+lag))
+			s.offer(total)
+			if lowest+1-lag >= first {
+				s.offer(formula.Add(total, formula.Constant(s.typicalExcess(total))))
 			}
 		}
 	}
@@ -110,19 +110,6 @@ func (s *solver) offerSums(term *formula.Expr, lag int64, blurred bool) {
 			offer(formula.Round(formula.Scale(body, formula.Whole(divisor)), mode, formula.Whole(1)), divisor)
 		}
 	}
-}
-
-// closedForm writes the sum of a polynomial as the polynomial that it is, from some value on. Any other sum stays as it is.
-func closedForm(total, term *formula.Expr, from int64) *formula.Expr {
-	degree, ok := term.Degree()
-	if !ok || degree > 3 {
-		return total
-	}
-	xs := make([]float64, degree+2)
-	for i := range xs {
-		xs[i] = float64(from) + float64(i)
-	}
-	return polynomial(interpolate(xs, total.Values([][]float64{xs})))
 }
 
 // typicalExcess returns by how many whole steps the readings mostly exceed a formula.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
@@ -59,10 +61,12 @@ func (g *region) errors(point []float64, rows []int) []float64 {
 func (g *region) slopes(point []float64, k int, rows []int) []float64 {
 	lo, hi := g.constants[k].bounds()
 	above, below := slices.Clone(point), slices.Clone(point)
-	above[k], below[k] = min(hi, point[k]+g.strides[k]), max(lo, point[k]-g.strides[k])
+	above[k] = min(hi, point[k]+g.strides[k])
+	below[k] = max(lo, point[k]-g.strides[k])
 	slopes := g.errors(above, rows)
 	for i, other := range g.errors(below, rows) {
-		if slopes[i] = (slopes[i] - other) / (above[k] - below[k]); math.IsNaN(slopes[i]) || math.IsInf(slopes[i], 0) {
+		slopes[i] = (slopes[i] - other) / (above[k] - below[k])
+		if math.IsNaN(slopes[i]) || math.IsInf(slopes[i], 0) {
 			slopes[i] = 0
 		}
 	}
@@ -91,9 +95,7 @@ func (g *region) linearise(point, weights []float64, reach func(k int, slopes []
 	basis := new(linear.Basis)
 	for i, k := range g.free {
 		slopes := g.chooseStride(point, k)
-		for row := range slopes {
-			slopes[row] *= weights[row]
-		}
+		floats.Mul(slopes, weights)
 		column := append(slopes, make([]float64, len(g.free))...)
 		column[len(slopes)+i] = 1 / reach(k, slopes)
 		basis.Add(column)
@@ -123,14 +125,15 @@ func (g *region) descend(point []float64) []float64 {
 		}
 		slices.Sort(sizes)
 		typical := max(0.5, 2*sizes[len(sizes)*3/4])
-		weights, wanted := make([]float64, len(errors)), make([]float64, len(errors)+len(g.free))
+		weights := make([]float64, len(errors))
+		wanted := make([]float64, len(errors)+len(g.free))
 		for i, e := range errors {
 			if !math.IsNaN(e) {
 				weights[i] = 1 / math.Hypot(typical, e)
 				wanted[i] = -e * weights[i]
 			}
 		}
-		basis := g.linearise(point, weights, func(_ int, slopes []float64) float64 { return 1 / math.Sqrt(damping*linear.Dot(slopes, slopes)) })
+		basis := g.linearise(point, weights, func(_ int, slopes []float64) float64 { return 1 / math.Sqrt(damping*floats.Dot(slopes, slopes)) })
 		next := slices.Clone(point)
 		for i, change := range basis.Solve(wanted) {
 			lo, hi := g.constants[g.free[i]].bounds()
@@ -146,19 +149,22 @@ func (g *region) descend(point []float64) []float64 {
 	return point
 }
 
-// wander tries tidy points at random around the best so far. It gets past
+// searchAtRandom tries tidy points at random around the best so far. It gets past
 // the flat steps of a model that rounds coarsely, and typos that are off by one.
-func (g *region) wander(point []float64) []float64 {
-	random, axes := rand.New(rand.NewPCG(5, 6)), g.around(point, 1).axes
+func (g *region) searchAtRandom(point []float64) []float64 {
+	random := rand.New(rand.NewPCG(5, 6))
+	axes := g.around(point, 1).axes
 	least := loss(g.errors(point, g.kept), 0.5)
 	for tries := 0; tries < 300_000/(len(g.kept)+30) && least > 0 && !g.work.Exhausted(); tries++ {
-		direction, reach := make([]float64, len(axes)), math.Pow(10, -2*random.Float64())
+		direction := make([]float64, len(axes))
+		reach := math.Pow(10, -2*random.Float64())
 		for j := range direction {
 			direction[j] = reach * random.NormFloat64()
 		}
 		next := slices.Clone(point)
 		for k, row := range axes {
-			x, play := point[k]+linear.Dot(row, direction), reach*random.Float64()*math.Sqrt(linear.Dot(row, row))/2
+			x := point[k] + floats.Dot(row, direction)
+			play := reach * random.Float64() * floats.Norm(row, 2) / 2
 			if tidy := formula.Tidiest(x-play, x+play, 1); len(tidy) > 0 {
 				x = tidy[0].Float()
 			}

@@ -37,7 +37,10 @@ func (t *trial) tryAll(r *Result) []value.Value {
 			continue
 		}
 		if misses < fewest || best == nil {
-			fewest, simplest, r.Combinations, allowed = misses, math.Inf(1), 0, nil
+			fewest = misses
+			simplest = math.Inf(1)
+			r.Combinations = 0
+			allowed = nil
 			for range position {
 				allowed = append(allowed, map[int64]bool{})
 			}

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
@@ -28,9 +30,9 @@ func (e *ellipsoid) cut(free []int, gradient []float64) bool {
 	n := float64(len(free))
 	direction := make([]float64, len(free))
 	for i, row := range e.axes {
-		linear.AddScaled(direction, gradient[i], row)
+		floats.AddScaled(direction, gradient[i], row)
 	}
-	length := math.Sqrt(linear.Dot(direction, direction))
+	length := floats.Norm(direction, 2)
 	if !(length > 0) {
 		return false
 	}
@@ -39,7 +41,7 @@ func (e *ellipsoid) cut(free []int, gradient []float64) bool {
 		across = n / math.Sqrt(n*n-1)
 	}
 	for i, row := range e.axes {
-		along := linear.Dot(row, direction) / length
+		along := floats.Dot(row, direction) / length
 		e.centre[free[i]] -= along / (n + 1)
 		for j := range row {
 			row[j] = across*row[j] + (n/(n+1)-across)*along*direction[j]/length
@@ -56,15 +58,15 @@ func (g *region) around(point []float64, enlarged float64) *ellipsoid {
 	for i := range g.free {
 		row := make([]float64, len(g.free))
 		if sensitivity := basis.Sensitivity(i); sensitivity != nil {
-			linear.AddScaled(row, enlarged*2*math.Sqrt(float64(len(g.kept)+1)), sensitivity)
+			floats.AddScaled(row, enlarged*2*math.Sqrt(float64(len(g.kept)+1)), sensitivity)
 		}
 		e.axes = append(e.axes, row)
 	}
 	return e
 }
 
-// objection returns the gradient of something that a point gets wrong, or nil if it fits.
-func (g *region) objection(point, home []float64) []float64 {
+// separate is the separation oracle. It returns the gradient of a constraint that a point violates, or nil if it fits.
+func (g *region) separate(point, home []float64) []float64 {
 	gradient := make([]float64, len(g.free))
 	for i, k := range g.free {
 		if lo, hi := g.constants[k].bounds(); point[k] < lo || point[k] > hi {
@@ -82,7 +84,7 @@ func (g *region) objection(point, home []float64) []float64 {
 		for i, k := range g.free {
 			gradient[i] = float64(side) * g.slopes(point, k, g.kept[:1])[0]
 		}
-		if !ok || linear.Dot(gradient, gradient) == 0 {
+		if !ok || floats.Dot(gradient, gradient) == 0 {
 			for i, k := range g.free {
 				gradient[i] = (point[k] - home[k]) / (g.strides[k] * g.strides[k])
 			}
@@ -97,7 +99,7 @@ func (g *region) farthest(e *ellipsoid, i int, way float64) []float64 {
 	var best []float64
 	home := slices.Clone(e.centre)
 	for step := 0; step < 25*len(g.free)*(len(g.free)+1) && !g.work.Exhausted(); step++ {
-		gradient := g.objection(e.centre, home)
+		gradient := g.separate(e.centre, home)
 		if gradient == nil {
 			if best == nil || way*(e.centre[g.free[i]]-best[g.free[i]]) > 0 {
 				best = slices.Clone(e.centre)
@@ -117,7 +119,7 @@ func (g *region) inside(point []float64) []float64 {
 	if len(g.free) > 0 {
 		return g.farthest(g.around(point, 1), 0, 0)
 	}
-	if g.objection(point, point) != nil {
+	if g.separate(point, point) != nil {
 		return nil
 	}
 	return point
@@ -128,12 +130,13 @@ func (g *region) edge(point []float64, i int, way float64) float64 {
 	k, start := g.free[i], point[g.free[i]]
 	for enlarged := 1.0; enlarged < 1e7; enlarged *= 8 {
 		e := g.around(point, enlarged)
-		reach := way * math.Sqrt(linear.Dot(e.axes[i], e.axes[i]))
+		reach := way * floats.Norm(e.axes[i], 2)
 		far := g.farthest(e, i, way)
 		if far == nil || way*(far[k]-point[k]) < 0 {
 			far = point
 		}
-		if far = g.slide(far, k, reach); way*(far[k]-point[k]) <= 1e-3*math.Abs(far[k]-start) && enlarged > 1 {
+		far = g.slide(far, k, reach)
+		if way*(far[k]-point[k]) <= 1e-3*math.Abs(far[k]-start) && enlarged > 1 {
 			return far[k]
 		}
 		point = far
@@ -147,7 +150,8 @@ func (g *region) slide(point []float64, k int, reach float64) []float64 {
 	for range 40 {
 		next := slices.Clone(point)
 		reach /= 2
-		if next[k] += reach; g.objection(next, point) == nil {
+		next[k] += reach
+		if g.separate(next, point) == nil {
 			point = next
 		}
 	}
@@ -161,7 +165,8 @@ const mostRows = 1000
 func (t *trial) searchRanges(r *Result) []value.Value {
 	g := &region{trial: t, strides: make([]float64, len(t.constants)), pinned: make([]value.Value, len(t.constants))}
 	for k, c := range t.constants {
-		g.free, r.Unknowns = append(g.free, k), append(r.Unknowns, Unknown{Name: c.name})
+		g.free = append(g.free, k)
+		r.Unknowns = append(r.Unknowns, Unknown{Name: c.name})
 	}
 	searched := min(len(t.cells), mostRows)
 	for i := range searched {
@@ -170,18 +175,20 @@ func (t *trial) searchRanges(r *Result) []value.Value {
 	nearest := g.nearest()
 	point := g.inside(nearest)
 	if point == nil {
-		nearest = g.wander(nearest)
+		nearest = g.searchAtRandom(nearest)
 		point = g.inside(nearest)
 	}
 	for dropped := 0; point == nil && dropped < t.typos(searched) && !t.work.Exhausted(); dropped++ {
 		errors := g.errors(nearest, g.kept)
 		worst := max(linear.Largest(errors), slices.IndexFunc(errors, math.IsNaN))
 		g.kept = slices.Delete(g.kept, worst, worst+1)
-		if point = g.inside(nearest); point == nil {
+		point = g.inside(nearest)
+		if point == nil {
 			point = g.inside(g.descend(nearest))
 		}
 	}
-	if r.Fits = point != nil; !r.Fits {
+	r.Fits = point != nil
+	if !r.Fits {
 		for k, x := range nearest {
 			g.pinned[k] = value.Number(formula.Roughly(x, 1e-5).Num())
 		}
@@ -200,7 +207,8 @@ func (t *trial) searchRanges(r *Result) []value.Value {
 func (g *region) pinFirst(point []float64) ([]float64, bool) {
 	k, exact := g.free[0], g.values(point)[g.free[0]]
 	reach := 10 * (1 + math.Abs(point[k]))
-	lo, hi := max(g.edge(point, 0, -1), point[k]-reach), min(g.edge(point, 0, 1), point[k]+reach)
+	lo := max(g.edge(point, 0, -1), point[k]-reach)
+	hi := min(g.edge(point, 0, 1), point[k]+reach)
 	g.free = g.free[1:]
 	var options []value.Value
 	pad := (hi-lo)/100 + 1e-12*math.Abs(hi)

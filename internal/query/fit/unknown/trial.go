@@ -139,11 +139,13 @@ func (t *trial) report(r *Result, values []value.Value) {
 		}
 		r.Typos = append(r.Typos, typo)
 	}
-	if r.Fits = r.Fits && len(r.Typos) <= t.typos(len(t.cells)); !r.Fits {
+	r.Fits = r.Fits && len(r.Typos) <= t.typos(len(t.cells))
+	if !r.Fits {
 		r.Typos, r.Combinations = r.Typos[:0], 0
 	}
 	for i := range r.Unknowns {
-		if r.Unknowns[i].Simplest = readings.Exactly(values[i]); !r.Fits {
+		r.Unknowns[i].Simplest = readings.Exactly(values[i])
+		if !r.Fits {
 			r.Unknowns[i].Ranges = []Range{}
 		}
 	}

@@ -156,7 +156,9 @@ func (t *trial) read(model *resolve.Model, request Request) (read.Cell, error) {
 	if len(rows) == 0 {
 		return read.Cell{}, diag.Errorf(records.Header[at].Span, "the table has no complete row")
 	}
-	t.notes, t.skipped, t.cells = slices.Concat(records.Notes, notes), skipped, readings.Cells(rows, at)
+	t.notes = slices.Concat(records.Notes, notes)
+	t.skipped = skipped
+	t.cells = readings.Cells(rows, at)
 	if t.readings, err = readings.Read(t.cells); err != nil {
 		return read.Cell{}, err
 	}

@@ -42,7 +42,7 @@ func TestASlowModelIsStopped(t *testing.T) {
 	model, _ := resolve.Source{}.Parse("", "input x: 1..99 = 1\na = 1\ny = sum([sum([i * a mod 7 for i in 1..n]) for n in 1..100000 + x])")
 	records, _ := read.ReadRecords("t.csv", []byte(table(50, func(x int) int { return x })), read.Options{})
 	_, err := Find(t.Context(), model, Request{
-		Records: records, Target: "y", Unknowns: []string{"a"}, Options: work.Options{Time: 10 * time.Millisecond}, Rounding: []num.Rounding{num.Floor},
+		Records: records, Target: "y", Unknowns: []string{"a"}, Options: work.Options{Time: 10 * time.Millisecond, Patient: true}, Rounding: []num.Rounding{num.Floor},
 	})
 	if !strings.Contains(fmt.Sprint(err), "takes too long to work out 50 rows") {
 		t.Errorf("got %v", err)

@@ -25,6 +25,7 @@ type Options struct {
 	Time     time.Duration   // it may do as much work as one usual core does in this time; negative for no limit
 	Workers  int             // 0 for every core
 	Progress budget.Progress // may be nil
+	Patient  bool            // the clock never aborts it
 }
 
 // Budget is the work that is left to a search. Jobs may call Spend, and no other method.
@@ -44,7 +45,9 @@ func (o Options) Start(ctx context.Context) *Budget {
 	limits := budget.Limits{Time: -1}
 	if allowed := min(cmp.Or(o.Time, DefaultTime), math.MaxInt64/slowdown); allowed > 0 {
 		b.limit = 1 + budget.StepsIn(allowed)
-		limits.Time = max(slowdown*allowed, leastWait)
+		if !o.Patient {
+			limits.Time = max(slowdown*allowed, leastWait)
+		}
 	}
 	b.meter = budget.NewMeter(ctx, limits, o.Progress)
 	return b

@@ -141,7 +141,8 @@ func Evaluate(source, result string, inputs []string, points [][]int64) ([]num.N
 		if err != nil {
 			return nil, err
 		}
-		if values[row], _ = answer.Value.Num(); !values[row].IsExact() {
+		values[row], _ = answer.Value.Num()
+		if !values[row].IsExact() {
 			return nil, fmt.Errorf("the result is not exact at %v", point)
 		}
 	}
