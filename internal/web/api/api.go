@@ -2,7 +2,7 @@
 // WebAssembly build both run it, so the page is the same on either.
 //
 // A request is JSON that carries everything it needs, the model's files
-// included. Nothing here can reach a disk or a network. docs/calculator-api.md
+// included. Nothing here can reach a disk or a network. docs/reference/calculator-api.md
 // describes every operation.
 package api
 

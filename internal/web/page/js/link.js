@@ -1,5 +1,5 @@
 // The address after "#" holds the whole state. Links live for years in other people's pages,
-// so version 1 may gain keys but never change. docs/calculator.md describes it.
+// so version 1 may gain keys but never change. docs/reference/calculator.md describes it.
 
 /** @import {Work} from './saved/store.js' */
 

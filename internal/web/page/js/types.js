@@ -1,4 +1,4 @@
-// The shapes that the engine sends. Their fields are explained in docs/calculator-api.md.
+// The shapes that the engine sends. Their fields are explained in docs/reference/calculator-api.md.
 
 /**
  * @typedef {{name: string, files?: Record<string, string>, text?: string, reading?: object}} Source
