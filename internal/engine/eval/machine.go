@@ -78,6 +78,7 @@ type Machine struct {
 	unending map[*ir.Expr]*unendingLog
 
 	sampler
+	sizing
 	spareCollectors []*collector
 
 	recursion   int
@@ -134,6 +135,17 @@ func (m *Machine) Unset(i int) {
 	if m.variables[i].isSet {
 		m.variables[i] = variable{}
 		m.forget(ir.NeedsVariable(i))
+	}
+}
+
+// copyVariables sets the variables as another Machine has them.
+func (m *Machine) copyVariables(from *Machine) {
+	for i, v := range from.variables {
+		if v.isSet {
+			m.Set(i, v.value)
+		} else {
+			m.Unset(i)
+		}
 	}
 }
 

@@ -124,8 +124,12 @@ func (c compiler) process(e *ir.Expr) rolling {
 	return func() *dist.Dist {
 		turns := use.Turns(m.meter.Depth)
 		args := params.store(nil)
-		chain := r.chain(args, turns)
-		d := chain.Dist(use, turns, m.depth, m.aim)
+		var chain *process.Chain
+		var d *dist.Dist
+		m.withinTrial(func() {
+			chain = r.chain(args, turns)
+			d = chain.Dist(use, turns, m.depth, m.aim)
+		})
 		m.noteUnending(e, args, chain.NeverEnds(), false)
 		if chain.Rounded && !slices.Contains(m.rounded, e) {
 			m.rounded = append(m.rounded, e)

@@ -42,22 +42,26 @@ func (m *Machine) EvalTo(ctx context.Context, query int, result *Result) (err er
 			return nil
 		}
 	}
-	if *result = q.answer(); m.usesRounded(m.program.Queries[query].Body) {
+	if *result = m.answerAtAnySize(query); m.usesRounded(m.program.Queries[query].Body) {
 		result.Accuracy = max(result.Accuracy, num.Float)
 	}
-	result.Unending = m.unendingIn(m.program.Queries[query].Body)
+	if result.Unending == nil {
+		result.Unending = m.unendingIn(m.program.Queries[query].Body)
+	}
 	return nil
 }
 
 type compiledQuery struct {
 	answer func() Result
 	// formula is a shortcut for a query with no chance in it, such as most cells of a sweep are.
-	formula scalar
+	formula     scalar
+	usesProcess bool
 }
 
 // compileQuery compiles an expression that has no free variables.
 func (m *Machine) compileQuery(e *ir.Expr) (q compiledQuery) {
 	c, engine := m.newCompiler(m.engineMode()), m.engineAccuracy(e)
+	q.usesProcess = e.Needs&ir.NeedsChance != 0 && countProcesses(e) > 0
 	var answer func() Result
 	if e.Random && engine == num.Sampled {
 		take, findRange := c.conditionedSample(e), c.ranged(e)

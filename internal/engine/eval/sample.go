@@ -124,13 +124,7 @@ func (m *Machine) helper(ctx context.Context, i int) *Machine {
 	}
 	helper := m.helpers[i]
 	helper.meter.Restart(ctx)
-	for j, v := range m.variables {
-		if v.isSet {
-			helper.Set(j, v.value)
-		} else {
-			helper.Unset(j)
-		}
-	}
+	helper.copyVariables(m)
 	return helper
 }
 

@@ -15,6 +15,10 @@ func (c compiler) statistic(e *ir.Expr) scalar {
 	if c.mode == estimating && e.Args[0].Random && e.Op != ir.OpLeast && e.Op != ir.OpMost {
 		return c.estimate(e)
 	}
+	return c.atAnySize(e, c.exactStatistic(e))
+}
+
+func (c compiler) exactStatistic(e *ir.Expr) scalar {
 	m, subject, share := c.m, e.Args[0], c.quantileShare(e)
 	// The roll may never be needed, and compiling it twice over would double with each statistic inside another.
 	roll := compiledLate(func() rolling { return m.conditioned(subject, c.in(exactly).rolledOperand(e, 0)) })

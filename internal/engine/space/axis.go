@@ -1,0 +1,208 @@
+package space
+
+// Which variables are inner changes only the speed. A few random plays show how
+// many values each variable takes. From those sizes comes the cost of making
+// each one the axis, and the cheapest is taken.
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// split says which variables pick the column.
+type split struct {
+	axis       varSet // the chosen ones
+	inner      varSet // those, and the temporaries that only serve them
+	whole      varSet // the variables whose values can be columns as they are
+	rising     varSet // the variables that tend to grow in a run
+	sortedBy   []int  // the states with many values, the one with most first
+	firstWidth int32
+}
+
+// sample is what the plays saw of a variable.
+type sample struct {
+	seen            map[int64]int // by code: the play that last had it
+	least, greatest int64
+	isWhole         bool
+	returns         bool    // a play came back to a value that it had left
+	drift           float64 // the sum of its changes
+	last            int64
+}
+
+func (s *sample) note(code int64, play int, isFirst bool) {
+	if len(s.seen) == 0 {
+		s.least, s.greatest, s.isWhole = code, code, true
+	}
+	s.least, s.greatest, s.isWhole = min(s.least, code), max(s.greatest, code), s.isWhole && code&1 == 0
+	if !isFirst && code != s.last {
+		change := float64(code) - float64(s.last)
+		s.returns = s.returns || s.seen[code] == play || s.isWhole && change*s.drift < 0
+		s.drift += change
+	}
+	s.seen[code], s.last = play, code
+}
+
+// isDense reports whether the variable is likely to take most of the whole numbers in its range.
+func (s *sample) isDense() bool {
+	const mostPerValue = 64
+	if !s.isWhole || s.least < -mostColumn || s.greatest > mostColumn {
+		return false
+	}
+	stride := int64(0)
+	for code := range s.seen {
+		for rest := (code - s.least) / 2; rest != 0; {
+			stride, rest = rest, stride%rest
+		}
+	}
+	return stride == 1 && (s.greatest-s.least)/2 <= int64(mostPerValue*len(s.seen))
+}
+
+func (s *sample) size() float64 {
+	if s.isDense() {
+		return float64((s.greatest-s.least)/2 + 1)
+	}
+	return float64(max(1, len(s.seen)))
+}
+
+func newRandom() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
+
+// survey plays the process, with choices made at random.
+func (r *runner) survey() []sample {
+	const mostPlays, mostSteps = 64, 1 << 13
+	samples, random := make([]sample, len(r.variables)), newRandom()
+	for v := range samples {
+		samples[v].seen = map[int64]int{}
+	}
+	steps := 0
+	for play := 1; play <= mostPlays && steps < mostSteps; play++ {
+		var isSet varSet
+		succeeds(func() {
+			for at := r.entry; at.kind < ending && steps < mostSteps; steps++ {
+				outcomes := r.outcomes(at)
+				if len(outcomes) == 0 {
+					return
+				}
+				chosen := outcomes[random.IntN(len(outcomes))]
+				if at.kind != choosing {
+					chosen = outcomes[pick(random, len(outcomes), func(i int) float64 { return outcomes[i].chance })]
+				}
+				at = r.follow(at, chosen)
+				for v := range r.written.all {
+					r.loaded[v] = *r.slots[v]
+					samples[v].note(r.codes.of(r.loaded[v]), play, !isSet.has(v))
+				}
+				isSet |= r.written
+			}
+		})
+	}
+	r.meter.Spend(10 * steps)
+	return samples
+}
+
+// pick draws one of n things by their chances.
+func pick(random *rand.Rand, n int, chance func(int) float64) int {
+	rest := random.Float64()
+	for i := range n - 1 {
+		if rest -= chance(i); rest < 0 {
+			return i
+		}
+	}
+	return n - 1
+}
+
+func (r *runner) chooseSplit() split {
+	const narrowest = 6
+	samples := r.survey()
+	sizes := make([]float64, len(samples))
+	var best split
+	var returning varSet
+	for v := range samples {
+		sizes[v] = samples[v].size()
+		if samples[v].isDense() && !r.notWhole.has(v) {
+			best.whole |= 1 << v
+		}
+		if samples[v].drift > 0 {
+			best.rising |= 1 << v
+		}
+		if samples[v].returns && r.states.has(v) && sizes[v] >= narrowest {
+			returning |= 1 << v
+		}
+		if r.states.has(v) && sizes[v] >= narrowest {
+			best.sortedBy = append(best.sortedBy, v)
+		}
+	}
+	slices.SortStableFunc(best.sortedBy, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
+	least := r.cost(0, sizes)
+	try := func(axis varSet) {
+		for _, steers := range []bool{false, true} {
+			inner := r.withTemporaries(axis, steers)
+			cost, size := r.cost(inner, sizes), product(axis, sizes)
+			if returning&^axis != 0 {
+				cost *= 2 // rows lead back to one another, and their SCCs are large
+			}
+			if size >= narrowest && cost < least {
+				least, best.axis, best.inner = cost, axis, inner
+				best.firstWidth = int32(min(2*size, mostColumn))
+			}
+		}
+	}
+	for v := range samples {
+		try(1 << v)
+	}
+	for _, items := range r.lists {
+		var axis varSet
+		for _, item := range items {
+			if v := slices.Index(r.variables, item); v >= 0 {
+				axis |= 1 << v
+				try(axis)
+			}
+		}
+	}
+	best.firstWidth += 64
+	return best
+}
+
+// withTemporaries adds the variables of a turn that are used to set inner variables, and no others.
+// With steers, it also adds the rolls that only pick a branch.
+func (f *flow) withTemporaries(inner varSet, steers bool) varSet {
+	candidates := ^(f.states | inner)
+	for {
+		var serving, shared varSet
+		for _, at := range f.points {
+			if steers && at.roll != nil && at.reads == 0 {
+				serving |= at.sets
+			}
+			if at.sets&inner != 0 {
+				serving |= at.reads
+			} else if at.sets&^candidates != 0 {
+				shared |= at.reads
+			}
+		}
+		if serving&candidates&^shared&^inner == 0 {
+			return inner
+		}
+		inner |= serving & candidates &^ shared
+	}
+}
+
+// cost estimates the work of exploring, in runs of a point.
+func (f *flow) cost(inner varSet, sizes []float64) (cost float64) {
+	const perNode = 0.02
+	for _, at := range f.points {
+		cost += product(at.live&^inner, sizes) + perNode*product(at.live&(f.states|^inner), sizes)
+		if (at.reads|at.sets)&inner != 0 {
+			cost += product(at.reads|at.live&inner, sizes)
+		}
+	}
+	return cost
+}
+
+func product(vars varSet, sizes []float64) float64 {
+	size := 1.0
+	for v := range vars.all {
+		size = math.Min(size*sizes[v], 1e100)
+	}
+	return size
+}

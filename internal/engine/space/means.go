@@ -1,0 +1,231 @@
+package space
+
+// The space is explored in stages, each four times as large as the last. Before
+// it is complete, it is solved only if random runs seldom get to the frontier.
+
+import (
+	"math"
+	"slices"
+
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/prob/markov/proved"
+)
+
+// Question asks for some means at the end of a process.
+type Question struct {
+	Process  *ir.Expr // whose Demands must cover what the measures read
+	Measures []Measure
+	Digits   int // the significant digits that are wanted
+}
+
+// Measure is a function of a process's states and turns. It may roll too.
+type Measure struct {
+	Expr     *ir.Expr
+	IsChance bool // it must be true or false
+}
+
+// Answer is bounds on each measure's mean.
+type Answer struct {
+	Means      []num.Num // nil if none could be proved
+	Nodes      int64     // how many were explored
+	LargestSCC int64     // in nodes
+	// Stop is the limit that ended the work early, if one did.
+	Stop *budget.Stop
+}
+
+// Means answers a question, for the values that the host's variables now have.
+func Means(host Host, meter *budget.Meter, q Question) (answer Answer) {
+	a := newAsking(host, q)
+	if a == nil {
+		return answer
+	}
+	answer.Stop = meter.Try(budget.Limits{}, func() {
+		for !a.answer(newRunner(host, meter, newFlow(a.program)), &answer) {
+		}
+	})
+	return answer
+}
+
+// answer improves on an answer stage by stage. It reports false if an assumption has been refuted, so that it must start again.
+func (a *asking) answer(r *runner, answer *Answer) (isDone bool) {
+	defer func() {
+		if problem := recover(); problem != nil && problem != (refuted{}) {
+			panic(problem)
+		}
+	}()
+	by := r.chooseSplit()
+	r.arrange(by)
+	s := newSpace(r, by)
+	isReordered := false
+	lastWidth, lastSolved := math.Inf(1), int64(0)
+	for nodes := int64(1 << 10); ; nodes = 4 * s.nodes {
+		isComplete := s.explore(nodes)
+		if isComplete && !isReordered && s.paysToReorder() {
+			s, isReordered = s.reordered(), true
+			isComplete = s.explore(2 * nodes)
+		}
+		answer.Nodes = s.nodes
+		runs := s.tryRuns()
+		// Exploring costs far less than solving, and may soon be complete.
+		if !isComplete && (runs.isCutOff || s.nodes > fewNodes && s.nodes < 10*lastSolved) {
+			continue
+		}
+		v := newSolver(s, runs)
+		answer.Means = a.solve(v)
+		answer.LargestSCC = v.largestSCC
+		width := widthOf(answer.Means)
+		if isComplete || width <= a.tolerance || width < roundingWidth && width > lastWidth/2 {
+			return true
+		}
+		lastWidth, lastSolved = width, s.nodes
+	}
+}
+
+// Bounds that are this close, and get no closer, are taken to be as close as rounding lets them be.
+const roundingWidth = 1e-7
+
+const fewNodes = 1 << 15
+
+// widthOf returns the greatest relative width of some means.
+func widthOf(means []num.Num) (width float64) {
+	if means == nil {
+		return math.Inf(1)
+	}
+	for _, mean := range means {
+		lo, _ := mean.Lower()
+		hi, _ := mean.Upper()
+		width = max(width, hi.Sub(lo).Float64()/max(math.Abs(lo.Float64()), math.Abs(hi.Float64()), proved.Tiny))
+	}
+	return width
+}
+
+// asking is a compiled Question.
+type asking struct {
+	program   *program
+	measures  []measure
+	objective *measure // if there are choices
+	minimize  bool
+	tolerance float64 // a relative width that is close enough
+}
+
+func newAsking(host Host, q Question) *asking {
+	a := &asking{tolerance: math.Pow10(-q.Digits - 2)}
+	measures := q.Measures
+	if len(q.Process.Args) > ir.ProcessObjectives {
+		// Later objectives only break ties, and the bounds cover every way of doing that.
+		measures = append(slices.Clip(measures), Measure{Expr: q.Process.Args[ir.ProcessObjectives]})
+		a.minimize = q.Process.Process.Minimize[0]
+	}
+	var read []*ir.Expr
+	for _, m := range measures {
+		read = append(read, m.Expr)
+	}
+	p := newProgram(host, q.Process, read, len(q.Measures))
+	f := newFlow(p)
+	if f == nil {
+		return nil
+	}
+	for i, m := range measures {
+		a.measures = append(a.measures, compileMeasure(host, Measure{p.measures[i], m.IsChance}, p.totals))
+	}
+	a.program = p
+	if f.hasChoices {
+		a.objective = &a.measures[len(q.Measures)]
+	}
+	a.measures = a.measures[:len(q.Measures)]
+	for _, v := range p.totals {
+		*host.Slot(v) = value.Int(0)
+	}
+	return a
+}
+
+// solve returns nil unless every measure has bounds.
+func (a *asking) solve(v *solver) []num.Num {
+	all := make([]worths, len(a.measures))
+	for i, m := range a.measures {
+		all[i] = v.worthsOf(m)
+	}
+	means, isKnown := make([]num.Num, len(all)), make([]bool, len(all))
+	if a.objective != nil {
+		aimed := v.worthsOf(*a.objective)
+		for i, ws := range all {
+			isKnown[i] = ws.equal(aimed)
+		}
+		best, ok := a.solveObjective(v, aimed, slices.Contains(isKnown, false))
+		if !ok {
+			return nil
+		}
+		for i := range means {
+			means[i] = best
+		}
+	}
+	for i, m := range a.measures {
+		ok := true
+		if !isKnown[i] {
+			means[i], ok = a.solveMeasure(v, all[i], m.isChance)
+		}
+		if !ok {
+			return nil
+		}
+		if m.isChance {
+			means[i] = means[i].Min(num.Int(1))
+		}
+	}
+	return means
+}
+
+func (a *asking) solveObjective(v *solver, ws worths, findsPlan bool) (best num.Num, ok bool) {
+	o, ok := v.objectiveOf(ws, a.minimize)
+	if !ok {
+		return best, false
+	}
+	best, ok = a.solveTerm(v, o.term, findsPlan)
+	return best.Add(o.shift).Mul(numberOf(o.sign)), ok
+}
+
+func (a *asking) solveMeasure(v *solver, ws worths, isChance bool) (mean num.Num, ok bool) {
+	for _, sign := range signs {
+		for _, t := range v.terms(ws, sign) {
+			if t.weights != nil && v.hasChoices {
+				return mean, false
+			}
+			t.aim, t.ceiling = proved.Either, math.Inf(1)
+			if isChance {
+				t.ceiling = 1
+			}
+			part, ok := a.solveTerm(v, t, false)
+			if !ok {
+				return mean, false
+			}
+			mean = mean.Add(part.Mul(numberOf(sign)))
+		}
+	}
+	return mean, true
+}
+
+// solveTerm first lets sweeps ignore what is small beside 1, and then, if the answer is small itself, what is small beside that.
+func (a *asking) solveTerm(v *solver, t term, findsPlan bool) (x num.Num, ok bool) {
+	const negligible = 1e-18
+	floor := negligible
+	for {
+		v.hasSwept = false
+		if findsPlan {
+			v.ruledOut = nil
+		}
+		b := v.solve(t, floor, findsPlan)
+		if !(b.Hi < math.Inf(1)) {
+			return x, false
+		}
+		finer := b.Hi * negligible
+		if b.Lo == 0 {
+			finer = floor * floor
+		}
+		if !v.hasSwept || b.Hi-b.Lo <= a.tolerance*b.Hi || finer > floor/1000 || floor < proved.Tiny {
+			return num.Between(num.FromFloat(b.Lo), num.FromFloat(b.Hi)), true
+		}
+		floor = finer
+	}
+}

@@ -1,0 +1,199 @@
+package proved
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/budget"
+)
+
+// Graph is a part of a chain or an MDP. What its nodes are worth by leaving
+// it is given to Solve, so one Graph serves all the parts that have its shape.
+//
+// Nodes are numbered as they are added. A node's edges are added before the node itself.
+type Graph struct {
+	// SweepOrder lists all the nodes, so that likely moves lead to earlier ones. It is called only if sweeps are needed.
+	SweepOrder func() []int32
+	// IsSlow says that many sweeps have already failed to solve it.
+	IsSlow bool
+
+	nodes   []node // and a last one, at which the lists end
+	to      []int32
+	weights []float64 // beside to: a chance, or an option's reward
+	runs    []run
+
+	order      []int32 // the nodes by SCC, downstream first, and in postorder within one
+	place      []int32 // where each node stands in order
+	components []component
+	sweepOrder []int32
+	sweepRank  []int32
+	factors    factors
+	search     search
+
+	// These are set during Solve.
+	meter    *budget.Meter
+	aim      Aim
+	floor    float64
+	hasSwept bool
+	x        []Bounds
+	exits    []Bounds // by node, for the SCC at hand: what Solve was given
+	work     [3][]Bounds
+}
+
+type node struct {
+	edges, runs int32   // where its own begin
+	error       float32 // of its sum, or 0 if that is exact
+	isChoice    bool
+	leak        float64 // the chance of leaving the graph; for a choice, 1 if an option does
+}
+
+// run is edges to consecutive nodes.
+type run struct {
+	first   int32
+	chances []float64
+}
+
+// component is an SCC with a cycle.
+type component struct {
+	from, to   int32 // in order
+	hasChoices bool
+	isFactored bool
+	relative   float64 // the error of elimination
+	absolute   float64 // and what underflow adds to it, for values up to 1
+	edges      int64   // once it has been swept
+	sweep      []int32 // its nodes in the order of a sweep, once that is known
+	isDense    bool    // elimination in postorder takes too long
+}
+
+// Reset empties the graph, and keeps its memory.
+func (g *Graph) Reset() {
+	g.nodes = append(g.nodes[:0], node{})
+	g.to = g.to[:0]
+	g.weights = g.weights[:0]
+	g.runs = g.runs[:0]
+	g.order = g.order[:0]
+	g.sweepOrder = nil
+	g.factors.truncate(0)
+}
+
+// Len returns the number of nodes.
+func (g *Graph) Len() int { return len(g.nodes) - 1 }
+
+// AddEdge gives the next node an edge with that chance or, for a choice, an option with that reward.
+func (g *Graph) AddEdge(to int32, weight float64) {
+	g.to = append(g.to, to)
+	g.weights = append(g.weights, weight)
+}
+
+// AddRun gives the next node edges to consecutive nodes. It keeps chances, and never changes it.
+func (g *Graph) AddRun(first int32, chances []float64) {
+	const shortestRun = 4
+	if len(chances) >= shortestRun {
+		g.runs = append(g.runs, run{first, chances})
+		return
+	}
+	for i, chance := range chances {
+		g.AddEdge(first+int32(i), chance)
+	}
+}
+
+// AddChance adds a chance node. leak is its chance of leaving the graph, and err the Error of its whole sum.
+func (g *Graph) AddChance(leak, err float64) { g.add(leak, err, false) }
+
+// AddChoice adds a choice node. mayLeave says that one of its options leaves the graph.
+func (g *Graph) AddChoice(mayLeave bool, err float64) {
+	if mayLeave {
+		g.add(1, err, true)
+	} else {
+		g.add(0, err, true)
+	}
+}
+
+func (g *Graph) add(leak, err float64, isChoice bool) {
+	last := &g.nodes[len(g.nodes)-1]
+	last.leak, last.error, last.isChoice = leak, float32(err), isChoice
+	g.nodes = append(g.nodes, node{edges: int32(len(g.to)), runs: int32(len(g.runs))})
+}
+
+// Solve replaces x by the bounds on each node's value. On entry, x holds what a chance node
+// earns by its rewards and by leaving the graph, or a choice node's best option that leaves it.
+// Sweeps may stop once they change no bound by more than floor. It reports whether there were any.
+func (g *Graph) Solve(meter *budget.Meter, x []Bounds, aim Aim, floor float64) (hasSwept bool) {
+	g.hasSwept = false
+	g.meter, g.x, g.aim, g.floor = meter, x, aim, max(floor, 4*Tiny)
+	if len(g.order) == 0 {
+		g.findComponents()
+		g.exits = resized(g.exits, g.Len())
+	}
+	meter.Spend(len(g.order)/2 + len(g.to)/8 + 4*len(g.runs))
+	done := int32(0)
+	for i := range g.components {
+		c := &g.components[i]
+		g.solveInTurn(g.order[done:c.from])
+		g.solveComponent(c)
+		done = c.to
+	}
+	g.solveInTurn(g.order[done:])
+	return g.hasSwept
+}
+
+// solveInTurn solves nodes that lie on no cycle.
+func (g *Graph) solveInTurn(nodes []int32) {
+	for _, v := range nodes {
+		sum := g.step(v, g.x[v])
+		if err := g.nodes[v].error; err > 0 {
+			sum = sum.Widened(float64(err))
+		}
+		g.x[v] = sum
+	}
+}
+
+// step applies the Bellman operator at v, without widening the result.
+func (g *Graph) step(v int32, sum Bounds) Bounds {
+	at, next, x := &g.nodes[v], &g.nodes[v+1], g.x
+	to, weights := g.to[at.edges:next.edges], g.weights[at.edges:next.edges]
+	if at.isChoice {
+		for i, w := range to {
+			sum = g.aim.Best(sum, x[w].Shifted(weights[i]))
+		}
+		return sum
+	}
+	for i, w := range to {
+		sum = sum.Plus(weights[i], x[w])
+	}
+	for i := at.runs; i < next.runs; i++ {
+		sum = sum.PlusEach(g.runs[i].chances, x[g.runs[i].first:])
+	}
+	return sum
+}
+
+// eachEdge visits v's edges or options, those in runs too.
+func (g *Graph) eachEdge(v int32, visit func(to int32, weight float64)) {
+	at, next := &g.nodes[v], &g.nodes[v+1]
+	for i := at.edges; i < next.edges; i++ {
+		visit(g.to[i], g.weights[i])
+	}
+	for _, r := range g.runs[at.runs:next.runs] {
+		for i, chance := range r.chances {
+			visit(r.first+int32(i), chance)
+		}
+	}
+}
+
+func (g *Graph) nodesOf(c *component) []int32 { return g.order[c.from:c.to] }
+
+func (g *Graph) holds(c *component, v int32) bool { return g.place[v] >= c.from }
+
+// edgesOf counts the edges of an SCC's nodes.
+func (g *Graph) edgesOf(c *component) (edges int64) {
+	for _, v := range g.nodesOf(c) {
+		at, next := &g.nodes[v], &g.nodes[v+1]
+		edges += int64(next.edges - at.edges)
+		for _, r := range g.runs[at.runs:next.runs] {
+			edges += int64(len(r.chances))
+		}
+	}
+	return edges
+}
+
+// resized returns a list of n items, in the memory of old if it fits. Their values are arbitrary.
+func resized[T any](old []T, n int) []T { return slices.Grow(old[:0], n)[:n] }
