@@ -80,7 +80,7 @@ func goTool(env []string, args ...string) ([]byte, error) {
 // sharedFiles returns what every archive holds besides the program and its notices.
 func sharedFiles() ([]file, error) {
 	var files []file
-	for _, root := range []string{"README.md", "CONTRIBUTING.md", "LICENSE", "docs", "examples", "models"} {
+	for _, root := range []string{"README.md", "CHANGELOG.md", "CONTRIBUTING.md", "LICENSE", "docs", "examples", "models"} {
 		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil:
