@@ -53,7 +53,8 @@ var limits = []string{"outcomes", "states", "digits", "recursion", "depth", "mem
 
 // fields has the field that stands for each option.
 var fields = map[string]string{
-	"rows": "Table.Rows", "pages": "Table.Pages", "for": "Search.For", "minimize": "Search.Minimize", "monotone": "Search.Monotone",
+	"rows": "Table.Rows", "pages": "Table.Pages", "keep-going": "KeepGoing", "top": "Table.Top",
+	"for": "Search.For", "minimize": "Search.Minimize", "monotone": "Search.Monotone",
 	"map": "Page.Map", "table": "Page.Table", "encoding": "Page.Encoding", "decimal": "Page.Decimal", "delimiter": "Page.Delimiter",
 }
 

@@ -1,7 +1,7 @@
 // Package savant works out exact odds and figures from a game's rules, written as a Savant model.
 //
 // Load or Parse a [Model], and ask it for any expression with [Model.Eval]. It also answers the other questions
-// that the commands do: [Model.Table], [Model.Solve], [Model.Breakpoints], [Model.Plan], [Model.Test] and [Model.Check].
+// that the commands do: [Model.Table], [Model.Solve], [Model.Breakpoints], [Model.Plan], [Model.Diff], [Model.Test] and [Model.Check].
 // Models and results never change, so any number of goroutines may share them.
 package savant
 

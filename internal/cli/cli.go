@@ -104,6 +104,7 @@ Exit status: 0 fine, 1 a negative answer such as a failed check, 2 bad usage or 
 		a.checkCommand(),
 		a.solveCommand(),
 		a.breakpointsCommand(),
+		a.diffCommand(),
 		a.sampleCommand(),
 		a.planCommand(),
 		a.serveCommand(),

@@ -68,11 +68,16 @@ func (a *app) loadQuery(name string, operands []string) (*resolve.Model, sweep.Q
 	return model, query, err
 }
 
-// loadModel gives the empty model for "".
-func (a *app) loadModel(name string) (*resolve.Model, error) {
+func (a *app) source() resolve.Source {
 	source := library.WithDisk()
 	source.Reading = a.limited(a.dataReading)
 	source.Context, source.Time = a.command.Context(), a.limits.StageTime()
+	return source
+}
+
+// loadModel gives the empty model for "".
+func (a *app) loadModel(name string) (*resolve.Model, error) {
+	source := a.source()
 	switch name {
 	case "":
 		return source.Parse("", "")

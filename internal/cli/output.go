@@ -85,8 +85,9 @@ type view struct {
 	json     func() any
 	longJSON func(w io.Writer) error // in place of json, for what may be too long to hold
 	table    func(audience write.Audience) *write.Table
-	isOwn    ownForm     // for a text that is no report; or nil
-	code     *sourceCode // the kind of program that text prints, or nil
+	whole    func(w io.Writer, options write.Options) error // in place of all those, for what writes every format itself
+	isOwn    ownForm                                        // for a text that is no report; or nil
+	code     *sourceCode                                    // the kind of program that text prints, or nil
 }
 
 // present writes a view where the flags say. It will not write over a file that has been read, or other work of the user's.
@@ -126,7 +127,10 @@ func (a *app) present(ctx context.Context, f *outputFlags, v view) error {
 
 func (v view) write(w io.Writer, colours palette, f *outputFlags) error {
 	format := f.format()
+	options := write.Options{Emphasis: colours.bold, Look: f.look}
 	switch {
+	case v.whole != nil:
+		return v.whole(w, options)
 	case format.Name == textFormat && v.text != nil:
 		p := printer{palette: colours}
 		v.text(&p)
@@ -138,5 +142,5 @@ func (v view) write(w io.Writer, colours palette, f *outputFlags) error {
 		_, err := w.Write(report.Encode(v.json()))
 		return err
 	}
-	return format.Write(w, v.table(format.Audience), write.Options{Emphasis: colours.bold, Look: f.look})
+	return format.Write(w, v.table(format.Audience), options)
 }

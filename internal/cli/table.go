@@ -37,6 +37,7 @@ An AXIS is an input or any other definition, with its values:
 Repeat a flag to nest its axes, outermost first.`,
 		Example: `  savant table -m cryptids/skilling --rows current_level --cols enhancer_level --pages enhancer_rarity=3,5
   savant table -m crawl/deep-dwarf 'Average: mean(shave)' 'Most: most(shave)' --rows xl --format markdown
+  savant table -m crawl/spells-0.34 shown_percent --rows spell --where 'spell.level >= 7' --sort -shown_percent --top 10
   savant table -m crawl/spells-0.16 shown_percent --from characters.csv --out results.csv`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.table(cmd.Context(), &f, args) },
 	}
@@ -51,6 +52,10 @@ func (f *tableFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.layout.Columns, "cols", nil, "an `AXIS` that runs across the table")
 	flags.StringArrayVar(&f.layout.Pages, "pages", nil, "an `AXIS` with a table for each value")
 	flags.StringVar(&f.from, "from", "", "a `FILE` whose rows set the inputs, or - for standard input")
+	flags.StringArrayVar(&f.layout.Where, "where", nil, "keep only the rows that meet a `CONDITION`")
+	flags.StringArrayVar(&f.layout.Sort, "sort", nil, "sort the rows by an `EXPR`, or by -EXPR for the highest first")
+	flags.Var(countFlag(&f.layout.Top, 0), "top", "keep only this many rows of each table")
+	flags.BoolVar(&f.layout.KeepGoing, "keep-going", false, "mark a cell that fails and go on, with status 1")
 	f.headingFlags.register(cmd)
 	registerLook(cmd, &f.output.look)
 	f.questionFlags.register(cmd)
@@ -85,6 +90,9 @@ func (a *app) table(ctx context.Context, f *tableFlags, args []string) error {
 	a.noteAll(table.Notes())
 	if note := colourNote(f.output.look, f.output.format()); note != "" {
 		a.note(note)
+	}
+	if table.Failure() != nil {
+		return errNegative
 	}
 	return nil
 }

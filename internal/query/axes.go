@@ -19,9 +19,6 @@ type Table struct {
 	Look    write.Look // how it will be written, which decides whether it must be held whole
 }
 
-// mostCellsHeld is the default limit on a table that cannot be written as it is worked out.
-const mostCellsHeld = 3_000_000
-
 // Table works the expressions out for every combination of the axes. The work is done as the table's lines are read.
 func (r Request) Table(ctx context.Context, t Table) (*sweep.Table, error) {
 	if t.From == nil && len(t.Rows)+len(t.Columns)+len(t.Pages) == 0 {
@@ -30,7 +27,7 @@ func (r Request) Table(ctx context.Context, t Table) (*sweep.Table, error) {
 	}
 	isHeld := t.Look.Transpose && t.Look.Wrap == 0 || t.Look.ColourValues
 	if t.MaxCells == 0 && isHeld {
-		t.MaxCells = mostCellsHeld
+		t.MaxCells = sweep.MostHeld
 	}
 	s, err := sweep.New(ctx, r.Model, r.Query, t.Layout, r.Options())
 	if err != nil {

@@ -30,7 +30,7 @@ var evalOptions = []string{"model", "format", "fraction", "digits", "float", "sa
 // Options lists all that each kind of marker may use.
 var Options = map[string][]string{
 	"eval":    evalOptions,
-	"table":   append(evalOptions, "rows", "cols", "pages", "caption", "labels", "transpose", "wrap", "colour"),
+	"table":   append(evalOptions, "rows", "cols", "pages", "caption", "labels", "transpose", "wrap", "colour", "where", "sort", "top", "keep-going"),
 	"formula": {"model", "format", "colour", "depth"},
 }
 
@@ -112,6 +112,7 @@ func (c *command) switchNamed(name string) *bool {
 	}
 	return map[string]*bool{
 		"fraction": &c.Style.Fraction, "float": &c.Float, "labels": &c.table.Labels, "transpose": &c.table.Look.Transpose,
+		"keep-going": &c.table.KeepGoing,
 	}[name]
 }
 
@@ -134,6 +135,12 @@ func (c *command) set(name, text string) (err error) {
 		t.Columns = append(t.Columns, text)
 	case "pages":
 		t.Pages = append(t.Pages, text)
+	case "where":
+		t.Where = append(t.Where, text)
+	case "sort":
+		t.Sort = append(t.Sort, text)
+	case "top":
+		t.Top, err = num.ParseCount[int](text)
 	case "seed":
 		c.Seed, err = strconv.ParseUint(text, 0, 64)
 	case "sample":

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
@@ -26,6 +27,12 @@ func InputKey(domain *ir.Domain, v value.Value, audience write.Audience) write.C
 		cell.Text = domain.Write(cell.Value)
 	}
 	return cell
+}
+
+// FailedCell marks a cell that could not be worked out. Programs are given the cause.
+func FailedCell(err error) write.Cell {
+	cause := map[string]string{"error": diag.All(err)[0].Message}
+	return write.Cell{Text: "error", JSON: string(bytes.TrimSpace(Encode(cause)))}
 }
 
 // Choices returns the values of a domain that is a list or a data table, as they are typed, and nil for any other.

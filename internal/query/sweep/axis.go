@@ -29,6 +29,11 @@ type run struct {
 	at  func(i int) value.Value
 }
 
+// AxisOf returns an axis of values that its input, if it is one, has admitted.
+func AxisOf(name string, values []value.Value) *Axis {
+	return &Axis{Name: name, runs: []run{{len(values), func(i int) value.Value { return values[i] }}}}
+}
+
 // Len returns the number of values.
 func (a *Axis) Len() int {
 	if len(a.runs) == 0 {

@@ -11,7 +11,7 @@ type Rows struct{ level *recordLevel }
 
 // BindRows matches columns to inputs as a table from a file does.
 func BindRows(model *resolve.Model, records *read.Records) (Rows, error) {
-	level, err := bindRecords(model, records)
+	level, err := bindRecords(model, records, false)
 	return Rows{level}, err
 }
 

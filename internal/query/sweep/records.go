@@ -20,7 +20,8 @@ import (
 type recordLevel struct {
 	records *read.Records
 	bound   []boundColumn
-	first   int // where its inputs begin among the varied names
+	first   int           // where its inputs begin among the varied names
+	faults  map[int]error // by row: its first bad cell
 }
 
 // boundColumn is a column that sets an input.
@@ -31,7 +32,7 @@ type boundColumn struct {
 }
 
 // bindRecords matches columns to inputs, and reads all their cells, so that a bad one is found before any work is done.
-func bindRecords(model *resolve.Model, records *read.Records) (*recordLevel, error) {
+func bindRecords(model *resolve.Model, records *read.Records, keepGoing bool) (*recordLevel, error) {
 	if len(records.Rows) == 0 {
 		return nil, diag.Errorf(records.Header[0].Span, "the table has a header but no rows")
 	}
@@ -39,13 +40,16 @@ func bindRecords(model *resolve.Model, records *read.Records) (*recordLevel, err
 	if err != nil {
 		return nil, err
 	}
-	level := &recordLevel{records: records, bound: bound}
+	level := &recordLevel{records: records, bound: bound, faults: map[int]error{}}
 	for row := range records.Rows {
 		for i := range bound {
 			b := &bound[i]
 			v, err := readCell(level.cell(row, b.column), b.input)
-			if err != nil {
-				return nil, err
+			if err != nil && !keepGoing {
+				return nil, OfferToGoOn(err)
+			}
+			if err != nil && level.faults[row] == nil {
+				level.faults[row] = err
 			}
 			b.values = append(b.values, v)
 		}
@@ -141,6 +145,8 @@ func readCell(cell read.Cell, input *resolve.Input) (value.Value, error) {
 func (l *recordLevel) cell(row, column int) read.Cell { return l.records.Rows[row][column] }
 
 func (l *recordLevel) length() int { return len(l.records.Rows) }
+
+func (l *recordLevel) fault(row int) error { return l.faults[row] }
 
 func (l *recordLevel) headings() []string {
 	headings := make([]string, len(l.records.Header))

@@ -38,8 +38,9 @@ const unwritten write.Audience = math.MaxUint8
 type chunk struct {
 	start, end int
 	cells      []write.Cell
-	answers    []report.Answer // in place of cells, for Cases
+	answers    []Outcome // in place of cells, for Cases
 	quality    quality
+	failures   failureLog
 	err        error // of the case after the last that has its cells
 	done       chan struct{}
 }
@@ -75,7 +76,7 @@ func (d *dealer) deal(ctx context.Context, size int) *chunk {
 // chunks yields the finished chunks in order. Each holds only until the next is yielded.
 func (s *Sweep) chunks(parent context.Context, style report.Style, audience write.Audience) iter.Seq[*chunk] {
 	return func(yield func(*chunk) bool) {
-		total := combinations(s.levels())
+		total := s.size()
 		workers := min(runtime.GOMAXPROCS(0), total)
 		count := 4 * workers
 		d := &dealer{total: total, free: make(chan *chunk, count), queue: make(chan *chunk, count)}
@@ -116,6 +117,7 @@ func (s *Sweep) chunks(parent context.Context, style report.Style, audience writ
 
 type worker struct {
 	odometer
+	sweep    *Sweep
 	machine  *eval.Machine
 	pass     *budget.Pass
 	applied  []int // the position of each level in the machine
@@ -127,7 +129,7 @@ type worker struct {
 }
 
 func (s *Sweep) newWorker(options eval.Options, style report.Style, audience write.Audience) *worker {
-	w := &worker{odometer: newOdometer(s.levels()), machine: eval.New(s.program, options), pass: options.Pass, style: style, audience: audience}
+	w := &worker{odometer: newOdometer(s.levels()), sweep: s, machine: eval.New(s.program, options), pass: options.Pass, style: style, audience: audience}
 	w.largestCell = options.Limits.OrDefault().Memory / 32
 	w.applied = slices.Repeat([]int{-1}, len(w.levels))
 	for _, question := range s.questions {
@@ -167,30 +169,91 @@ func (w *worker) fill(ctx context.Context, c *chunk) (err error) {
 	defer w.pass.End()
 	w.seek(c.start)
 	changed := 0
-	for range c.end - c.start {
+	for position := c.start; position < c.end; position++ {
+		if w.sweep.isSelected {
+			w.seek(w.sweep.caseAt(position))
+			changed = 0
+		}
 		for i := changed; i < len(w.levels); i++ {
 			if w.digits[i] != w.applied[i] {
 				w.levels[i].apply(w.machine, w.digits[i], w.applied[i])
 				w.applied[i] = w.digits[i]
 			}
 		}
-		for query := range w.answers {
-			if err := w.addCell(ctx, c, query); err != nil {
-				return w.locate(err)
-			}
+		if err := w.addCase(ctx, c, position); err != nil {
+			return err
 		}
 		changed = w.advance()
 	}
 	return nil
 }
 
-func (w *worker) addCell(ctx context.Context, c *chunk, query int) error {
-	answer := &w.answers[query]
-	if err := w.machine.EvalTo(ctx, query, &answer.Result); err != nil {
+func (w *worker) addCase(ctx context.Context, c *chunk, position int) error {
+	fault := w.fault()
+	for query := range w.answers {
+		err := fault
+		if err == nil {
+			err = w.addCell(ctx, c, position, query)
+		}
+		if err != nil {
+			if err = w.addFailure(c, position, query, err); err != nil {
+				return err
+			}
+		}
+		if query < w.sweep.conditions && !c.answers[len(c.answers)-1].mayHold() {
+			c.answers = append(c.answers, make([]Outcome, len(w.answers)-query-1)...)
+			break
+		}
+	}
+	return nil
+}
+
+// fault returns why the current case cannot be worked out at all, or nil.
+func (w *worker) fault() error {
+	for i := 0; w.sweep.keepGoing && i < len(w.levels); i++ {
+		if err := w.levels[i].fault(w.digits[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addFailure marks a cell that has failed, or returns the error that ends the sweep.
+func (w *worker) addFailure(c *chunk, position, query int, err error) error {
+	located := w.locate(err)
+	switch {
+	case budget.IsAbort(err):
+		return located
+	case !w.sweep.keepGoing:
+		return OfferToGoOn(located)
+	case w.audience == unwritten:
+		c.answers = append(c.answers, Outcome{report.Answer{Question: w.answers[query].Question}, located})
+	default:
+		c.cells = append(c.cells, report.FailedCell(err))
+	}
+	c.failures.add(w.sweep.caseAt(position), located)
+	return nil
+}
+
+// answer works out one question, unless the rows were sorted by it.
+func (w *worker) answer(ctx context.Context, position, query int) error {
+	s, result := w.sweep, &w.answers[query].Result
+	if s.isSelected && s.keyOf[query] >= 0 {
+		if key := s.kept[position/combinations(s.columns)].keys[s.keyOf[query]]; key.isFinal {
+			*result = eval.Result{Value: key.Value}
+			return nil
+		}
+	}
+	return w.machine.EvalTo(ctx, query, result)
+}
+
+func (w *worker) addCell(ctx context.Context, c *chunk, position, query int) error {
+	if err := w.answer(ctx, position, query); err != nil {
 		return err
 	}
+	answer := &w.answers[query]
 	if w.audience == unwritten {
-		c.answers = append(c.answers, *answer)
+		c.answers = append(c.answers, Outcome{Answer: *answer})
 		return nil
 	}
 	if answer.Dist != nil && w.audience == write.Programs && answer.JSONSize() > w.largestCell {
@@ -240,7 +303,7 @@ func (w *worker) describe() (place diag.Span, where string) {
 func (t *Table) Affordable(ctx context.Context, steps int64) float64 {
 	const stepsAround = 200 // what a cell costs outside the engine
 	s := t.sweep
-	options, cases := s.options, combinations(s.levels())
+	options, cases := s.options, s.size()
 	options.Limits.Time, options.Limits.Work = -1, steps/2
 	w := s.newWorker(options, t.style, write.People)
 	var spent [3]float64

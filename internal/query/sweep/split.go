@@ -40,6 +40,18 @@ func splitOutside(text string, separator byte) []string {
 	return append(parts, text[start:])
 }
 
+// SplitAxis returns an axis for each of the values or ranges that `name=values` lists.
+func SplitAxis(text string) (axes []string) {
+	name, values, hasValues := strings.Cut(text, "=")
+	if !hasValues {
+		return []string{text}
+	}
+	for _, piece := range splitOutside(values, ',') {
+		axes = append(axes, name+"="+piece)
+	}
+	return axes
+}
+
 // cutOutside is strings.Cut at the first separator that is outside brackets and quotes.
 func cutOutside(text, separator string) (before, after string, found bool) {
 	for i := range outside(text) {

@@ -26,6 +26,8 @@ type Layout struct {
 	Pages, Rows, Columns []string
 	From                 *read.Records // rows that set inputs, outside any other row axes; or nil
 	MaxCells             int           // 0 for DefaultMaxCells
+	Selection
+	KeepGoing bool // mark a cell that fails, and go on
 }
 
 // Sweep is a query compiled for a layout.
@@ -37,6 +39,14 @@ type Sweep struct {
 	// The levels nest like the digits of a number: pages, then rows, then columns.
 	pages, rows, columns []level
 	notes                []diag.Note
+
+	keepGoing  bool
+	conditions int // how many of the first questions are conditions: a case ends at the first that does not hold
+	// If the rows are selected, only the kept lines are worked out, in their order.
+	isSelected bool
+	kept       []keptLine
+	keyOf      []int      // for each question, the sort key with the same expression, or -1
+	failures   failureLog // of the selection
 }
 
 // level is one dimension of a sweep.
@@ -48,12 +58,14 @@ type level interface {
 	appendKeys(keys []write.Cell, i int, audience write.Audience) []write.Cell
 	// describe names the inputs at a position, for an error there.
 	describe(i int) diag.Note
+	// fault returns why a position cannot be worked out at all, or nil.
+	fault(i int) error
 }
 
 // axisLevel is an axis, and its place among the varied names.
 type axisLevel struct {
 	*Axis
-	slot int
+	slot int          // or -1 if it sets nothing
 	keys []write.Cell // as plain values, written once unless the axis is too long for that
 }
 
@@ -68,9 +80,15 @@ func newAxisLevel(axis *Axis, slot int) axisLevel {
 	return l
 }
 
-func (l axisLevel) length() int                           { return l.Len() }
-func (l axisLevel) headings() []string                    { return []string{l.Name} }
-func (l axisLevel) apply(machine *eval.Machine, i, _ int) { machine.Set(l.slot, l.At(i)) }
+func (l axisLevel) length() int        { return l.Len() }
+func (l axisLevel) headings() []string { return []string{l.Name} }
+func (l axisLevel) fault(int) error    { return nil }
+
+func (l axisLevel) apply(machine *eval.Machine, i, _ int) {
+	if l.slot >= 0 {
+		machine.Set(l.slot, l.At(i))
+	}
+}
 
 func (l axisLevel) appendKeys(keys []write.Cell, i int, audience write.Audience) []write.Cell {
 	if isPercent := l.domain != nil && l.domain.Percent; l.keys != nil && !isPercent {
@@ -85,18 +103,20 @@ func (l axisLevel) describe(i int) diag.Note {
 
 // New checks a layout and compiles the query for it.
 func New(ctx context.Context, model *resolve.Model, query Query, layout Layout, options eval.Options) (*Sweep, error) {
-	scope, err := NewScope(model, query, slices.Concat(layout.Pages, layout.Rows, layout.Columns), options)
+	everything := query
+	everything.Expressions = slices.Concat(query.Expressions, layout.Where, layout.Sort)
+	scope, err := NewScope(model, everything, slices.Concat(layout.Pages, layout.Rows, layout.Columns), options)
 	if err != nil {
 		return nil, err
 	}
 	if layout.From != nil {
-		scope.Model = scope.Model.WithFreeNames(query.mentioned(func(name string) bool { return headsSpareColumn(scope.Model, layout.From, name) }))
+		scope.Model = scope.Model.WithFreeNames(everything.mentioned(func(name string) bool { return headsSpareColumn(scope.Model, layout.From, name) }))
 	}
 	model = scope.Model
-	s := &Sweep{model: model, options: options}
+	s := &Sweep{model: model, options: options, keepGoing: layout.KeepGoing}
 	axisCount := len(scope.Varied)
 	if layout.From != nil {
-		file, err := bindRecords(model, layout.From)
+		file, err := bindRecords(model, layout.From, layout.KeepGoing)
 		if err != nil {
 			return nil, err
 		}
@@ -116,7 +136,25 @@ func New(ctx context.Context, model *resolve.Model, query Query, layout Layout, 
 		return nil, err
 	}
 	s.noteSurprises(model, scope.Varied[:axisCount])
-	return s, s.checkSize(cmp.Or(layout.MaxCells, DefaultMaxCells))
+	if err := s.checkSize(cmp.Or(layout.MaxCells, DefaultMaxCells)); err != nil {
+		return nil, err
+	}
+	return s, s.selectLines(ctx, scope, query, layout)
+}
+
+// Along compiles a query for axes that are ready, outermost first, and keeps going past a case that fails.
+// An axis whose name is not among those that the scope varies only repeats the cases.
+func (s Scope) Along(query Query, axes []*Axis) (*Sweep, error) {
+	if err := refuseRepeats(s, len(s.Varied)); err != nil {
+		return nil, err
+	}
+	along := &Sweep{model: s.Model, options: s.Options, keepGoing: true}
+	for _, axis := range axes {
+		along.rows = append(along.rows, axisLevel{Axis: axis, slot: slices.Index(s.Varied, axis.Name)})
+	}
+	var err error
+	along.questions, along.program, err = query.Compile(s.Model, s.Varied)
+	return along, err
 }
 
 func (s *Sweep) addAxes(ctx context.Context, scope Scope, layout Layout) error {
@@ -191,6 +229,23 @@ func (s *Sweep) checkSize(maxCells int) error {
 }
 
 func (s *Sweep) levels() []level { return slices.Concat(s.pages, s.rows, s.columns) }
+
+// size returns the number of cases that are worked out.
+func (s *Sweep) size() int {
+	if s.isSelected {
+		return len(s.kept) * combinations(s.columns)
+	}
+	return combinations(s.levels())
+}
+
+// caseAt returns the number, among all the cases, of the one that is worked out at a position.
+func (s *Sweep) caseAt(position int) int {
+	if !s.isSelected {
+		return position
+	}
+	columns := combinations(s.columns)
+	return s.kept[position/columns].number*columns + position%columns
+}
 
 // combinations returns the number of positions that the levels have together.
 func combinations(levels []level) int {

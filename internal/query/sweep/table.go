@@ -17,9 +17,10 @@ import (
 // Table is a sweep laid out for writing. Its cells are worked out as its lines are read.
 type Table struct {
 	write.Table
-	sweep   *Sweep
-	style   report.Style
-	quality quality
+	sweep    *Sweep
+	style    report.Style
+	quality  quality
+	failures failureLog
 }
 
 // quality is how far some cells fall short of exact figures in full.
@@ -42,6 +43,7 @@ func (q *quality) include(other quality) {
 // Table lays the sweep out, with cells filled for the given audience.
 func (s *Sweep) Table(ctx context.Context, style report.Style, audience write.Audience) *Table {
 	t := &Table{sweep: s, style: style}
+	t.failures.include(s.failures)
 	t.Pages, t.Rows = headings(s.pages), headings(s.rows)
 	for _, l := range s.columns {
 		key := func(i int) write.Cell { return l.appendKeys(nil, i, audience)[0] }
@@ -66,9 +68,12 @@ func headings(levels []level) []string {
 // Accuracy returns that of the weakest figure, once the lines have been read.
 func (t *Table) Accuracy() num.Accuracy { return t.quality.accuracy }
 
+// Failure sums up the cases that the table went on past, once its lines have been read. It is nil if none failed.
+func (t *Table) Failure() error { return t.failures.summary() }
+
 // Notes returns what a reader should know about the table. It is complete once the lines have been read.
 func (t *Table) Notes() []diag.Note {
-	notes := slices.Concat(t.sweep.notes, t.quality.notes)
+	notes := slices.Concat(t.sweep.notes, t.quality.notes, t.failures.notes())
 	switch q := t.quality; {
 	case q.accuracy != num.Exact && q.reason != "":
 		notes = append(notes, diag.Notef("some figures are %s, not exact: %s", t.style.Name(q.accuracy), q.reason))
@@ -93,19 +98,34 @@ func (t *Table) Figures() (*chart.Grid, error) {
 type Case struct {
 	Axes    []*Axis
 	Values  []value.Value
-	Answers []report.Answer
+	Answers []Outcome
+}
+
+// Outcome is an answer or, in a table that keeps going, the reason that there is none.
+type Outcome struct {
+	report.Answer
+	Err error
+}
+
+func (o *Outcome) mayHold() bool { return o.Err == nil && !o.Value.IsFalse() }
+
+// Cases is [Table.Cases] for a sweep that is not laid out.
+func (s *Sweep) Cases(ctx context.Context) iter.Seq2[Case, error] {
+	return (&Table{sweep: s}).Cases(ctx)
 }
 
 // Cases works out a table that has no rows from a file, for a program that wants answers and not cells.
 func (t *Table) Cases(ctx context.Context) iter.Seq2[Case, error] {
 	return func(yield func(Case, error) bool) {
-		position := newOdometer(t.sweep.levels())
+		position, done := newOdometer(t.sweep.levels()), 0
 		for c := range t.sweep.chunks(ctx, t.style, unwritten) {
 			if c.err != nil {
 				yield(Case{}, c.err)
 				return
 			}
-			for answers := range slices.Chunk(c.answers, len(t.Results)) {
+			t.failures.include(c.failures)
+			for answers := range slices.Chunk(c.answers, len(t.sweep.questions)) {
+				position.seek(t.sweep.caseAt(done))
 				found := Case{Answers: answers}
 				for i, l := range position.levels {
 					axis := l.(axisLevel).Axis
@@ -114,7 +134,7 @@ func (t *Table) Cases(ctx context.Context) iter.Seq2[Case, error] {
 				if !yield(found, nil) {
 					return
 				}
-				position.advance()
+				done++
 			}
 		}
 	}
@@ -128,6 +148,7 @@ func (t *Table) lines(chunks iter.Seq[*chunk], audience write.Audience) iter.Seq
 		var partial []write.Cell // a line that began in an earlier chunk
 		for c := range chunks {
 			t.quality.include(c.quality)
+			t.failures.include(c.failures)
 			for cells := c.cells; len(cells) > 0; {
 				n := min(width-len(partial), len(cells))
 				line := cells[:n]
@@ -160,13 +181,14 @@ type lineCursor struct {
 	spans      []int // the lines under one position of each level
 	keys       []write.Cell
 	keySpans   []int
-	begun      bool
+	kept       []keptLine // nil if every line is
+	done       int
 	line       write.Line
 }
 
 func newLineCursor(s *Sweep, audience write.Audience) *lineCursor {
 	levels := slices.Concat(s.pages, s.rows)
-	c := &lineCursor{odometer: newOdometer(levels), audience: audience, pageLevels: len(s.pages)}
+	c := &lineCursor{odometer: newOdometer(levels), audience: audience, pageLevels: len(s.pages), kept: s.kept}
 	for i := range levels {
 		c.starts = append(c.starts, len(headings(levels[:i])))
 		c.spans = append(c.spans, combinations(levels[i+1:]))
@@ -178,20 +200,45 @@ func newLineCursor(s *Sweep, audience write.Audience) *lineCursor {
 }
 
 func (c *lineCursor) next(cells []write.Cell) *write.Line {
-	changed := 0
-	if c.begun {
-		changed = c.advance()
-		clear(c.keySpans)
-	}
+	changed := c.move()
+	clear(c.keySpans)
 	for i := changed; i < len(c.levels); i++ {
 		end := len(c.levels[i].appendKeys(c.keys[:c.starts[i]], c.digits[i], c.audience)) // in place, as the room is there
+		span := c.span(i)
 		for key := c.starts[i]; key < end; key++ {
-			c.keySpans[key] = c.spans[i]
+			c.keySpans[key] = span
 		}
 	}
-	c.line.StartsPage, c.line.Cells = !c.begun || changed < c.pageLevels, cells
-	c.begun = true
+	c.line.StartsPage, c.line.Cells = c.done == 0 || changed < c.pageLevels, cells
+	c.done++
 	return &c.line
+}
+
+// move goes to the next line, and returns the outermost level that changed.
+func (c *lineCursor) move() int {
+	if c.kept != nil {
+		c.seek(c.kept[c.done].number)
+	}
+	switch {
+	case c.done == 0:
+		return 0
+	case c.kept == nil:
+		return c.advance()
+	}
+	return slices.IndexFunc(c.spans, func(span int) bool { return c.kept[c.done].number/span != c.kept[c.done-1].number/span })
+}
+
+// span returns how many lines from here on share the position of a level, and of those outside it.
+func (c *lineCursor) span(level int) int {
+	full := c.spans[level]
+	if c.kept == nil {
+		return full
+	}
+	rest, count := c.kept[c.done:], 1
+	for count < len(rest) && rest[count].number/full == rest[0].number/full {
+		count++
+	}
+	return count
 }
 
 // odometer counts through every combination of some levels, the last fastest.

@@ -142,6 +142,9 @@ func (r *jsonReader) addArrays(value Cell, captions, header []Cell) error {
 func (r *jsonReader) addObjects(value Cell, captions []Cell) error {
 	table := &Table{Span: pointAt(value.Span.File, value.Span.Start), Captions: captions, isList: r.nested}
 	columns := keyedColumns{nested: r.nested, places: map[[2]string]int{}}
+	if r.nested && value.is(array) {
+		columns.reserve(missingKey(value.items()))
+	}
 	for i, item := range value.items() {
 		if !item.is(object) {
 			continue
@@ -167,6 +170,33 @@ func (r *jsonReader) addObjects(value Cell, captions []Cell) error {
 	return r.add(table)
 }
 
+// missingKey returns the field that objects most often start with, if the first object lacks it, and otherwise nil.
+// The first column is the rows' key, which one incomplete row must not change.
+func missingKey(objects []Cell) *Cell {
+	counts := map[string]int{}
+	var first, usual []Cell // the keys of the first object, and of one that starts as most do
+	for _, item := range objects {
+		keys := item.keys()
+		if len(keys) == 0 {
+			continue
+		}
+		counts[keys[0].Text]++
+		if first == nil {
+			first = keys
+		}
+		if usual == nil || counts[keys[0].Text] >= counts[usual[0].Text] {
+			usual = keys
+		}
+	}
+	has := func(keys []Cell, wanted Cell) bool {
+		return slices.ContainsFunc(keys, func(key Cell) bool { return strings.EqualFold(key.Text, wanted.Text) })
+	}
+	if first == nil || has(first, usual[0]) || counts[usual[0].Text] == 1 && !has(usual, first[0]) {
+		return nil
+	}
+	return &usual[0]
+}
+
 // keyedColumns puts the fields of objects in columns, by their keys.
 type keyedColumns struct {
 	nested        bool
@@ -174,6 +204,13 @@ type keyedColumns struct {
 	groups, names []Cell
 	row           []Cell
 	gap           Cell // stands for a field that the row lacks
+}
+
+// reserve gives a field the next column, before any row has it. It ignores nil.
+func (k *keyedColumns) reserve(name *Cell) {
+	if name != nil {
+		k.putFields(Cell{}, Cell{traits: object, detail: &detail{keys: []Cell{*name}, items: []Cell{{}}}})
+	}
 }
 
 func (k *keyedColumns) start(record Cell) {
