@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"unicode/utf16"
 
@@ -76,7 +77,7 @@ func failureOf(err error, mainFile string) *failure {
 	all := diag.All(err)
 	for _, e := range all[:min(len(all), mostProblems)] {
 		p := problem{Message: e.Message, Hint: e.Help(wording), Place: placeOf(e.Span, mainFile)}
-		p.Notes, p.Fixes = wording.Notes(e.Notes), fixesOf(e, mainFile)
+		p.Notes, p.Fixes = placedNotes(e.Notes, mainFile), fixesOf(e, mainFile)
 		f.Problems = append(f.Problems, p)
 		for _, remedy := range e.Remedies {
 			if remedy.Kind == diag.UseMethod {
@@ -104,6 +105,21 @@ func fixesOf(e *diag.Error, mainFile string) (fixes []fix) {
 		}
 	}
 	return fixes
+}
+
+// placedNotes words some notes. A terminal shows the line that a note points at, so here its words must name it.
+func placedNotes(notes []diag.Note, mainFile string) []string {
+	texts := wording.Notes(notes)
+	for i, note := range notes {
+		switch at := placeOf(note.Span, mainFile); {
+		case at == nil:
+		case at.InModel:
+			texts[i] += fmt.Sprintf(" (line %d)", at.Line)
+		default:
+			texts[i] += fmt.Sprintf(" (%s, line %d)", at.File, at.Line)
+		}
+	}
+	return texts
 }
 
 func placeOf(at diag.Span, mainFile string) *place {

@@ -119,3 +119,13 @@ func TestAFitCountsTheRowsThatItLeftOut(t *testing.T) {
 	text := "input x: 1..9 = 1\ninput k: 1..9 = 1\nshow y = k * x"
 	expect(t, answer[leftOut](t, text, "constants", object{"readings": readings}).Count, 2)
 }
+
+func TestAMistakeInAReadersTableNamesItsCell(t *testing.T) {
+	out := answer[resultsReply](t, "", "results", object{
+		"model": object{"name": "cryptids/skilling"}, "results": []string{"plan_cost"},
+		"data": object{"Fodder": "name,rarity,level,price,stock\nImp,3,1,4,2\nOgre,3,1,abc,2\n"},
+	})
+	found := out.Results["plan_cost"].Failure.Problems[0]
+	expect(t, strings.Contains(found.Message, "column `price` of the row \"Ogre\""), true)
+	expect(t, strings.HasSuffix(found.Notes[0], "(your Fodder, line 3)"), true)
+}
