@@ -22,6 +22,7 @@ type linear struct {
 // bounder is room for the work on one box.
 type bounder struct {
 	objective   linear
+	saving      linear // the cost with its sign turned, for a frontier
 	constraints []linear
 	ranges      []formula.Interval
 	slopes      []float64
@@ -39,7 +40,8 @@ func (s *search) newBounder() bounder {
 		return f
 	}
 	r := bounder{
-		objective: newLinear(), slopes: make([]float64, len(s.totals)), blame: make([]float64, len(s.totals)),
+		objective: newLinear(), saving: newLinear(),
+		slopes: make([]float64, len(s.totals)), blame: make([]float64, len(s.totals)),
 		picks: make([]int32, len(s.groups)), tops: make([]float64, len(s.groups)),
 	}
 	for range s.constraints {
@@ -52,7 +54,7 @@ func (s *search) newBounder() bounder {
 func (s *search) mayHoldBuild(ranges []formula.Interval) bool {
 	s.meter.Spend(2 * s.tape.Len())
 	s.tape.Evaluate(ranges)
-	return !slices.ContainsFunc(s.constraints, s.isBroken) && s.tape.Range(s.goal()).Hi >= s.ranking.need
+	return !slices.ContainsFunc(s.constraints, s.isBroken) && s.tape.Range(s.goal()).Hi >= s.need()
 }
 
 // tighten lowers the bound of a box, drops the items that cannot serve, tries its likeliest build and plans its split.
@@ -161,10 +163,10 @@ func (s *search) meetConstraints(b *box) bool {
 	for i, c := range s.constraints {
 		f := &s.tree.constraints[i]
 		f.isKnown = false
-		if s.tape.Range(c.place).Lo+c.offset >= 0 {
+		if s.tape.Range(c.place).Lo >= 0 {
 			continue
 		}
-		s.appraise(f, b, s.tape.Relax(c.place, s.tree.slopes, 0)+c.offset)
+		s.appraise(f, b, s.tape.Relax(c.place, s.tree.slopes, 0))
 		if f.isKnown && s.keep(b, f, 0) < 0 {
 			return false
 		}
@@ -180,6 +182,10 @@ func (s *search) meetNeed(b *box) bool {
 		goal.constant = 0
 		s.keep(b, goal, math.Inf(-1))
 		return true
+	}
+	need := scale.Measure(s.ranking.need)
+	if s.stairs != nil {
+		need = s.priceCost(b, goal, scale)
 	}
 	// Each price is set in turn, with the others as they were last.
 	var active []int
@@ -197,9 +203,10 @@ func (s *search) meetNeed(b *box) bool {
 			goal.add(b, c.price, f)
 		}
 	}
-	need := scale.Measure(s.ranking.need)
 	most := s.keep(b, goal, need)
-	b.bound = min(b.bound, scale.Number(most))
+	if s.stairs == nil {
+		b.bound = min(b.bound, scale.Number(most))
+	}
 	return most >= need
 }
 
@@ -276,7 +283,7 @@ func (s *search) blameConstraints(b *box) {
 	}
 	isAccused := false
 	for i, c := range s.constraints {
-		if s.tape.Range(c.place).Lo+c.offset < 0 {
+		if s.tape.Range(c.place).Lo < 0 {
 			s.tape.Accuse(c.place, gap)
 			isAccused = true
 		} else if r.constraints[i].isKnown && c.price > 0 {

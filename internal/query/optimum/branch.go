@@ -6,7 +6,6 @@ package optimum
 
 import (
 	"container/heap"
-	"math"
 	"slices"
 
 	"github.com/savant/savant/internal/query/optimum/formula"
@@ -109,9 +108,6 @@ func (t *tree) next() *box {
 
 // branch searches the groups, splitting so many boxes at most. It returns the single builds that were in the running when it met them.
 func (s *search) branch(mostSplits int) (leaves []leaf) {
-	if len(s.finished) > 0 {
-		s.tree.ceiling = math.Inf(1)
-	}
 	s.tree.best, s.tree.latest, s.tree.bounder = nil, nil, s.newBounder()
 	b := s.wholeBox()
 	if !s.tighten(b) {

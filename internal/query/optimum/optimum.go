@@ -72,17 +72,18 @@ const StepsPerCase = 30
 
 type search struct {
 	Problem
-	ctx     context.Context
-	tape    *formula.Tape
-	meter   *budget.Meter
-	machine *eval.Machine
-	memos   []map[string]answer // for each query; nil for one that is cheap
+	ctx      context.Context
+	tape     *formula.Tape
+	meter    *budget.Meter
+	machine  *eval.Machine
+	screener *eval.Machine       // one that may round, or nil
+	choices  []int               // of the build that the machines are asked about
+	memos    []map[string]answer // for each query; nil for one that is cheap
 
 	query       int // the one whose best is sought
 	constraints []constraint
-	costLimit   *num.Num // every build must cost less
 	ranking     *ranking
-	finished    []*Build // the points of a frontier so far
+	stairs      *staircase // takes the place of the ranking, for a frontier
 
 	trends []formula.Trend // of each total, in the goals
 	groups []*group
@@ -90,11 +91,10 @@ type search struct {
 	totals []formula.Interval // room for those of one build
 }
 
-// constraint holds where the number at a place, plus an offset, is 0 or more.
+// constraint holds where the number at a place is 0 or more.
 type constraint struct {
-	place  formula.Place
-	offset float64
-	price  float64 // its Lagrange multiplier, as last found
+	place formula.Place
+	price float64 // its Lagrange multiplier, as last found
 
 	code     []formula.Place // all that it reads
 	unknowns []int
@@ -122,13 +122,21 @@ func Search(ctx context.Context, problem Problem) (*Outcome, error) {
 			s.memos[query] = map[string]answer{}
 		}
 	}
+	if s.memos[objectiveQuery] != nil && len(s.memos) == costQuery && !problem.Options.Float {
+		const screenedDigits = 8
+		problem.Options.Printed = screenedDigits
+		s.screener = eval.New(problem.Program, problem.Options)
+	}
 	for _, place := range tape.Constraints {
 		code, unknowns := tape.Behind(place)
 		s.constraints = append(s.constraints, constraint{place: place, code: code, unknowns: unknowns})
 	}
 	outcome := &Outcome{}
 	s.run(outcome)
-	outcome.Builds, outcome.HasMoreTies = append(s.finished, s.ranking.builds...), s.ranking.isFull
+	outcome.Builds, outcome.HasMoreTies = s.ranking.builds, s.ranking.isFull
+	if s.stairs != nil {
+		outcome.Builds = s.stairs.builds()
+	}
 	slices.SortFunc(outcome.Builds, func(a, b *Build) int { return slices.Compare(a.Choices, b.Choices) })
 	return outcome, nil
 }
@@ -195,38 +203,6 @@ func (s *search) best(query, top, mostTies int) []leaf {
 	}
 	s.ranking.raiseFailure()
 	return leaves
-}
-
-// frontier finds the best build, then the best that costs less, and so on. None of them is worse than the cheapest.
-func (s *search) frontier() {
-	const tiesCompared = 20
-	s.best(costQuery, 1, 0)
-	cheapest := s.ranking.leader()
-	if cheapest == nil {
-		return
-	}
-	s.finished, s.query = []*Build{cheapest}, objectiveQuery
-	floor := formula.Enclosing(s.scoreOf(cheapest)).Lo
-	s.ranking, s.groups = newRanking(1, tiesCompared, floor), s.separateGroups()
-	s.reduce(s.tape.Goals...) // which leaves the cheapest, or what stands for it
-	cost := s.placeOf(costQuery)
-	s.constraints = append(s.constraints, constraint{place: cost, offset: math.Inf(1)})
-	for {
-		s.branch(math.MaxInt)
-		s.ranking.raiseFailure()
-		if s.ranking.leader() == nil {
-			return
-		}
-		found := s.ranking.contenders()
-		s.finished, s.ranking = append(s.finished, found...), newRanking(1, tiesCompared, floor)
-		for _, build := range found {
-			x := numberIn(build.Cost)
-			if build.Condition.Value.IsTrue() && (s.costLimit == nil || x.Cmp(*s.costLimit) < 0) {
-				s.costLimit = &x
-			}
-		}
-		s.constraints[len(s.constraints)-1].offset = formula.Enclosing(*s.costLimit).Hi - s.tape.Grain(cost)/2
-	}
 }
 
 // climb changes one unknown of the best build at a time, for as long as that improves it.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/prim"
 	"github.com/savant/savant/internal/query/optimum/formula"
@@ -71,15 +72,23 @@ func (r *ranking) add(build *Build, grain float64) {
 	if most := r.top + r.mostTies; len(r.builds) > most {
 		r.isFull = len(r.contenders()) > most
 	}
-	last := formula.Enclosing(r.leaders[r.top-1].score)
-	need := last.Lo
-	if r.isFull && last.Width() == 0 {
-		need = math.Nextafter(need, math.Inf(1))
+	last := r.leaders[r.top-1].score
+	r.need = max(r.need, formula.Enclosing(last).Lo)
+	if r.isFull {
+		r.need = max(r.need, justAbove(last, grain))
 	}
-	if r.isFull && last.Width() < grain/1024 {
-		need = max(need, last.Lo+grain*0.99)
+}
+
+// justAbove returns as large a float as it can that no greater score is below.
+func justAbove(score num.Num, grain float64) float64 {
+	around := formula.Enclosing(score)
+	switch {
+	case around.Width() < grain/1024:
+		return around.Lo + grain*0.99
+	case around.Width() == 0:
+		return math.Nextafter(around.Lo, math.Inf(1))
 	}
-	r.need = max(r.need, need)
+	return around.Lo
 }
 
 // raiseFailure ends the search if a condition has failed at a build that might have been among the best.
@@ -92,7 +101,7 @@ func (r *ranking) raiseFailure() {
 // admits tries a build, and reports whether it is in the running.
 func (s *search) admits(choices []int) bool {
 	s.evaluateAt(choices)
-	if slices.ContainsFunc(s.constraints, s.isBroken) || s.tape.Range(s.goal()).Hi < s.ranking.need {
+	if slices.ContainsFunc(s.constraints, s.isBroken) || s.tape.Range(s.goal()).Hi < s.need() {
 		return false
 	}
 	var key []byte
@@ -104,6 +113,11 @@ func (s *search) admits(choices []int) bool {
 	}
 	build := s.workOut(choices)
 	switch {
+	case build != nil && s.stairs != nil:
+		if s.stairs.takes(build) {
+			s.stairs.add(build, s.tape.Grain(s.goal()))
+		}
+		return false // there is nothing that it stands for on a frontier
 	case build == nil || !s.ranking.takes(build):
 		return false
 	case build.Err == nil:
@@ -136,9 +150,7 @@ func (s *search) evaluateAt(choices []int) {
 // workOut asks the engine about the build that the tape has just been run on. It returns nil if that is no solution,
 // and a build with an error if only its condition fails. Any other failure ends the search.
 func (s *search) workOut(choices []int) *Build {
-	for unknown, choice := range choices {
-		s.machine.Set(unknown, s.Unknowns[unknown][choice])
-	}
+	s.choices = choices
 	condition := s.ask(conditionQuery)
 	if condition.err == nil && condition.Value.IsFalse() {
 		return nil // and the objective need not make sense
@@ -157,9 +169,6 @@ func (s *search) workOut(choices []int) *Build {
 			panic(build)
 		}
 		*results[query] = goal.Result
-	}
-	if s.costLimit != nil && numberIn(build.Cost).Compare(*s.costLimit) != num.Less {
-		return nil
 	}
 	build.score = s.scoreOf(build)
 	return build
@@ -197,7 +206,34 @@ func (s *search) ask(query int) answer {
 	if known, isKnown := memo[string(key)]; isKnown {
 		return known
 	}
-	result, err := s.machine.Eval(s.ctx, query)
+	found, isEnough := s.screen(query)
+	if !isEnough {
+		found = s.evaluate(s.machine, query)
+	}
+	if memo != nil && len(memo) < mostRemembered {
+		memo[string(key)] = found
+	}
+	return found
+}
+
+// screen asks for a costly objective to a few digits, which is quicker and is enough to rule most builds out.
+func (s *search) screen(query int) (found answer, isEnough bool) {
+	if s.screener == nil || query != objectiveQuery {
+		return found, false
+	}
+	found = s.evaluate(s.screener, query)
+	if found.err != nil || found.Value.Kind() != value.KindNumber {
+		return found, false
+	}
+	score := formula.Enclosing(s.scoreOf(&Build{Objective: found.Result}))
+	return found, found.Accuracy == num.Exact || found.Accuracy == num.Bounded && score.Hi < s.ranking.need
+}
+
+func (s *search) evaluate(m *eval.Machine, query int) answer {
+	for unknown, choice := range s.choices {
+		m.Set(unknown, s.Unknowns[unknown][choice])
+	}
+	result, err := m.Eval(s.ctx, query)
 	if budget.IsAbort(err) {
 		stop, isStop := errors.AsType[*budget.Stop](err)
 		if !isStop {
@@ -207,10 +243,7 @@ func (s *search) ask(query int) answer {
 	}
 	s.meter.Spend(StepsPerCase)
 	if !s.IsRacing {
-		s.meter.Spend(4*s.tape.Len() + int(s.machine.Spent()))
-	}
-	if memo != nil && len(memo) < mostRemembered {
-		memo[string(key)] = answer{result, err}
+		s.meter.Spend(4*s.tape.Len() + int(m.Spent()))
 	}
 	return answer{result, err}
 }

@@ -122,4 +122,4 @@ func (s *search) meetsRules(r *rules, own []float64) (mayHold, isSettled bool) {
 }
 
 // isBroken goes by the latest run of the tape.
-func (s *search) isBroken(c constraint) bool { return s.tape.Range(c.place).Hi+c.offset < 0 }
+func (s *search) isBroken(c constraint) bool { return s.tape.Range(c.place).Hi < 0 }

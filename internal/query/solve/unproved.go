@@ -59,7 +59,7 @@ func (a *Answer) Shortfall() diag.Note {
 	best, _ := a.Solutions[0].Objective.Value.Key().Num()
 	switch bound := a.Unproved.Bound; {
 	case a.Cost != nil:
-		note = diag.Notef("the search met a limit, so this is only a part of the frontier")
+		note = diag.Notef("the search met a limit, so these are the best so far")
 	case !math.IsInf(bound, 0):
 		side := map[bool]string{true: "above", false: "below"}[a.Maximize]
 		note = diag.Notef("the search met a limit, so this is the best so far; `%s` cannot be %s %s%s",
