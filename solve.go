@@ -18,6 +18,8 @@ type Search struct {
 	Minimize, Maximize string
 	Monotone           bool // promise that the condition changes only once, so that few values are tried
 	Set                Set
+	Top                int    // if above 0, return so many of the best solutions, and not only the best and its ties
+	Frontier           string // a cost, for the best solution at each cost, from cheap to dear
 }
 
 // Solution is a stretch of the one unknown or, if the search has an objective, a value for each unknown.
@@ -25,10 +27,16 @@ type Solution struct {
 	From, To  *Result            // nil with an objective
 	Inputs    map[string]*Result // nil without one
 	Objective *Result
-	Undecided bool // an inexact value leaves the condition open here
+	Undecided bool    // an inexact value leaves the condition open here
+	Cost      *Result // nil but on a frontier
+	// Unproved says that the search met a limit, so that this is only the best so far.
+	// The objective then cannot pass Bound, which is infinite if nothing is known.
+	Unproved bool
+	Bound    float64
 }
 
 // Solve returns the solutions, and then the undecided cases. Of equally good solutions it returns the first 20.
+// If the time limit or the context ends a search for the best, it returns the best so far as well as the error.
 func (m *Model) Solve(ctx context.Context, s Search) ([]Solution, error) {
 	r, err := m.request(ctx, s.Set)
 	if err != nil {
@@ -42,6 +50,7 @@ func (m *Model) Solve(ctx context.Context, s Search) ([]Solution, error) {
 	}
 	answer, err := r.Solve(ctx, solve.Request{
 		For: s.For, Objective: cmp.Or(s.Minimize, s.Maximize), Maximize: s.Maximize != "", Monotone: s.Monotone,
+		Top: s.Top, Frontier: s.Frontier,
 	})
 	if err != nil {
 		return nil, newError(err)
@@ -52,8 +61,17 @@ func (m *Model) Solve(ctx context.Context, s Search) ([]Solution, error) {
 		if answer.Objective != nil {
 			solution = Solution{Inputs: inputsOf(answer.Unknowns, found.Values), Objective: &Result{answer.ObjectiveOf(found)}}
 		}
+		if answer.Cost != nil {
+			solution.Cost = &Result{answer.CostOf(found)}
+		}
+		if answer.Unproved != nil {
+			solution.Unproved, solution.Bound = true, answer.Unproved.Bound
+		}
 		solution.Undecided = i >= len(answer.Solutions)
 		solutions = append(solutions, solution)
+	}
+	if err := answer.Abort(); err != nil {
+		return solutions, newError(err)
 	}
 	return solutions, nil
 }

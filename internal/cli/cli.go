@@ -103,6 +103,7 @@ Exit status: 0 fine, 1 a negative answer such as a failed check, 2 bad usage or 
 		a.explainCommand(),
 		a.checkCommand(),
 		a.solveCommand(),
+		a.weightsCommand(),
 		a.breakpointsCommand(),
 		a.diffCommand(),
 		a.sampleCommand(),

@@ -7,17 +7,13 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
-	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/prim"
-	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/query/optimum"
-	"github.com/savant/savant/internal/query/sweep"
 )
 
 // method lets a test say how the best solutions are to be found.
@@ -28,26 +24,6 @@ const (
 	everyCase
 	byStructure
 )
-
-// FreeInputs names the inputs that a query depends on and does not set, and whose values can be listed.
-func FreeInputs(model *resolve.Model, query sweep.Query) ([]string, error) {
-	_, program, err := query.Compile(model, nil)
-	if err != nil {
-		return nil, err
-	}
-	var used, free []string
-	for i := range program.Queries {
-		used = append(used, program.Inputs(i)...)
-	}
-	for _, input := range model.Inputs {
-		isSet := slices.ContainsFunc(query.Settings, func(setting resolve.Setting) bool { return setting.Name == input.Name })
-		isListed := input.Domain.Kind == ir.DomainRange || input.Domain.Choices != nil
-		if isListed && !isSet && slices.Contains(used, input.Name) {
-			free = append(free, input.Name)
-		}
-	}
-	return free, nil
-}
 
 // best finds the solutions with the best objective.
 func (s *search) best(ctx context.Context, answer *Answer) error {

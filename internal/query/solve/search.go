@@ -55,7 +55,7 @@ func newSearch(ctx context.Context, model *resolve.Model, request Request) (*sea
 		return nil, err
 	}
 	for i, name := range scope.Varied {
-		if !slices.ContainsFunc(s.program.Queries, func(query *ir.Def) bool { return query.Needs&ir.NeedsVariable(i) != 0 }) {
+		if !s.allowsIdle && !slices.ContainsFunc(s.program.Queries, func(query *ir.Def) bool { return query.Needs&ir.NeedsVariable(i) != 0 }) {
 			return nil, mistake("the question does not depend on `%s`", name).WithHint("%s", dependenceHint(s.program, name))
 		}
 	}
@@ -63,6 +63,35 @@ func newSearch(ctx context.Context, model *resolve.Model, request Request) (*sea
 		s.workers = append(s.workers, worker{eval.New(s.program, options), options.Pass})
 	}
 	return s, nil
+}
+
+// inputsBehind returns the inputs that a query depends on, in the model's order.
+func inputsBehind(model *resolve.Model, query sweep.Query) ([]*resolve.Input, error) {
+	_, program, err := query.Compile(model, nil)
+	if err != nil {
+		return nil, err
+	}
+	var used []string
+	for i := range program.Queries {
+		used = append(used, program.Inputs(i)...)
+	}
+	return slices.DeleteFunc(slices.Clone(model.Inputs), func(input *resolve.Input) bool { return !slices.Contains(used, input.Name) }), nil
+}
+
+// freeInputs names the inputs that a query depends on and does not set, and whose values can be listed.
+func freeInputs(model *resolve.Model, query sweep.Query) ([]string, error) {
+	inputs, err := inputsBehind(model, query)
+	return namesOf(slices.DeleteFunc(inputs, func(input *resolve.Input) bool {
+		isSet := slices.ContainsFunc(query.Settings, func(setting resolve.Setting) bool { return setting.Name == input.Name })
+		return isSet || input.Domain.Kind != ir.DomainRange && input.Domain.Choices == nil
+	})), err
+}
+
+func namesOf(inputs []*resolve.Input) (names []string) {
+	for _, input := range inputs {
+		names = append(names, input.Name)
+	}
+	return names
 }
 
 func dependenceHint(program *ir.Program, unknown string) string {

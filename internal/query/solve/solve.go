@@ -34,7 +34,8 @@ type Request struct {
 	MaxCases int // the most cases to try; 0 for sweep.DefaultMaxCells
 	Options  eval.Options
 
-	method method
+	method     method
+	allowsIdle bool // an unknown need not matter to the question
 }
 
 // Answer is where a condition holds.
@@ -90,7 +91,7 @@ func Solve(ctx context.Context, model *resolve.Model, request Request) (*Answer,
 	}
 	if len(request.For) == 0 && request.Objective != "" {
 		var err error
-		if request.For, err = FreeInputs(model, request.Query); err != nil {
+		if request.For, err = freeInputs(model, request.Query); err != nil {
 			return nil, err
 		}
 	}

@@ -33,11 +33,16 @@ type cutter struct {
 	credit    int
 }
 
-func (s *search) stretches(ctx context.Context) ([]Stretch, error) {
-	c, axis := &cutter{search: s}, s.axes[0]
+func (s *search) newCutter() cutter {
+	c, axis := cutter{search: s}, s.axes[0]
 	if axis.Len() > longestUnhalved && axis.IsEven() && !s.Options.Float && s.Options.Samples == 0 {
 		c.prober, c.credit = eval.New(s.program, eval.Options{Limits: intervalLimits}), firstCredit
 	}
+	return c
+}
+
+func (s *search) stretches(ctx context.Context) ([]Stretch, error) {
+	c, axis := s.newCutter(), s.axes[0]
 	var err error
 	if s.Monotone {
 		err = c.bisect(ctx)

@@ -24,9 +24,12 @@ func (a *Answer) leaveUnproved(cause error, bound float64) error {
 		return cause
 	}
 	best, _ := a.Solutions[0].Objective.Value.Key().Num()
-	if a.Maximize {
+	switch {
+	case a.Maximize:
 		bound = roundedUp(max(bound, best.Float64()))
-	} else if !math.IsInf(bound, 0) {
+	case math.IsInf(bound, 0):
+		bound = math.Inf(-1)
+	default:
 		bound = -roundedUp(-min(bound, best.Float64()))
 	}
 	a.Unproved = &Unproved{cause, bound}
