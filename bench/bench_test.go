@@ -23,3 +23,11 @@ func TestTheSweepAgreesWithPlainGo(t *testing.T) {
 		t.Errorf("got %+v (%v), want %+v", got, err, sweepInGo(axes))
 	}
 }
+
+func TestBestBuildsAgreeWithPlainGo(t *testing.T) {
+	for _, p := range buildProblems(25) {
+		if got, err := p.inSavant(t.Context(), t.TempDir()); !agree(got, p.byHand()) {
+			t.Errorf("%s: got %v (%v), want %v", p.name, got, err, p.byHand())
+		}
+	}
+}

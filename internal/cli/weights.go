@@ -8,6 +8,7 @@ import (
 
 func (a *app) weightsCommand() *cobra.Command {
 	var f searchFlags
+	var headings headingFlags
 	var cost string
 	cmd := &cobra.Command{
 		Use:   "weights -m MODEL EXPR [--for INPUT...] [--cost EXPR] [NAME=VALUE...]",
@@ -28,13 +29,16 @@ that changes it, and what that gains. The input that gains most for each point c
 			return a.present(cmd.Context(), &f.output, view{
 				json: func() any { return weights.JSON() },
 				table: func(audience write.Audience) *write.Table {
-					return weights.Table(f.style, audience, func(input string) string { return input })
+					table := weights.Table(f.style, audience, headings.labels)
+					table.Caption = headings.caption
+					return table
 				},
 			})
 		},
 	}
 	cmd.Flags().StringArrayVar(&f.request.For, "for", nil, "an input or a definition to raise, or an `AXIS` of its values; by default every input that is a number")
 	cmd.Flags().StringVar(&cost, "cost", "", "rank by the gain for each unit of `EXPR`")
+	headings.register(cmd)
 	f.questionFlags.register(cmd)
 	completeFlag(cmd, "for", completeAxis)
 	return cmd

@@ -1,10 +1,13 @@
 package solve
 
 import (
+	"strings"
+
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/query/report"
+	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/table/write"
 )
 
@@ -74,11 +77,18 @@ func (all *Weights) Gain(x num.Num) report.Answer {
 	return all.Amount(question, x)
 }
 
-// Table gives a line to each input. name gives what an input is called.
-func (all *Weights) Table(style report.Style, audience write.Audience, name func(input string) string) *write.Table {
+// Table gives a line to each input, under the model's names or else its labels.
+func (all *Weights) Table(style report.Style, audience write.Audience, labels bool) *write.Table {
 	header := []string{"input", "now", "next change", "step", "gain", "gain per point"}
 	if all.Cost != nil {
 		header = append(header[:len(header)-1], "cost", "gain per cost")
+	}
+	name := func(input string) string { return input }
+	if labels {
+		name = func(input string) string { return sweep.Label(all.model, input) }
+		for i, heading := range header {
+			header[i] = strings.ToUpper(heading[:1]) + heading[1:]
+		}
 	}
 	shown := func(answer report.Answer) write.Cell { return cell(answer.Question, answer.Result, style, audience) }
 	return write.Plain(header, func(yield func([]write.Cell) bool) {

@@ -55,7 +55,7 @@ func newSearch(ctx context.Context, model *resolve.Model, request Request) (*sea
 		return nil, err
 	}
 	for i, name := range scope.Varied {
-		if !s.allowsIdle && !slices.ContainsFunc(s.program.Queries, func(query *ir.Def) bool { return query.Needs&ir.NeedsVariable(i) != 0 }) {
+		if !s.AllowsIdle && !slices.ContainsFunc(s.program.Queries, func(query *ir.Def) bool { return query.Needs&ir.NeedsVariable(i) != 0 }) {
 			return nil, mistake("the question does not depend on `%s`", name).WithHint("%s", dependenceHint(s.program, name))
 		}
 	}

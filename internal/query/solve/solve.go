@@ -34,8 +34,9 @@ type Request struct {
 	MaxCases int // the most cases to try; 0 for sweep.DefaultMaxCells
 	Options  eval.Options
 
-	method     method
-	allowsIdle bool // an unknown need not matter to the question
+	AllowsIdle bool // an unknown need not matter to the question
+
+	method method
 }
 
 // Answer is where a condition holds.

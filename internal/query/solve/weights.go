@@ -30,6 +30,8 @@ type Weights struct {
 	Cost     *report.Question // nil if a rise costs its own size
 	Weights  []Weight         // the greatest worth first
 	Accuracy num.Accuracy
+
+	model *resolve.Model
 }
 
 // Weight is what the next breakpoint of one input brings.
@@ -89,7 +91,7 @@ func Weigh(ctx context.Context, model *resolve.Model, request Request, cost stri
 	if cost != "" {
 		request.Query.Expressions = []string{request.Query.Expressions[0], cost}
 	}
-	weights := &Weights{}
+	weights := &Weights{model: model}
 	for _, unknown := range unknowns {
 		if err := weights.add(ctx, model, request, unknown); err != nil {
 			return nil, err
@@ -117,7 +119,7 @@ func (all *Weights) add(ctx context.Context, model *resolve.Model, request Reque
 	if err != nil {
 		return err
 	}
-	request.For, request.allowsIdle = []string{axis}, true
+	request.For, request.AllowsIdle = []string{axis}, true
 	s, err := newSearch(ctx, model, request)
 	if err != nil {
 		return err

@@ -97,6 +97,9 @@ func (a *asker) solveAlong(condition string, axes []string, args solveArgs) (*so
 	if err != nil {
 		return nil, err
 	}
+	if answer.Unproved != nil {
+		return nil, answer.Unproved.Cause
+	}
 	all := slices.Concat(answer.Solutions, answer.Undecided)
 	out := &solveReply{[]solution{}, answer.More + max(len(all)-mostListed, 0), answer.Accuracy.String(), values, nil}
 	for i, s := range all[:min(len(all), mostListed)] {

@@ -1,11 +1,13 @@
 import { h, patch } from '../dom.js';
 import { breakpointsTool } from '../tools/breakpoints.js';
+import { buildTool, searchable } from '../tools/build.js';
 import { chartTool } from '../tools/chart.js';
 import { checkTool } from '../tools/check.js';
 import { compareTool } from '../tools/compare.js';
 import { needTool } from '../tools/need.js';
 import { planTool } from '../tools/plan.js';
 import { tableTool } from '../tools/table.js';
+import { weightsTool } from '../tools/weights.js';
 import { button } from '../widgets/controls.js';
 import { failureNotice } from '../widgets/notices.js';
 import { form } from './form.js';
@@ -28,12 +30,15 @@ function toolsFor(session) {
   const { results, plans } = session.description;
   const varied = results.filter((result) => result.inputs.length > 0);
   const measured = varied.some((result) => result.measure);
+  const severalMatter = varied.some((result) => result.measure && searchable(session.inputsOf([result])).length > 1);
   /** @type {[string, string, (session: Session) => Part, boolean][]} */
   const tools = [
     ['results', 'Results', resultsPanel, true],
     ['chart', 'Chart', chartTool, measured || results.some((result) => result.random)],
     ['table', 'Table', tableTool, varied.length > 0],
     ['need', 'What do I need?', needTool, measured],
+    ['build', 'Best build', buildTool, severalMatter],
+    ['weights', 'Stat weights', weightsTool, severalMatter],
     ['breakpoints', 'Breakpoints', breakpointsTool, varied.length > 0],
     ['plan', 'Best plan', planTool, plans.length > 0],
     ['compare', 'Compare', compareTool, varied.length > 0],
