@@ -13,6 +13,8 @@ type Weighing struct {
 	For        []string // inputs or definitions, or axes as in a [Table]; by default every input that is a number
 	Cost       string   // if it is not "", the inputs are ranked by the gain for each unit of this, and not for each point
 	Set        Set
+
+	LowerIsBetter bool // put first the input that lowers the expression most
 }
 
 // Weight is what the next breakpoint of an input brings.
@@ -29,7 +31,7 @@ func (m *Model) Weights(ctx context.Context, w Weighing) ([]Weight, error) {
 	if err != nil {
 		return nil, newError(err)
 	}
-	all, err := r.Weights(ctx, solve.Request{For: w.For}, w.Cost)
+	all, err := r.Weights(ctx, solve.Request{For: w.For}, solve.Ranking{Cost: w.Cost, LowerIsBetter: w.LowerIsBetter})
 	if err != nil {
 		return nil, newError(err)
 	}

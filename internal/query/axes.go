@@ -63,9 +63,9 @@ func (r Request) Breakpoints(ctx context.Context, search solve.Request) (*solve.
 	return solve.Breakpoints(ctx, r.Model, r.searching(search))
 }
 
-// Weights ranks inputs by what more of each adds to the one expression, for each unit of a cost unless that is "".
-func (r Request) Weights(ctx context.Context, search solve.Request, cost string) (*solve.Weights, error) {
-	return solve.Weigh(ctx, r.Model, r.searching(search), cost)
+// Weights ranks inputs by what more of each adds to the one expression.
+func (r Request) Weights(ctx context.Context, search solve.Request, by solve.Ranking) (*solve.Weights, error) {
+	return solve.Weigh(ctx, r.Model, r.searching(search), by)
 }
 
 // searching completes a search. It compares results, so the digits that are printed are not enough.

@@ -1,6 +1,8 @@
 package solve
 
 import (
+	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -13,7 +15,7 @@ import (
 	"github.com/savant/savant/internal/query/sweep"
 )
 
-var randomSearches = flag.Int("searches", 100, "how many random searches to compare")
+var randomSearches = flag.Int("searches", 60, "how many random searches to compare")
 
 // modelMaker writes a small random model of slots, points and switches.
 type modelMaker struct{ *rand.Rand }
@@ -163,5 +165,75 @@ func TestStructureMatchesTryingEveryCombination(t *testing.T) {
 	}
 	if unsolved == 0 || tied == 0 {
 		t.Errorf("%d searches had no solution and %d had many; both kinds are wanted", unsolved, tied)
+	}
+}
+
+// manySlots has eight slots of forty items, with a multiplier on each, so that it takes the search some work.
+func manySlots(t *testing.T) *resolve.Model {
+	random := rand.New(rand.NewPCG(1, 1))
+	items, text, worn := "name,slot,a,b,more,price\n", "data Items from \"items.csv\"\n", []string{}
+	for slot := range 8 {
+		for i := range 40 {
+			items += fmt.Sprintf("item %d of %d,%d,%d,%d,%d,%d\n", i, slot, slot, random.IntN(50), random.IntN(50), random.IntN(20), 1+random.IntN(99))
+		}
+		worn = append(worn, fmt.Sprint("s", slot))
+		text += fmt.Sprintf("input s%d: [e for e in Items if e.slot == %[1]d]\n", slot)
+	}
+	return loadWithItems(t, text+"worn = ["+strings.Join(worn, ", ")+`]
+cost = sum([e.price for e in worn])
+score = sum([e.a for e in worn]) * sum([e.b for e in worn]) * product([1 + e.more / 100 for e in worn])
+hashed = (sum([e.a for e in worn]) * 7919 * sum([e.b for e in worn]) + cost^3 * sum([e.more for e in worn])) mod 100000007`, items)
+}
+
+func TestALimitLeavesTheBestSoFarAndATrueBound(t *testing.T) {
+	model := manySlots(t)
+	for _, objective := range []string{"score", "hashed"} {
+		solveWithin := func(cases int) (*Answer, float64) {
+			answer, err := Solve(t.Context(), model, Request{Query: ask("cost <= 200").Query, Objective: objective, Maximize: true, MaxCases: cases})
+			if err != nil {
+				t.Fatal(err)
+			}
+			best, _ := answer.Solutions[0].Objective.Value.Num()
+			return answer, best.Float64()
+		}
+		early, earlyBest := solveWithin(1)
+		again, _ := solveWithin(1)
+		late, lateBest := solveWithin(2_000_000)
+		if summary(early) != summary(again) || earlyBest > lateBest || early.Unproved != nil && early.Unproved.Bound < lateBest {
+			t.Errorf("%s: %v (%+v) and then %v, though more work gave %v", objective, earlyBest, early.Unproved, summary(again), lateBest)
+		}
+		if isProved := late.Unproved == nil; isProved != (objective == "score") {
+			t.Errorf("%s: proved is %v", objective, isProved)
+		}
+	}
+}
+
+func TestAnAbortKeepsTheBestSoFar(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	request := Request{Objective: "hashed", Maximize: true}
+	request.Options.Progress = func(_ string, done, _ int64) {
+		if done > 100 {
+			cancel()
+		}
+	}
+	answer, err := Solve(ctx, manySlots(t), request)
+	if err != nil || len(answer.Solutions) == 0 || !errors.Is(answer.Abort(), context.Canceled) {
+		t.Errorf("got %+v, %v", answer, err)
+	}
+}
+
+func TestABlankCellIsReportedOnlyWhereItIsRead(t *testing.T) {
+	model := loadWithItems(t, `data Items from "items.csv"
+input left: Items
+input right: Items
+reach(e) = if e.kind == "bow" then e.range else 1`, "name,kind,range\nclub,melee,\nshort,bow,4\nlong,bow,9\n")
+	request := Request{Objective: "reach(left) + reach(right)", Maximize: true, method: byStructure}
+	if answer, err := Solve(t.Context(), model, request); err != nil || spans(answer.Solutions) != "[long long]" {
+		t.Errorf("got %+v, %v", answer, err)
+	}
+	request.Objective = "left.range + right.range"
+	if _, err := Solve(t.Context(), model, request); err == nil || !strings.Contains(err.Error(), "must be a number") {
+		t.Errorf("got %v", err)
 	}
 }

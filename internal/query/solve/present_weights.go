@@ -79,9 +79,9 @@ func (all *Weights) Gain(x num.Num) report.Answer {
 
 // Table gives a line to each input, under the model's names or else its labels.
 func (all *Weights) Table(style report.Style, audience write.Audience, labels bool) *write.Table {
-	header := []string{"input", "now", "next change", "step", "gain", "gain per point"}
+	header := []string{"input", "gain per point", "step", "gain", "now", "next change"}
 	if all.Cost != nil {
-		header = append(header[:len(header)-1], "cost", "gain per cost")
+		header = []string{"input", "gain per cost", "step", "gain", "cost", "now", "next change"}
 	}
 	name := func(input string) string { return input }
 	if labels {
@@ -97,15 +97,15 @@ func (all *Weights) Table(style report.Style, audience write.Audience, labels bo
 			if !w.Changes {
 				next, step = write.Cell{Text: "none up to " + next.Text}, write.Cell{}
 			}
-			line := []write.Cell{{Text: name(w.Axis.Name)}, w.Axis.Key(w.From, audience), next, step, shown(all.Gain(w.Gain))}
-			if all.Cost != nil {
-				line = append(line, shown(all.Amount(*all.Cost, w.Cost)))
-			}
 			worth := write.Cell{Text: "free"}
 			if x, hasCost := w.Worth(); hasCost {
 				worth = shown(all.Gain(x))
 			}
-			if !yield(append(line, worth)) {
+			line := []write.Cell{{Text: name(w.Axis.Name)}, worth, step, shown(all.Gain(w.Gain))}
+			if all.Cost != nil {
+				line = append(line, shown(all.Amount(*all.Cost, w.Cost)))
+			}
+			if !yield(append(line, w.Axis.Key(w.From, audience), next)) {
 				return
 			}
 		}

@@ -28,7 +28,7 @@ import (
 type Weights struct {
 	Result   report.Answer    // as things stand
 	Cost     *report.Question // nil if a rise costs its own size
-	Weights  []Weight         // the greatest worth first
+	Weights  []Weight         // the best first
 	Accuracy num.Accuracy
 
 	model *resolve.Model
@@ -61,9 +61,14 @@ func (w Weight) rank() float64 {
 	return math.Copysign(math.Inf(1), w.Gain.Float64())
 }
 
+// Ranking says how weights are put in order.
+type Ranking struct {
+	Cost          string // "" to go by the gain for each point
+	LowerIsBetter bool
+}
+
 // Weigh finds the weights of the request's unknowns in its one expression. Without unknowns, it takes every input that can rise.
-// The cost may be "".
-func Weigh(ctx context.Context, model *resolve.Model, request Request, cost string) (*Weights, error) {
+func Weigh(ctx context.Context, model *resolve.Model, request Request, by Ranking) (*Weights, error) {
 	questions := request.Query.Questions(model)
 	if len(questions) != 1 {
 		return nil, mistake("give one result to weigh the inputs by").WithRemedy(diag.Ask("list", "see the model's results", "MODEL"))
@@ -88,8 +93,8 @@ func Weigh(ctx context.Context, model *resolve.Model, request Request, cost stri
 		return nil, mistake("`%s` depends on no input that is a number", questions[0].Expression).
 			WithRemedy(diag.Set("for", "name a definition to raise, such as a total", "strength"))
 	}
-	if cost != "" {
-		request.Query.Expressions = []string{request.Query.Expressions[0], cost}
+	if by.Cost != "" {
+		request.Query.Expressions = []string{request.Query.Expressions[0], by.Cost}
 	}
 	weights := &Weights{model: model}
 	for _, unknown := range unknowns {
@@ -97,7 +102,12 @@ func Weigh(ctx context.Context, model *resolve.Model, request Request, cost stri
 			return nil, err
 		}
 	}
-	slices.SortStableFunc(weights.Weights, func(a, b Weight) int { return cmp.Compare(b.rank(), a.rank()) })
+	slices.SortStableFunc(weights.Weights, func(a, b Weight) int {
+		if by.LowerIsBetter {
+			a, b = b, a
+		}
+		return cmp.Compare(b.rank(), a.rank())
+	})
 	return weights, nil
 }
 

@@ -35,6 +35,9 @@ type build struct {
 	Result    string            `json:"result"`
 	Limited   string            `json:"limited,omitempty"` // the result that the goal is about
 	Undecided bool              `json:"undecided,omitempty"`
+
+	rank  int     // its place, which it shares with the builds that tie with it
+	spent float64 // the limited result, turned so that less is better
 }
 
 // searchBuilds completes a request with the arguments, and returns its answer and the notes on that.
@@ -101,33 +104,43 @@ func (a *asker) build(args struct {
 		for j, axis := range answer.Unknowns {
 			found.Inputs[axis.Name] = query.InputText(a.Model.Input(axis.Name), s.Values[j])
 		}
+		found.rank = i
+		if i > 0 && !found.Undecided && value.Same(s.Objective.Value, answer.Solutions[i-1].Objective.Value) {
+			found.rank = out.Builds[i-1].rank
+		}
 		if args.Goal != nil && answer.Abort() == nil {
-			if found.Limited, err = a.figureWith(args.Goal.Result, found.Inputs); err != nil {
+			limited, err := a.figureWith(args.Goal.Result, found.Inputs)
+			if err != nil {
 				return nil, err
+			}
+			found.Limited, found.spent = limited.Text, limited.Number
+			if args.Goal.Is == "least" {
+				found.spent = -found.spent
 			}
 		}
 		out.Builds = append(out.Builds, found)
 	}
+	slices.SortStableFunc(out.Builds, func(x, y build) int { return cmp.Or(x.rank-y.rank, cmp.Compare(x.spent, y.spent)) })
 	return out, nil
 }
 
 // figureWith works a result out with some more inputs set.
-func (a *asker) figureWith(result string, inputs map[string]string) (string, error) {
+func (a *asker) figureWith(result string, inputs map[string]string) (chart.Value, error) {
 	measure, err := a.measureOf(result)
 	if err != nil {
-		return "", err
+		return chart.Value{}, err
 	}
 	settings, err := query.PlainSettings(a.Model, inputs)
 	if err != nil {
-		return "", err
+		return chart.Value{}, err
 	}
 	r := a.For(measure)
 	r.Settings = slices.Concat(r.Settings, settings)
 	answers, err := r.Eval(a.ctx)
 	if err != nil {
-		return "", err
+		return chart.Value{}, err
 	}
-	return answers[0].Figure(a.Style).Marked(), nil
+	return a.plotted(answers[0]), nil
 }
 
 type frontierReply struct {
@@ -183,6 +196,7 @@ func (a *asker) plotted(answer report.Answer) chart.Value {
 func (a *asker) weights(args struct {
 	presentation
 	Result, Cost string
+	Minimize     bool
 	For          []string
 }) (*tableReply, error) {
 	measure, err := a.measureOf(args.Result)
@@ -192,13 +206,13 @@ func (a *asker) weights(args struct {
 	if err != nil {
 		return nil, err
 	}
-	weights, err := a.For(measure).Weights(a.ctx, solve.Request{For: args.For, MaxCases: a.limits.Cases}, args.Cost)
+	weights, err := a.For(measure).Weights(a.ctx, solve.Request{For: args.For, MaxCases: a.limits.Cases}, solve.Ranking{Cost: args.Cost, LowerIsBetter: args.Minimize})
 	if err != nil {
 		return nil, err
 	}
 	out, err := args.present(func(audience write.Audience) (*write.Table, error) {
 		table := weights.Table(a.Style, audience, true)
-		args.markInexact(table.Results[len(table.Results)-1:], weights.Accuracy)
+		args.markInexact(table.Results[1:2], weights.Accuracy)
 		return table, nil
 	})
 	if err == nil && weights.Accuracy != num.Exact {

@@ -26,7 +26,7 @@ export function isTable(key) {
 }
 
 /** The keys that hold expressions, one to a line. */
-export const EXPRESSION_KEYS = ['ask', 'need.also', 'need.cost'];
+export const EXPRESSION_KEYS = ['ask', 'need.also', 'need.cost', 'build.also'];
 
 /**
  * @param {Iterable<string>} keys

@@ -39,8 +39,7 @@ function chosen(session) {
   const { state } = session;
   const candidates = session.description.results.filter((result) => result.measure && result.inputs.length > 0);
   // A model tends to end with what it is all for.
-  const result = chosenResult(session, 'build', session.ranked.filter((other) => candidates.includes(other) && session.pinned.includes(other))
-    .reverse().concat(candidates));
+  const result = chosenResult(session, 'build', [...session.pinned.filter((other) => candidates.includes(other)).reverse(), ...candidates]);
   const limited = candidates.find((other) => other !== result && other.name === state.get('build.limit'));
   const inputs = searchable(session.inputsOf(limited ? [result, limited] : [result]));
   const hasSlots = inputs.filter((input) => input.control === 'choice').length > 1;
