@@ -113,16 +113,9 @@ func measure(expression string, query *ir.Def) string {
 
 func processesBehind(query *ir.Def) []string {
 	names := []string{}
-	seen := map[*ir.Def]bool{query: true}
-	for queue := []*ir.Def{query}; len(queue) > 0; queue = queue[1:] {
-		def := queue[0]
-		if def.Origin != nil && def.Origin.Body != nil && def.Origin.Body.Op == ir.OpProcess {
+	for _, def := range query.Reached() {
+		if def.Origin != nil && def.Origin.Body != nil && def.Origin.IsProcess() {
 			names = append(names, def.Origin.Name)
-		}
-		for _, used := range def.Mentions {
-			if !seen[used] {
-				seen[used], queue = true, append(queue, used)
-			}
 		}
 	}
 	slices.Sort(names)
@@ -142,7 +135,7 @@ func Plannables(model *resolve.Model) []Plannable {
 	var plans []Plannable
 	for _, name := range model.Names() {
 		process := model.Definition(name)
-		if process == nil || !process.IsProcess || !chooses(process.Def.Body) {
+		if process == nil || !process.IsProcess || !ir.Chooses(process.Def.Body) {
 			continue
 		}
 		for _, info := range waysToPlan(model, process) {
@@ -184,23 +177,14 @@ func waysToPlan(model *resolve.Model, process *resolve.Definition) (ways []Subje
 func callsOf(model *resolve.Model, callee *ir.Def) (calls []string) {
 	for _, name := range model.Names() {
 		if caller := model.Definition(name); caller != nil {
-			ir.Walk(caller.Def.Body, func(e *ir.Expr) bool {
+			for e := range ir.Nodes(caller.Def.Body) {
 				if e.Op == ir.OpCall && e.Def == callee {
 					if call := syntax.OneLine(e.Span.Source()); !slices.Contains(calls, call) {
 						calls = append(calls, call)
 					}
 				}
-				return true
-			})
+			}
 		}
 	}
 	return calls
-}
-
-func chooses(body *ir.Expr) (found bool) {
-	ir.Walk(body, func(e *ir.Expr) bool {
-		found = found || e.Op == ir.OpChoose
-		return !found
-	})
-	return found
 }

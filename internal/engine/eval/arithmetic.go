@@ -196,7 +196,7 @@ func (c compiler) rounding(e *ir.Expr) scalar {
 		return c.roundingToStep(e)
 	}
 	m, mode, inner := c.m, e.Rounding, e.Args[0]
-	if (inner.Op == ir.OpMul || inner.Op == ir.OpDiv) && c.holes[inner] == nil {
+	if inner.Is(ir.OpMul, ir.OpDiv) && c.holes[inner] == nil {
 		op, left, right := inner.Op, c.reader(inner, 0), c.reader(inner, 1)
 		return func() value.Value {
 			a, b := left.read(), right.read()

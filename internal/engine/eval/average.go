@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/num"
-	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/dist"
@@ -43,7 +42,7 @@ func averagedTotal(block *ir.Expr) (total *ir.Var, from int, result analysis.Aff
 		if block.IsFused() || loop.Op != ir.OpFor || !loop.Random {
 			continue
 		}
-		rest := ir.New(ir.OpSeq, loop.Span, nil, block.Args[from:last]...)
+		rest := loop.NewSeq(block.Args[from:last]...)
 		for _, v := range ir.Assigned(loop).Within(block.Last().Free) {
 			result = analysis.Linearise(block.Last(), ir.VarSet{v})
 			if _, isConstant := result.Constant(v); isConstant && result.IsPure() && analysis.AccumulationOf(rest, v) == analysis.Adds {
@@ -58,15 +57,15 @@ func averagedTotal(block *ir.Expr) (total *ir.Var, from int, result analysis.Aff
 func (c measurer) averagedBlock(block *ir.Expr) measuring {
 	total, from, result := averagedTotal(block)
 	factor, _ := result.Constant(total)
-	rest := ir.Annotated(ir.Clone(cmp.Or(result.Rest, ir.Const(block.Span, value.Int(0)))))
-	statements, sum := block.Args[:len(block.Args)-1], &average{measurer: c}
+	rest := ir.Annotated(ir.Clone(cmp.Or(result.Rest, block.NewInt(0))))
+	statements, sum := block.Statements(), &average{measurer: c}
 	outer := flow{compiler: c.compiler, own: ir.Assigned(statements...)}
 	inner := flow{compiler: c.compiler, own: outer.own, accumulator: total, average: sum}
 	live := ir.LiveBefore(rest.Free, statements[from:]...).With(total)
 	start, atLoop, atEnd := outer.view(block.Free), outer.view(live), inner.view(rest.Free)
 	prepare, forget := outer.statements(block, statements[:from], block.Free, live), outer.statements(block, nil, live, live.Without(total))
 	run := inner.statements(block, statements[from:], live, rest.Free)
-	first, others := c.whole(ir.Annotated(ir.Local(block.Span, total))), c.measuring(rest)
+	first, others := c.whole(ir.Annotated(block.NewRead(total))), c.measuring(rest)
 	return func() moments {
 		defer func(outer moments) { sum.moments = outer }(sum.moments) // the loop may come back here by recursion
 		in := prepare(start.onlyWorld())

@@ -31,7 +31,7 @@ func cached[T any](m *Machine, needs ir.Needs, compute func() T) func() T {
 // isInvariant reports whether e's i-th operand stays the same over evaluations of e, or within one.
 func isInvariant(e *ir.Expr, i int) bool {
 	operand := e.Args[i]
-	if len(operand.Free) > 0 || operand.Cost < worthCaching || operand.Op == ir.OpCall && len(operand.Args) == 0 {
+	if len(operand.Free) > 0 || operand.Cost < worthCaching || operand.IsBareCall() {
 		return false
 	}
 	return len(e.Free) > 0 || e.Needs != operand.Needs || e.Random || e.Repeats(i) || e.Op.IsStatement()
@@ -47,10 +47,7 @@ func remembered[T any](c compiler, e *ir.Expr, compute func() T) func() T {
 	if e.Cost < worthRemembering || c.mode == tracing || c.mode == drawing {
 		return compute
 	}
-	var keys []scalar
-	for _, slot := range c.layout(e.Free) {
-		keys = append(keys, func() value.Value { return *slot })
-	}
+	keys := c.reads(e.Free)
 	sure := sureReads(e, nil)
 	for _, read := range sure {
 		keys = append(keys, c.scalar(read))
@@ -94,7 +91,7 @@ func sureReads(e *ir.Expr, reads []*ir.Expr) []*ir.Expr {
 	if !varies(e) {
 		return reads
 	}
-	if e.Op == ir.OpCall && len(e.Args) == 0 && !e.Random && !isRead(reads, e) {
+	if e.IsBareCall() && !e.Random && !isRead(reads, e) {
 		return append(reads, e)
 	}
 	sure := e.Args

@@ -44,8 +44,7 @@ func (w *walk) findCardTests() {
 		if f.hands == nil {
 			return
 		}
-		body := withCallsInlined(f.loop.Args[1], new(100))
-		ir.Annotate(body)
+		body := ir.Annotated(withCallsInlined(f.loop.Args[1], new(100)))
 		s := cardSearch{compiler: w.compiler, hands: f.loop.Vars, changing: ir.Bound(body).With(f.loop.Vars...), own: ownTemporaries(body, f)}
 		if !s.search(body) {
 			return
@@ -66,14 +65,13 @@ func withCallsInlined(e *ir.Expr, allowance *int) *ir.Expr {
 // ownTemporaries returns the variables that are set in one place of a loop's body, and do not outlast it.
 func ownTemporaries(body *ir.Expr, f *fold) ir.VarSet {
 	var once, again ir.VarSet
-	ir.Walk(body, func(e *ir.Expr) bool {
+	for e := range ir.Nodes(body) {
 		if e.Op == ir.OpAssign && once.Has(e.Var) {
 			again = again.With(e.Var)
 		} else if e.Op == ir.OpAssign {
 			once = once.With(e.Var)
 		}
-		return true
-	})
+	}
 	return once.Without(again.With(body.Free...).With(f.outputs...)...)
 }
 
@@ -94,7 +92,7 @@ func (s *cardSearch) search(e *ir.Expr) bool {
 	case isTemporary && s.isHand(e.Args[0]):
 		s.hands = s.hands.With(e.Var)
 		return true
-	case isTemporary && len(e.Free.Within(s.changing)) == 0:
+	case isTemporary && !e.Free.Meets(s.changing):
 		s.changing, s.settings = s.changing.Without(e.Var), append(s.settings, e)
 		return true
 	case (e.Op.Reduces() || e.Op == ir.OpLen) && e.Args[0].Op == ir.OpEach && s.isHand(e.Args[0].Args[0]):
@@ -124,5 +122,5 @@ func (s *cardSearch) add(each *ir.Expr) bool {
 		})
 		return seen
 	})
-	return len(each.Vars) == 1 && len(each.Args[1].Free.With(each.Args[2].Free...).Without(each.Vars...).Within(s.changing)) == 0
+	return len(each.Vars) == 1 && !each.Args[1].Free.With(each.Args[2].Free...).Without(each.Vars...).Meets(s.changing)
 }

@@ -119,7 +119,7 @@ func (c compiler) reader(e *ir.Expr, i int) reader {
 		return reader{&always, &operand.Value, compute}
 	case operand.Op == ir.OpLocal && !operand.Var.Lazy:
 		return reader{&always, c.slot(operand.Var), compute}
-	case operand.Op == ir.OpCall && len(operand.Args) == 0:
+	case operand.IsBareCall():
 		f := c.m.scalarFunction(operand.Def, c.mode)
 		return reader{&f.valid, &f.cached, compute}
 	}

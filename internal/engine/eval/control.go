@@ -1,24 +1,21 @@
 package eval
 
 import (
-	"slices"
-
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 )
 
 // asIf returns `and`, `or` or `given` as the `if` that it amounts to.
 func asIf(e *ir.Expr) *ir.Expr {
-	branch := *e
 	switch e.Op {
 	case ir.OpAnd:
-		branch.Args = []*ir.Expr{e.Args[0], e.Args[1], ir.Const(e.Span, value.Bool(false))}
+		return e.WithArgs(e.Args[0], e.Args[1], e.NewBool(false))
 	case ir.OpOr:
-		branch.Args = []*ir.Expr{e.Args[0], ir.Const(e.Span, value.Bool(true)), e.Args[1]}
+		return e.WithArgs(e.Args[0], e.NewBool(true), e.Args[1])
 	case ir.OpGiven:
-		branch.Args = []*ir.Expr{e.Args[1], e.Args[0], ir.Const(e.Span, value.Wrap(rejected{}))}
+		return e.WithArgs(e.Args[1], e.Args[0], ir.Const(e.Span, value.Wrap(rejected{})))
 	}
-	return &branch
+	return new(*e)
 }
 
 func (c compiler) conditional(e *ir.Expr) scalar {
@@ -50,11 +47,10 @@ func (m *Machine) choosing(branch *ir.Expr, test scalar, yes, no reader) scalar 
 
 // needsConditionCheck reports whether e is an `and` or an `or` whose second operand might be neither true nor false.
 func needsConditionCheck(e *ir.Expr) bool {
-	if e.Op != ir.OpAnd && e.Op != ir.OpOr {
+	if !e.Is(ir.OpAnd, ir.OpOr) {
 		return false
 	}
-	sure := []ir.Op{ir.OpCompare, ir.OpNot, ir.OpAnd, ir.OpOr, ir.OpIn, ir.OpInRange, ir.OpChance}
-	return !slices.Contains(sure, e.Args[1].Op)
+	return !e.Args[1].Is(ir.OpCompare, ir.OpNot, ir.OpAnd, ir.OpOr, ir.OpIn, ir.OpInRange, ir.OpChance)
 }
 
 // checkCondition returns the value v of e as a condition.

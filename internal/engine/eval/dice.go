@@ -107,7 +107,7 @@ func (m *Machine) times(e *ir.Expr, d *dist.Dist, n int64) *dist.Dist {
 	if numeric {
 		return dist.Repeat(m.meter, d, n)
 	}
-	add, sum := ir.New(ir.OpAdd, e.Span, ir.Number, e, e), dist.Point(value.Int(0))
+	add, sum := e.NewNumber(ir.OpAdd, e, e), dist.Point(value.Int(0))
 	pace := m.meter.Pace(n)
 	for i := range n {
 		pace.Reach(i)

@@ -212,7 +212,7 @@ func (m *Machine) drawExtreme(r *roll) value.Value {
 
 func (m *Machine) plus(e *ir.Expr, total, v value.Value) value.Value {
 	if total.Absorbs() || v.Absorbs() {
-		return m.apply(ir.New(ir.OpAdd, e.Span, ir.Number, e, e), total, v)
+		return m.apply(e.NewNumber(ir.OpAdd, e, e), total, v)
 	}
 	sum, _ := total.Num()
 	return value.Number(sum.Add(must(prim.Number(e, v))))

@@ -92,7 +92,7 @@ func (m *Machine) Explain(ctx context.Context, query int) (step *Step, err error
 	root := newOpenStep(&Step{})
 	fresh.tracer = &tracer{open: []*openStep{root}, visited: map[*ir.Def]*Step{}}
 	def := m.program.Queries[query]
-	if body := def.Body; body.Op == ir.OpCall && len(body.Args) == 0 {
+	if body := def.Body; body.IsBareCall() {
 		def = body.Def
 	}
 	v := fresh.explainDefinition(def)
@@ -172,7 +172,7 @@ func (s *openStep) spellOut(formula *ir.Expr, values []placedValue) string {
 		left, right, _ := strings.Cut(text, sign+"=")
 		right = strings.TrimSpace(right)
 		operand := formula.Args[1]
-		isLoose := slices.Contains([]ir.Op{ir.OpAdd, ir.OpSub, ir.OpIf, ir.OpCompare, ir.OpIn, ir.OpInRange, ir.OpAnd, ir.OpOr, ir.OpNot}, operand.Op)
+		isLoose := operand.Is(ir.OpAdd, ir.OpSub, ir.OpIf, ir.OpCompare, ir.OpIn, ir.OpInRange, ir.OpAnd, ir.OpOr, ir.OpNot)
 		if isLoose && strings.TrimSpace(change) == operand.Span.Source() {
 			right = "(" + right + ")"
 		}

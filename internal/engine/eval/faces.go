@@ -15,10 +15,7 @@ func (c compiler) comprehensionWithFaces(e *ir.Expr) scalar {
 	build := c.comprehension(e)
 	c.holes[operand] = outer
 	bind, wanted, item := c.binder(e), c.scalar(e.Args[1]), c.scalar(e.Args[2])
-	keys := []scalar{func() value.Value { return *slot }}
-	for _, free := range c.layout(e.Args[1].Free.With(e.Args[2].Free...).Without(e.Vars...)) {
-		keys = append(keys, func() value.Value { return *free })
-	}
+	keys := append(c.reads(e.Args[1].Free.With(e.Args[2].Free...).Without(e.Vars...)), func() value.Value { return *slot })
 	mapped := rememberedBy(c.m, keys, e.Needs, false, func() value.Value {
 		var items []value.Value
 		for _, face := range slot.Items() {

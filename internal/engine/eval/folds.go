@@ -76,7 +76,7 @@ func (w *walk) addFold(result *ir.Var, block *ir.Expr) {
 	}
 	f.pass = w.action(loop.Args[1])
 	f.slot, f.isShown = w.slot(result), w.block.Last().Free.Has(result)
-	if slices.ContainsFunc(w.block.Args[:len(w.block.Args)-1], func(later *ir.Expr) bool { return later.Free.Has(result) }) {
+	if slices.ContainsFunc(w.block.Statements(), func(later *ir.Expr) bool { return later.Free.Has(result) }) {
 		f.input = w.newInput(f, result)
 	}
 	w.directions |= loop.Args[0].Faces
@@ -105,8 +105,7 @@ func (f *fold) units() (units []*unit) {
 				add(term.Args[1], negated != (term.Op == ir.OpSub))
 				return
 			}
-			update := ir.Assign(statement.Span, v, ir.New(op, statement.Span, ir.Number, ir.Local(statement.Span, v), ir.Clone(term)))
-			ir.Annotate(update)
+			update := ir.Annotated(statement.NewUpdate(v, op, ir.Clone(term)))
 			units = append(units, &unit{Expr: update, fold: f, adds: v})
 		}
 		steps, _ := analysis.Steps(statement)
@@ -123,7 +122,7 @@ func (f *fold) units() (units []*unit) {
 // mustFollow reports whether two statements may not change places.
 func (u *unit) mustFollow(earlier *unit) bool {
 	sets, setEarlier := ir.Assigned(u.Expr), ir.Assigned(earlier.Expr)
-	clashes := len(sets.Within(earlier.Free.With(setEarlier...)))+len(setEarlier.Within(u.Free)) > 0
+	clashes := sets.Meets(earlier.Free.With(setEarlier...)) || setEarlier.Meets(u.Free)
 	return clashes && (u.adds == nil || u.adds != earlier.adds)
 }
 

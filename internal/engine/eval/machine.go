@@ -235,7 +235,7 @@ func (m *Machine) samplesHelp(query *ir.Def, part *ir.Expr) bool {
 	}
 	isExtreme := false
 	ir.WalkCalls(query.Body, func(e *ir.Expr) {
-		if e.Op == ir.OpLeast || e.Op == ir.OpMost {
+		if e.Is(ir.OpLeast, ir.OpMost) {
 			ir.WalkCalls(e, func(inner *ir.Expr) { isExtreme = isExtreme || inner == part })
 		}
 	})

@@ -222,7 +222,7 @@ func (c measurer) branch(e *ir.Expr) measuring {
 }
 
 func (c measurer) block(e *ir.Expr) measuring {
-	statements, needed, result := e.Args[:len(e.Args)-1], e.Last().Free, measuring(nil)
+	statements, needed, result := e.Statements(), e.Last().Free, measuring(nil)
 	if total, each := summingLoop(e); total != nil {
 		loop := statements[len(statements)-1]
 		statements, needed, result = statements[:len(statements)-1], needed.With(loop.Free...), c.sum(loop, total, each)

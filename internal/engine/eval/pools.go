@@ -55,17 +55,15 @@ func (m *Machine) size(r *roll) int {
 // with no end. The total of a process is a tail too until it has been followed, so that is followed first.
 func (m *Machine) dieOfPool(r *roll) *dist.Dist {
 	die := m.draw(r)
-	if r.KeepsFaces && m.depth < min(endlessDepth/2, int64(m.meter.Depth)) && !die.Undecided().IsZero() && playsProcess(r.die.def, map[*ir.Def]bool{}) {
+	if r.KeepsFaces && m.depth < min(endlessDepth/2, int64(m.meter.Depth)) && !die.Undecided().IsZero() && playsProcess(r.die.def) {
 		return dist.Point(value.Unknown(value.Endless))
 	}
 	return die
 }
 
-func playsProcess(def *ir.Def, seen map[*ir.Def]bool) bool {
-	seen[def] = true
-	return ir.Any(def.Body, func(e *ir.Expr) bool {
-		return e.Op == ir.OpProcess || e.Def != nil && !seen[e.Def] && playsProcess(e.Def, seen)
-	})
+func playsProcess(def *ir.Def) (plays bool) {
+	ir.WalkCalls(def.Body, func(e *ir.Expr) { plays = plays || e.Op == ir.OpProcess })
+	return plays
 }
 
 func (m *Machine) allPools(r *roll) *dist.Dist {

@@ -31,7 +31,7 @@ func readRoll(e *ir.Expr, args []value.Value) (r roll, unknown value.Value, ok b
 			return r, arg.Absorbed(), false
 		}
 	}
-	if e.Op == ir.OpWeightedPick || e.Op == ir.OpWeightedHand {
+	if e.Is(ir.OpWeightedPick, ir.OpWeightedHand) {
 		return readWeighted(e, args)
 	}
 	if e.Op.IsPooled() {

@@ -27,7 +27,7 @@ func (c compiler) rolling(e *ir.Expr) rolling {
 	switch {
 	case !e.Random:
 		return certain(c.scalar(e))
-	case e.Op == ir.OpIf || e.Op == ir.OpAnd || e.Op == ir.OpOr || e.Op == ir.OpGiven:
+	case e.Is(ir.OpIf, ir.OpAnd, ir.OpOr, ir.OpGiven):
 		return c.branch(e)
 	case e.IsFused():
 		return remembered(c, e, c.fused(e))
@@ -35,7 +35,7 @@ func (c compiler) rolling(e *ir.Expr) rolling {
 		return remembered(c, e, c.block(e))
 	case e.Op == ir.OpProcess:
 		return c.process(e)
-	case e.Op == ir.OpField && e.Args[0].Op == ir.OpCall && e.Args[0].Def.Body.Op == ir.OpProcess:
+	case e.Op == ir.OpField && e.Args[0].CallsProcess():
 		return c.field(e)
 	case ir.RollsItself(e):
 		return c.source(e)
@@ -68,7 +68,7 @@ func (c compiler) rolledOperand(e *ir.Expr, i int) rolling {
 }
 
 func hasKernel(e *ir.Expr) bool {
-	return slices.Contains([]ir.Op{ir.OpAdd, ir.OpSub, ir.OpCompare, ir.OpMin, ir.OpMax}, e.Op)
+	return e.Is(ir.OpAdd, ir.OpSub, ir.OpCompare, ir.OpMin, ir.OpMax)
 }
 
 // holes are the random operands of some compiled code.
@@ -137,10 +137,13 @@ func (m *Machine) combinations(e *ir.Expr, rolled []*dist.Dist, slots layout, vi
 func (c compiler) shell(e *ir.Expr) rolling {
 	node := e
 	for {
-		i := slices.IndexFunc(node.Args, isRandom)
+		i := node.SoleRandom()
+		if i < 0 {
+			break
+		}
 		inner := node.Args[i]
 		isPlain := inner.Op.IsPrimitive() && !hasKernel(inner) || inner.Op == ir.OpCall && !inner.Def.Random
-		if !isPlain || slices.ContainsFunc(node.Args[i+1:], isRandom) {
+		if !isPlain {
 			break
 		}
 		node = inner

@@ -38,7 +38,7 @@ func (s summary) value(e *ir.Expr) value.Value {
 		return value.Number(s.number.Because(s.reason))
 	case s.bounded:
 		return value.Number(s.number)
-	case e.Op == ir.OpLeast || e.Op == ir.OpMost:
+	case e.Is(ir.OpLeast, ir.OpMost):
 		panic(diag.Errorf(e.Span, "this roll has no end, so it has no such outcome").
 			WithHint("ask for a quantile, such as `quantile(…, 99%%)`, or limit the roll with `clamp`"))
 	}

@@ -30,7 +30,7 @@ func (m *Machine) recursInSweep(e, operand *ir.Expr) bool {
 			return false
 		}
 		cost += 2
-		if node.Op == ir.OpCall && len(node.Args) == 0 {
+		if node.IsBareCall() {
 			ir.Walk(node.Def.Body, add)
 		} else if node.Cost >= worthRemembering {
 			cost = node.Cost
@@ -91,10 +91,10 @@ func opened(call *ir.Expr) *ir.Expr {
 		varying := arg.Needs &^ fixedNeeds
 		return varying != 0 && varying != call.Needs&^fixedNeeds
 	}
-	if !slices.ContainsFunc(call.Args, isPart) || len(ir.Bound(def.Body).Within(def.Params)) > 0 {
+	if !slices.ContainsFunc(call.Args, isPart) || ir.Bound(def.Body).Meets(def.Params) {
 		return nil
 	}
-	body, _ := ir.Rename(def.Body, ir.Bound(def.Body))
+	body := ir.Fresh(def.Body)
 	nodes := 0
 	ir.Walk(body, func(e *ir.Expr) bool {
 		if i := slices.Index(def.Params, e.Var); e.Op == ir.OpLocal && i >= 0 {
@@ -107,6 +107,5 @@ func opened(call *ir.Expr) *ir.Expr {
 	if nodes > mostNodes {
 		return nil
 	}
-	ir.Annotate(body)
-	return body
+	return ir.Annotated(body)
 }

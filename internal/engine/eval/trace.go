@@ -15,7 +15,7 @@ import (
 func (c compiler) traced(e *ir.Expr) scalar {
 	var compute scalar
 	switch {
-	case e.Op == ir.OpCall && len(e.Args) == 0:
+	case e.IsBareCall():
 		compute = func() value.Value { return c.m.explainDefinition(e.Def) }
 	case e.Op == ir.OpCall:
 		compute = c.tracedCall(e)
@@ -80,7 +80,7 @@ func (m *Machine) explainDefinition(def *ir.Def) (v value.Value) {
 		if def.Kind == ir.DefInput || def.Kind == ir.DefData {
 			step.Kind = StepInput
 		}
-		if step.Kind == StepInput && (formula.Op == ir.OpConst || formula.Op == ir.OpVariable) {
+		if step.Kind == StepInput && formula.Is(ir.OpConst, ir.OpVariable) {
 			formula = nil
 		}
 		t.visited[def] = step
@@ -112,7 +112,7 @@ func (m *Machine) explainMentions(defs []*ir.Def, seen map[*ir.Def]bool) {
 
 // describeRoll sums up a random definition in a few words.
 func (m *Machine) describeRoll(def *ir.Def, whole rolling) string {
-	if def.Body.Op == ir.OpProcess {
+	if def.IsProcess() {
 		return "a process"
 	}
 	if m.options.Samples > 0 {
@@ -175,7 +175,7 @@ func isLibraryCall(e *ir.Expr) bool {
 func (c compiler) tracedLibraryCall(e *ir.Expr) scalar {
 	var params layout
 	var operands []scalar
-	for _, assign := range e.Args[:len(e.Args)-1] {
+	for _, assign := range e.Statements() {
 		params, operands = append(params, c.slot(assign.Var)), append(operands, c.operand(assign, 0))
 	}
 	body := c.in(c.m.engineMode()).scalar(e.Last())

@@ -79,10 +79,10 @@ func (w rollWalk) valueOf(e *ir.Expr) (value.Value, bool) {
 }
 
 func (w rollWalk) visit(e *ir.Expr) {
-	isTerm := slices.Contains([]ir.Op{ir.OpCall, ir.OpLocal, ir.OpField, ir.OpIndex, ir.OpRound}, e.Op) || e.Op.IsStatistic() || isLibraryCall(e)
+	isTerm := e.Is(ir.OpCall, ir.OpLocal, ir.OpField, ir.OpIndex, ir.OpRound) || e.Op.IsStatistic() || isLibraryCall(e)
 	switch {
 	case w.m.tracer.count > mostSteps, e.Op == ir.OpProcess:
-	case e.Op == ir.OpCall && len(e.Args) == 0, isTerm && w.isCertain(e):
+	case e.IsBareCall(), isTerm && w.isCertain(e):
 		w.visitTerm(e)
 	case e.Op == ir.OpIf && w.isCertain(e.Args[0]):
 		w.visitArm(e)
@@ -136,15 +136,14 @@ func (w rollWalk) visitArm(e *ir.Expr) {
 	if !condition.IsTrue() {
 		taken, passed = passed, taken
 	}
-	ir.Walk(passed, func(e *ir.Expr) bool {
+	for e := range ir.Nodes(passed) {
 		if roll := w.named[e.Var]; roll != nil {
 			e = roll
 		}
 		if e.Def != nil {
 			w.done[e.Def] = true
 		}
-		return true
-	})
+	}
 	w.visit(taken)
 }
 

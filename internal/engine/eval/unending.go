@@ -125,7 +125,7 @@ func (m *Machine) withoutEndlessRuns(e *ir.Expr, d *dist.Dist, share num.Num) *d
 	if e.Op == ir.OpMost {
 		share = num.Int(1)
 	}
-	isOrdinal := e.Op == ir.OpQuantile || e.Op == ir.OpLeast || e.Op == ir.OpMost
+	isOrdinal := e.Is(ir.OpQuantile, ir.OpLeast, ir.OpMost)
 	isFinite := finite != nil && (below.IsZero() || share.Cmp(below) > 0) && share.Add(above).Cmp(num.Int(1)) <= 0
 	if !isOrdinal || !isFinite || !nothing.IsZero() {
 		chance := spelledOut(value.Number(below.Add(nothing).Add(above)))

@@ -54,7 +54,7 @@ type unfit struct{}
 func (c compiler) fused(e *ir.Expr) rolling {
 	w := &walk{compiler: c, block: e, sources: map[*ir.Var]*source{}, cuts: map[*ir.Var]*cuts{}}
 	needs := ir.Needs(0)
-	for _, statement := range e.Args[:len(e.Args)-1] {
+	for _, statement := range e.Statements() {
 		if statement.Op == ir.OpCuts {
 			w.cuts[statement.Var] = &cuts{tests: analysis.Compile(host{c}, statement.Args), growth: statement.Growth}
 			continue
@@ -107,11 +107,7 @@ func (w *walk) runOr(plain rolling, useCuts bool) (d *dist.Dist) {
 
 // run returns the block's distribution, or nil if it cannot be walked.
 func (w *walk) run(useCuts bool) (d *dist.Dist) {
-	defer func() {
-		if problem := recover(); problem != nil && problem != (unfit{}) {
-			panic(problem)
-		}
-	}()
+	defer endOn(unfit{})
 	for _, s := range w.sources {
 		s.roll = nil
 	}
@@ -134,11 +130,7 @@ func (w *walk) run(useCuts bool) (d *dist.Dist) {
 
 // follow returns the block's distribution, or nil if the plan does not lead to it.
 func (w *walk) follow(p plan) (d *dist.Dist) {
-	defer func() {
-		if problem := recover(); problem != nil && problem != (unforeseen{}) {
-			panic(problem)
-		}
-	}()
+	defer endOn(unforeseen{})
 	usesRow := true
 	for g := w.newGuesses(); ; {
 		r := &run{walk: w, plan: p, guesses: g, usesRow: usesRow}
@@ -274,4 +266,11 @@ func known(v value.Value) value.Value {
 		panic(unfit{})
 	}
 	return v
+}
+
+// endOn, when deferred, ends the panic that is the given signal, and no other.
+func endOn(signal any) {
+	if problem := recover(); problem != nil && problem != signal {
+		panic(problem)
+	}
 }

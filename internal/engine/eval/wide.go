@@ -18,7 +18,7 @@ const manyFaces = 1 << 12
 
 // behindCalls returns the code that e runs, if it only names a definition.
 func behindCalls(e *ir.Expr) *ir.Expr {
-	for e.Op == ir.OpCall && len(e.Args) == 0 && !e.Def.MayRecurse {
+	for e.IsBareCall() && !e.Def.MayRecurse {
 		e = e.Def.Body
 	}
 	return e
@@ -68,8 +68,8 @@ func monotoneInDie(e *ir.Expr, steps int) (formula, die *ir.Expr) {
 		die = new(*e)
 		return die, die
 	}
-	i := slices.IndexFunc(e.Args, isRandom)
-	if i < 0 || steps == 0 || slices.ContainsFunc(e.Args[i+1:], isRandom) {
+	i := e.SoleRandom()
+	if i < 0 || steps == 0 {
 		return nil, nil
 	}
 	switch e.Op {
@@ -81,17 +81,15 @@ func monotoneInDie(e *ir.Expr, steps int) (formula, die *ir.Expr) {
 	default:
 		return nil, nil
 	}
-	formula = new(*e)
-	formula.Args = slices.Clone(e.Args)
-	formula.Args[i], die = monotoneInDie(e.Args[i], steps-1)
-	return formula, die
+	inner, die := monotoneInDie(e.Args[i], steps-1)
+	return e.WithArg(i, inner), die
 }
 
 // isNarrow reports whether the die is written with few faces.
 func isNarrow(die *ir.Expr) bool {
 	return !slices.ContainsFunc(die.Args, func(end *ir.Expr) bool {
-		n, isWhole := end.Value.Int()
-		return end.Op != ir.OpConst || !isWhole || n < -manyFaces/2 || n > manyFaces/2
+		n, isWhole := end.ConstInt()
+		return !isWhole || n < -manyFaces/2 || n > manyFaces/2
 	})
 }
 

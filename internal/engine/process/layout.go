@@ -115,7 +115,7 @@ func newLayout(e *ir.Expr, scope Scope) *layout {
 
 // allFields returns the states, and then the turns.
 func (l *layout) allFields() ir.VarSet {
-	return ir.VarSet(l.source.Process.States).With(l.source.Process.Turns)
+	return l.source.Process.Fields()
 }
 
 // changesState reports whether a point sets a state in the course of a turn.
@@ -174,34 +174,24 @@ func (l *layout) rollFirst(assign *ir.Expr) *ir.Expr {
 	copied := ir.Clone(assign)
 	roll := copied.Args[0]
 	for roll.Free.Has(v) {
-		if !roll.Op.IsPrimitive() || onlyRandom(roll) == nil {
+		if !roll.Op.IsPrimitive() || roll.SoleRandom() < 0 {
 			// In `v - a - b`, the two rolls can be made as one.
 			addend := analysis.Addend(v, roll)
 			if addend == nil || !addend.Random || addend.Free.Has(v) || !v.Type.Is(value.KindNumber) {
 				return nil
 			}
-			*roll = *ir.Annotated(ir.New(ir.OpAdd, roll.Span, ir.Number, read(v), ir.Clone(addend)))
+			*roll = *ir.Annotated(roll.NewNumber(ir.OpAdd, read(v), ir.Clone(addend)))
 		}
-		roll = onlyRandom(roll)
+		roll = roll.Args[roll.SoleRandom()]
 	}
 	// A total in `cost += turns * d6` can feed only if it is outside the roll.
-	for l.scope.feeds && roll.Op.IsPrimitive() && len(roll.Free.Within(l.allFields())) > 0 && onlyRandom(roll) != nil {
-		roll = onlyRandom(roll)
+	for l.scope.feeds && roll.Op.IsPrimitive() && roll.Free.Meets(l.allFields()) && roll.SoleRandom() >= 0 {
+		roll = roll.Args[roll.SoleRandom()]
 	}
-	rolled := &ir.Var{Span: roll.Span, Type: roll.Type}
-	steps := ir.New(ir.OpSeq, assign.Span, nil, ir.Assign(roll.Span, rolled, new(*roll)), copied)
-	*roll = *ir.Local(roll.Span, rolled)
-	ir.Annotate(steps)
-	return steps
-}
-
-// onlyRandom returns the random operand of a primitive, or nil if it has several.
-func onlyRandom(e *ir.Expr) *ir.Expr {
-	isRandom := func(e *ir.Expr) bool { return e.Random }
-	if i := slices.IndexFunc(e.Args, isRandom); !slices.ContainsFunc(e.Args[i+1:], isRandom) {
-		return e.Args[i]
-	}
-	return nil
+	rolled := roll.NewVar(roll.Type)
+	steps := assign.NewSeq(roll.NewAssign(rolled, new(*roll)), copied)
+	*roll = *roll.NewRead(rolled)
+	return ir.Annotated(steps)
 }
 
 // spreadLiveness passes once over the points, and reports whether it learnt anything.
@@ -265,7 +255,7 @@ func textOrder(v *ir.Var) int {
 }
 
 // isFixed reports whether an expression has one value throughout the process.
-func (l *layout) isFixed(e *ir.Expr) bool { return !e.Random && len(e.Free.Within(l.changing)) == 0 }
+func (l *layout) isFixed(e *ir.Expr) bool { return !e.Random && !e.Free.Meets(l.changing) }
 
 func (l *layout) hasChoices() bool {
 	return slices.ContainsFunc(l.points, func(at *point) bool { return at.kind == choosing })

@@ -49,13 +49,13 @@ type Step struct {
 // Steps takes apart an assignment, innermost step first. They mean nothing if its kind is Uses.
 func Steps(assign *ir.Expr) (steps []Step, kind Accumulation) {
 	v, e := assign.Var, assign.Args[0]
-	for e.Op == ir.OpAdd || e.Op == ir.OpSub || e.Op == ir.OpMin || e.Op == ir.OpMax {
+	for e.Is(ir.OpAdd, ir.OpSub, ir.OpMin, ir.OpMax) {
 		left, right := e.Args[0], e.Args[1]
 		withLeft := right.Free.Has(v)
 		if withLeft && (left.Free.Has(v) || e.Op == ir.OpSub) {
 			break
 		}
-		if e.Op == ir.OpMin || e.Op == ir.OpMax {
+		if e.Is(ir.OpMin, ir.OpMax) {
 			kind = Folds
 		}
 		if withLeft {
@@ -64,7 +64,7 @@ func Steps(assign *ir.Expr) (steps []Step, kind Accumulation) {
 			steps, e = append(steps, Step{e, right, false}), left
 		}
 	}
-	if e.Op != ir.OpLocal || e.Var != v {
+	if !e.IsRead(v) {
 		addend := Addend(v, e)
 		if addend == nil || addend.Free.Has(v) || !v.Type.Is(value.KindNumber) {
 			return nil, Uses
@@ -81,7 +81,7 @@ func Addend(v *ir.Var, e *ir.Expr) *ir.Expr {
 	if !isWhole(form.Factor(v), 1) {
 		return nil
 	}
-	return cmp.Or(form.Rest, whole(e, 0))
+	return cmp.Or(form.Rest, e.NewInt(0))
 }
 
 // Addends takes apart the branches of a value that v is given. It returns what they add to v, and all else that e reads.
@@ -112,8 +112,8 @@ func Increment(loop *ir.Expr, live ir.VarSet) (total *ir.Var, each *ir.Expr) {
 	each = increment(body, total)
 	if each == nil { // the pass is run from a total of 0
 		pass, copies := ir.Rename(body, ir.VarSet{total}.With(ir.Bound(body)...))
-		start := ir.Assign(body.Span, copies[0], whole(body, 0))
-		each = ir.Block(body.Span, slices.Insert(pass.Args, 0, start), ir.Local(body.Span, copies[0]))
+		start := body.NewAssign(copies[0], body.NewInt(0))
+		each = ir.Block(body.Span, slices.Insert(pass.Args, 0, start), body.NewRead(copies[0]))
 	}
 	return total, ir.Annotated(ir.Clone(each))
 }
@@ -122,7 +122,7 @@ func Increment(loop *ir.Expr, live ir.VarSet) (total *ir.Var, each *ir.Expr) {
 func increment(statement *ir.Expr, total *ir.Var) *ir.Expr {
 	switch {
 	case statement.Op == ir.OpSeq:
-		sum := whole(statement, 0)
+		sum := statement.NewInt(0)
 		for _, inner := range statement.Args {
 			term := increment(inner, total)
 			if term == nil {
@@ -146,12 +146,11 @@ func increment(statement *ir.Expr, total *ir.Var) *ir.Expr {
 // It gives the value that each has between two turns, in terms of turns, which stands for their number.
 func Inductions(process, turns *ir.Expr) Values {
 	assignments, values := map[*ir.Var]int{}, Values{}
-	ir.Walk(process.Args[ir.ProcessTurn], func(e *ir.Expr) bool {
-		if e.Op == ir.OpAssign || e.Op == ir.OpChoose {
+	for e := range ir.Nodes(process.Args[ir.ProcessTurn]) {
+		if e.Is(ir.OpAssign, ir.OpChoose) {
 			assignments[e.Var]++
 		}
-		return true
-	})
+	}
 	isFixed := func(e *ir.Expr) bool {
 		return e != nil && len(e.Free.Without(process.Free...)) == 0 && e.Needs&(ir.NeedsChance|ir.NeedsPrecision) == 0
 	}

@@ -99,14 +99,14 @@ func (l *lineariser) takeApart(e *ir.Expr) Affine {
 	}
 	switch {
 	case e.Op == ir.OpLocal:
-		return Affine{Terms: []Term{{e.Var, whole(e, 1)}}}
+		return Affine{Terms: []Term{{e.Var, e.NewInt(1)}}}
 	case e.Op == ir.OpAdd && mayBeNumber(e.Args[0]) && mayBeNumber(e.Args[1]):
 		return combine(l.form(e.Args[0]), l.form(e.Args[1]), plus)
 	case e.Op == ir.OpSub:
 		return combine(l.form(e.Args[0]), l.form(e.Args[1]), minus)
 	case e.Op == ir.OpNeg:
 		return combine(Affine{}, l.form(e.Args[0]), minus)
-	case (e.Op == ir.OpMul || e.Op == ir.OpDiv) && isFactor(1):
+	case e.Is(ir.OpMul, ir.OpDiv) && isFactor(1):
 		return times(e.Op, l.form(e.Args[0]), e.Args[1])
 	case e.Op == ir.OpMul && isFactor(0):
 		return times(e.Op, l.form(e.Args[1]), e.Args[0])
@@ -147,8 +147,6 @@ func constant(e *ir.Expr) (num.Num, bool) {
 	return x, e.Op == ir.OpConst && isNumber && x.IsExact()
 }
 
-func whole(at *ir.Expr, n int64) *ir.Expr { return ir.Const(at.Span, value.Int(n)) }
-
 func isWhole(e *ir.Expr, n int64) bool {
 	x, isConstant := constant(e)
 	return isConstant && x.Cmp(num.Int(n)) == 0
@@ -165,7 +163,7 @@ func minus(a, b *ir.Expr) *ir.Expr {
 	if b == nil {
 		return a
 	}
-	return folded(ir.OpSub, cmp.Or(a, whole(b, 0)), b, num.Num.Sub)
+	return folded(ir.OpSub, cmp.Or(a, b.NewInt(0)), b, num.Num.Sub)
 }
 
 // scaled multiplies or divides.
@@ -202,6 +200,8 @@ func either(condition, yes, no *ir.Expr) *ir.Expr {
 	if yesIsConstant && noIsConstant && x.Cmp(y) == 0 {
 		return cmp.Or(yes, no)
 	}
-	zero := whole(condition, 0)
+	zero := condition.NewInt(0)
 	return node(ir.OpIf, condition, ir.Number, condition, cmp.Or(yes, zero), cmp.Or(no, zero))
 }
+
+func whole(at *ir.Expr, n int64) *ir.Expr { return at.NewInt(n) }

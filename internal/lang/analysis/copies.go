@@ -54,7 +54,7 @@ func Substitute(e *ir.Expr, values Values) *ir.Expr {
 
 // opened returns the code that a call runs, or nil if that is a process or may be endless.
 func opened(call *ir.Expr) *ir.Expr {
-	if call.Op != ir.OpCall || call.Def.MayRecurse || call.Def.Body.Op == ir.OpProcess {
+	if call.Op != ir.OpCall || call.Def.MayRecurse || call.Def.IsProcess() {
 		return nil
 	}
 	return ir.Annotated(ir.Inline(call.Def.Params, ir.Clone(call.Def.Body), call.Map(ir.Clone).Args))
@@ -77,7 +77,7 @@ func unfolded(e *ir.Expr) *ir.Expr {
 		if line.Op == ir.OpAssign {
 			result = line.Args[0]
 		}
-		if len(ir.Bound(result).Within(own)) > 0 {
+		if ir.Bound(result).Meets(own) {
 			return nil
 		}
 		result = Substitute(result, values)
@@ -128,7 +128,7 @@ type propagation struct {
 func (p *propagation) statement(e *ir.Expr, copies Values) *ir.Expr {
 	forget := func() {
 		changed := ir.Assigned(e).With(e.Vars...)
-		if ir.Any(e, func(inner *ir.Expr) bool { return inner.Op == ir.OpChoose }) {
+		if ir.Chooses(e) {
 			clear(copies) // a plan is shown, and looked up, by the variables as they are written
 		}
 		maps.DeleteFunc(copies, func(v *ir.Var, value *ir.Expr) bool { return changed.Has(v) || reads(value, changed) })
@@ -186,7 +186,7 @@ func (values Values) record(root *ir.Expr) Values {
 		for _, v := range e.Vars {
 			values[v] = nil
 		}
-		if e.Op != ir.OpAssign && e.Op != ir.OpChoose {
+		if !e.Is(ir.OpAssign, ir.OpChoose) {
 			return true
 		}
 		_, isAgain := values[e.Var]

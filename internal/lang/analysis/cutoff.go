@@ -24,12 +24,11 @@ func Cutoffs(defs, queries []*ir.Def) map[*ir.Expr][]*ir.Expr {
 		findCutoffs(query.Body, false, found)
 	}
 	for _, def := range defs {
-		ir.Walk(def.Body, func(e *ir.Expr) bool {
+		for e := range ir.Nodes(def.Body) {
 			if e.Op.IsStatistic() {
 				findCutoffs(e.Args[0], e.Op == ir.OpProb, found)
 			}
-			return true
-		})
+		}
 	}
 	return found
 }
@@ -45,7 +44,7 @@ func findCutoffs(subject *ir.Expr, isCondition bool, found map[*ir.Expr][]*ir.Ex
 		return
 	}
 	ir.Walk(subject, func(e *ir.Expr) bool {
-		if e.Op == ir.OpCall && e.Def.Body.Op == ir.OpProcess {
+		if e.CallsProcess() {
 			g := &guard{values: Values{}.record(subject), outer: subject.Free.Without(ir.Bound(subject)...), call: e}
 			for _, outcome := range outcomes {
 				if test := g.necessary(condition, outcome); test != nil {
@@ -135,7 +134,7 @@ func (g *guard) operand(e *ir.Expr, allowsInductions bool) *ir.Expr {
 		return fixed
 	}
 	e = g.follow(e)
-	if e.Op >= ir.OpNeg && e.Op <= ir.OpExp && e.Op != ir.OpNot && e.Op != ir.OpCompare {
+	if e.Op.IsArithmetic() {
 		return g.operation(e, allowsInductions)
 	}
 	if e.Op != ir.OpField || g.follow(e.Args[0]) != g.call {

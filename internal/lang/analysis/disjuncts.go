@@ -1,8 +1,6 @@
 package analysis
 
 import (
-	"slices"
-
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/lang/ir"
 )
@@ -49,10 +47,7 @@ func comparisons(e *ir.Expr, isNegated bool) []*ir.Expr {
 		}
 		var all []*ir.Expr
 		for _, part := range side.Args {
-			one := *e
-			one.Args = slices.Clone(e.Args)
-			one.Args[i] = part
-			all = append(all, comparisons(refreshed(&one), isNegated)...)
+			all = append(all, comparisons(refreshed(e.WithArg(i, part)), isNegated)...)
 		}
 		return all
 	}

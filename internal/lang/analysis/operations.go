@@ -10,12 +10,11 @@ import (
 )
 
 func (ds *Demands) visitOperation(e *ir.Expr, d ir.Demand) {
-	isCondition := e.Op == ir.OpCompare || e.Op == ir.OpIn || e.Op == ir.OpInRange || e.Op == ir.OpNot
-	if isCondition || ds.isSettled && !d.IsRead() {
+	if isCondition(e) || ds.isSettled && !d.IsRead() {
 		d = ir.Demand{Needs: ir.ReadsValues}
 	}
 	steps, inner := ds.stepsOf(e, d.Needs == 0)
-	mergesValues := isCondition && e.Op != ir.OpNot || slices.Contains([]ir.Op{ir.OpMin, ir.OpMax, ir.OpClamp, ir.OpMod, ir.OpSign}, e.Op)
+	mergesValues := isCondition(e) && e.Op != ir.OpNot || e.Is(ir.OpMin, ir.OpMax, ir.OpClamp, ir.OpMod, ir.OpSign)
 	switch {
 	case steps != nil && mergesValues && d.Needs != 0:
 		ds.visit(inner, want{"": {IfOpen: closely(d.Needs|d.IfOpen) &^ ir.ReadsValues, Tests: steps}})
@@ -30,7 +29,7 @@ func (ds *Demands) visitOperation(e *ir.Expr, d ir.Demand) {
 			passed.Needs |= ir.ReadsValues
 		}
 		ds.visit(inner, want{"": joined(ir.Demand{}, passed)})
-	case (e.Op == ir.OpMin || e.Op == ir.OpMax) && d.Needs == 0 && !slices.ContainsFunc(d.Tests, isPeriodic):
+	case e.Is(ir.OpMin, ir.OpMax) && d.Needs == 0 && !slices.ContainsFunc(d.Tests, isPeriodic):
 		// The classes are intervals, so that of the result follows from those of the operands.
 		ds.visitAll(e.Args, want{"": d})
 		return
@@ -99,15 +98,14 @@ func (ds *Demands) stepsOf(e *ir.Expr, mayBeReadTwice bool) (steps []*ir.Expr, i
 	if varying == 1 {
 		return []*ir.Expr{refreshed(step)}, inner
 	}
-	if varying == 2 && slices.Contains([]ir.Op{ir.OpAdd, ir.OpSub, ir.OpCompare}, e.Op) {
+	if varying == 2 && e.Is(ir.OpAdd, ir.OpSub, ir.OpCompare) {
 		for i, operand := range e.Args {
 			roll := ds.boundedRoll(operand)
 			if roll == nil {
 				continue
 			}
 			for _, extreme := range []ir.Op{ir.OpLeast, ir.OpMost} {
-				step.Args[i] = node(extreme, roll, ir.Number, roll)
-				steps = append(steps, refreshed(step.Map(func(operand *ir.Expr) *ir.Expr { return operand })))
+				steps = append(steps, refreshed(step.WithArg(i, node(extreme, roll, ir.Number, roll))))
 			}
 			return steps, e.Args[1-i]
 		}
@@ -121,7 +119,7 @@ func (ds *Demands) stepsOf(e *ir.Expr, mayBeReadTwice bool) (steps []*ir.Expr, i
 // isArithmetic reports whether e rolls nothing, and reads v only through arithmetic.
 func isArithmetic(e *ir.Expr, v *ir.Var) bool {
 	return !e.Random && !ir.Any(e, func(e *ir.Expr) bool {
-		return e.Free.Has(v) && e.Op != ir.OpLocal && (e.Op < ir.OpNeg || e.Op > ir.OpExp || e.Op == ir.OpNot || e.Op == ir.OpCompare)
+		return e.Free.Has(v) && e.Op != ir.OpLocal && !e.Op.IsArithmetic()
 	})
 }
 
@@ -130,8 +128,8 @@ func neededOf(e, operand *ir.Expr, needs ir.Reads) ir.Reads {
 	varies := func(e *ir.Expr) bool { return (e.Random || len(e.Free) > 0) && !e.Type.Is(value.KindBool) }
 	bothVary := len(e.Args) == 2 && varies(e.Args[0]) && varies(e.Args[1])
 	multiplies := bothVary && e.Op == ir.OpMul || ir.IsSquare(e)
-	isSum := e.Op == ir.OpAdd || e.Op == ir.OpSub
-	isLinear := isSum || e.Op == ir.OpNeg || e.Op == ir.OpMul || e.Op == ir.OpDiv && operand == e.Args[0]
+	isSum := e.Is(ir.OpAdd, ir.OpSub)
+	isLinear := isSum || e.Is(ir.OpNeg, ir.OpMul) || e.Op == ir.OpDiv && operand == e.Args[0]
 	switch {
 	case needs == 0:
 		return 0
@@ -142,3 +140,5 @@ func neededOf(e, operand *ir.Expr, needs ir.Reads) ir.Reads {
 	}
 	return needs
 }
+
+func isCondition(e *ir.Expr) bool { return e.Is(ir.OpCompare, ir.OpIn, ir.OpInRange, ir.OpNot) }

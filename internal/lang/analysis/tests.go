@@ -117,7 +117,7 @@ func (t *Tests) ofHole(e *ir.Expr, p Partition) Partition {
 
 // isTransparent reports whether the value of e follows from those of its operands.
 func isTransparent(e *ir.Expr) bool {
-	return e.Op.IsPrimitive() || e.Op == ir.OpAnd || e.Op == ir.OpOr || e.Op == ir.OpIf
+	return e.Op.IsPrimitive() || e.Is(ir.OpAnd, ir.OpOr, ir.OpIf)
 }
 
 // guarded returns one side for an arm that runs only if a condition holds, given that side of each.

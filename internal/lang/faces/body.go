@@ -52,7 +52,7 @@ func (b *body) visit(e *ir.Expr, byChance bool) {
 	case ir.OpChoose:
 		b.lists[e.Var], b.rolled[e.Var] = e.Args[0], true
 	case ir.OpProcess:
-		for _, v := range stateOf(e) {
+		for _, v := range e.Process.Fields() {
 			b.rolled[v] = true
 		}
 	}
@@ -64,13 +64,9 @@ func (b *body) visit(e *ir.Expr, byChance bool) {
 	}
 	for i, arg := range e.Args {
 		b.parents[arg] = e
-		isGuarded := i > 0 && (e.Op == ir.OpWhen || e.Op == ir.OpFor) && b.isRolled(e.Args[0])
+		isGuarded := i > 0 && e.Is(ir.OpWhen, ir.OpFor) && b.isRolled(e.Args[0])
 		b.visit(arg, isGuarded || byChance && e.Op.IsStatement() && arg.Op.IsStatement())
 	}
-}
-
-func stateOf(process *ir.Expr) ir.VarSet {
-	return ir.VarSet(process.Process.States).With(process.Process.Turns)
 }
 
 // isRolled reports whether any of the expressions can depend on a roll or a choice.
@@ -84,7 +80,7 @@ func (b *body) anyRolled(vars ir.VarSet) bool {
 
 // isSetOnce reports whether one statement gives v the only value that it has.
 func (b *body) isSetOnce(v *ir.Var) bool {
-	isState := b.def.Body.Op == ir.OpProcess && stateOf(b.def.Body).Has(v)
+	isState := b.def.IsProcess() && b.def.Body.Process.Fields().Has(v)
 	return len(b.values[v]) == 1 && b.lists[v] == nil && !isState && !slices.Contains(b.def.Params, v)
 }
 
@@ -102,7 +98,7 @@ func (b *body) origin(e *ir.Expr) *ir.Expr {
 // inline puts a function's body in the place of its call, so that no call has a bearing on another. It reports whether it could.
 func (b *body) inline(call *ir.Expr) bool {
 	def := call.Def
-	if def.Body.Op == ir.OpProcess || def.Uses(def) || b.allowance == 0 {
+	if def.IsProcess() || def.Uses(def) || b.allowance == 0 {
 		return false
 	}
 	b.allowance--

@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/diag"
-	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 )
 
@@ -65,7 +64,7 @@ func needsFaces(e *ir.Expr) bool { return e.Op == ir.OpFaces && !e.IgnoresZeros 
 
 // mark has each list that is made from another one pass its faces on.
 func mark(e *ir.Expr) bool {
-	e.KeepsFaces = e.Op == ir.OpPool || e.Op == ir.OpSort || e.Op == ir.OpReverse || passesFacesOn(e)
+	e.KeepsFaces = e.Is(ir.OpPool, ir.OpSort, ir.OpReverse) || passesFacesOn(e)
 	return true
 }
 
@@ -125,13 +124,13 @@ func (b *body) keep(list *ir.Expr) {
 	if list.Op == ir.OpList {
 		parts = nil
 		for _, item := range list.Args {
-			parts = append(parts, ir.Annotated(ir.New(ir.OpList, item.Span, list.Type, item)))
+			parts = append(parts, ir.Annotated(item.NewNode(ir.OpList, list.Type, item)))
 		}
 	}
-	possible := ir.New(ir.OpFacesIn, list.Span, list.Type, new(*list))
+	possible := list.NewNode(ir.OpFacesIn, list.Type, new(*list))
 	for _, part := range parts {
-		die := ir.New(ir.OpRepeat, list.Span, nil, b.replay(part, list))
-		possible.Args = append(possible.Args, ir.New(ir.OpPool, list.Span, nil, ir.Const(list.Span, value.Int(0)), die))
+		die := list.NewNode(ir.OpRepeat, nil, b.replay(part, list))
+		possible.Args = append(possible.Args, list.NewNode(ir.OpPool, nil, list.NewInt(0), die))
 	}
 	*list = *possible
 	b.scan()
@@ -221,7 +220,7 @@ func (b *body) fieldCarries(e *ir.Expr, name string) bool {
 	switch {
 	case e.Op == ir.OpRecord && e.Shape.Position(name) >= 0:
 		return b.carries(e.Args[e.Shape.Position(name)], false)
-	case e.Op != ir.OpCall || e.Def.Body.Op != ir.OpProcess || b.isRolled(e.Args...):
+	case !e.CallsProcess() || b.isRolled(e.Args...):
 		return false
 	}
 	return slices.ContainsFunc(e.Def.Body.Process.States, func(v *ir.Var) bool { return v.Name == name && b.bodyOf(e.Def).variableCarries(v) })

@@ -60,7 +60,7 @@ func (s *slicer) block(result *ir.Expr) *ir.Expr {
 		i := slices.Index(parent.Args, e)
 		var before []*ir.Expr
 		switch {
-		case parent.Op == ir.OpBlock || parent.Op == ir.OpSeq:
+		case parent.Is(ir.OpBlock, ir.OpSeq):
 			before = s.slice(parent.Args[:i]...)
 		case parent.Repeats(i):
 			before = s.enter(parent, live)
@@ -74,32 +74,31 @@ func (s *slicer) block(result *ir.Expr) *ir.Expr {
 
 // enter returns the statements that stand for coming to some pass of a loop.
 func (s *slicer) enter(loop *ir.Expr, live ir.VarSet) (statements []*ir.Expr) {
-	if loop.Op == ir.OpFor && len(ir.Assigned(loop).Within(live)) > 0 {
-		goesOn := s.variable()
-		pass := s.when(ir.Local(loop.Span, goesOn), append(s.slice(loop.Args[1]), ir.Assign(loop.Span, goesOn, s.coin()))...)
-		passes := &ir.Expr{Op: ir.OpFor, Span: loop.Span, Vars: loop.Vars, Args: []*ir.Expr{s.read(loop.Args[0]), s.node(ir.OpSeq, pass)}}
-		passes, _ = ir.Rename(passes, loop.Vars)
-		statements = append(statements, ir.Assign(loop.Span, goesOn, s.coin()), passes)
+	if loop.Op == ir.OpFor && ir.Assigned(loop).Meets(live) {
+		goesOn := s.at.NewVar(nil)
+		pass := s.at.NewWhen(loop.NewRead(goesOn), append(s.slice(loop.Args[1]), loop.NewAssign(goesOn, s.coin()))...)
+		passes, _ := ir.Rename(loop.NewFor(loop.Vars, s.read(loop.Args[0]), s.at.NewSeq(pass)), loop.Vars)
+		statements = append(statements, loop.NewAssign(goesOn, s.coin()), passes)
 	}
-	if !s.isRolled(loop.Args[0]) || len(live.Within(loop.Vars)) == 0 {
+	if !s.isRolled(loop.Args[0]) || !live.Meets(loop.Vars) {
 		return statements
 	}
-	item := s.variable()
-	statements = append(statements, ir.Assign(loop.Span, item, s.node(ir.OpPick, s.read(loop.Args[0]))))
+	item := s.at.NewVar(nil)
+	statements = append(statements, loop.NewAssign(item, s.node(ir.OpPick, s.read(loop.Args[0]))))
 	for i, v := range loop.Vars {
-		part := ir.Local(loop.Span, item)
+		part := loop.NewRead(item)
 		if len(loop.Vars) > 1 {
-			part = s.node(ir.OpIndex, part, ir.Const(loop.Span, value.Int(int64(i+1))))
+			part = s.node(ir.OpIndex, part, loop.NewInt(int64(i+1)))
 		}
-		statements = append(statements, ir.Assign(loop.Span, v, part))
+		statements = append(statements, loop.NewAssign(v, part))
 	}
 	return statements
 }
 
 // enterTurn returns the statements that give the state of a process all that it can hold. One turn does, unless that reads the state.
 func (s *slicer) enterTurn(process *ir.Expr) []*ir.Expr {
-	s.unread = stateOf(process)
-	turn := ir.Annotated(s.when(s.coin(), s.slice(process.Args[2])...))
+	s.unread = process.Process.Fields()
+	turn := ir.Annotated(s.at.NewWhen(s.coin(), s.slice(process.Args[2])...))
 	for _, v := range turn.Free.Within(s.unread).Within(s.whole) {
 		if !s.rolled[v] || len(s.values[v]) != 1 {
 			s.refuse(s.at, v)
@@ -112,28 +111,32 @@ func (s *slicer) enterTurn(process *ir.Expr) []*ir.Expr {
 // slice returns copies of the statements that bear on the variables needed.
 func (s *slicer) slice(statements ...*ir.Expr) (kept []*ir.Expr) {
 	for _, e := range slices.Backward(statements) {
-		if len(ir.Assigned(e).Within(s.whole.With(s.sampled...))) == 0 {
+		if !ir.Assigned(e).Meets(s.whole.With(s.sampled...)) {
 			continue
 		}
-		copied := *e
-		switch {
-		case e.Op == ir.OpSeq:
-			kept = append(s.slice(e.Args...), kept...)
-			continue
-		case e.Op == ir.OpChoose:
-			copied = *ir.Assign(e.Span, e.Var, s.node(ir.OpPick, s.read(e.Args[0])))
-		case e.Op == ir.OpAssign && s.whole.Has(e.Var):
-			copied.Args = []*ir.Expr{s.read(e.Args[0])}
-		case e.Op == ir.OpAssign:
-			copied.Args = []*ir.Expr{s.sample(e.Args[0])}
-		case e.Op == ir.OpWhen:
-			copied.Args = []*ir.Expr{s.condition(e.Args[0]), s.node(ir.OpSeq, s.slice(e.Args[1])...), s.node(ir.OpSeq, s.slice(e.Args[2])...)}
-		default:
-			copied.Args = []*ir.Expr{s.read(e.Args[0]), s.node(ir.OpSeq, s.slice(e.Args[1])...)}
-		}
-		kept = append([]*ir.Expr{&copied}, kept...)
+		kept = append(s.sliced(e), kept...)
 	}
 	return kept
+}
+
+// sliced returns what stands for a statement that bears on the variables needed.
+func (s *slicer) sliced(e *ir.Expr) []*ir.Expr {
+	arm := func(i int) *ir.Expr { return s.at.NewSeq(s.slice(e.Args[i])...) }
+	switch {
+	case e.Op == ir.OpSeq:
+		return s.slice(e.Args...)
+	case e.Op == ir.OpChoose:
+		e = e.NewAssign(e.Var, s.node(ir.OpPick, s.read(e.Args[0])))
+	case e.Op == ir.OpAssign && s.whole.Has(e.Var):
+		e = e.WithArgs(s.read(e.Args[0]))
+	case e.Op == ir.OpAssign:
+		e = e.WithArgs(s.sample(e.Args[0]))
+	case e.Op == ir.OpWhen:
+		e = e.WithArgs(s.condition(e.Args[0]), arm(1), arm(2))
+	default:
+		e = e.WithArgs(s.read(e.Args[0]), arm(1))
+	}
+	return []*ir.Expr{e}
 }
 
 // sample returns a roll of short lists that have all the faces of e between them.
@@ -145,26 +148,24 @@ func (s *slicer) sample(e *ir.Expr) *ir.Expr {
 		s.sampled = s.sampled.With(e.Var)
 		return ir.Clone(e)
 	case e.Op == ir.OpList && len(e.Args) > 1:
-		first, rest := ir.New(ir.OpList, e.Span, e.Type, e.Args[0]), ir.New(ir.OpList, e.Span, e.Type, e.Args[1:]...)
+		first, rest := e.NewNode(ir.OpList, e.Type, e.Args[0]), e.NewNode(ir.OpList, e.Type, e.Args[1:]...)
 		return s.node(ir.OpIf, s.coin(), s.sample(ir.Annotated(first)), s.sample(ir.Annotated(rest)))
 	case e.Op == ir.OpAdd:
 		return s.node(ir.OpIf, s.coin(), s.sample(e.Args[0]), s.sample(e.Args[1]))
 	case e.Op == ir.OpIf:
 		return s.node(ir.OpIf, s.condition(e.Args[0]), s.sample(e.Args[1]), s.sample(e.Args[2]))
 	case e.Op == ir.OpPool && s.carries(e, false):
-		return s.node(ir.OpPool, ir.Const(e.Span, value.Int(0)), s.read(e.Args[1]))
+		return s.node(ir.OpPool, e.NewInt(0), s.read(e.Args[1]))
 	case e.Op == ir.OpBlock:
 		result := s.sample(e.Last())
-		return ir.Block(e.Span, s.slice(e.Args[:len(e.Args)-1]...), result)
+		return ir.Block(e.Span, s.slice(e.Statements()...), result)
 	case e.Op == ir.OpFacesIn:
 		return s.sample(e.Args[0])
 	case e.Op == ir.OpEach && len(e.Vars) == 1 && !s.isRolled(e.Args[0]):
 		item := s.node(ir.OpIf, s.condition(e.Args[1]), s.node(ir.OpList, s.read(e.Args[2])), s.node(ir.OpList))
-		return s.orNothing(ir.Block(e.Span, []*ir.Expr{ir.Assign(e.Span, e.Vars[0], s.node(ir.OpPick, s.read(e.Args[0])))}, item))
+		return s.orNothing(e.NewLet(e.Vars[0], s.node(ir.OpPick, s.read(e.Args[0])), item))
 	case e.Op.IsComprehension() && passesFacesOn(e) && e.Args[0].Op != ir.OpFaces:
-		copied := *e
-		copied.Args = []*ir.Expr{s.sample(e.Args[0]), s.read(e.Args[1]), s.read(e.Args[2])}
-		return s.orNothing(&copied)
+		return s.orNothing(e.WithArgs(s.sample(e.Args[0]), s.read(e.Args[1]), s.read(e.Args[2])))
 	case !e.Op.IsComprehension() && len(s.listsIn(e)) == 1:
 		return s.sample(s.listsIn(e)[0])
 	}
@@ -173,11 +174,11 @@ func (s *slicer) sample(e *ir.Expr) *ir.Expr {
 
 // orNothing returns a list whose mistakes are outcomes, which have no faces.
 func (s *slicer) orNothing(list *ir.Expr) *ir.Expr {
-	v := s.variable()
+	v := s.at.NewVar(nil)
 	v.Lazy = true
-	outcome := ir.Local(list.Span, v)
+	outcome := list.NewRead(v)
 	outcome.Unchecked = true
-	return ir.Block(list.Span, []*ir.Expr{ir.Assign(list.Span, v, list)}, outcome)
+	return list.NewLet(v, list, outcome)
 }
 
 // read returns a copy of e, and notes the variables that it needs.
@@ -187,7 +188,7 @@ func (s *slicer) read(e *ir.Expr) *ir.Expr {
 }
 
 func (s *slicer) condition(e *ir.Expr) *ir.Expr {
-	if len(e.Free.Within(s.unread)) > 0 {
+	if e.Free.Meets(s.unread) {
 		return s.coin()
 	}
 	return s.read(e)
@@ -197,12 +198,6 @@ func (s *slicer) node(op ir.Op, args ...*ir.Expr) *ir.Expr {
 	return ir.New(op, s.at.Span, nil, args...)
 }
 
-func (s *slicer) variable() *ir.Var { return &ir.Var{Span: s.at.Span} }
-
 func (s *slicer) coin() *ir.Expr {
 	return ir.New(ir.OpChance, s.at.Span, ir.Bool, ir.Const(s.at.Span, value.Number(num.Frac(1, 2))))
-}
-
-func (s *slicer) when(condition *ir.Expr, statements ...*ir.Expr) *ir.Expr {
-	return s.node(ir.OpWhen, condition, s.node(ir.OpSeq, statements...), s.node(ir.OpSeq))
 }

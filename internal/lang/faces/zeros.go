@@ -1,6 +1,7 @@
 package faces
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/savant/savant/internal/base/num"
@@ -15,12 +16,11 @@ type emptyPass struct {
 
 // markLoopsThatIgnoreZeros marks the loops that need no possible faces.
 func (b *body) markLoopsThatIgnoreZeros() {
-	ir.Walk(b.def.Body, func(e *ir.Expr) bool {
+	for e := range ir.Nodes(b.def.Body) {
 		if len(e.Vars) > 1 && needsFaces(e.Args[0]) {
 			e.Args[0].IgnoresZeros = b.ignoresZeros(e)
 		}
-		return true
-	})
+	}
 }
 
 // ignoresZeros reports whether a loop over faces plainly does nothing for a face that no die shows.
@@ -76,7 +76,7 @@ func (p emptyPass) keeps(v *ir.Var, e *ir.Expr) bool {
 
 func (p emptyPass) risesFromZero(v *ir.Var) bool {
 	return p.lists[v] == nil && !slices.Contains(p.def.Params, v) && !slices.ContainsFunc(p.values[v], func(e *ir.Expr) bool {
-		starts, rises := e.Op == ir.OpConst && p.is(0, e), e.Op == ir.OpMax && e.Args[0].Op == ir.OpLocal && e.Args[0].Var == v
+		starts, rises := e.Op == ir.OpConst && p.is(0, e), e.Op == ir.OpMax && e.Args[0].IsRead(v)
 		return !starts && !rises
 	})
 }
@@ -107,7 +107,7 @@ func (p emptyPass) value(e *ir.Expr) (n int64, known bool) {
 	case ir.OpCompare:
 		a, knowsA := p.value(e.Args[0])
 		b, knowsB := p.value(e.Args[1])
-		if a < b && e.Holds&num.Less != 0 || a == b && e.Holds&num.Equal != 0 || a > b && e.Holds&num.Greater != 0 {
+		if e.Holds&num.OrderOf(cmp.Compare(a, b)) != 0 {
 			n = 1
 		}
 		return n, knowsA && knowsB

@@ -105,18 +105,30 @@ type Def struct {
 	Mentions   []*Def // the definitions that its text names
 }
 
+// IsProcess reports whether the definition is a process.
+func (d *Def) IsProcess() bool { return d.Body.Op == OpProcess }
+
+// Reached lists the linked definition and all that it uses, directly or not, depth first.
+func (d *Def) Reached() (all []*Def) {
+	seen := map[*Def]bool{}
+	var visit func(*Def)
+	visit = func(def *Def) {
+		if seen[def] {
+			return
+		}
+		seen[def] = true
+		all = append(all, def)
+		for _, used := range def.Mentions {
+			visit(used)
+		}
+	}
+	visit(d)
+	return all
+}
+
 // Uses reports whether the linked definition uses other, directly or not.
 func (d *Def) Uses(other *Def) bool {
-	seen := map[*Def]bool{}
-	var search func(from *Def) bool
-	search = func(from *Def) bool {
-		if seen[from] {
-			return false
-		}
-		seen[from] = true
-		return slices.ContainsFunc(from.Mentions, func(used *Def) bool { return used == other || search(used) })
-	}
-	return search(d)
+	return slices.ContainsFunc(d.Reached(), func(def *Def) bool { return slices.Contains(def.Mentions, other) })
 }
 
 // The operands of an OpProcess. Its objectives come last.
@@ -141,6 +153,9 @@ type Process struct {
 	EverRead VarSet   // in Shared: the fields that some use reads
 }
 
+// Fields returns the variables of its outcome: the states, and then the turns.
+func (p *Process) Fields() VarSet { return VarSet(p.States).With(p.Turns) }
+
 // Program is a model linked for some questions. It is read-only, so goroutines may share it.
 type Program struct {
 	Queries   []*Def
@@ -149,24 +164,14 @@ type Program struct {
 }
 
 // Inputs returns the names of the inputs that a query depends on.
-func (p *Program) Inputs(query int) []string {
-	var names []string
-	seen, named := map[*Def]bool{}, map[string]bool{}
-	var visit func(*Def)
-	visit = func(def *Def) {
-		if seen[def] {
-			return
-		}
-		seen[def] = true
+func (p *Program) Inputs(query int) (names []string) {
+	named := map[string]bool{}
+	for _, def := range p.Queries[query].Reached() {
 		if def.Kind == DefInput && !named[def.Name] {
 			named[def.Name] = true
 			names = append(names, def.Name)
 		}
-		for _, used := range def.Mentions {
-			visit(used)
-		}
 	}
-	visit(p.Queries[query])
 	return names
 }
 
@@ -193,8 +198,17 @@ func Block(at diag.Span, statements []*Expr, result *Expr) *Expr {
 	if len(statements) == 0 {
 		return result
 	}
-	return New(OpBlock, at, result.Type, append(statements[:len(statements):len(statements)], result)...)
+	return New(OpBlock, at, result.Type, append(slices.Clip(statements), result)...)
 }
 
 // Last returns the last operand, which for a block is its result.
 func (e *Expr) Last() *Expr { return e.Args[len(e.Args)-1] }
+
+// Statements returns the lines of a block before its result.
+func (e *Expr) Statements() []*Expr { return slices.Clip(e.Args[:len(e.Args)-1]) }
+
+// Arguments returns the operands of a call that come before its Replacements.
+func (e *Expr) Arguments() []*Expr { return e.Args[:len(e.Args)-len(e.Swapped)] }
+
+// Replacements returns what a call that is not yet linked puts in the place of each of Swapped.
+func (e *Expr) Replacements() []*Expr { return e.Args[len(e.Arguments()):] }

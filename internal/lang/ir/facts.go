@@ -52,7 +52,7 @@ func ownFacts(e *Expr) Facts {
 	case OpVariable:
 		return Facts{Needs: NeedsVariable(e.Index), Cost: 1}
 	case OpPow:
-		if _, whole := e.Args[1].Value.Int(); whole && e.Args[1].Op == OpConst {
+		if _, whole := e.Args[1].ConstInt(); whole {
 			return Facts{Cost: 4}
 		}
 		return Facts{Needs: NeedsPrecision, Cost: Costly}

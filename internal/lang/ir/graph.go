@@ -49,10 +49,9 @@ func (g *Graph) discover(def *Def) {
 	}
 	g.found[def] = g.searches
 	g.discover(def.Shares)
-	Walk(g.Body(def), func(e *Expr) bool {
+	for e := range Nodes(g.Body(def)) {
 		g.discover(e.Def)
-		return true
-	})
+	}
 }
 
 // Reaches is DependsOn for a call of def that replaces the given definitions.

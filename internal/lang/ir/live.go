@@ -154,10 +154,13 @@ func freeVars(e *Expr) VarSet {
 	}
 	free := union.Set()
 	if e.Op == OpProcess {
-		free = free.Without(e.Process.States...).Without(e.Process.Turns)
+		free = free.Without(e.Process.Fields()...)
 		for _, steering := range e.Process.Steering() {
 			free = free.With(steering.Free.Without(Hole)...)
 		}
 	}
 	return free
 }
+
+// Meets reports whether the sets have a member in common.
+func (s VarSet) Meets(other VarSet) bool { return len(s.Within(other)) > 0 }

@@ -160,3 +160,11 @@ func (e *Expr) Encloses(i int) bool {
 func (e *Expr) Repeats(i int) bool {
 	return i > 0 && (e.Op == OpFor || e.Op.IsComprehension())
 }
+
+// IsArithmetic reports whether the operation gives a number from numbers. OpAdd also joins lists and texts.
+func (op Op) IsArithmetic() bool { return OpNeg <= op && op <= OpExp && op != OpNot && op != OpCompare }
+
+// Pairwise returns the operation on two values that a reduction repeats.
+func (op Op) Pairwise() Op {
+	return [...]Op{OpSum: OpAdd, OpCount: OpAdd, OpProduct: OpMul, OpAny: OpOr, OpAll: OpAnd, OpSmallest: OpMin, OpLargest: OpMax}[op]
+}

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/savant/savant/internal/base/value"
@@ -54,13 +55,12 @@ func Clone(e *Expr) *Expr { return e.Map(Clone) }
 // Bound returns the variables that are set anywhere inside e.
 func Bound(e *Expr) VarSet {
 	var bound VarSet
-	Walk(e, func(node *Expr) bool {
+	for node := range Nodes(e) {
 		if node.Op == OpAssign || node.Op == OpChoose {
 			bound = bound.With(node.Var)
 		}
 		bound = bound.With(node.Vars...)
-		return true
-	})
+	}
 	return bound
 }
 
@@ -78,13 +78,12 @@ func Rename(e *Expr, vars []*Var) (*Expr, []*Var) {
 		return v
 	}
 	copied := Clone(e)
-	Walk(copied, func(node *Expr) bool {
+	for node := range Nodes(copied) {
 		node.Var, node.Vars = renamed(node.Var), slices.Clone(node.Vars)
 		for i, v := range node.Vars {
 			node.Vars[i] = renamed(v)
 		}
-		return true
-	})
+	}
 	return copied, fresh
 }
 
@@ -118,4 +117,17 @@ func WalkCalls(e *Expr, visit func(*Expr)) {
 		return true
 	}
 	Walk(e, enter)
+}
+
+// Nodes yields e and every node in it, each before its operands.
+func Nodes(e *Expr) iter.Seq[*Expr] {
+	return func(yield func(*Expr) bool) {
+		Any(e, func(node *Expr) bool { return !yield(node) })
+	}
+}
+
+// Fresh returns a copy of e that shares none of its own variables with it.
+func Fresh(e *Expr) *Expr {
+	copied, _ := Rename(e, Bound(e))
+	return copied
 }

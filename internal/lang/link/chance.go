@@ -18,14 +18,13 @@ func (l *linker) checkCycles() {
 		}
 		l.rank[def] = -1
 		path = append(path, def)
-		ir.Walk(def.Body, func(e *ir.Expr) bool {
+		for e := range ir.Nodes(def.Body) {
 			if e.Op == ir.OpName && l.rank[e.Def] < 0 {
 				l.report(cycleError(e, path[slices.Index(path, e.Def):]))
 			} else if e.Op == ir.OpName {
 				visit(e.Def)
 			}
-			return true
-		})
+		}
 		path = path[:len(path)-1]
 		l.rank[def] = len(l.rank) - len(path) // the number of definitions that are finished
 	}
@@ -51,19 +50,18 @@ func (l *linker) checkChance() {
 	rolled := l.rolledVariables()
 	for _, def := range l.defs {
 		l.checkBareRolls(def)
-		ir.Walk(def.Body, func(e *ir.Expr) bool {
+		for e := range ir.Nodes(def.Body) {
 			if len(e.Args) > 0 && e.Encloses(0) && !e.Args[0].Random {
 				l.checkFixedRoll(e.Args[0], def, rolled[def])
 			}
-			return true
-		})
+		}
 	}
 }
 
 // checkBareRolls reports named rolls in a function or a process, where it would be unclear whether each call rolls anew.
 func (l *linker) checkBareRolls(def *ir.Def) {
 	place := "a function"
-	if def.Body.Op == ir.OpProcess {
+	if def.IsProcess() {
 		place = "a process"
 	} else if def.Kind != ir.DefFunction {
 		return

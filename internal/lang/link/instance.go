@@ -126,13 +126,12 @@ func (l *linker) fallback(def *ir.Def, s scope) *ir.Expr {
 func mentions(e *ir.Expr) []*ir.Def {
 	var defs []*ir.Def
 	seen := map[*ir.Def]bool{}
-	ir.Walk(e, func(node *ir.Expr) bool {
+	for node := range ir.Nodes(e) {
 		if node.Def != nil && !seen[node.Def] {
 			seen[node.Def] = true
 			defs = append(defs, node.Def)
 		}
-		return true
-	})
+	}
 	return defs
 }
 
@@ -151,7 +150,7 @@ func (l *linker) copy(e *ir.Expr, s scope) *ir.Expr {
 // reference links a mention or a call, passing on the captured values that its instance needs.
 func (l *linker) reference(e *ir.Expr, s scope) *ir.Expr {
 	linked := &ir.Expr{Op: e.Op, Span: e.Span, Type: e.Type}
-	for _, arg := range e.Args[:len(e.Args)-len(e.Swapped)] {
+	for _, arg := range e.Arguments() {
 		linked.Args = append(linked.Args, l.copy(arg, s))
 	}
 	inner, captured := l.enter(e, s)
@@ -161,7 +160,7 @@ func (l *linker) reference(e *ir.Expr, s scope) *ir.Expr {
 		if from, isNew := captured[param]; isNew {
 			linked.Args = append(linked.Args, l.copy(from, s))
 		} else {
-			linked.Args = append(linked.Args, ir.Local(e.Span, param))
+			linked.Args = append(linked.Args, e.NewRead(param))
 		}
 	}
 	return linked
@@ -172,7 +171,7 @@ func (l *linker) enter(call *ir.Expr, s scope) (scope, map[*ir.Var]*ir.Expr) {
 	if len(call.Swapped) == 0 {
 		return s, nil
 	}
-	sites := call.Args[len(call.Args)-len(call.Swapped):]
+	sites := call.Replacements()
 	inherited := slices.DeleteFunc(slices.Clone(s), func(swap *swap) bool { return slices.Contains(call.Swapped, swap.target) })
 	drafts := make(scope, len(sites))
 	sources := make([][]*ir.Expr, len(sites))
@@ -219,7 +218,7 @@ func (l *linker) draft(target *ir.Def, site *ir.Expr, s scope) (*swap, []*ir.Exp
 	var sources []*ir.Expr
 	capture := func(e *ir.Expr, like ir.Var) *ir.Expr {
 		sources, draft.captures = append(sources, e), append(draft.captures, &like)
-		return ir.Local(e.Span, &like)
+		return e.NewRead(&like)
 	}
 	if target.Kind != ir.DefFunction && !l.rollsItself(site, s) {
 		draft.body = capture(site, ir.Var{Name: target.Name, Span: site.Span, Type: site.Type})

@@ -33,13 +33,12 @@ func (l *linker) bindNamedRolls(queries []*ir.Def) {
 		}
 		bodies[def] = ir.Clone(def.Body)
 		bindIn(bodies[def], sharing)
-		ir.Walk(bodies[def], func(e *ir.Expr) bool {
+		for e := range ir.Nodes(bodies[def]) {
 			nodes++
 			if e.Def != nil {
 				bind(e.Def)
 			}
-			return true
-		})
+		}
 	}
 	for _, query := range queries {
 		bind(query)
@@ -148,8 +147,7 @@ func (b *binder) meet(mention *ir.Expr) {
 // rollAt returns the code that rolls the definition in place of a mention.
 func (r *namedRoll) rollAt(mention *ir.Expr) *ir.Expr {
 	if r.isOpened {
-		body, _ := ir.Rename(r.Body, ir.Bound(r.Body))
-		return body
+		return ir.Fresh(r.Body)
 	}
 	call := ir.Clone(mention)
 	call.Op = ir.OpCall
@@ -161,9 +159,9 @@ func (r *namedRoll) assignIn(e *ir.Expr) *ir.Expr {
 	v := &ir.Var{Name: r.Name, Span: r.Span, Type: r.Type, Lazy: true}
 	assign := ir.Assign(r.mentions[0].Span, v, r.rollAt(r.mentions[0]))
 	for _, mention := range r.mentions {
-		*mention = *ir.Local(mention.Span, v)
+		*mention = *mention.NewRead(v)
 	}
-	if e.Op == ir.OpBlock || e.Op == ir.OpSeq {
+	if e.Is(ir.OpBlock, ir.OpSeq) {
 		first := slices.IndexFunc(e.Args, func(arg *ir.Expr) bool {
 			return ir.Any(arg, func(node *ir.Expr) bool { return node.Var == v })
 		})

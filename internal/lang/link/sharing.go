@@ -23,13 +23,12 @@ func newSharing(defs []*ir.Def, rank map[*ir.Def]int) *sharing {
 	user, isShared := map[*ir.Def]*ir.Def{}, map[*ir.Def]bool{}
 	for _, def := range defs {
 		s.uses[def] = namedRollsIn(def.Body)
-		ir.Walk(def.Body, func(e *ir.Expr) bool {
+		for e := range ir.Nodes(def.Body) {
 			if isNamedRoll(e) {
 				isShared[e.Def] = isShared[e.Def] || user[e.Def] != nil && user[e.Def] != def
 				user[e.Def] = def
 			}
-			return true
-		})
+		}
 	}
 	for _, def := range slices.SortedFunc(slices.Values(defs), s.byRank) {
 		s.isPrivate[def] = !slices.ContainsFunc(s.uses[def], func(used *ir.Def) bool {

@@ -12,11 +12,11 @@ import (
 
 // readsPart reports whether e takes a field, or an item at a fixed place, from its first operand.
 func readsPart(e *ir.Expr) bool {
-	if e.Op == ir.OpIndex && e.Args[1].Op == ir.OpConst {
-		place, isWhole := e.Args[1].Value.Int()
-		return isWhole && place > 0
+	if e.Op != ir.OpIndex {
+		return e.Op == ir.OpField
 	}
-	return e.Op == ir.OpField
+	place, isWhole := e.Args[1].ConstInt()
+	return isWhole && place > 0
 }
 
 // partAlone returns the code for just the part of whole that read takes, or nil if it cannot see how whole is made.
@@ -24,7 +24,7 @@ func partAlone(whole, read *ir.Expr) *ir.Expr {
 	switch {
 	case whole.Op == ir.OpBlock && !whole.IsFused():
 		if part := partAlone(whole.Last(), read); part != nil {
-			statements, _ := neededFor(part.Free, whole.Args[:len(whole.Args)-1])
+			statements, _ := neededFor(part.Free, whole.Statements())
 			return ir.Annotated(ir.Block(whole.Span, statements, part))
 		}
 	case whole.Op == ir.OpCall:
@@ -41,8 +41,8 @@ func partAlone(whole, read *ir.Expr) *ir.Expr {
 		}
 	case whole.Op == ir.OpEach && len(whole.Vars) == 1 && !whole.Args[0].Random && ir.IsTrue(whole.Args[1]) && whole.Args[0].Type.Is(value.KindList):
 		// Joining makes a plain list, in which a number is a place and never a key.
-		list := ir.New(ir.OpAdd, whole.Args[0].Span, whole.Args[0].Type, whole.Args[0], ir.Const(whole.Span, value.List(nil)))
-		item := ir.New(ir.OpIndex, read.Span, whole.Vars[0].Type, list, read.Args[1])
+		list := whole.Args[0].NewNode(ir.OpAdd, whole.Args[0].Type, whole.Args[0], whole.NewEmptyList())
+		item := read.NewNode(ir.OpIndex, whole.Vars[0].Type, list, read.Args[1])
 		return ir.Annotated(ir.Inline(whole.Vars, whole.Args[2], []*ir.Expr{ir.Clone(item)}))
 	}
 	return nil
@@ -56,7 +56,7 @@ func isWrittenOut(e *ir.Expr) bool {
 	case ir.OpCall:
 		return !e.Def.MayRecurse && isWrittenOut(e.Def.Body) && canInline(e)
 	}
-	return e.Op == ir.OpList || e.Op == ir.OpRecord || e.Op.IsComprehension()
+	return e.Is(ir.OpList, ir.OpRecord) || e.Op.IsComprehension()
 }
 
 // separateParts brings into view, in place, the random lists and records that a block's
@@ -75,7 +75,7 @@ func separateParts(block *ir.Expr) {
 		if !ok && statements == nil {
 			continue
 		} else if !ok {
-			parts = []*ir.Expr{ir.Annotated(ir.Assign(assign.Span, assign.Var, whole))}
+			parts = []*ir.Expr{ir.Annotated(assign.NewAssign(assign.Var, whole))}
 		}
 		statements = append(statements, parts...)
 		block.Args = slices.Concat(block.Args[:i], statements, later)
@@ -105,7 +105,7 @@ func assignParts(v *ir.Var, whole *ir.Expr, later []*ir.Expr) (assigns []*ir.Exp
 	ok = true
 	for _, line := range later {
 		ir.Walk(line, func(e *ir.Expr) bool {
-			isRead := readsPart(e) && e.Args[0].Op == ir.OpLocal && e.Args[0].Var == v && partAlone(whole, e) != nil
+			isRead := readsPart(e) && e.Args[0].IsRead(v) && partAlone(whole, e) != nil
 			if isRead {
 				reads = append(reads, e)
 			}
@@ -122,9 +122,9 @@ func assignParts(v *ir.Var, whole *ir.Expr, later []*ir.Expr) (assigns []*ir.Exp
 		if i < 0 {
 			part := &ir.Var{Name: read.Span.Source(), Span: read.Span, Type: read.Type, Lazy: v.Lazy}
 			i, firsts = len(firsts), append(firsts, new(*read))
-			assigns = append(assigns, ir.Annotated(ir.Assign(read.Span, part, sinkRolls(partAlone(whole, read)))))
+			assigns = append(assigns, ir.Annotated(read.NewAssign(part, sinkRolls(partAlone(whole, read)))))
 		}
-		*read = *ir.Local(read.Span, assigns[i].Var)
+		*read = *read.NewRead(assigns[i].Var)
 	}
 	for _, line := range later {
 		ir.Annotate(line)
@@ -172,5 +172,5 @@ func neededFor(wanted ir.VarSet, statements []*ir.Expr) (kept []*ir.Expr, needs 
 
 func neededIn(wanted ir.VarSet, sequence *ir.Expr) (*ir.Expr, ir.VarSet) {
 	kept, needs := neededFor(wanted, sequence.Args)
-	return ir.New(ir.OpSeq, sequence.Span, nil, kept...), needs
+	return sequence.NewSeq(kept...), needs
 }

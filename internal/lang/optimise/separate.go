@@ -20,7 +20,7 @@ func separateLoops(block *ir.Expr) {
 	for i := 0; i < len(block.Args)-1; i++ {
 		statement, later := block.Args[i], block.Args[i+1:]
 		if statement.Op == ir.OpFor && statement.Random && len(later) <= mostLinesAfter {
-			isAlone := countRandom(block.Args[:len(block.Args)-1]) == 1 && later[0].Op == ir.OpLocal
+			isAlone := countRandom(block.Statements()) == 1 && later[0].Op == ir.OpLocal
 			if parts := splitLoop(statement); !isAlone || len(parts) > 1 {
 				var merged []*ir.Expr
 				rolled := slices.DeleteFunc(ir.Assigned(statement), func(v *ir.Var) bool { return !rolled.Has(v) })
@@ -59,12 +59,10 @@ func isolate(loop *ir.Expr, carried ir.VarSet, result *ir.Var) *ir.Expr {
 	inner, copies := ir.Rename(loop, carried.With(ir.Bound(loop)...))
 	var statements []*ir.Expr
 	for i, v := range carried {
-		statements = append(statements, ir.Assign(loop.Span, copies[i], ir.Local(loop.Span, v)))
+		statements = append(statements, loop.NewAssign(copies[i], loop.NewRead(v)))
 	}
-	last := ir.Local(loop.Span, copies[slices.Index(carried, result)])
-	assign := ir.Assign(loop.Span, result, ir.Block(loop.Span, append(statements, inner), last))
-	ir.Annotate(assign)
-	return assign
+	last := loop.NewRead(copies[slices.Index(carried, result)])
+	return ir.Annotated(loop.NewAssign(result, ir.Block(loop.Span, append(statements, inner), last)))
 }
 
 // splitLoop returns loops that together do what the loop does, and of which none reads or sets what another sets.
@@ -78,10 +76,9 @@ func splitLoop(loop *ir.Expr) []*ir.Expr {
 	if len(groups) < 2 {
 		return []*ir.Expr{loop}
 	}
-	loops := make([]*ir.Expr, len(groups))
-	for i, group := range groups {
-		loops[i] = &ir.Expr{Op: ir.OpFor, Span: loop.Span, Vars: loop.Vars, Args: []*ir.Expr{ir.Clone(list), ir.New(ir.OpSeq, loop.Span, nil, group...)}}
-		ir.Annotate(loops[i])
+	var loops []*ir.Expr
+	for _, group := range groups {
+		loops = append(loops, ir.Annotated(loop.NewFor(loop.Vars, ir.Clone(list), loop.NewSeq(group...))))
 	}
 	return loops
 }

@@ -30,7 +30,7 @@ func sinkRolls(e *ir.Expr) *ir.Expr {
 		separateLoops(e)
 		return sinkIn(e)
 	case e.Op == ir.OpCall && !e.Def.Random && !e.Def.MayRecurse && e.Def.Cost < ir.Costly && countRandom(e.Args) > 1:
-		if opened := sinkIn(inline(e)); opened.Op != ir.OpBlock || countRandom(opened.Args[:len(opened.Args)-1]) <= 1 {
+		if opened := sinkIn(inline(e)); opened.Op != ir.OpBlock || countRandom(opened.Statements()) <= 1 {
 			return opened
 		}
 	}

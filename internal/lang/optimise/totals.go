@@ -20,16 +20,16 @@ func mergeTotals(loop *ir.Expr, rolled ir.VarSet, later []*ir.Expr) (statements 
 		}
 	}
 	for i := 1; i < len(totals); i++ {
-		into, from, at := totals[0], totals[i], loop.Span
+		into, from := totals[0], totals[i]
 		scale, ok := exchangeRate(into, from, later)
 		if !ok {
 			continue
 		}
 		credit := func(amount *ir.Expr) *ir.Expr {
-			scaled := ir.New(ir.OpMul, amount.Span, ir.Number, amount, ir.Const(at, value.Number(scale)))
-			return ir.Assign(at, into, ir.New(ir.OpAdd, at, ir.Number, ir.Local(at, into), scaled))
+			scaled := amount.NewNumber(ir.OpMul, amount, ir.Const(loop.Span, value.Number(scale)))
+			return loop.NewUpdate(into, ir.OpAdd, scaled)
 		}
-		statements = append(statements, credit(ir.Local(at, from)), ir.Assign(at, from, ir.Const(at, value.Int(0))))
+		statements = append(statements, credit(loop.NewRead(from)), loop.NewAssign(from, loop.NewInt(0)))
 		var redirect func(e *ir.Expr) *ir.Expr
 		redirect = func(e *ir.Expr) *ir.Expr {
 			switch {
@@ -38,14 +38,12 @@ func mergeTotals(loop *ir.Expr, rolled ir.VarSet, later []*ir.Expr) (statements 
 			case e.Op == ir.OpAssign:
 				return credit(redirect(e.Args[0]))
 			}
-			return ir.Const(e.Span, value.Int(0))
+			return e.NewInt(0)
 		}
 		loop = redirect(loop)
 	}
 	statements = append(statements, loop)
-	for _, statement := range statements {
-		ir.Annotate(statement)
-	}
+	ir.Annotate(loop.NewSeq(statements...))
 	return statements
 }
 

@@ -219,12 +219,12 @@ func (c *Context) reduce(e *ir.Expr, list value.Value) (value.Value, error) {
 	if err != nil {
 		return list, err
 	}
-	if len(items) == 0 && (e.Op == ir.OpSmallest || e.Op == ir.OpLargest) {
+	if len(items) == 0 && e.Is(ir.OpSmallest, ir.OpLargest) {
 		return list, diag.Errorf(e.Args[0].Span, "this list is empty, so it has no least or greatest item").
 			WithHint("add a fallback, as in `max(list + [0])`")
 	}
 	c.Meter.Spend(len(items))
-	logical := e.Op == ir.OpCount || e.Op == ir.OpAny || e.Op == ir.OpAll
+	logical := e.Is(ir.OpCount, ir.OpAny, ir.OpAll)
 	for i, item := range items {
 		_, isNumber := item.Key().Num()
 		switch {
@@ -238,7 +238,7 @@ func (c *Context) reduce(e *ir.Expr, list value.Value) (value.Value, error) {
 		}
 	}
 	total := c.foldByHalves(e.Op, items)
-	if e.Op == ir.OpAny || e.Op == ir.OpAll {
+	if e.Is(ir.OpAny, ir.OpAll) {
 		return Compare(num.Equal, value.Number(total), value.Int(1))
 	}
 	return value.Number(total), nil

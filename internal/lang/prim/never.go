@@ -150,11 +150,10 @@ func (c *Context) reduceAbsorbed(e *ir.Expr, items []value.Value) (total value.V
 			items[i] = value.Bool(false)
 		}
 	}
-	op, isArithmetic := map[ir.Op]ir.Op{ir.OpSum: ir.OpAdd, ir.OpProduct: ir.OpMul, ir.OpSmallest: ir.OpMin, ir.OpLargest: ir.OpMax}[e.Op]
-	if !isArithmetic {
+	if e.Is(ir.OpCount, ir.OpAny, ir.OpAll) {
 		return c.reduce(e, value.List(items))
 	}
-	step := ir.New(op, e.Span, ir.Number, e.Args[0], e.Args[0])
+	step := e.NewNumber(e.Op.Pairwise(), e.Args[0], e.Args[0])
 	total = items[0]
 	for i := 1; i < len(items) && err == nil; i++ {
 		total, err = c.Apply(step, []value.Value{total, items[i]})

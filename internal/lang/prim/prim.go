@@ -23,7 +23,7 @@ type Context struct {
 // Apply computes the primitive e on the values of its operands, and keeps no
 // hold on args. Its error is a *diag.Error.
 func (c *Context) Apply(e *ir.Expr, args []value.Value) (value.Value, error) {
-	if e.Op != ir.OpList && e.Op != ir.OpRecord {
+	if !e.Is(ir.OpList, ir.OpRecord) {
 		for _, arg := range args {
 			if arg.Absorbs() {
 				return c.absorbed(e, args)
@@ -34,7 +34,7 @@ func (c *Context) Apply(e *ir.Expr, args []value.Value) (value.Value, error) {
 	if err != nil {
 		return failed(e, args, err)
 	}
-	if e.Op == ir.OpIndex || e.Op == ir.OpField {
+	if e.Is(ir.OpIndex, ir.OpField) {
 		return result, nil
 	}
 	return c.Charge(result), nil

@@ -214,13 +214,10 @@ func equalsSign(arg *syntax.Arg) diag.Span { return arg.Name.Where().Between(arg
 
 // extreme resolves `min` or `max` of several values.
 func (s *scope) extreme(node *syntax.Call, ofList ir.Op) *ir.Expr {
-	op := ir.OpMax
-	if ofList == ir.OpSmallest {
-		op = ir.OpMin
-	}
+
 	best := s.number(unnamed(node.Args[0]))
 	for _, arg := range node.Args[1:] {
-		best = ir.New(op, node.Span, ir.Number, best, s.number(unnamed(arg)))
+		best = ir.New(ofList.Pairwise(), node.Span, ir.Number, best, s.number(unnamed(arg)))
 	}
 	return best
 }

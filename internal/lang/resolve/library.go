@@ -25,10 +25,9 @@ func library() *module {
 		l.declareAll(loadedLibrary.module)
 		for _, e := range loadedLibrary.names {
 			l.define(e)
-			ir.Walk(e.def.Body, func(node *ir.Expr) bool {
+			for node := range ir.Nodes(e.def.Body) {
 				node.IgnoresZeros = node.Op == ir.OpFaces
-				return true
-			})
+			}
 		}
 		if len(l.errors) > 0 {
 			panic(l.errors.Error())

@@ -99,7 +99,7 @@ func (m *Model) Definition(name string) *Definition {
 	}
 	return &Definition{
 		Name: name, Label: e.doc.Label, Help: e.doc.Help, Aliases: e.aliases, Labels: e.labels,
-		Kind: e.def.Kind, Params: paramNames(e.def), IsProcess: e.def.Body.Op == ir.OpProcess, Def: e.def,
+		Kind: e.def.Kind, Params: paramNames(e.def), IsProcess: e.def.IsProcess(), Def: e.def,
 	}
 }
 

@@ -1,8 +1,6 @@
 package resolve
 
 import (
-	"slices"
-
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
@@ -101,7 +99,7 @@ func (s *scope) comparison(node *syntax.Comparison) *ir.Expr {
 
 // temporary returns an expression that stands for e's value and can be used twice. It may add a statement that evaluates e.
 func temporary(e *ir.Expr, statements *[]*ir.Expr) *ir.Expr {
-	if slices.Contains([]ir.Op{ir.OpConst, ir.OpLocal, ir.OpName}, e.Op) {
+	if e.Is(ir.OpConst, ir.OpLocal, ir.OpName) {
 		return e
 	}
 	v := &ir.Var{Span: e.Span, Type: e.Type}

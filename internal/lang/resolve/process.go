@@ -53,7 +53,7 @@ func (s *scope) process(def *ir.Def, decl *syntax.Process) *ir.Expr {
 func finalState(process *ir.Process) *ir.Type {
 	typ := &ir.Type{Kind: value.KindRecord}
 	var names []string
-	for _, v := range ir.VarSet(process.States).With(process.Turns) {
+	for _, v := range process.Fields() {
 		names = append(names, v.Name)
 		typ.Fields = append(typ.Fields, v.Type)
 	}

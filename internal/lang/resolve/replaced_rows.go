@@ -28,7 +28,7 @@ func (m *module) rowInput(test func(input, table *ir.Def) bool) *ir.Def {
 
 // checkRowsFollow checks a call whose i-th replacement is of a data table.
 func checkRowsFollow(graph *ir.Graph, call *ir.Expr, i int, callee *module) *diag.Error {
-	replacements := call.Args[len(call.Args)-len(call.Swapped):]
+	replacements := call.Replacements()
 	stale := callee.rowInput(func(input, table *ir.Def) bool {
 		if j := slices.Index(call.Swapped, input); j >= 0 {
 			return table == call.Swapped[i] && isKey(replacements[j])

@@ -39,11 +39,11 @@ func (s *scope) rounding(node *syntax.Call, name string, mode num.Rounding) *ir.
 // stepOfPlaces returns 10^-places.
 func (s *scope) stepOfPlaces(node syntax.Node) *ir.Expr {
 	at := node.Where()
-	constant := func(v value.Value) *ir.Expr { return ir.Const(at, v) }
+
 	var statements []*ir.Expr
 	places := temporary(s.number(node), &statements)
 	exponent := s.fold(ir.New(ir.OpNeg, at, ir.Number, places))
-	step := s.precompute(ir.New(ir.OpPow, at, ir.Number, constant(value.Int(10)), exponent))
+	step := s.precompute(ir.New(ir.OpPow, at, ir.Number, ir.Const(at, value.Int(10)), exponent))
 
 	const notWhole = "a number of decimal places must be whole"
 	if x, isNumber := places.Value.Num(); places.Op == ir.OpConst && isNumber {
@@ -52,8 +52,7 @@ func (s *scope) stepOfPlaces(node syntax.Node) *ir.Expr {
 		}
 		return step
 	}
-	isWhole := ir.New(ir.OpCompare, at, ir.Bool, ir.New(ir.OpMod, at, ir.Number, ir.Clone(places), constant(value.Int(1))), constant(value.Int(0)))
-	isWhole.Holds = num.Equal
+	isWhole := step.NewCompare(num.Equal, step.NewNumber(ir.OpMod, ir.Clone(places), step.NewInt(1)), step.NewInt(0))
 	refusal := &ir.Expr{Op: ir.OpFail, Span: at, Value: value.Text(notWhole)}
 	return ir.Block(at, statements, ir.New(ir.OpIf, at, ir.Number, isWhole, step, refusal))
 }

@@ -106,10 +106,9 @@ func (u *upgrader) note(body *ir.Expr) {
 		return
 	}
 	u.bodies = append(u.bodies, body)
-	ir.Walk(body, func(e *ir.Expr) bool {
+	for e := range ir.Nodes(body) {
 		u.noteFields(e.Type)
-		return true
-	})
+	}
 }
 
 func (u *upgrader) noteFields(t *ir.Type) {

@@ -142,12 +142,12 @@ func (u *upgrader) keepType(e, parent *ir.Expr, c column) {
 		parent = &ir.Expr{Op: ir.OpBlock}
 	}
 	isBeside := func(kind value.Kind) bool {
-		return (parent.Op == ir.OpCompare || parent.Op == ir.OpAdd) &&
+		return parent.Is(ir.OpCompare, ir.OpAdd) &&
 			slices.ContainsFunc(parent.Args, func(other *ir.Expr) bool { return other != e && other.Type.Is(kind) })
 	}
-	isArithmetic := ir.OpNeg <= parent.Op && parent.Op <= ir.OpExp && parent.Op != ir.OpCompare && !isBeside(value.KindText)
+	isArithmetic := (parent.Op.IsArithmetic() || parent.Op == ir.OpNot) && !isBeside(value.KindText)
 	switch former := u.former[c]; {
-	case former == joinedText && (parent.Op == ir.OpSplit || parent.Op == ir.OpText || isBeside(value.KindText)):
+	case former == joinedText && (parent.Is(ir.OpSplit, ir.OpText) || isBeside(value.KindText)):
 		u.fixes = append(u.fixes, joinFix(e.Span))
 	case parent.Op == ir.OpToNumber || isBeside(value.KindText):
 	case former == allNumbers, former == someNumbers && (isArithmetic || isBeside(value.KindNumber)):

@@ -141,12 +141,11 @@ type scope struct {
 
 func (s *sheet) enter(def *ir.Def) *scope {
 	inner := &scope{s, map[diag.Span]*ir.Expr{}, map[string]box{}}
-	ir.Walk(def.Body, func(e *ir.Expr) bool {
+	for e := range ir.Nodes(def.Body) {
 		if e.Def != nil {
 			inner.mentions[e.Span] = e
 		}
-		return true
-	})
+	}
 	return inner
 }
 

@@ -120,8 +120,7 @@ func (f *function) collection(e *ir.Expr) code {
 			operands = append([]*ir.Expr{operands[0].Args[0], operands[0].Args[1]}, operands[1:]...)
 		}
 	case ir.OpRange, ir.OpInRange:
-		step, ok := e.Last().Value.Int()
-		if ok && step == 1 && e.Last().Op == ir.OpConst {
+		if step, ok := e.Last().ConstInt(); ok && step == 1 {
 			operands = operands[:len(operands)-1]
 		}
 	}
@@ -256,7 +255,7 @@ func (f *function) conditional(e *ir.Expr) code {
 
 // mention writes a use of a definition, in a model with the call's replacements.
 func (f *function) mention(e *ir.Expr) code {
-	model, arguments := "m", e.Args[:len(e.Args)-len(e.Swapped)]
+	model, arguments := "m", e.Arguments()
 	if len(e.Swapped) > 0 {
 		var replacements []string
 		for i, target := range e.Swapped {

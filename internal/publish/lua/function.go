@@ -108,7 +108,7 @@ func (f *function) result(e *ir.Expr) { f.deliver(e, func(c code) code { return 
 func (f *function) deliver(e *ir.Expr, finish func(code) code) {
 	switch {
 	case f.tables[e] == nil && e.Op == ir.OpBlock:
-		f.statements(e.Args[:len(e.Args)-1])
+		f.statements(e.Statements())
 		f.deliver(e.Last(), finish)
 	case f.tables[e] == nil && e.Op == ir.OpIf:
 		f.branch(e, func(arm *ir.Expr) { f.deliver(arm, finish) })
@@ -233,7 +233,7 @@ func (f *function) comprehension(e *ir.Expr) code {
 		if ir.IsTrue(condition) {
 			f.result(e.Args[2])
 		} else {
-			f.branch(ir.New(ir.OpWhen, e.Span, nil, condition, e.Args[2], &ir.Expr{Op: ir.OpSeq}), f.result)
+			f.branch(e.NewNode(ir.OpWhen, nil, condition, e.Args[2], &ir.Expr{Op: ir.OpSeq}), f.result)
 		}
 	}) + partsOfItem(e) + ")")
 }

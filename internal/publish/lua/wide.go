@@ -35,16 +35,15 @@ func (p *plan) openRolls(e *ir.Expr) map[*ir.Expr]bool {
 }
 
 func mayBeWide(e *ir.Expr) bool {
-	if e.Op != ir.OpUniform && e.Op != ir.OpDice {
+	if !e.Is(ir.OpUniform, ir.OpDice) {
 		return false
 	}
-	first, firstIsKnown := e.Args[0].Value.Int() // the lowest outcome, or the number of dice
-	last, lastIsKnown := e.Args[1].Value.Int()
-	firstIsKnown = firstIsKnown && e.Args[0].Op == ir.OpConst
+	first, firstIsKnown := e.Args[0].ConstInt() // the lowest outcome, or the number of dice
+	last, lastIsKnown := e.Args[1].ConstInt()
 	if e.Op == ir.OpDice && (!firstIsKnown || first != 1) {
 		return false
 	}
-	return !firstIsKnown || !lastIsKnown || e.Args[1].Op != ir.OpConst || last-first >= widestPlayed
+	return !firstIsKnown || !lastIsKnown || last-first >= widestPlayed
 }
 
 func (d *demand) follow(isNeeded bool, nodes ...*ir.Expr) {
@@ -69,7 +68,7 @@ func (d *demand) followOperands(isNeeded bool, e *ir.Expr) {
 	case ir.OpAssign:
 		d.assign(e.Var, e.Args[0])
 	case ir.OpName, ir.OpCall:
-		for i, argument := range e.Args[:len(e.Args)-len(e.Swapped)] {
+		for i, argument := range e.Arguments() {
 			d.assign(e.Def.Params[i], argument)
 		}
 		d.follow(isNeeded, d.graph.Body(e.Def))

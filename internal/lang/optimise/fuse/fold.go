@@ -39,21 +39,21 @@ type fold struct {
 
 func (s *scanner) newFold(use *ir.Expr) *fold {
 	at := maker{use}
-	return &fold{scanner: s, maker: at, face: at.variable(nil), hand: at.variable(nil), fewestTaps: math.MaxInt, result: at.deferred(nil)}
+	return &fold{scanner: s, maker: at, face: at.NewVar(nil), hand: at.NewVar(nil), fewestTaps: math.MaxInt, result: at.deferred(nil)}
 }
 
 // carry returns a variable that lasts from face to face.
 func (f *fold) carry(typ *ir.Type, start *ir.Expr) *ir.Var {
-	v := f.variable(typ)
-	f.starts = append(f.starts, f.set(v, start))
+	v := f.NewVar(typ)
+	f.starts = append(f.starts, f.NewAssign(v, start))
 	return v
 }
 
 // total returns a variable that starts at 0 and gains that much at each face.
 func (f *fold) total(gain *ir.Expr) *ir.Var {
-	v := f.carry(ir.Number, f.whole(0))
+	v := f.carry(ir.Number, f.NewInt(0))
 	f.joins = ir.OpAdd
-	f.gain, f.body = gain, append(f.body, f.set(v, f.number(ir.OpAdd, f.read(v), gain)))
+	f.gain, f.body = gain, append(f.body, f.NewUpdate(v, ir.OpAdd, gain))
 	return v
 }
 
@@ -65,10 +65,9 @@ func (f *fold) finish(outputs ...*ir.Var) (reads []*ir.Expr) {
 	if len(f.taps) > f.fewestTaps || f.hands != nil && (len(f.taps) > 0 || f.directions == ir.Upward) || f.directions == ir.Downward|ir.Upward {
 		return nil
 	}
-	loop := f.node(ir.OpFor, nil, f.hands, f.sequence(f.body...))
-	loop.Vars = []*ir.Var{f.hand}
+	loop := f.NewFor([]*ir.Var{f.hand}, f.hands, f.NewSeq(f.body...))
 	if f.hands == nil {
-		loop.Vars, loop.Args[0] = append([]*ir.Var{f.face}, f.counts...), f.node(ir.OpFaces, nil, f.taps...)
+		loop.Vars, loop.Args[0] = append([]*ir.Var{f.face}, f.counts...), f.NewNode(ir.OpFaces, nil, f.taps...)
 		loop.Args[0].PerDie, loop.Args[0].Faces = !f.readsFaces, f.directions
 		loop.Args[0].IgnoresZeros = !f.seesZeros
 		loop.Var, loop.Settles = f.found, f.settles
@@ -76,11 +75,11 @@ func (f *fold) finish(outputs ...*ir.Var) (reads []*ir.Expr) {
 	var parts []*ir.Expr
 	reads = []*ir.Expr{}
 	for i, v := range outputs {
-		read := f.part(f.read(f.result), i, len(outputs))
+		read := f.part(f.NewRead(f.result), i, len(outputs))
 		read.Type = v.Type
-		parts, reads = append(parts, f.read(v)), append(reads, read)
+		parts, reads = append(parts, f.NewRead(v)), append(reads, read)
 	}
-	f.code = ir.Annotated(fresh(f.node(ir.OpBlock, nil, slices.Concat(f.starts, []*ir.Expr{loop, f.pack(parts)})...)))
+	f.code = ir.Annotated(ir.Fresh(f.NewNode(ir.OpBlock, nil, slices.Concat(f.starts, []*ir.Expr{loop, f.pack(parts)})...)))
 	if slices.ContainsFunc(f.code.Free, f.isOuter) {
 		return f.withinOuter(outputs)
 	}
@@ -111,15 +110,14 @@ func (s *scanner) foldValue(e, view *ir.Expr) *ir.Expr {
 	case ir.OpLen:
 		result = f.total(count)
 	case ir.OpSum:
-		result = f.total(f.orZero(occurs, f.number(ir.OpMul, st.item, count)))
+		result = f.total(f.orZero(occurs, f.NewNumber(ir.OpMul, st.item, count)))
 	case ir.OpCount:
-		result = f.total(f.orZero(f.node(ir.OpAnd, ir.Bool, occurs, st.item), count))
+		result = f.total(f.orZero(f.NewNode(ir.OpAnd, ir.Bool, occurs, st.item), count))
 	case ir.OpProduct:
-		result = f.carry(ir.Number, f.whole(1))
-		f.onlyIf(occurs, f.set(result, f.number(ir.OpMul, f.read(result), f.number(ir.OpPow, st.item, count))))
+		result = f.carry(ir.Number, f.NewInt(1))
+		f.onlyIf(occurs, f.NewUpdate(result, ir.OpMul, f.NewNumber(ir.OpPow, st.item, count)))
 	case ir.OpAll:
-		result, f.joins = f.carry(ir.Bool, f.truth(true)), ir.OpAnd
-		f.onlyIf(occurs, f.set(result, f.node(ir.OpAnd, ir.Bool, f.read(result), st.item)))
+		result = f.carryCondition(ir.OpAnd, occurs, st.item)
 	default:
 		if e.Op == ir.OpIn {
 			sought := s.atRoll(e.Args[0], nil)
@@ -130,10 +128,9 @@ func (s *scanner) foldValue(e, view *ir.Expr) *ir.Expr {
 			if s.readsSources(sought) {
 				return nil
 			}
-			st.item = f.compare(num.Equal, sought, st.item)
+			st.item = f.NewCompare(num.Equal, sought, st.item)
 		}
-		result, f.joins = f.carry(ir.Bool, f.truth(false)), ir.OpOr
-		f.onlyIf(occurs, f.set(result, f.node(ir.OpOr, ir.Bool, f.read(result), st.item)))
+		result = f.carryCondition(ir.OpOr, occurs, st.item)
 	}
 	if reads := f.finish(result); reads != nil {
 		return reads[0]
@@ -141,12 +138,20 @@ func (s *scanner) foldValue(e, view *ir.Expr) *ir.Expr {
 	return nil
 }
 
+// carryCondition returns a variable that joins, by `and` or by `or`, the items that occur.
+func (f *fold) carryCondition(join ir.Op, occurs, item *ir.Expr) *ir.Var {
+	v := f.carry(ir.Bool, f.NewBool(join == ir.OpAnd))
+	f.joins = join
+	f.onlyIf(occurs, f.NewAssign(v, f.NewNode(join, ir.Bool, f.NewRead(v), item)))
+	return v
+}
+
 func (f *fold) onlyIf(condition *ir.Expr, statements ...*ir.Expr) {
 	if ir.IsTrue(condition) {
 		f.body = append(f.body, statements...)
 		return
 	}
-	f.body = append(f.body, f.node(ir.OpWhen, nil, condition, f.sequence(statements...), f.sequence()))
+	f.body = append(f.body, f.NewWhen(condition, statements...))
 }
 
 // foldLoop returns the statements that stand for a loop over a view.
@@ -155,7 +160,7 @@ func (s *scanner) foldLoop(loop, view *ir.Expr, live ir.VarSet) (replacement []*
 	// The loop gets variables of its own, as what moves with it may read the values that the old ones have at the roll.
 	written, twins := ir.Rename(loop.Args[1], assigned)
 	body := s.atRoll(ir.Annotated(written), ir.VarSet(twins).With(loop.Vars...))
-	if body == nil || body.Random || ir.Any(body, func(e *ir.Expr) bool { return e.Op == ir.OpChoose }) {
+	if body == nil || body.Random || ir.Chooses(body) {
 		return nil, false
 	}
 	f.changing = twins
@@ -165,16 +170,16 @@ func (s *scanner) foldLoop(loop, view *ir.Expr, live ir.VarSet) (replacement []*
 		if !live.Has(v) && !loop.Free.Has(v) {
 			continue
 		}
-		start := s.known(ir.Annotated(f.read(v)))
+		start := s.known(ir.Annotated(f.NewRead(v)))
 		// A sum starts from 0 whatever it adds to, so that the walk does not depend on that.
 		isSum := v.Type.Is(value.KindNumber) && analysis.AccumulationOf(loop, v) == analysis.Adds
 		isOffset := isSum && (start == nil || start.Op != ir.OpConst || len(s.enclosing) > 0)
 		if isOffset {
-			start = f.whole(0)
+			start = f.NewInt(0)
 		} else if start == nil {
 			return nil, false
 		}
-		f.starts = append(f.starts, f.set(twins[i], start))
+		f.starts = append(f.starts, f.NewAssign(twins[i], start))
 		if live.Has(v) {
 			outputs, offsets = append(outputs, twins[i]), append(offsets, isOffset)
 		}
@@ -193,9 +198,9 @@ func (s *scanner) foldLoop(loop, view *ir.Expr, live ir.VarSet) (replacement []*
 	for i, read := range reads {
 		v := assigned[slices.Index(twins, outputs[i])]
 		if offsets[i] {
-			read = f.number(ir.OpAdd, f.read(v), read)
+			read = f.NewNumber(ir.OpAdd, f.NewRead(v), read)
 		}
-		replacement = append(replacement, f.set(v, read))
+		replacement = append(replacement, f.NewAssign(v, read))
 	}
 	held := map[*ir.Var]*ir.Expr{}
 	for _, statement := range replacement {
@@ -235,13 +240,13 @@ func (f *fold) runs(loop, view, body *ir.Expr, outputs ir.VarSet) bool {
 		// The dice with one face all add the same, so one pass from 0 serves for them all.
 		total := lasting[0]
 		pass, twins := ir.Rename(body, lasting)
-		each := ir.Block(f.Span, slices.Insert(pass.Args, 0, f.set(twins[0], f.whole(0))), f.read(twins[0]))
-		gain := f.orZero(f.isPositive(st.count), f.number(ir.OpMul, each, st.count))
-		f.body = append(f.body, f.set(total, f.number(ir.OpAdd, f.read(total), gain)))
+		each := ir.Block(f.Span, slices.Insert(pass.Args, 0, f.NewAssign(twins[0], f.NewInt(0))), f.NewRead(twins[0]))
+		gain := f.orZero(f.isPositive(st.count), f.NewNumber(ir.OpMul, each, st.count))
+		f.body = append(f.body, f.NewUpdate(total, ir.OpAdd, gain))
 		return !f.readsSources(body)
 	}
-	each := f.node(ir.OpFor, nil, f.node(ir.OpRange, nil, f.whole(1), ir.Clone(st.count), f.whole(1)), body)
-	each.Vars, f.body = []*ir.Var{f.variable(ir.Number)}, append(f.body, each)
+	items := f.NewNode(ir.OpRange, nil, f.NewInt(1), ir.Clone(st.count), f.NewInt(1))
+	f.body = append(f.body, f.NewFor([]*ir.Var{f.NewVar(ir.Number)}, items, body))
 	return !f.readsSources(body)
 }
 

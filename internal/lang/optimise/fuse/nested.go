@@ -27,12 +27,12 @@ func (f *fold) inside(e *ir.Expr) *ir.Expr {
 		f.holds[v] = nil
 	}
 	for _, m := range f.sources {
-		f.holds[m.Var] = f.read(m.Var)
+		f.holds[m.Var] = f.NewRead(m.Var)
 	}
 	if ir.Annotated(e).Op != ir.OpSeq {
 		return ir.Annotated(f.value(e))
 	}
-	body := f.sequence(f.statements(e.Args, f.changing)...)
+	body := f.NewSeq(f.statements(e.Args, f.changing)...)
 	for _, v := range f.changing {
 		f.escape(f.holds[v])
 	}
@@ -54,22 +54,22 @@ func (f *fold) withinOuter(outputs []*ir.Var) []*ir.Expr {
 	if f.joins == 0 || f.readsFaces || len(f.starts) != 1 || len(f.taps) != 1 || len(outputs) != 1 {
 		return nil
 	}
-	at, passed := outer.tap(f.taps[0]), outer.carry(ir.Number, f.whole(0))
-	above := outer.let(f.read(passed))
-	outer.body = append(outer.body, f.set(passed, f.number(ir.OpAdd, f.read(passed), ir.Clone(at))))
-	below := f.number(ir.OpSub, f.ahead(nil, f.size(fresh(f.taps[0]))), f.read(passed))
+	at, passed := outer.tap(f.taps[0]), outer.carry(ir.Number, f.NewInt(0))
+	above := outer.let(f.NewRead(passed))
+	outer.body = append(outer.body, f.NewUpdate(passed, ir.OpAdd, ir.Clone(at)))
+	below := f.NewNumber(ir.OpSub, f.ahead(nil, f.size(ir.Fresh(f.taps[0]))), f.NewRead(passed))
 	outer.walksFrom(ir.Downward)
 	outer.readsFaces = true // two dice in a tail need not be equal
 
 	var joined *ir.Expr
 	for i, count := range []*ir.Expr{below, at, above} {
-		pass := f.comparedAs(num.OrderOf(i-1), outer, substitute(f.sequence(f.body...), f.counts, []*ir.Expr{count}))
-		part := ir.Annotated(fresh(ir.Block(f.Span, slices.Concat(f.starts, pass.Args), f.read(outputs[0]))))
+		pass := f.comparedAs(num.OrderOf(i-1), outer, substitute(f.NewSeq(f.body...), f.counts, []*ir.Expr{count}))
+		part := ir.Annotated(ir.Fresh(ir.Block(f.Span, slices.Concat(f.starts, pass.Args), f.NewRead(outputs[0]))))
 		if part.Free.Has(f.face) {
 			return nil
 		}
 		if joined != nil {
-			part = f.node(f.joins, outputs[0].Type, joined, part)
+			part = f.NewNode(f.joins, outputs[0].Type, joined, part)
 		}
 		joined = part
 	}
@@ -78,12 +78,12 @@ func (f *fold) withinOuter(outputs []*ir.Var) []*ir.Expr {
 
 // comparedAs returns e for dice that are in that order to the face of the outer fold.
 func (f *fold) comparedAs(order num.Order, outer *fold, e *ir.Expr) *ir.Expr {
-	reads := func(i int, of *fold) bool { return e.Args[i].Op == ir.OpLocal && e.Args[i].Var == of.face }
+
 	switch {
-	case e.Op == ir.OpCompare && reads(0, f) && reads(1, outer):
-		return f.truth(e.Holds&order != 0)
-	case e.Op == ir.OpCompare && reads(0, outer) && reads(1, f):
-		return f.truth(e.Holds&(num.Less*num.Greater/order) != 0) // the opposite order
+	case e.Op == ir.OpCompare && e.Args[0].IsRead(f.face) && e.Args[1].IsRead(outer.face):
+		return f.NewBool(e.Holds&order != 0)
+	case e.Op == ir.OpCompare && e.Args[0].IsRead(outer.face) && e.Args[1].IsRead(f.face):
+		return f.NewBool(e.Holds&(num.Less*num.Greater/order) != 0) // the opposite order
 	}
 	return e.Map(func(arg *ir.Expr) *ir.Expr { return f.comparedAs(order, outer, arg) })
 }
@@ -95,12 +95,12 @@ func regroups(op ir.Op) bool {
 
 // regrouped returns a reduction of a comprehension with two loops as a reduction of the reductions of the inner one.
 func regrouped(e *ir.Expr) *ir.Expr {
-	inner, each, outer := *e, *e.Args[0], *e
-	inner.Args = each.Args[2:]
-	each.Op, each.Marks, each.Type, each.Args = ir.OpEach, ir.Marks{}, ir.ListOf(e.Type), []*ir.Expr{each.Args[0], each.Args[1], &inner}
-	outer.Args = []*ir.Expr{&each}
-	if e.Op == ir.OpCount || e.Op == ir.OpLen {
+	list := e.Args[0]
+	each := list.WithArg(2, e.WithArgs(list.Args[2]))
+	each.Op, each.Marks, each.Type = ir.OpEach, ir.Marks{}, ir.ListOf(e.Type)
+	outer := e.WithArgs(each)
+	if e.Is(ir.OpCount, ir.OpLen) {
 		outer.Op = ir.OpSum
 	}
-	return ir.Annotated(&outer)
+	return ir.Annotated(outer)
 }

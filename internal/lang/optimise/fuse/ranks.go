@@ -17,14 +17,6 @@ func endOf(op ir.Op) order {
 	return ir.Downward
 }
 
-// pickOf returns the operation on two numbers that `min` or `max` of a list repeats.
-func pickOf(op ir.Op) ir.Op {
-	if op == ir.OpSmallest {
-		return ir.OpMin
-	}
-	return ir.OpMax
-}
-
 // unsorted returns a view without the `sort` and `reverse` around it, and the order that they put it in.
 func unsorted(view *ir.Expr) (*ir.Expr, order) {
 	switch view.Op {
@@ -41,9 +33,9 @@ func unsorted(view *ir.Expr) (*ir.Expr, order) {
 // cut returns the first k of a static view, in that order.
 func (at maker) cut(order order, k, view *ir.Expr) *ir.Expr {
 	if order == ir.Downward {
-		return at.node(ir.OpHighest, view.Type, k, view)
+		return at.NewNode(ir.OpHighest, view.Type, k, view)
 	}
-	return at.node(ir.OpLowest, view.Type, k, view)
+	return at.NewNode(ir.OpLowest, view.Type, k, view)
 }
 
 // rankedDie is one die of a static view, which the engine can count like any other view.
@@ -56,7 +48,7 @@ type rankedDie struct {
 
 // rankedDie returns nil unless e reads such a die.
 func (s *scanner) rankedDie(e *ir.Expr) *rankedDie {
-	isExtreme := e.Op == ir.OpSmallest || e.Op == ir.OpLargest
+	isExtreme := e.Is(ir.OpSmallest, ir.OpLargest)
 	if !isExtreme && e.Op != ir.OpIndex {
 		return nil
 	}
@@ -70,15 +62,15 @@ func (s *scanner) rankedDie(e *ir.Expr) *rankedDie {
 	case !s.isStatic(pool, isExtreme):
 		return nil
 	case isExtreme:
-		return &rankedDie{use: e, pool: pool, only: at.cut(endOf(e.Op), at.whole(1), pool), isNumber: true}
+		return &rankedDie{use: e, pool: pool, only: at.cut(endOf(e.Op), at.NewInt(1), pool), isNumber: true}
 	}
 	place := s.known(e.Args[1])
 	if place == nil {
 		return nil
 	}
-	upTo := at.cut(order, at.number(ir.OpMax, ir.Clone(place), at.whole(0)), pool)
+	upTo := at.cut(order, at.NewNumber(ir.OpMax, ir.Clone(place), at.NewInt(0)), pool)
 	isNumber := e.Type.Is(value.KindNumber) || pool.Type.Items().Is(value.KindNumber)
-	return &rankedDie{e, pool, at.cut(reversed(order), at.whole(1), upTo), place, isNumber}
+	return &rankedDie{e, pool, at.cut(reversed(order), at.NewInt(1), upTo), place, isNumber}
 }
 
 // foldDie returns what stands for a ranked die. A number is found as a sum, which can merge with others.
@@ -86,13 +78,13 @@ func (s *scanner) foldDie(die *rankedDie) *ir.Expr {
 	f := s.newFold(die.use)
 	count := f.tap(die.only)
 	if !die.isNumber {
-		face := f.carry(f.Type, f.whole(0))
-		f.onlyIf(f.isPositive(count), f.set(face, f.read(f.face)))
+		face := f.carry(f.Type, f.NewInt(0))
+		f.onlyIf(f.isPositive(count), f.NewAssign(face, f.NewRead(f.face)))
 		return s.ifExists(die, f.finish(face)[0])
 	}
-	f.found, f.settles = f.carry(ir.Bool, f.truth(false)), ir.Downward|ir.Upward
-	f.onlyIf(f.isPositive(count), f.set(f.found, f.truth(true)))
-	return s.ifExists(die, f.finish(f.total(f.orZero(f.isPositive(count), f.read(f.face))))[0])
+	f.found, f.settles = f.carry(ir.Bool, f.NewBool(false)), ir.Downward|ir.Upward
+	f.onlyIf(f.isPositive(count), f.NewAssign(f.found, f.NewBool(true)))
+	return s.ifExists(die, f.finish(f.total(f.orZero(f.isPositive(count), f.NewRead(f.face))))[0])
 }
 
 // foldComparison returns what stands for a comparison of two ranked dice, or nil if e is anything else. It is
@@ -107,15 +99,15 @@ func (s *scanner) foldComparison(e *ir.Expr) *ir.Expr {
 	}
 	var checks []*ir.Expr
 	other, f := open(s.foldDie(right), &checks), s.newFold(e)
-	holds := f.and(f.isPositive(f.tap(left.only)), f.compare(e.Holds, f.read(f.face), other))
+	holds := f.and(f.isPositive(f.tap(left.only)), f.NewCompare(e.Holds, f.NewRead(f.face), other))
 	f.isCondition = true
-	result := f.isPositive(f.finish(f.total(f.orZero(holds, f.whole(1))))[0])
+	result := f.isPositive(f.finish(f.total(f.orZero(holds, f.NewInt(1))))[0])
 	return s.ifExists(left, ir.Block(e.Span, checks, result))
 }
 
 // ifExists returns the result, after code that fails as the die's use would if the pool has no such die.
 func (s *scanner) ifExists(die *rankedDie, result *ir.Expr) *ir.Expr {
-	at, size := maker{die.use}, s.ahead(nil, s.size(fresh(die.pool)))
+	at, size := maker{die.use}, s.ahead(nil, s.size(ir.Fresh(die.pool)))
 	if die.place != nil {
 		return s.ifAt(die.use, die.place, size, result)
 	}
@@ -126,38 +118,37 @@ func (s *scanner) ifExists(die *rankedDie, result *ir.Expr) *ir.Expr {
 func (s *scanner) ifAt(index, place, size, result *ir.Expr) *ir.Expr {
 	at := maker{index}
 	place = s.ahead(nil, place)
-	exists := at.node(ir.OpInRange, ir.Bool, ir.Clone(place), at.whole(1), ir.Clone(size), at.whole(1))
-	return at.checked(exists, result, at.node(ir.OpIndex, index.Type, at.blanks(size), place))
+	exists := at.NewNode(ir.OpInRange, ir.Bool, ir.Clone(place), at.NewInt(1), ir.Clone(size), at.NewInt(1))
+	return at.checked(exists, result, at.NewNode(ir.OpIndex, index.Type, at.blanks(size), place))
 }
 
 // checked returns the result, after running code that fails if it does not exist.
 func (at maker) checked(exists, result, failure *ir.Expr) *ir.Expr {
-	check := at.set(at.variable(nil), at.node(ir.OpIf, nil, exists, at.whole(0), failure))
-	return ir.Block(at.Span, []*ir.Expr{check}, result)
+	return at.NewLet(at.NewVar(nil), at.NewNode(ir.OpIf, nil, exists, at.NewInt(0), failure), result)
 }
 
 // ofNothing returns the `min` or `max` at hand of an empty list, which is a mistake.
 func (at maker) ofNothing() *ir.Expr {
-	return at.number(at.Op, ir.Const(at.Args[0].Span, value.List(nil)))
+	return at.NewNumber(at.Op, at.Args[0].NewEmptyList())
 }
 
 // extreme folds the `min` or `max` of any view.
 func (f *fold) extreme(view *ir.Expr) *ir.Expr {
-	st, pick := f.stream(view, true), pickOf(f.Op)
+	st, pick := f.stream(view, true), f.Op.Pairwise()
 	if st == nil {
 		return nil
 	}
-	best, found := f.carry(ir.Number, f.whole(0)), f.carry(ir.Bool, f.truth(false))
+	best, found := f.carry(ir.Number, f.NewInt(0)), f.carry(ir.Bool, f.NewBool(false))
 	if f.isFace(st) {
 		f.found, f.settles = found, endOf(f.Op)
 	}
-	item := f.variable(ir.Number)
+	item := f.NewVar(ir.Number)
 	f.onlyIf(f.isPositive(st.count),
-		f.set(item, f.number(ir.OpAdd, st.item, f.whole(0))),
-		f.set(best, f.number(ir.OpIf, f.read(found), f.number(pick, f.read(best), f.read(item)), f.read(item))),
-		f.set(found, f.truth(true)))
+		f.NewAssign(item, f.NewNumber(ir.OpAdd, st.item, f.NewInt(0))),
+		f.NewAssign(best, f.NewNumber(ir.OpIf, f.NewRead(found), f.NewNumber(pick, f.NewRead(best), f.NewRead(item)), f.NewRead(item))),
+		f.NewAssign(found, f.NewBool(true)))
 	if reads := f.finish(best, found); reads != nil {
-		return f.number(ir.OpIf, reads[1], reads[0], f.ofNothing())
+		return f.NewNumber(ir.OpIf, reads[1], reads[0], f.ofNothing())
 	}
 	return nil
 }
@@ -169,11 +160,11 @@ func (f *fold) index(view *ir.Expr) *ir.Expr {
 		return nil
 	}
 	f.walksFrom(st.order)
-	last := f.number(ir.OpMax, ir.Clone(place), f.whole(0))
-	latest, passed := f.carry(f.Type, f.whole(0)), f.carry(ir.Number, f.whole(0))
-	f.onlyIf(f.and(f.isPositive(st.count), f.compare(num.Less, f.read(passed), last)),
-		f.set(latest, st.item),
-		f.set(passed, f.number(ir.OpMin, f.number(ir.OpAdd, f.read(passed), ir.Clone(st.count)), ir.Clone(last))))
+	last := f.NewNumber(ir.OpMax, ir.Clone(place), f.NewInt(0))
+	latest, passed := f.carry(f.Type, f.NewInt(0)), f.carry(ir.Number, f.NewInt(0))
+	f.onlyIf(f.and(f.isPositive(st.count), f.NewCompare(num.Less, f.NewRead(passed), last)),
+		f.NewAssign(latest, st.item),
+		f.NewAssign(passed, f.NewNumber(ir.OpMin, f.NewNumber(ir.OpAdd, f.NewRead(passed), ir.Clone(st.count)), ir.Clone(last))))
 	if reads := f.finish(latest, passed); reads != nil {
 		return f.ifAt(f.Expr, place, reads[1], reads[0])
 	}

@@ -28,24 +28,21 @@ func (s *scanner) labelled(e *ir.Expr) (*move, *label) {
 
 // noteLabels records, for the next scan, a label that a view sorts by.
 func (s *scanner) noteLabels(view *ir.Expr) {
-	ir.Walk(view, func(e *ir.Expr) bool {
+	for e := range ir.Nodes(view) {
 		for i := 0; sortsOperands(e) && i < len(e.Args); i++ {
 			if source, l := s.labelled(e.Args[i]); source != nil && s.labels[source.from] == nil && len(ir.Annotated(l.is).Free.Without(l.item)) == 0 {
 				s.wanted[source.from] = l
 			}
 		}
-		return true
-	})
+	}
 }
 
 // relabelled returns a view in terms of sources that have their labels for faces. Any other use of such a source escapes.
 func (s *scanner) relabelled(e *ir.Expr, isUnordered bool) *ir.Expr {
 	if source, l := s.labelled(e); source != nil && isUnordered && s.labels[source.from] != nil {
-		at, own := maker{e}, s.labels[source.from]
-		if ir.SameCode(own.is, substitute(l.is, e.Vars, []*ir.Expr{at.read(own.item)})) {
-			same := *e
-			same.Args = []*ir.Expr{e.Args[0], e.Args[1], at.read(l.item)}
-			return &same
+		own := s.labels[source.from]
+		if ir.SameCode(own.is, substitute(l.is, e.Vars, []*ir.Expr{e.NewRead(own.item)})) {
+			return e.WithArg(2, e.NewRead(l.item))
 		}
 	}
 	if source := s.source(e.Var); source != nil && s.labels[source.from] != nil {
@@ -56,25 +53,24 @@ func (s *scanner) relabelled(e *ir.Expr, isUnordered bool) *ir.Expr {
 
 // of returns the roll of a pool or hand of labels.
 func (l *label) of(roll *ir.Expr) *ir.Expr {
-	at, changed := maker{roll}, ir.Clone(roll)
+	changed := ir.Clone(roll)
 	if roll.Op == ir.OpPool {
 		changed.Args[1] = eachRoll(roll.Args[1], l.item, l.is)
 	} else {
-		deck := at.node(ir.OpEach, nil, roll.Args[1], at.truth(true), l.is)
+		deck := roll.NewNode(ir.OpEach, nil, roll.Args[1], roll.NewBool(true), l.is)
 		deck.Vars, deck.Marks = []*ir.Var{l.item}, l.marks
-		changed.Args[1] = fresh(deck)
+		changed.Args[1] = ir.Fresh(deck)
 	}
 	return changed
 }
 
 // eachRoll returns the repeatable roll that puts a roll of the die in item, and then has that result.
 func eachRoll(die *ir.Expr, item *ir.Var, result *ir.Expr) *ir.Expr {
-	at := maker{die}
-	roll := at.node(ir.OpDraw, nil, die)
+	roll := die.NewNode(ir.OpDraw, nil, die)
 	if die.Op == ir.OpRepeat {
 		roll = die.Args[0]
 	}
-	return at.node(ir.OpRepeat, nil, fresh(ir.Block(die.Span, []*ir.Expr{at.set(item, roll)}, result)))
+	return die.NewNode(ir.OpRepeat, nil, ir.Fresh(die.NewLet(item, roll, result)))
 }
 
 // rolledPerDie returns a sum or count of something that is rolled for each die of an unnamed pool,
@@ -85,16 +81,16 @@ func rolledPerDie(e *ir.Expr) *ir.Expr {
 		return e
 	}
 	at, dice := maker{e}, each.Args[0]
-	if dice.Op == ir.OpCall && len(dice.Args) == 0 {
-		dice = fresh(dice.Def.Body)
+	if dice.IsBareCall() {
+		dice = ir.Fresh(dice.Def.Body)
 	}
 	if dice.Op != ir.OpPool {
 		return e
 	}
 	worth := each.Args[2]
 	if e.Op == ir.OpCount {
-		worth = at.orZero(worth, at.whole(1))
+		worth = at.orZero(worth, at.NewInt(1))
 	}
-	worths := at.node(ir.OpPool, ir.ListOf(ir.Number), dice.Args[0], eachRoll(dice.Args[1], each.Vars[0], at.orZero(each.Args[1], worth)))
-	return ir.Annotated(at.number(ir.OpSum, worths))
+	worths := at.NewNode(ir.OpPool, ir.ListOf(ir.Number), dice.Args[0], eachRoll(dice.Args[1], each.Vars[0], at.orZero(each.Args[1], worth)))
+	return ir.Annotated(at.NewNumber(ir.OpSum, worths))
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func isListOfRolls(e *ir.Expr) bool {
-	if e.Op == ir.OpCall && len(e.Args) == 0 {
+	if e.IsBareCall() {
 		e = e.Def.Body
 	}
 	if e.Op == ir.OpFacesIn {
@@ -21,15 +21,15 @@ func isListOfRolls(e *ir.Expr) bool {
 
 // ignoresOrder reports whether all that e does with the list in v would come out the same for any order of its items.
 func ignoresOrder(e *ir.Expr, v *ir.Var) bool {
-	isList := func(e *ir.Expr) bool { return e.Op == ir.OpLocal && e.Var == v }
-	if isList(e) || e.Op == ir.OpProcess && slices.Contains(e.Process.States, v) {
+
+	if e.IsRead(v) || e.Op == ir.OpProcess && slices.Contains(e.Process.States, v) {
 		return false
 	}
 	for i, arg := range e.Args {
 		switch takesApart := e.Op.Reduces() || e.Op == ir.OpLen || e.Op == ir.OpIn && i == 1; {
-		case isList(arg) && (takesApart || sortsOperands(e)):
-		case isList(arg) && e.Op == ir.OpCall && mayInline(e.Def) && ignoresOrder(e.Def.Body, e.Def.Params[i]):
-		case takesApart && arg.Op == ir.OpEach && isList(arg.Args[0]) && ignoresOrder(arg.Args[1], v) && ignoresOrder(arg.Args[2], v):
+		case arg.IsRead(v) && (takesApart || sortsOperands(e)):
+		case arg.IsRead(v) && e.Op == ir.OpCall && mayInline(e.Def) && ignoresOrder(e.Def.Body, e.Def.Params[i]):
+		case takesApart && arg.Op == ir.OpEach && arg.Args[0].IsRead(v) && ignoresOrder(arg.Args[1], v) && ignoresOrder(arg.Args[2], v):
 		case !ignoresOrder(arg, v):
 			return false
 		}
@@ -55,11 +55,11 @@ func (s *spreader) pooled(e *ir.Expr) *ir.Expr {
 
 // readsVariable reports whether v is one of the body's own, and not of something copied into it.
 func (s *spreader) readsVariable(v *ir.Var) bool {
-	return ir.Any(s.body, func(e *ir.Expr) bool { return e.Op == ir.OpLocal && e.Var == v })
+	return ir.Any(s.body, func(e *ir.Expr) bool { return e.IsRead(v) })
 }
 
 func sortsOperands(e *ir.Expr) bool {
-	return e.Op == ir.OpHighest || e.Op == ir.OpLowest || e.Op == ir.OpFaces || e.Op == ir.OpAsPool || e.Op == ir.OpSort
+	return e.Is(ir.OpHighest, ir.OpLowest, ir.OpFaces, ir.OpAsPool) || e.Op == ir.OpSort
 }
 
 // poolOfRolls returns a list of separate rolls, whose order is about to be lost, as a pool. It leaves anything else.
@@ -69,7 +69,7 @@ func (s *spreader) poolOfRolls(list *ir.Expr) *ir.Expr {
 	}
 	rolls := list
 	if list.Op == ir.OpCall {
-		rolls = ir.Annotated(fresh(list.Def.Body))
+		rolls = ir.Annotated(ir.Fresh(list.Def.Body))
 	}
 	joined := s.joinRolls(rolls)
 	if joined == nil {
@@ -83,7 +83,7 @@ func (s *spreader) poolOfRolls(list *ir.Expr) *ir.Expr {
 func (s *spreader) joinRolls(list *ir.Expr) (joined *ir.Expr) {
 	at, isNested := maker{list}, list.Op == ir.OpEachJoin
 	copies := func(n, die *ir.Expr) *ir.Expr {
-		return at.node(ir.OpPool, list.Type, n, at.node(ir.OpRepeat, nil, die))
+		return at.NewNode(ir.OpPool, list.Type, n, at.NewNode(ir.OpRepeat, nil, die))
 	}
 	if list.Op == ir.OpFacesIn {
 		joined = s.joinRolls(list.Args[0])
@@ -96,8 +96,8 @@ func (s *spreader) joinRolls(list *ir.Expr) (joined *ir.Expr) {
 		if !ir.IsTrue(list.Args[1]) || list.Args[0].Random {
 			return nil
 		}
-		if !isNested && len(list.Args[2].Free.Within(list.Vars)) == 0 && list.Args[0].Type.Is(value.KindList) {
-			return copies(at.number(ir.OpLen, list.Args[0]), list.Args[2])
+		if !isNested && !list.Args[2].Free.Meets(list.Vars) && list.Args[0].Type.Is(value.KindList) {
+			return copies(at.NewNumber(ir.OpLen, list.Args[0]), list.Args[2])
 		}
 		list = s.unroll(list)
 		if list == nil {
@@ -105,16 +105,16 @@ func (s *spreader) joinRolls(list *ir.Expr) (joined *ir.Expr) {
 		}
 	}
 	for _, item := range list.Args {
-		part := copies(at.whole(1), item)
+		part := copies(at.NewInt(1), item)
 		if isNested { // the item is a block that sets the outer loop's variables
 			part = s.joinRolls(item.Last())
 			if part == nil {
 				return nil
 			}
-			part = ir.Block(item.Span, item.Args[:len(item.Args)-1], part)
+			part = ir.Block(item.Span, item.Statements(), part)
 		}
 		if joined != nil {
-			part = at.node(ir.OpAdd, list.Type, joined, part)
+			part = at.NewNode(ir.OpAdd, list.Type, joined, part)
 		}
 		joined = part
 	}
@@ -124,6 +124,6 @@ func (s *spreader) joinRolls(list *ir.Expr) (joined *ir.Expr) {
 // withFacesOf returns a pool joined with an empty list that has the faces which e adds. A walk can follow both.
 func (at maker) withFacesOf(e, pool *ir.Expr) *ir.Expr {
 	none := e.Map(ir.Clone)
-	none.Args[0] = ir.Const(e.Span, value.List(nil))
-	return ir.Annotated(at.node(ir.OpAdd, e.Type, pool, none))
+	none.Args[0] = e.NewEmptyList()
+	return ir.Annotated(at.NewNode(ir.OpAdd, e.Type, pool, none))
 }

@@ -47,7 +47,7 @@ type move struct {
 func (f *fuser) fuseAt(statements []*ir.Expr, live ir.VarSet) []*ir.Expr {
 	stays, unfit, labels := map[*ir.Expr]bool{}, map[*ir.Expr]bool{}, map[*ir.Expr]*label{}
 	for {
-		s := &scanner{fuser: f, stays: stays, unfit: unfit, holds: map[*ir.Var]*ir.Expr{}, results: maker{statements[0]}.variable(nil)}
+		s := &scanner{fuser: f, stays: stays, unfit: unfit, holds: map[*ir.Var]*ir.Expr{}, results: statements[0].NewVar(nil)}
 		s.labels, s.wanted, s.passedOn = labels, map[*ir.Expr]*label{}, passedOn(statements, live)
 		rest := s.statements(statements, live)
 		if len(s.escaped) > 0 && len(s.wanted) > 0 {
@@ -64,20 +64,17 @@ func (f *fuser) fuseAt(statements []*ir.Expr, live ir.VarSet) []*ir.Expr {
 			continue
 		}
 		rest = s.assemble(rest)
-		if rest != nil {
-			ir.Annotate(ir.New(ir.OpSeq, rest[0].Span, nil, rest...))
-		}
+		ir.Annotate(statements[0].NewSeq(rest...))
 		return rest
 	}
 }
 
 func passedOn(statements []*ir.Expr, live ir.VarSet) map[*ir.Var]bool {
-	all, mentions, once := ir.New(ir.OpSeq, statements[0].Span, nil, statements...), map[*ir.Var]int{}, map[*ir.Var]bool{}
-	ir.Walk(all, func(e *ir.Expr) bool {
+	all, mentions, once := statements[0].NewSeq(statements...), map[*ir.Var]int{}, map[*ir.Var]bool{}
+	for e := range ir.Nodes(all) {
 		mentions[e.Var]++
 		once[e.Var] = mentions[e.Var] == 2 && e.Op == ir.OpLocal && !live.Has(e.Var)
-		return true
-	})
+	}
 	return once
 }
 
@@ -93,7 +90,7 @@ func (s *scanner) narrow() int {
 	for size := 0; size < len(needed); {
 		size = len(needed)
 		for _, f := range s.folds {
-			if !needed.Has(f.result) && len(f.code.Free.Within(needed).Within(s.sharedBy(f))) == 0 {
+			if !needed.Has(f.result) && !f.code.Free.Within(needed).Meets(s.sharedBy(f)) {
 				continue
 			}
 			needed = needed.With(f.code.Free...).With(f.result)
@@ -134,7 +131,7 @@ func (s *scanner) assemble(rest []*ir.Expr) []*ir.Expr {
 		return nil
 	}
 	// A fold is part of the walk if the statements read it, or another fold that is.
-	outside := ir.Annotated(ir.New(ir.OpSeq, rest[0].Span, nil, rest...)).Free
+	outside := ir.Annotated(rest[0].NewSeq(rest...)).Free
 	read, folds, shown := outside, []*fold(nil), 0
 	for _, f := range slices.Backward(s.folds) {
 		if read.Has(f.result) {
@@ -151,31 +148,31 @@ func (s *scanner) assemble(rest []*ir.Expr) []*ir.Expr {
 	at := maker{s.sources[0].to}
 	var ahead, inside, results []*ir.Expr
 	for _, m := range s.rolls {
-		ahead = append(ahead, at.set(m.Var, m.to))
+		ahead = append(ahead, at.NewAssign(m.Var, m.to))
 	}
 	for _, m := range s.sources {
 		if l := s.labels[m.from]; l != nil {
 			m.to = l.of(m.to)
 		}
-		inside = append(inside, at.set(m.Var, m.to))
+		inside = append(inside, at.NewAssign(m.Var, m.to))
 	}
 	var unpack, twins []*ir.Expr
 	var earlier []*ir.Var
 	for _, f := range folds {
 		result := at.deferred(nil)
-		inside = append(inside, at.set(result, substitute(f.code, earlier, twins)))
-		earlier, twins = append(earlier, f.result), append(twins, at.read(result))
+		inside = append(inside, at.NewAssign(result, substitute(f.code, earlier, twins)))
+		earlier, twins = append(earlier, f.result), append(twins, at.NewRead(result))
 		if outside.Has(f.result) {
-			unpack = append(unpack, at.set(f.result, at.part(at.read(s.results), len(results), shown)))
+			unpack = append(unpack, at.NewAssign(f.result, at.part(at.NewRead(s.results), len(results), shown)))
 			results = append(results, at.unchecked(result))
 		}
 	}
 	walk := ir.Block(at.Span, inside, at.pack(results))
 	walk.Fused = true
 	if shown == 1 {
-		return slices.Concat(ahead, []*ir.Expr{at.set(unpack[0].Var, walk)}, rest)
+		return slices.Concat(ahead, []*ir.Expr{at.NewAssign(unpack[0].Var, walk)}, rest)
 	}
-	return slices.Concat(ahead, []*ir.Expr{at.set(s.results, walk)}, unpack, rest)
+	return slices.Concat(ahead, []*ir.Expr{at.NewAssign(s.results, walk)}, unpack, rest)
 }
 
 func all[T any](items []T, test func(T) bool) bool {
@@ -187,7 +184,7 @@ func (at maker) pack(parts []*ir.Expr) *ir.Expr {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	return at.node(ir.OpList, nil, parts...)
+	return at.NewNode(ir.OpList, nil, parts...)
 }
 
 // part returns the i-th of n parts that were packed.
@@ -195,7 +192,7 @@ func (at maker) part(packed *ir.Expr, i, n int) *ir.Expr {
 	if n == 1 {
 		return packed
 	}
-	return at.node(ir.OpIndex, nil, packed, at.whole(int64(i+1)))
+	return at.NewNode(ir.OpIndex, nil, packed, at.NewInt(int64(i+1)))
 }
 
 func (s *scanner) source(v *ir.Var) *move {
@@ -210,12 +207,11 @@ func (s *scanner) source(v *ir.Var) *move {
 // sourcesIn returns the sources that an expression over the values at the roll reads.
 func (s *scanner) sourcesIn(e *ir.Expr) (sources ir.VarSet) {
 	if e != nil {
-		ir.Walk(e, func(e *ir.Expr) bool {
+		for e := range ir.Nodes(e) {
 			if e.Op == ir.OpLocal && s.source(e.Var) != nil {
 				sources = sources.With(e.Var)
 			}
-			return true
-		})
+		}
 	}
 	return sources
 }
@@ -262,7 +258,7 @@ func (s *scanner) atRoll(e *ir.Expr, own ir.VarSet) *ir.Expr {
 				return e
 			}
 			ir.Walk(held, func(*ir.Expr) bool { nodes++; return true })
-			return fresh(held)
+			return ir.Fresh(held)
 		}
 		e = e.Map(rewrite)
 		if e.Op == ir.OpLen && s.isRolled(e) {
@@ -279,7 +275,7 @@ func (s *scanner) atRoll(e *ir.Expr, own ir.VarSet) *ir.Expr {
 	if e.Op.IsStatement() {
 		return ir.Annotated(e)
 	}
-	return ir.Annotated(fresh(e))
+	return ir.Annotated(ir.Fresh(e))
 }
 
 // known is atRoll for an expression that neither rolls nor reads a pool of the walk.
@@ -318,7 +314,7 @@ func (s *scanner) isDeal(e *ir.Expr) bool {
 func (s *scanner) ahead(from, e *ir.Expr) *ir.Expr {
 	m := &move{from, maker{e}.deferred(e.Type), ir.Annotated(e)}
 	s.rolls = append(s.rolls, m)
-	return ir.Annotated(maker{e}.read(m.Var))
+	return ir.Annotated(e.NewRead(m.Var))
 }
 
 // statements returns the statements without their uses of the walk's pools. The last may be a block's result.
@@ -358,10 +354,10 @@ func (s *scanner) assign(e *ir.Expr) []*ir.Expr {
 		if rolled := s.atRoll(to, nil); rolled != nil && !s.isRolled(rolled) {
 			if !isSource(e) || s.unfit[e] {
 				s.holds[e.Var] = s.ahead(e, rolled)
-				return []*ir.Expr{at.set(e.Var, at.read(s.holds[e.Var].Var))}
+				return []*ir.Expr{at.NewAssign(e.Var, at.NewRead(s.holds[e.Var].Var))}
 			}
 			m := &move{e, at.deferred(to.Type), rolled}
-			s.sources, s.holds[e.Var] = append(s.sources, m), at.read(m.Var)
+			s.sources, s.holds[e.Var] = append(s.sources, m), at.NewRead(m.Var)
 			return nil
 		}
 	}
@@ -385,23 +381,23 @@ func (s *scanner) assign(e *ir.Expr) []*ir.Expr {
 }
 
 func (s *scanner) when(e *ir.Expr, live ir.VarSet) *ir.Expr {
-	at, condition, before := maker{e}, s.known(e.Args[0]), s.holds
-	rewritten := at.node(ir.OpWhen, nil, s.value(e.Args[0]))
+	condition, before := s.known(e.Args[0]), s.holds
+	rewritten := e.NewNode(ir.OpWhen, nil, s.value(e.Args[0]))
 	var after [2]map[*ir.Var]*ir.Expr
 	s.guards++
 	for i, arm := range e.Args[1:] {
 		s.holds = maps.Clone(before)
-		rewritten.Args = append(rewritten.Args, at.sequence(s.statements(arm.Args, live)...))
+		rewritten.Args = append(rewritten.Args, e.NewSeq(s.statements(arm.Args, live)...))
 		after[i] = s.holds
 	}
 	s.guards--
 	s.holds = before
 	for _, v := range ir.Assigned(e) {
-		either := at.node(ir.OpIf, v.Type, condition)
+		either := e.NewNode(ir.OpIf, v.Type, condition)
 		for _, holds := range after {
 			held, changed := holds[v]
 			if !changed {
-				held = at.read(v)
+				held = e.NewRead(v)
 			}
 			either.Args = append(either.Args, held)
 		}
@@ -423,8 +419,7 @@ func (s *scanner) loop(e *ir.Expr, live ir.VarSet) []*ir.Expr {
 			return replacement
 		}
 	}
-	rewritten := *e
-	rewritten.Args = []*ir.Expr{s.value(e.Args[0]), nil}
+	rewritten := e.WithArg(0, s.value(e.Args[0]))
 	live = liveIn(e, 1, live)
 	forget := func() {
 		for _, v := range ir.Assigned(e).With(e.Vars...) {
@@ -436,10 +431,10 @@ func (s *scanner) loop(e *ir.Expr, live ir.VarSet) []*ir.Expr {
 	}
 	forget()
 	s.guards, s.loops = s.guards+1, s.loops+1
-	rewritten.Args[1] = maker{e}.sequence(s.statements(e.Args[1].Args, live)...)
+	rewritten.Args[1] = e.NewSeq(s.statements(e.Args[1].Args, live)...)
 	s.guards, s.loops = s.guards-1, s.loops-1
 	forget()
-	return []*ir.Expr{&rewritten}
+	return []*ir.Expr{rewritten}
 }
 
 // value returns an expression without its uses of the walk's pools.
@@ -471,8 +466,7 @@ func (s *scanner) value(e *ir.Expr) *ir.Expr {
 			}
 		}
 	}
-	rewritten := *e
-	rewritten.Args = nil
+	rewritten := e.WithArgs()
 	for i, arg := range e.Args {
 		guards, loops := s.guards, s.loops
 		if i > 0 && !e.Op.IsPrimitive() {
@@ -487,5 +481,5 @@ func (s *scanner) value(e *ir.Expr) *ir.Expr {
 		rewritten.Args = append(rewritten.Args, s.value(arg))
 		s.guards, s.loops = guards, loops
 	}
-	return s.merged(&rewritten)
+	return s.merged(rewritten)
 }

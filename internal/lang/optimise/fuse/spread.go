@@ -41,7 +41,7 @@ func listOperands(e *ir.Expr) []*ir.Expr {
 
 // passesOn reports whether e is a list, if its list operands are.
 func passesOn(e *ir.Expr) bool {
-	return !e.Op.Reduces() && e.Op != ir.OpLen && e.Op != ir.OpIn && e.Op != ir.OpIndex
+	return !e.Op.Reduces() && !e.Is(ir.OpLen, ir.OpIn, ir.OpIndex)
 }
 
 func (s *spreader) isPool(e *ir.Expr) bool {
@@ -71,12 +71,12 @@ func (s *spreader) expression(e *ir.Expr) *ir.Expr {
 		result := open(s.expression(e.Args[last]), &statements)
 		return ir.Block(e.Span, statements, result)
 	case e.Op.IsStatement():
-		return maker{e}.sequence(s.statements(e)...)
+		return e.NewSeq(s.statements(e)...)
 	case e.Op == ir.OpFacesIn && s.readsPool(e.Args[0]) && e.Args[0].Op == ir.OpLocal:
 		e = maker{e}.withFacesOf(e, e.Args[0])
 	case regroups(e.Op) && e.Args[0].Op == ir.OpEachJoin && s.readsPool(e.Args[0].Args[2]):
 		e = regrouped(e)
-	case e.Op == ir.OpSum || e.Op == ir.OpCount:
+	case e.Is(ir.OpSum, ir.OpCount):
 		e = rolledPerDie(e)
 	case e.Op == ir.OpEach && s.readsPool(e.Args[2]) && ir.IsTrue(e.Args[1]):
 		if items := s.unroll(e); items != nil {
@@ -109,7 +109,7 @@ func open(e *ir.Expr, statements *[]*ir.Expr) *ir.Expr {
 	if e.Op != ir.OpBlock {
 		return e
 	}
-	*statements = append(*statements, e.Args[:len(e.Args)-1]...)
+	*statements = append(*statements, e.Statements()...)
 	return e.Last()
 }
 
@@ -118,10 +118,9 @@ func named(e *ir.Expr, statements *[]*ir.Expr) *ir.Expr {
 	if !ir.Annotated(e).Random {
 		return e
 	}
-	at := maker{e}
-	v := at.variable(e.Type)
-	*statements = append(*statements, at.set(v, e))
-	return at.read(v)
+	v := e.NewVar(e.Type)
+	*statements = append(*statements, e.NewAssign(v, e))
+	return e.NewRead(v)
 }
 
 func (s *spreader) source(e *ir.Expr) *ir.Expr {
@@ -129,10 +128,9 @@ func (s *spreader) source(e *ir.Expr) *ir.Expr {
 	for i, arg := range e.Args {
 		e.Args[i] = named(arg, &statements)
 	}
-	at := maker{e}
-	v := at.variable(e.Type)
+	v := e.NewVar(e.Type)
 	s.pools[v], s.deals[v] = true, e.Op == ir.OpDeal
-	return ir.Block(e.Span, append(statements, at.set(v, e)), at.read(v))
+	return ir.Block(e.Span, append(statements, e.NewAssign(v, e)), e.NewRead(v))
 }
 
 func (s *spreader) inline(call *ir.Expr) *ir.Expr {
@@ -140,7 +138,7 @@ func (s *spreader) inline(call *ir.Expr) *ir.Expr {
 	changed := ir.Bound(body)
 	var statements []*ir.Expr
 	for i, arg := range call.Args {
-		statements = s.assign(statements, ir.Assign(arg.Span, params[i], arg))
+		statements = s.assign(statements, arg.NewAssign(params[i], arg))
 		if !changed.Has(params[i]) {
 			s.constants[params[i]] = arg
 		}
@@ -159,7 +157,7 @@ func (s *spreader) lift(e *ir.Expr) *ir.Expr {
 		switch {
 		case e.Repeats(i):
 		case e.Op == ir.OpIf && i > 0:
-			if arg.Op == ir.OpBlock && s.isPool(arg) && mayRunEarly(arg) && allAssign(arg.Args[:len(arg.Args)-1]) {
+			if arg.Op == ir.OpBlock && s.isPool(arg) && mayRunEarly(arg) && allAssign(arg.Statements()) {
 				e.Args[i] = open(s.deferMistakes(arg), &statements)
 			}
 		case s.isPool(arg):
@@ -189,7 +187,7 @@ func (s *spreader) deferMistakes(block *ir.Expr) *ir.Expr {
 func (s *spreader) assign(statements []*ir.Expr, e *ir.Expr) []*ir.Expr {
 	if to := e.Args[0]; s.isPool(to) {
 		if e.Var.Lazy && to.Op == ir.OpBlock {
-			if !allAssign(to.Args[:len(to.Args)-1]) {
+			if !allAssign(to.Statements()) {
 				return append(statements, e)
 			}
 			to = s.deferMistakes(to)
@@ -231,7 +229,7 @@ func (s *spreader) when(statements []*ir.Expr, e *ir.Expr) []*ir.Expr {
 	changed := ir.Assigned(e)
 	for _, arm := range e.Args[1:] {
 		for _, statement := range arm.Args {
-			if isSource(statement) && (len(ir.Annotated(statement).Free.Within(changed)) > 0 || !mayRunEarly(statement)) ||
+			if isSource(statement) && (ir.Annotated(statement).Free.Meets(changed) || !mayRunEarly(statement)) ||
 				!isSource(statement) && (statement.Op != ir.OpAssign || s.readsPool(ir.Annotated(statement)) && !s.isPool(statement.Args[0])) {
 				return append(statements, e)
 			}

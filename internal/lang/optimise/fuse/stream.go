@@ -50,7 +50,7 @@ func (s *scanner) isStatic(e *ir.Expr, loosely bool) bool {
 func (s *scanner) size(e *ir.Expr) *ir.Expr {
 	at := maker{e}
 	if !s.isRolled(e) {
-		return at.number(ir.OpLen, e)
+		return at.NewNumber(ir.OpLen, e)
 	}
 	var sizes []*ir.Expr
 	for _, list := range listOperands(e) {
@@ -61,15 +61,15 @@ func (s *scanner) size(e *ir.Expr) *ir.Expr {
 	}
 	switch {
 	case e.Op == ir.OpLocal && s.source(e.Var) != nil:
-		return at.counted(fresh(s.source(e.Var).to.Args[0]))
+		return at.counted(ir.Fresh(s.source(e.Var).to.Args[0]))
 	case e.Op == ir.OpIndex && s.isStatic(e, false):
-		return at.counted(fresh(s.source(e.Args[0].Var).to.Args[1]))
-	case (e.Op == ir.OpHighest || e.Op == ir.OpLowest) && !s.isRolled(e.Args[0]):
-		return at.number(ir.OpMin, at.counted(e.Args[0]), sizes[0])
+		return at.counted(ir.Fresh(s.source(e.Args[0].Var).to.Args[1]))
+	case e.Is(ir.OpHighest, ir.OpLowest) && !s.isRolled(e.Args[0]):
+		return at.NewNumber(ir.OpMin, at.counted(e.Args[0]), sizes[0])
 	case e.Op == ir.OpIf && !s.isRolled(e.Args[0]):
-		return at.number(ir.OpIf, e.Args[0], sizes[0], sizes[1])
+		return at.NewNumber(ir.OpIf, e.Args[0], sizes[0], sizes[1])
 	case e.Op == ir.OpAdd:
-		return at.number(ir.OpAdd, sizes...)
+		return at.NewNumber(ir.OpAdd, sizes...)
 	case e.Op == ir.OpAsPool, e.Op == ir.OpSort, e.Op == ir.OpReverse, e.Op == ir.OpEach && ir.IsTrue(e.Args[1]):
 		return sizes[0]
 	}
@@ -78,61 +78,55 @@ func (s *scanner) size(e *ir.Expr) *ir.Expr {
 
 // counted returns n, which fails unless it can be a number of dice.
 func (at maker) counted(n *ir.Expr) *ir.Expr {
-	if whole, ok := n.Value.Int(); n.Op == ir.OpConst && ok && whole >= 0 {
+	if whole, ok := n.ConstInt(); ok && whole >= 0 {
 		return n
 	}
-	return at.number(ir.OpLen, at.blanks(n))
+	return at.NewNumber(ir.OpLen, at.blanks(n))
 }
 
-func (at maker) blanks(n *ir.Expr) *ir.Expr { return at.node(ir.OpCopies, nil, n, at.whole(0)) }
-
-func (at maker) compare(holds num.Order, a, b *ir.Expr) *ir.Expr {
-	e := at.node(ir.OpCompare, ir.Bool, a, b)
-	e.Holds = holds
-	return e
-}
+func (at maker) blanks(n *ir.Expr) *ir.Expr { return at.NewNode(ir.OpCopies, nil, n, at.NewInt(0)) }
 
 func (at maker) isPositive(n *ir.Expr) *ir.Expr {
-	return at.compare(num.Greater, ir.Clone(n), at.whole(0))
+	return at.NewCompare(num.Greater, ir.Clone(n), at.NewInt(0))
 }
 
 func (at maker) and(a, b *ir.Expr) *ir.Expr {
 	if ir.IsTrue(b) {
 		return a
 	}
-	return at.node(ir.OpAnd, ir.Bool, a, b)
+	return at.NewNode(ir.OpAnd, ir.Bool, a, b)
 }
 
 // orZero returns n if the condition holds.
 func (at maker) orZero(condition, n *ir.Expr) *ir.Expr {
-	return at.number(ir.OpIf, condition, ir.Clone(n), at.whole(0))
+	return at.NewNumber(ir.OpIf, condition, ir.Clone(n), at.NewInt(0))
 }
 
 // let returns a variable that holds a number for the rest of the loop's body.
 func (f *fold) let(n *ir.Expr) *ir.Expr {
-	v := f.variable(ir.Number)
-	f.body = append(f.body, f.set(v, n))
-	return f.read(v)
+	v := f.NewVar(ir.Number)
+	f.body = append(f.body, f.NewAssign(v, n))
+	return f.NewRead(v)
 }
 
 func (f *fold) isFace(st *stream) bool {
-	return st != nil && st.item.Op == ir.OpLocal && st.item.Var == f.face
+	return st != nil && st.item.IsRead(f.face)
 }
 
 // stream adds to the loop what it takes to follow a view. It returns nil if that cannot be done.
 func (f *fold) stream(e *ir.Expr, loosely bool) *stream {
-	isCut := e.Op == ir.OpHighest || e.Op == ir.OpLowest
+	isCut := e.Is(ir.OpHighest, ir.OpLowest)
 	switch {
 	case f.isDeal(e):
 		f.hands = e
-		return &stream{count: f.whole(1), item: f.read(f.hand), order: ir.Downward}
+		return &stream{count: f.NewInt(1), item: f.NewRead(f.hand), order: ir.Downward}
 	case f.isStatic(e, loosely):
-		return &stream{count: f.tap(e), item: f.read(f.face), order: ir.Downward, isPool: f.isStatic(e, false)}
+		return &stream{count: f.tap(e), item: f.NewRead(f.face), order: ir.Downward, isPool: f.isStatic(e, false)}
 	case e.Op.IsComprehension():
 		return f.comprehension(e)
 	case e.Op == ir.OpAdd:
 		return f.join(f.stream(e.Args[0], true), f.stream(e.Args[1], true))
-	case e.Op != ir.OpAsPool && e.Op != ir.OpSort && e.Op != ir.OpReverse && (!isCut || f.isRolled(e.Args[0])):
+	case !e.Is(ir.OpAsPool, ir.OpSort, ir.OpReverse) && (!isCut || f.isRolled(e.Args[0])):
 		return nil
 	}
 	inner := f.stream(e.Last(), e.Op != ir.OpReverse)
@@ -148,8 +142,8 @@ func (f *fold) stream(e *ir.Expr, loosely bool) *stream {
 	case isCut:
 		f.walksFrom(endOf(e.Op))
 		room := f.carry(ir.Number, f.counted(e.Args[0]))
-		inner.count = f.let(f.number(ir.OpMin, ir.Clone(inner.count), f.read(room)))
-		f.body = append(f.body, f.set(room, f.number(ir.OpSub, f.read(room), ir.Clone(inner.count))))
+		inner.count = f.let(f.NewNumber(ir.OpMin, ir.Clone(inner.count), f.NewRead(room)))
+		f.body = append(f.body, f.NewUpdate(room, ir.OpSub, ir.Clone(inner.count)))
 	}
 	inner.order, inner.isPool = ir.Downward, true
 	return inner
@@ -159,7 +153,7 @@ func (f *fold) join(a, b *stream) *stream {
 	if !f.isFace(a) || !f.isFace(b) {
 		return nil
 	}
-	joined := &stream{count: f.let(f.number(ir.OpAdd, ir.Clone(a.count), ir.Clone(b.count))), item: a.item}
+	joined := &stream{count: f.let(f.NewNumber(ir.OpAdd, ir.Clone(a.count), ir.Clone(b.count))), item: a.item}
 	if a.isPool || b.isPool {
 		joined.order, joined.isPool = ir.Downward, true
 	}
@@ -170,12 +164,12 @@ func (f *fold) join(a, b *stream) *stream {
 func (f *fold) tap(view *ir.Expr) *ir.Expr {
 	i := slices.IndexFunc(f.taps, func(other *ir.Expr) bool { return ir.SameCode(view, other) })
 	if i < 0 {
-		i, f.taps, f.counts = len(f.taps), append(f.taps, view), append(f.counts, f.variable(ir.Number))
+		i, f.taps, f.counts = len(f.taps), append(f.taps, view), append(f.counts, f.NewVar(ir.Number))
 	}
 	if !f.tapped.Has(f.counts[i]) {
 		f.tapped = append(f.tapped, f.counts[i])
 	}
-	return f.read(f.counts[i])
+	return f.NewRead(f.counts[i])
 }
 
 // faces follows `faces(p, q)`. It returns the face and the counts, or nil.
@@ -183,7 +177,7 @@ func (f *fold) faces(e *ir.Expr) (parts []*ir.Expr) {
 	outer := f.tapped
 	f.tapped, f.readsFaces, f.seesZeros = nil, true, f.seesZeros || !e.IgnoresZeros
 	defer func() { f.tapped = outer.With(f.tapped...) }()
-	parts = []*ir.Expr{f.read(f.face)}
+	parts = []*ir.Expr{f.NewRead(f.face)}
 	for _, arg := range e.Args {
 		st := f.stream(arg, true)
 		if !f.isFace(st) {
@@ -197,7 +191,7 @@ func (f *fold) faces(e *ir.Expr) (parts []*ir.Expr) {
 
 func (f *fold) comprehension(e *ir.Expr) *stream {
 	var parts []*ir.Expr
-	st, present := &stream{count: f.whole(1), order: ir.Downward}, f.truth(true)
+	st, present := &stream{count: f.NewInt(1), order: ir.Downward}, f.NewBool(true)
 	if list := e.Args[0]; list.Op == ir.OpFaces {
 		parts = f.faces(list)
 	} else if inner := f.stream(list, false); inner != nil {
@@ -214,10 +208,10 @@ func (f *fold) comprehension(e *ir.Expr) *stream {
 	if inner := st.item; e.Op == ir.OpEachJoin {
 		// Only a second loop that repeats one item can be followed.
 		if inner.Op != ir.OpEach || !ir.IsTrue(inner.Args[1]) ||
-			len(ir.Annotated(inner.Args[2]).Free.Within(inner.Vars)) > 0 || !inner.Args[0].Type.Is(value.KindList) {
+			ir.Annotated(inner.Args[2]).Free.Meets(inner.Vars) || !inner.Args[0].Type.Is(value.KindList) {
 			return nil
 		}
-		st.count, st.item = f.number(ir.OpMul, ir.Clone(st.count), f.number(ir.OpLen, inner.Args[0])), inner.Args[2]
+		st.count, st.item = f.NewNumber(ir.OpMul, ir.Clone(st.count), f.NewNumber(ir.OpLen, inner.Args[0])), inner.Args[2]
 	}
 	if e.Op == ir.OpEachJoin || !ir.IsTrue(e.Args[1]) {
 		st.count = f.let(f.orZero(wanted, st.count))
@@ -228,7 +222,7 @@ func (f *fold) comprehension(e *ir.Expr) *stream {
 // substitute returns a copy of e with other expressions in the place of some variables.
 func substitute(e *ir.Expr, vars []*ir.Var, with []*ir.Expr) *ir.Expr {
 	if i := slices.Index(vars, e.Var); e.Op == ir.OpLocal && i >= 0 {
-		return fresh(with[i])
+		return ir.Fresh(with[i])
 	}
 	return e.Map(func(arg *ir.Expr) *ir.Expr { return substitute(arg, vars, with) })
 }

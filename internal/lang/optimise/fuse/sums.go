@@ -5,6 +5,7 @@ package fuse
 // expression is affine in the results of several sums, those become one fold.
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/savant/savant/internal/base/value"
@@ -14,33 +15,29 @@ import (
 
 // merged returns a rewritten operation with its sums merged, where that can be done.
 func (s *scanner) merged(e *ir.Expr) *ir.Expr {
-	at, sum := maker{e}, e
+	sum := e
 	switch {
 	case e.Op == ir.OpCompare && e.Args[0].Type.IsNumeric() && e.Args[1].Type.IsNumeric():
-		if difference := s.mergeSums(at.number(ir.OpSub, e.Args...)); difference != nil {
-			return at.compare(e.Holds, difference, at.whole(0))
+		if difference := s.mergeSums(e.NewNumber(ir.OpSub, e.Args...)); difference != nil {
+			return e.NewCompare(e.Holds, difference, e.NewInt(0))
 		}
 		return e
 	case e.Op == ir.OpSum && e.Args[0].Op == ir.OpList, e.Op == ir.OpCount && e.Args[0].Op == ir.OpList && e.Args[0].Type.Items().Is(value.KindBool):
-		sum = at.whole(0)
+		sum = e.NewInt(0)
 		for _, item := range e.Args[0].Args {
-			sum = at.number(ir.OpAdd, sum, item)
+			sum = e.NewNumber(ir.OpAdd, sum, item)
 		}
-	case (e.Op == ir.OpSmallest || e.Op == ir.OpLargest) && e.Args[0].Op == ir.OpList && len(e.Args[0].Args) > 1:
+	case e.Is(ir.OpSmallest, ir.OpLargest) && e.Args[0].Op == ir.OpList && len(e.Args[0].Args) > 1:
 		// Taken two at a time, the results need no list, and the tests of the whole pass on to each.
 		best := e.Args[0].Args[0]
 		for _, item := range e.Args[0].Args[1:] {
-			best = at.number(pickOf(e.Op), best, item)
+			best = e.NewNumber(e.Op.Pairwise(), best, item)
 		}
 		return best
-	case e.Op != ir.OpAdd && e.Op != ir.OpSub:
+	case !e.Is(ir.OpAdd, ir.OpSub):
 		return e
 	}
-	sum = s.mergeSums(sum)
-	if sum != nil {
-		return sum
-	}
-	return e
+	return cmp.Or(s.mergeSums(sum), e)
 }
 
 // bare returns arithmetic with the statements of its blocks moved to a list, and with the conditions that are sums as those sums.
@@ -66,7 +63,7 @@ func (s *scanner) mergeSums(e *ir.Expr) *ir.Expr {
 	for _, v := range e.Free {
 		f := s.foldOf(v)
 		isSum := f != nil && f.gain != nil && !f.readsFaces && f.hands == nil
-		if isSum && (sums == nil || len(s.sourcesBehind(f).Within(s.sourcesBehind(s.foldOf(sums[0])))) > 0) {
+		if isSum && (sums == nil || s.sourcesBehind(f).Meets(s.sourcesBehind(s.foldOf(sums[0])))) {
 			sums = append(sums, v)
 		}
 	}
@@ -75,25 +72,25 @@ func (s *scanner) mergeSums(e *ir.Expr) *ir.Expr {
 		return nil
 	}
 	merged := s.newFold(e)
-	gain := merged.whole(0)
+	gain := merged.NewInt(0)
 	for _, t := range form.Terms {
 		f := s.foldOf(t.Var)
-		vars, with := append([]*ir.Var{f.face}, f.counts...), []*ir.Expr{merged.read(merged.face)}
+		vars, with := append([]*ir.Var{f.face}, f.counts...), []*ir.Expr{merged.NewRead(merged.face)}
 		for _, view := range f.taps {
 			with = append(with, merged.tap(view))
 		}
 		// A fold's total is the last thing that it starts and the last that it does.
 		merged.starts = append(merged.starts, f.starts[:len(f.starts)-1]...)
-		merged.body = append(merged.body, substitute(f.sequence(f.body[:len(f.body)-1]...), vars, with).Args...)
+		merged.body = append(merged.body, substitute(f.NewSeq(f.body[:len(f.body)-1]...), vars, with).Args...)
 		merged.walksFrom(f.directions)
-		gain = merged.number(ir.OpAdd, gain, merged.number(ir.OpMul, t.Factor, substitute(f.gain, vars, with)))
+		gain = merged.NewNumber(ir.OpAdd, gain, merged.NewNumber(ir.OpMul, t.Factor, substitute(f.gain, vars, with)))
 	}
 	reads := merged.finish(merged.total(gain))
 	if reads == nil {
 		return nil
 	}
 	if form.Rest != nil {
-		reads[0] = merged.number(ir.OpAdd, reads[0], ir.Clone(form.Rest))
+		reads[0] = merged.NewNumber(ir.OpAdd, reads[0], ir.Clone(form.Rest))
 	}
 	return ir.Block(e.Span, statements, reads[0])
 }

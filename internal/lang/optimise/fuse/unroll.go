@@ -13,7 +13,7 @@ const mostUnrolled = 100
 // constant returns the value of e, if it is plain to see.
 func (s *spreader) constant(e *ir.Expr) (v value.Value, ok bool) {
 	switch {
-	case e.Op == ir.OpCall && len(e.Args) == 0 && mayInline(e.Def):
+	case e.IsBareCall() && mayInline(e.Def):
 		return s.constant(e.Def.Body)
 	case e.Op == ir.OpLocal && s.constants[e.Var] != nil:
 		return s.constant(s.constants[e.Var])
@@ -51,7 +51,7 @@ func (s *spreader) settings(loop *ir.Expr) (all [][]*ir.Expr) {
 		}
 		var setting []*ir.Expr
 		for i, v := range loop.Vars {
-			setting = append(setting, ir.Assign(loop.Span, v, ir.Const(loop.Args[0].Span, parts[i])))
+			setting = append(setting, loop.NewAssign(v, ir.Const(loop.Args[0].Span, parts[i])))
 		}
 		all = append(all, setting)
 	}
@@ -60,9 +60,9 @@ func (s *spreader) settings(loop *ir.Expr) (all [][]*ir.Expr) {
 
 // unroll returns a comprehension that has no condition as a list of its items, or nil.
 func (s *spreader) unroll(each *ir.Expr) *ir.Expr {
-	list := maker{each}.node(ir.OpList, each.Type)
+	list := each.NewNode(ir.OpList, each.Type)
 	for _, setting := range s.settings(each) {
-		list.Args = append(list.Args, fresh(ir.Block(each.Span, setting, each.Args[2])))
+		list.Args = append(list.Args, ir.Fresh(ir.Block(each.Span, setting, each.Args[2])))
 	}
 	if list.Args == nil {
 		return nil
@@ -76,13 +76,13 @@ func (s *spreader) unrollLoop(loop *ir.Expr) (statements []*ir.Expr) {
 	buildsPool := ir.Any(body, func(e *ir.Expr) bool {
 		return e.Op == ir.OpAssign && e.Args[0].Op == ir.OpAdd && e.Free.Has(e.Var) && rollsPool(e.Args[0].Last())
 	})
-	if !buildsPool && (!s.readsPool(body) || len(body.Free.Within(loop.Vars)) == 0) ||
-		ir.Any(body, func(e *ir.Expr) bool { return e.Op == ir.OpChoose }) {
+	if !buildsPool && (!s.readsPool(body) || !body.Free.Meets(loop.Vars)) ||
+		ir.Chooses(body) {
 		return nil
 	}
 	own := ir.Bound(body).Without(ir.Assigned(body)...).With(loop.Vars...)
 	for _, setting := range s.settings(loop) {
-		turn, _ := ir.Rename(maker{loop}.sequence(append(setting, body)...), own)
+		turn, _ := ir.Rename(loop.NewSeq(append(setting, body)...), own)
 		statements = append(statements, ir.Annotated(turn))
 	}
 	return statements
