@@ -165,6 +165,27 @@ func finite(end Num) (Num, bool) {
 	return end, true
 }
 
+// FloatEnds returns floats that enclose x. An open end is infinite.
+func (x Num) FloatEnds() (lo, hi float64) {
+	lo, hi = math.Inf(-1), math.Inf(1)
+	if end, ok := x.Lower(); ok {
+		lo = end.floatTowards(lo)
+	}
+	if end, ok := x.Upper(); ok {
+		hi = end.floatTowards(hi)
+	}
+	return lo, hi
+}
+
+// floatTowards rounds an exact number towards an infinity.
+func (x Num) floatTowards(infinity float64) float64 {
+	f := x.Float64()
+	if !math.IsInf(f, 0) && FromFloat(f).Cmp(x) == 0 {
+		return f
+	}
+	return math.Nextafter(math.Nextafter(f, infinity), infinity)
+}
+
 // Guess returns one exact number to stand for x: its value, its sampled guess,
 // its middle or, failing those, its only end.
 func (x Num) Guess() Num {

@@ -14,12 +14,19 @@ import (
 	"github.com/savant/savant/internal/lang/ir"
 )
 
+// onlyRun is a roll that runs one process once.
+type onlyRun struct {
+	process *ir.Expr
+	subject *ir.Expr   // the roll, as a function of the end
+	free    ir.VarSet  // what it reads from around it
+	params  ir.VarSet  // of the process
+	args    []*ir.Expr // beside params
+}
+
 // processMean is a statistic as a question for package space. With a `given`, it is the ratio of two measures.
 type processMean struct {
 	space.Question
-	free   ir.VarSet  // what the statistic reads from around it
-	params ir.VarSet  // of the process
-	args   []*ir.Expr // beside params
+	*onlyRun
 }
 
 // countProcesses counts the places in e, and in all that it calls, that run a process.
@@ -34,27 +41,48 @@ func countProcesses(e *ir.Expr) (count int) {
 
 func callsProcess(e *ir.Expr) bool { return e.Op == ir.OpCall && e.Def.Body.Op == ir.OpProcess }
 
-// findProcessMean returns nil unless the roll of a `prob` or a `mean` has just one run of a process.
-func findProcessMean(e *ir.Expr) *processMean {
-	if !ir.Any(e.Args[0], callsProcess) {
+// findRun returns nil unless a roll has just one run of a process.
+func findRun(roll *ir.Expr) *onlyRun {
+	if roll.Needs&ir.NeedsDepth == 0 || !ir.Any(roll, callsProcess) {
 		return nil
 	}
-	subject := ir.Clone(e.Args[0])
+	subject := ir.Clone(roll)
 	call, before := findOnlyRun(subject)
 	if call == nil || call.Def.MayRecurse {
 		return nil
 	}
-	found := &processMean{free: subject.Free, params: call.Def.Params}
+	run := &onlyRun{process: call.Def.Body, subject: subject, free: subject.Free, params: call.Def.Params}
 	for _, arg := range call.Args {
 		arg = ir.Annotated(ir.Block(arg.Span, before, arg))
-		if arg.Random || len(arg.Free.Without(found.free...)) > 0 {
+		if arg.Random || len(arg.Free.Without(run.free...)) > 0 {
 			return nil
 		}
-		found.args = append(found.args, arg)
+		run.args = append(run.args, arg)
 	}
-	found.Process = call.Def.Body
-	*call = *endRecord(found.Process)
+	*call = *endRecord(run.process)
+	return run
+}
 
+// loader compiles the handing of what a run reads, and of its arguments, from the code around it to the code inside it.
+func (r *onlyRun) loader(around, inside compiler) action {
+	free, params := around.layout(r.free), inside.layout(r.params)
+	var args []scalar
+	for _, arg := range r.args {
+		args = append(args, inside.scalar(arg))
+	}
+	return func() {
+		inside.layout(r.free).load(free.store(nil))
+		params.load(evaluate(nil, args))
+	}
+}
+
+// findProcessMean returns nil unless the roll of a `prob` or a `mean` has just one run of a process.
+func findProcessMean(e *ir.Expr) *processMean {
+	run := findRun(e.Args[0])
+	if run == nil {
+		return nil
+	}
+	found, subject := &processMean{space.Question{Process: run.process}, run}, run.subject
 	measure := space.Measure{Expr: subject, IsChance: e.Op == ir.OpProb}
 	if findGiven(subject) == nil {
 		found.Measures = []space.Measure{measure}
@@ -128,16 +156,11 @@ const boundingDepth = 256
 // processMean compiles a statistic for its bounds, which have no ends if none can be proved.
 func (c compiler) processMean(p *processMean) func() num.Num {
 	m, inside := c.m, c.m.newCompiler(exactly)
-	free, params := c.layout(p.free), inside.layout(p.params)
-	var args []scalar
-	for _, arg := range p.args {
-		args = append(args, inside.scalar(arg))
-	}
+	load := p.loader(c, inside)
 	q := p.Question
 	q.Digits = max(m.options.Printed, 10)
 	return func() num.Num {
-		inside.layout(p.free).load(free.store(nil))
-		params.load(evaluate(nil, args))
+		load()
 		defer m.setDepth(m.depth)
 		m.setDepth(boundingDepth)
 		answer := space.Means(host{inside}, m.meter, q)

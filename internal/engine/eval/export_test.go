@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
 )
 
 // Bounds answers a query that is one `prob` or `mean` of a process by package space, however small the process is.
@@ -13,4 +14,28 @@ func (m *Machine) Bounds(ctx context.Context, query int) (x num.Num, err error) 
 	}
 	defer m.catch(query, &err)
 	return m.newCompiler(exactly).processMean(findProcessMean(m.program.Queries[query].Body))(), nil
+}
+
+// Bounded answers a query about the values of a sum by its bounds, however small the process is. It reports false if it has none.
+func (m *Machine) Bounded(ctx context.Context, query int) (result Result, ok bool, err error) {
+	if err := m.begin(ctx); err != nil {
+		return result, false, err
+	}
+	defer m.catch(query, &err)
+	c, e := m.newCompiler(exactly), m.program.Queries[query].Body
+	if e.Random {
+		result, ok = c.sumSolver(findRun(e).valueQuestion(false))().histogram()
+		return result, ok, nil
+	}
+	x, ok := c.boundedStatistic(e, findRun(e.Args[0]))()
+	return Result{Value: value.Number(x)}, ok, nil
+}
+
+// Exactly answers a query with no bounds to fall back on.
+func (m *Machine) Exactly(ctx context.Context, query int) (result Result, err error) {
+	if err := m.begin(ctx); err != nil {
+		return result, err
+	}
+	defer m.catch(query, &err)
+	return m.compileQuery(m.program.Queries[query].Body).answer(), nil
 }

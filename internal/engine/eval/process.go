@@ -31,6 +31,9 @@ type runner struct {
 	m      *Machine
 	source *ir.Expr
 	scope  process.Scope
+	// A runner that serves one question shares its slots, and its chain may depend on what that compares totals with.
+	inside *compiler
+	tested layout
 
 	process *process.Process // nil until it is needed
 	params  layout
@@ -69,6 +72,9 @@ func (m *Machine) runnerFor(e *ir.Expr, scope process.Scope) *runner {
 func (r *runner) prepare(args []value.Value) *process.Process {
 	if r.process == nil {
 		c := r.m.newCompiler(exactly)
+		if r.inside != nil {
+			c = *r.inside
+		}
 		r.params, r.process = c.layout(r.source.Free), process.Compile(host{c}, r.m.meter, r.source, r.scope)
 	}
 	r.params.load(args)
@@ -81,6 +87,7 @@ func (r *runner) chain(args []value.Value, turns int64) *process.Chain {
 		return (&runner{m: r.m, source: r.source, scope: r.scope}).chain(args, turns)
 	}
 	p := r.prepare(args)
+	args = r.tested.store(slices.Clip(args))
 	r.chains = slices.DeleteFunc(r.chains, func(c builtChain) bool { return !r.valid || !r.sharp && c.Vague })
 	r.valid, r.sharp = true, true
 	nodes := 0

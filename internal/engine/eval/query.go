@@ -12,12 +12,13 @@ import (
 
 // Result is the answer to a query.
 type Result struct {
-	Value    value.Value
-	Dist     *dist.Dist // in place of Value, if the query is random
-	Accuracy num.Accuracy
-	Samples  int64      // the plays behind a sampled Dist
-	Unending []Unending // the processes behind the answer that may never end
-	Range    num.Tail   // of all that those plays could have come to
+	Value     value.Value
+	Dist      *dist.Dist // in place of Value, if the query is random
+	Histogram *Histogram // beside a Dist whose chances are bounded
+	Accuracy  num.Accuracy
+	Samples   int64      // the plays behind a sampled Dist
+	Unending  []Unending // the processes behind the answer that may never end
+	Range     num.Tail   // of all that those plays could have come to
 }
 
 // Eval answers one of the program's queries.
@@ -75,6 +76,7 @@ func (m *Machine) compileQuery(e *ir.Expr) (q compiledQuery) {
 			d := m.withoutFaces(m.wholeDistribution(e, roll))
 			return Result{Dist: d, Accuracy: max(engine, accuracyOf(d))}
 		}
+		answer = c.distributionAtAnySize(e, answer)
 	} else {
 		compute := c.scalar(e)
 		if e.Needs&ir.NeedsChance == 0 {
@@ -190,18 +192,19 @@ func accuracyOf(d *dist.Dist) num.Accuracy {
 	return num.Exact
 }
 
+const (
+	tailChance      = 1e-6
+	mostListedDepth = 1 << 12 // nobody reads further
+)
+
 // wholeDistribution returns the distribution of a query, followed until little is left in its tail.
 func (m *Machine) wholeDistribution(e *ir.Expr, roll rolling) *dist.Dist {
-	const (
-		tailChance = 1e-6
-		mostDepth  = 1 << 12 // nobody reads further
-	)
 	roll = m.withOneNever(m.conditioned(e, roll))
 	if e.Needs&ir.NeedsDepth == 0 {
 		return roll()
 	}
 	var d *dist.Dist
-	m.deepen(tailChance, mostDepth, func() float64 {
+	m.deepen(tailChance, mostListedDepth, func() float64 {
 		d = roll()
 		return undecidedChance(d)
 	})

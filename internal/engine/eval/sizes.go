@@ -14,14 +14,16 @@ import (
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/prob/markov/reward"
 )
 
 // sizing is a Machine's part in that choice.
 type sizing struct {
-	mayBound     bool           // statistics may be answered by bounds
-	trialLimits  *budget.Limits // of the exact attempt under way, if it is only a trial
-	hasBounded   bool           // some value in a cache may come from bounds
-	isOutOfReach bool           // the latest bounds were on a process that is too large to solve exactly
+	mayBound     bool                   // statistics may be answered by bounds
+	trialLimits  *budget.Limits         // of the exact attempt under way, if it is only a trial
+	hasBounded   bool                   // some value in a cache may come from bounds
+	isOutOfReach bool                   // the latest bounds were on a process that is too large to solve exactly
+	sums         []*reward.Distribution // the latest first
 	// A Machine in floats has an exact twin to find bounds. The twin solves no large process exactly.
 	twin   *Machine
 	isTwin bool
@@ -46,7 +48,14 @@ func (m *Machine) withinTrial(work action) {
 }
 
 // fitsTrial runs work, and reports false if a process in it passes the limits of the trial.
-func (m *Machine) fitsTrial(work action) (fits bool) {
+func (m *Machine) fitsTrial(work action) bool {
+	if m.options.Printed == 0 && !m.isTwin {
+		return m.fitsWithin(&fractionTrial, work)
+	}
+	return m.fitsWithin(&printedTrial, work)
+}
+
+func (m *Machine) fitsWithin(limits *budget.Limits, work action) (fits bool) {
 	outer := m.trialLimits
 	defer func() {
 		m.trialLimits = outer
@@ -54,10 +63,7 @@ func (m *Machine) fitsTrial(work action) (fits bool) {
 			panic(problem)
 		}
 	}()
-	m.trialLimits = &printedTrial
-	if m.options.Printed == 0 && !m.isTwin {
-		m.trialLimits = &fractionTrial
-	}
+	m.trialLimits = limits
 	work()
 	return true
 }

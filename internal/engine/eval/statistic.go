@@ -15,7 +15,7 @@ func (c compiler) statistic(e *ir.Expr) scalar {
 	if c.mode == estimating && e.Args[0].Random && e.Op != ir.OpLeast && e.Op != ir.OpMost {
 		return c.estimate(e)
 	}
-	return c.atAnySize(e, c.exactStatistic(e))
+	return c.statisticAtAnySize(e, c.exactStatistic(e))
 }
 
 func (c compiler) exactStatistic(e *ir.Expr) scalar {

@@ -31,7 +31,7 @@ func (l *layout) findLimits() {
 	isReadInTurn := func(v *ir.Var) bool {
 		return slices.ContainsFunc(l.points, func(at *point) bool { return at != l.turn && at.target != v && at.expr != nil && at.expr.Free.Has(v) })
 	}
-	if l.hasChoices() || isReadInTurn(turns) {
+	if l.hasChoices() || l.scope.atEnd != nil || isReadInTurn(turns) {
 		return
 	}
 	counts := analysis.Inductions(l.source, read(turns))

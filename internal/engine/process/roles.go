@@ -49,7 +49,7 @@ func (l *layout) rules() (rules []analysis.Rule) {
 	for _, at := range l.points {
 		rules = append(rules, analysis.Rule{Code: l.rulesAt(at), Guards: at.guards})
 	}
-	var atEnd []*ir.Expr
+	atEnd := slices.Clone(l.scope.atEnd)
 	for _, objective := range l.source.Args[ir.ProcessObjectives:] {
 		form := analysis.Linearise(objective, l.totals)
 		atEnd = append(atEnd, form.Others()...)

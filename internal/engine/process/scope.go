@@ -11,6 +11,8 @@ type Scope struct {
 	fields ir.VarSet // the states whose final values can be read
 	feeds  bool      // totals are added to one another, and so have only moments
 	stakes ir.VarSet // the states that are kept only up to a cap
+	// atEnd is set for Rewards, whose chain must hold all that these read, and any limit on turns.
+	atEnd []*ir.Expr
 }
 
 // ScopeOf returns what a process should be compiled for, to serve one use of it. The fields that other

@@ -83,7 +83,7 @@ func (p *Process) planned(float, explain bool) (*Chain, *markov.Plan) {
 // withCaps returns a nil plan unless some cap on the stakes proves it best.
 func (p *Process) withCaps(stakes ir.VarSet, float, explain bool) (c *Chain, plan *markov.Plan) {
 	if p.capped == nil {
-		p.capped = Compile(p.host, p.meter, p.source, Scope{fields: p.scope.fields, stakes: stakes})
+		p.capped = Compile(p.host, p.meter, p.source, Scope{fields: p.scope.fields, stakes: stakes, atEnd: p.scope.atEnd})
 	}
 	for limit := int64(firstCap); limit <= lastCap; limit *= capGrowth {
 		c = p.capped.explore(effort{float: float, reach: Endless, mostNodes: fewNodes, cap: limit})

@@ -44,7 +44,7 @@ func (b *builder) gain(endsTurn bool) (gain markov.Reward, stuck *point) {
 		if b.nests && v.slot.Kind() == value.KindNever {
 			b.amounts[i], b.amounts[len(b.counters)+i] = num.Num{}, num.Num{}
 			continue // the node holds it
-		} else if v.slot.Absorbs() {
+		} else if v.slot.Absorbs() || b.scope.atEnd != nil && now.IsTail() {
 			return 0, b.giveUp(*v.slot)
 		} else if !isNumber {
 			panic(diag.Errorf(v.Span, "`%s` is added to like a number, but it is %s", v.Name, v.slot.Describe()))

@@ -104,7 +104,7 @@ func (a Answer) inexactDetails(s Style) string {
 	if a.Samples > 1 && a.Dist != nil {
 		details = append(details, a.sampleRemark(s))
 	}
-	if a.Dist != nil && a.Accuracy == num.Bounded && !a.Dist.Undecided().IsZero() {
+	if a.Dist != nil && a.Accuracy == num.Bounded && a.Histogram == nil && !a.Dist.Undecided().IsZero() {
 		details = append(details, "a chance of "+Style{}.Chance(a.Dist.Undecided(), a.Accuracy).Text+" is not placed, and may belong to any row")
 	}
 	if reason := a.Reason(); reason != "" {

@@ -6,6 +6,7 @@ import (
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/prob/dist"
 	"github.com/savant/savant/internal/table/chart"
 	"github.com/savant/savant/internal/table/write"
@@ -14,17 +15,27 @@ import (
 // BarsBeside is Bars for two random answers to one question, as two series with the given names.
 // Their outcomes are grouped alike, into the rows of an even mixture of the two.
 func BarsBeside(m *budget.Meter, answers [2]Answer, names [2]string) map[Cumulation]*chart.Plot {
-	for _, a := range answers {
-		tail := a.Dist.Value(a.Dist.Len() - 1)
-		for i := range answers {
-			answers[i].Dist = cutAt(m, answers[i].Dist, tail)
+	grouped, bins := [2]*dist.Dist{answers[0].Dist, answers[1].Dist}, commonBins(answers)
+	for i := 0; bins != nil && i < len(grouped); i++ {
+		grouped[i] = dist.Map(m, grouped[i], bins)
+	}
+	for _, d := range grouped {
+		for i := range grouped {
+			grouped[i] = cutAt(m, grouped[i], d.Value(d.Len()-1))
 		}
 	}
 	mixer := dist.NewMixer(m)
-	mixer.Add(dist.W(1), answers[0].Dist)
-	mixer.Add(dist.W(1), answers[1].Dist)
-	both := answers[0]
+	for i, d := range grouped {
+		mixer.Add(dist.W(1), d)
+		if answers[i].Histogram == nil {
+			answers[i].Dist = d
+		}
+	}
+	both := Answer{Question: answers[0].Question}
 	both.Dist, both.Accuracy = mixer.Dist(), max(answers[0].Accuracy, answers[1].Accuracy)
+	if bins != nil {
+		both.Histogram = eval.HistogramOf(both.Dist)
+	}
 	shared := both.Distribution(Style{}, mostBars/2)
 
 	plots := both.barsOf(shared)
@@ -63,10 +74,10 @@ func cutAt(m *budget.Meter, d *dist.Dist, tail value.Value) *dist.Dist {
 func (a Answer) chancesIn(shared Distribution) []Row {
 	rows := slices.Clone(shared.Rows)
 	if shared.Ordered {
-		sums := newRunningSums(a.Dist)
-		for i, row := range rows {
+		sums := newRunningSums(a)
+		for i := range rows {
 			end := sums.passed
-			for end < a.Dist.Len() && value.Cmp(a.Dist.Value(end), row.Last) <= 0 {
+			for end < a.Dist.Len() && (i == len(rows)-1 || anchor(a.Dist.Value(end)).Cmp(anchor(rows[i+1].First)) < 0) {
 				end++
 			}
 			rows[i].Chances = sums.next(end - sums.passed)
@@ -84,7 +95,7 @@ func (a Answer) chancesIn(shared Distribution) []Row {
 		if !isListed {
 			at = len(rows) - 1 // which stands for all the others
 		}
-		rows[at].Exactly = rows[at].Exactly.Add(a.Dist.Probability(i))
+		rows[at].Exactly = rows[at].Exactly.Add(a.Chance(i))
 	}
 	return rows
 }

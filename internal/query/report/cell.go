@@ -73,6 +73,7 @@ func (a *Answer) notationFor(s Style, audience write.Audience) notation {
 func (a *Answer) outcomeNotation(s Style, audience write.Audience) notation {
 	n := a.notationFor(Style{Fraction: s.Fraction}, audience)
 	n.accuracy = min(n.accuracy, num.Bounded)
+	n.hasBins = a.Histogram != nil
 	return n
 }
 
@@ -107,14 +108,14 @@ func (a *Answer) sketch(s Style) string {
 		return n.outcome(first)
 	}
 	if count == 2 && first.IsFalse() && last.IsTrue() {
-		return "true " + s.Chance(a.Dist.Probability(1), a.Accuracy).Marked()
+		return "true " + s.Chance(a.Chance(1), a.Accuracy).Marked()
 	}
 	if mean, ok := a.Mean(); ok {
 		return fmt.Sprintf("mean %s (%s)", a.notationFor(s, write.People).number(mean).Marked(), a.Span(s))
 	}
 	var parts []string
 	for _, i := range likeliest(a.Dist, mostListed) {
-		parts = append(parts, n.outcome(a.Dist.Value(i))+" "+s.Chance(a.Dist.Probability(i), a.Accuracy).Marked())
+		parts = append(parts, n.outcome(a.Dist.Value(i))+" "+s.Chance(a.Chance(i), a.Accuracy).Marked())
 	}
 	if count > mostListed {
 		parts = append(parts, fmt.Sprintf("%d more", count-mostListed))
@@ -149,7 +150,7 @@ func Table(answers []Answer, s Style, audience write.Audience) *write.Table {
 				continue
 			}
 			for i := range a.Dist.Len() {
-				line[2], line[3] = a.outcomeCell(i, s, audience), a.chanceCell(a.Dist.Probability(i), s, audience)
+				line[2], line[3] = a.outcomeCell(i, s, audience), a.chanceCell(a.Chance(i), s, audience)
 				if !yield(line) {
 					return
 				}
@@ -164,7 +165,7 @@ func (a *Answer) outcomeTable(s Style, audience write.Audience) *write.Table {
 		header = header[:2]
 	}
 	return write.Plain(header, func(yield func([]write.Cell) bool) {
-		sums := newRunningSums(a.Dist)
+		sums := newRunningSums(*a)
 		for i := range a.Dist.Len() {
 			chances := sums.next(1)
 			line := []write.Cell{a.outcomeCell(i, s, audience)}

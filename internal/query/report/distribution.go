@@ -9,6 +9,7 @@ import (
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/prob/dist"
 	"github.com/savant/savant/internal/table/write"
 )
@@ -44,13 +45,13 @@ func (a Answer) Distribution(s Style, mostRows int) Distribution {
 	out := Distribution{Ordered: isOrdered(a.Dist)}
 	outcomes := a.outcomeNotation(s, write.People)
 	if out.Ordered {
-		sums := newRunningSums(a.Dist)
+		sums := newRunningSums(a)
 		for _, end := range rowEnds(a.Dist, mostRows) {
 			first, last := a.Dist.Value(sums.passed), a.Dist.Value(end-1)
 			out.Rows = append(out.Rows, Row{outcomes.span(first, last), first, last, sums.next(end - sums.passed)})
 		}
 	} else {
-		out.Rows = likeliestRows(a.Dist, outcomes, mostRows)
+		out.Rows = likeliestRows(a, outcomes, mostRows)
 	}
 	out.Merged = a.Dist.Len() > min(len(out.Rows), mostRows)
 	if a.Dist.Value(0).Kind() == value.KindNumber && a.Dist.IsNumeric() {
@@ -61,10 +62,23 @@ func (a Answer) Distribution(s Style, mostRows int) Distribution {
 
 // Mean returns that of a random answer, if it has one.
 func (a Answer) Mean() (num.Num, bool) {
-	if !a.Dist.IsNumeric() {
+	switch {
+	case !a.Dist.IsNumeric(), a.Histogram != nil && a.Histogram.Moments == nil:
 		return num.Num{}, false
+	case a.Histogram != nil:
+		return a.Histogram.Moments[0], true
 	}
 	return a.Dist.Mean()
+}
+
+func (a Answer) variance() (num.Num, bool) {
+	switch {
+	case a.Histogram == nil:
+		return a.Dist.Variance()
+	case a.Histogram.Moments == nil:
+		return num.Num{}, false
+	}
+	return a.Histogram.Moments[1], true
 }
 
 // statistics leaves out those that have no proved bound.
@@ -75,7 +89,7 @@ func (a Answer) statistics(s Style) []Statistic {
 	if mean, ok := a.Mean(); ok {
 		out = append(out, Statistic{"mean", n.number(mean)})
 	}
-	if variance, ok := a.Dist.Variance(); ok {
+	if variance, ok := a.variance(); ok {
 		if deviation, err := variance.Max(num.Int(0)).Sqrt(rootBits + 4*s.Places); err == nil {
 			out = append(out, Statistic{"standard deviation", n.number(deviation)})
 		}
@@ -85,8 +99,14 @@ func (a Answer) statistics(s Style) []Statistic {
 
 func (a Answer) quantiles(n notation) []Statistic {
 	var out []Statistic
-	for _, percent := range []int64{5, 25, 50, 75, 95} {
-		if x, ok := a.Dist.Quantile(num.Frac(percent, 100)); ok {
+	for i, percent := range eval.QuantilePercents {
+		x, ok := a.Dist.Quantile(num.Frac(percent, 100))
+		if h := a.Histogram; h != nil && h.Quantiles == nil {
+			break
+		} else if h != nil {
+			x, ok = h.Quantiles[i], true
+		}
+		if ok {
 			out = append(out, Statistic{fmt.Sprintf("%d%%", percent), n.number(x)})
 		}
 	}
@@ -103,6 +123,8 @@ func (n notation) span(first, last value.Value) string {
 	_, hasLo := lo.Lower()
 	_, hasHi := hi.Upper()
 	switch {
+	case n.hasBins:
+		return n.bin(lo, hi)
 	case hasLo && hasHi:
 		return n.outcome(first) + " to " + n.outcome(last)
 	case hasLo:
@@ -129,13 +151,15 @@ func isOrdered(d *dist.Dist) bool {
 // runningSums walks a distribution's outcomes in order.
 type runningSums struct {
 	dist   *dist.Dist
+	bounds *eval.Histogram
 	passed int
 	behind dist.Weight
 	ahead  []dist.Weight // from each outcome on; kept only for floats, which lose small chances in a subtraction
 }
 
-func newRunningSums(d *dist.Dist) *runningSums {
-	r := &runningSums{dist: d}
+func newRunningSums(a Answer) *runningSums {
+	d := a.Dist
+	r := &runningSums{dist: d, bounds: a.Histogram}
 	if d.Total().IsFloat() {
 		r.ahead = make([]dist.Weight, d.Len()+1)
 		for i := d.Len() - 1; i >= 0; i-- {
@@ -147,6 +171,10 @@ func newRunningSums(d *dist.Dist) *runningSums {
 
 // next passes count outcomes.
 func (r *runningSums) next(count int) Chances {
+	if h, first := r.bounds, r.passed; h != nil {
+		r.passed += count
+		return Chances{h.Chance(first, r.passed), h.Chance(first, r.dist.Len()), h.Chance(0, r.passed)}
+	}
 	var sum dist.Accumulator
 	for i := range count {
 		sum.Add(r.dist.Weight(r.passed + i))
@@ -244,15 +272,16 @@ func likeliest(d *dist.Dist, count int) []int {
 	return positions
 }
 
-func likeliestRows(d *dist.Dist, n notation, mostRows int) []Row {
+func likeliestRows(a Answer, n notation, mostRows int) []Row {
 	var rows []Row
-	rest := d.Total()
-	for _, i := range likeliest(d, mostRows) {
-		rows = append(rows, Row{Label: n.outcome(d.Value(i)), Chances: Chances{Exactly: d.Probability(i)}})
-		rest = rest.Sub(d.Weight(i))
+	rest := num.Int(1)
+	for _, i := range likeliest(a.Dist, mostRows) {
+		chance := a.Chance(i)
+		rows = append(rows, Row{Label: n.outcome(a.Dist.Value(i)), Chances: Chances{Exactly: chance}})
+		rest = rest.Sub(chance)
 	}
-	if others := d.Len() - len(rows); others > 0 {
-		rows = append(rows, Row{Label: diag.Count(others, "other"), Chances: Chances{Exactly: dist.Ratio(rest, d.Total())}})
+	if others := a.Dist.Len() - len(rows); others > 0 {
+		rows = append(rows, Row{Label: diag.Count(others, "other"), Chances: Chances{Exactly: rest.Max(num.Int(0))}})
 	}
 	return rows
 }

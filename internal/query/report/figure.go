@@ -73,6 +73,7 @@ type notation struct {
 	format      num.Format
 	significant int
 	accuracy    num.Accuracy
+	hasBins     bool // a tail is a bin of a histogram
 }
 
 // notation settles between the user's choice and a result's format.
@@ -83,7 +84,7 @@ func (s Style) notation(format num.Format, accuracy num.Accuracy, significant in
 	case s.HasPlaces:
 		format = format.WithPlaces(s.Places)
 	}
-	return notation{format, significant, accuracy}
+	return notation{format: format, significant: significant, accuracy: accuracy}
 }
 
 func (n notation) value(v value.Value) Figure {
@@ -118,6 +119,9 @@ func (n notation) number(x num.Num) Figure {
 	if x.IsExact() && n.accuracy <= num.Bounded {
 		return n.exact(x)
 	}
+	if x.IsTail() && n.hasBins {
+		return Figure{Text: n.bin(x, x)}
+	}
 	if x.IsTail() {
 		return Figure{Text: x.String()}
 	}
@@ -130,6 +134,9 @@ func (n notation) number(x num.Num) Figure {
 	if hasLo && hasHi {
 		if text := n.approximate(lo); text == n.approximate(hi) {
 			return Figure{text, true, true}
+		}
+		if text := n.between(lo, hi); text != "" {
+			return Figure{text, true, false}
 		}
 	}
 	text := x.String()
@@ -210,8 +217,16 @@ func (s Style) Chance(p num.Num, accuracy num.Accuracy) Figure {
 	if figure.Text == "100.00%" {
 		return Figure{">99.99%", true, false}
 	}
+	// A bounded chance gives up digits until those that are left are right.
+	percent := p.Mul(num.Int(100))
+	texts := []string{percent.Decimal(2), percent.Decimal(1), percent.Decimal(0)}
 	if p.Compare(num.Frac(1, 1000)) == num.Less {
-		figure.Text = p.Mul(num.Int(100)).Significant(2) + "%"
+		texts = []string{percent.Significant(2), percent.Significant(1)}
+	}
+	for _, text := range texts {
+		if !strings.Contains(text, " ") && text != "100" && text != "100.0" && text != "0" {
+			return Figure{text + "%", true, true}
+		}
 	}
 	return figure
 }

@@ -35,6 +35,8 @@ type AnswerJSON struct {
 type OutcomeJSON struct {
 	Value       string `json:"value"`
 	Probability string `json:"probability"`
+	Lower       string `json:"lower,omitempty"`
+	Upper       string `json:"upper,omitempty"`
 	Text        string `json:"text,omitempty"`
 }
 
@@ -113,7 +115,14 @@ func (a Answer) isOneNumber(x num.Num) bool {
 }
 
 func (a Answer) outcomeJSON(i int) OutcomeJSON {
-	out := OutcomeJSON{Value: a.Dist.Value(i).String(), Probability: a.inFull(value.Number(a.Dist.Probability(i)))}
+	chance := Answer{Result: eval.Result{Value: value.Number(a.Chance(i))}}
+	out := OutcomeJSON{Value: a.Dist.Value(i).String(), Probability: a.inFull(chance.Value)}
+	if x, _ := a.Dist.Value(i).Num(); a.Histogram != nil && x.Tail().HasLo && x.Tail().HasHi && x.IsTail() {
+		out.Value = x.Tail().Lo.String() + " to " + x.Tail().Hi.String()
+	}
+	if lo, hi, ok := chance.ends(); ok {
+		out.Lower, out.Upper = writeEnds(lo, hi)
+	}
 	if a.Format.Kind != num.Plain {
 		out.Text = a.outcomeCell(i, Style{}, write.People).Text
 	}
