@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -56,7 +57,8 @@ func (w gameWriter) statement(depth int) string {
 		"c = d3 - 1", "c = (a + c) mod 3", "hit = min(d3, b); b -= hit; cost += hit", "swap = a; a = min(9, b); b = min(8, swap)",
 		"b = if a > 4 then max(0, b - d2) else min(8, b + 1)", "a = max(0, a - 1/2 * (d2 == 1 and a == 3))", "a = floor(a / 2)",
 		"cost += d2", "cost += 2 * c", "luck += pick([-1, 1/2])", "luck -= b", "log[d4] = true", "k = d4; if not log[k] then log[k] = chance(1/2)",
-		"for x, y in [[1, 2], [c, 0]] { luck += x * y }", "c = count_of(1, pool(2, d3))")
+		"for x, y in [[1, 2], [c, 0]] { luck += x * y }", "c = count_of(1, pool(2, d3))",
+		"luck = 0; luck += 2 * min(turns, 3)", "luck = cost mod 3", "c = min(2, floor(cost / 2))", "cost += turns < 2")
 }
 
 func (w gameWriter) process() string {
@@ -73,7 +75,7 @@ func (w gameWriter) process() string {
 }
 
 func TestBoundsHoldTheExactAnswer(t *testing.T) {
-	questions := []string{"prob(p.b == 0)", "prob(p.a > p.b or p.log[2])", "prob(p.turns > 3)", "prob(p.b < d6)", "prob(p.cost <= 3 given p.a == 0)",
+	questions := []string{"prob(p.b == 0)", "prob(p.a > p.b or p.log[2])", "prob(p.turns > 3)", "prob(p.b < d6)", "prob(p.luck <= 2)", "prob(p.cost <= 3 given p.a == 0)",
 		"mean(p.turns)", "mean(p.cost + 2 * p.turns)", "mean(p.luck - p.a)", "mean(p.a - p.b)", "mean(p.cost given p.b > 0)", "mean(p.luck * (p.b - 3))"}
 	asked, close := 0, 0
 	for seed := range uint64(*boundedModels) {
@@ -202,4 +204,29 @@ func TestBoundsHideNoMistakeThatARunCanMeet(t *testing.T) {
 	// At most 240 hp can be lost.
 	got, _ := printed(t, strings.ReplaceAll(text, "FAULT", "600"), "prob(g.foe <= 0)", false)
 	wantDigits(t, "out of reach", got, num.Int(1), 10)
+}
+
+func TestAStateThatIsSetAfreshKeepsWhatItIsSetFrom(t *testing.T) {
+	// The last turn is the first with chance 1/2, and the second with chance 1/4.
+	const text = "process g { state last = 0; state done = false; until done; turn { last = 0; last += 4 * turns; done = chance(1/2) } }"
+	got, _ := printed(t, text, "prob(g.last <= 4)", false)
+	wantDigits(t, "the chance", got, num.Frac(3, 4), 10)
+}
+
+func TestBoundsAreTheSameOnAnyNumberOfCores(t *testing.T) {
+	const text = `process g { state hp = 400; state foe = 2000; state rounds = 3; until rounds == 0 or hp <= 0
+		turn { foe = max(0, foe - d700); hp -= d200; rounds -= 1 } }`
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	var bounds []num.Num
+	for _, cores := range []int{1, 5} {
+		runtime.GOMAXPROCS(cores)
+		x, err := machineFor(t, text, eval.Options{}, "mean(g.turns given g.foe > 900)").Bounds(t.Context(), 0)
+		if _, hasBound := x.Upper(); err != nil || !hasBound {
+			t.Fatal(x, err)
+		}
+		bounds = append(bounds, x)
+	}
+	if bounds[0].Cmp(bounds[1]) != 0 {
+		t.Errorf("got %v", bounds)
+	}
 }

@@ -38,7 +38,8 @@ func (m *Machine) Check(ctx context.Context, query int) (verdict Verdict, err er
 	if e.Random {
 		return m.checkRandom(e), nil
 	}
-	switch v := m.compileQuery(e).answer().Value; {
+	m.queries[query] = m.compileQuery(e)
+	switch v := m.answerAtAnySize(query).Value; {
 	case v.IsTrue():
 		return Verdict{Outcome: Passed}, nil
 	case v.IsFalse():

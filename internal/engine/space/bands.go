@@ -19,10 +19,10 @@ const longestRunInBand = 32
 
 func (b band) shift(entry int) int32 { return int32(b.shifts >> min(entry, 63) & 1) }
 
-// bandsOf returns a stencil's bands, in order.
-func (v *solver) bandsOf(id int32) []band {
+// findBands lists a stencil's bands, in order.
+func (v *solver) findBands(id int32) {
 	if v.bands[id] != nil {
-		return v.bands[id]
+		return
 	}
 	t, bands := &v.stencils[id], []band{}
 	v.meter.Spend(t.held.len())
@@ -41,7 +41,6 @@ func (v *solver) bandsOf(id int32) []band {
 		first = b.columns.hi
 	}
 	v.bands[id] = bands
-	return bands
 }
 
 func (s *space) compareColumns(before, after span) (shifts uint64, isAlike bool) {
@@ -99,7 +98,7 @@ func (p *pass) chooseBand(b band, entries span, arms []target, out []bounds) {
 // eachPart covers the explored columns of an inner step, of which out has the values, by bands and by what lies between them.
 func (p *pass) eachPart(r *row, out []bounds, inBand func(band, span, []target, []bounds), between func([]span, []target, []bounds)) {
 	arms, lists, done := p.targets(r), p.lists(r), 0
-	for _, b := range p.bandsOf(r.stencil) {
+	for _, b := range p.bands[r.stencil] {
 		from, to := int(max(b.columns.lo-r.explored.lo, 0)), min(int(b.columns.hi-r.explored.lo), len(out))
 		if from < to {
 			between(lists[done:from], arms, out[done:from])

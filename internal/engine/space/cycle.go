@@ -16,7 +16,7 @@ import (
 type cycles struct {
 	firstNodes []int32 // by row: its first node in the graph at hand, plus 1; 0 for a row that is not in it
 	kept       []keptGraph
-	scratch    proved.Graph
+	unkept     proved.Graph
 	shape      []uint64
 	x          []bounds
 	hasSwept   bool // so the floor may have mattered
@@ -62,6 +62,7 @@ func (p *pass) solveCycle(rows []int32) {
 	graph.IsSlow = isLarge || p.isSlow
 	p.x = slices.Grow(p.x[:0], int(nodes))[:nodes]
 	for _, id := range rows {
+		p.prepare(&p.rows[id])
 		p.apply(id, p.nodesOf(id))
 	}
 	p.hasSwept = graph.Solve(p.meter, p.x, p.aim, p.floor) || p.hasSwept
@@ -112,7 +113,7 @@ func (v *solver) node(link, column int32) int32 {
 // graphOf returns the graph of an SCC. The rewards of choices are part of a graph, so one with choices is not kept.
 func (p *pass) graphOf(rows []int32, nodes int64) *proved.Graph {
 	isChoice := func(id int32) bool { return p.rows[id].at.kind == choosing }
-	graph, isBuilt := &p.scratch, false
+	graph, isBuilt := &p.unkept, false
 	if nodes >= max(fewestNodesKept, 4*int64(len(rows))) && nodes <= mostNodesKept && !slices.ContainsFunc(rows, isChoice) {
 		graph, isBuilt = p.keptGraph(p.shapeOf(rows))
 	}
@@ -240,6 +241,7 @@ func (p *pass) sweepRows(rows []int32, nodes, edges int64) (isProved bool) {
 	swept.Sweep = func(block int) {
 		for _, id := range blocks[block] {
 			values, err := p.values[id], p.errorOf(&p.rows[id])
+			p.prepare(&p.rows[id])
 			if !isReadStale[id] {
 				p.apply(id, values)
 				sweeps.AddSlack(values, err)

@@ -21,6 +21,29 @@ func (p *pass) from(link, column int32) []bounds {
 	return p.values[to][column-p.rows[to].wanted.lo:]
 }
 
+// scratch is the memory that one goroutine's kernels work in.
+type scratch struct {
+	sum    proved.RowSum
+	arms   []target
+	listed []option
+}
+
+// prepare counts the work of a row, and makes all that apply will need for it. After that, apply changes only its scratch.
+func (p *pass) prepare(r *row) (steps int) {
+	const edgesPerStep = 16
+	edges := r.links.len()
+	if r.stencil >= 0 {
+		p.findBands(r.stencil)
+		edges = p.stencils[r.stencil].edges / p.stencils[r.stencil].columns
+	}
+	if p.hasEntryGains(r) {
+		p.findColumnGains(r.stencil)
+	}
+	steps = r.links.len() + r.explored.len()*(4+edges)/edgesPerStep
+	p.meter.Spend(steps)
+	return steps
+}
+
 // apply sets out, which has a value for each wanted column. The explored ones are not widened.
 func (p *pass) apply(id int32, out []bounds) {
 	r := &p.rows[id]
@@ -41,7 +64,6 @@ func (p *pass) apply(id int32, out []bounds) {
 	case r.stencil < 0:
 		p.sumOuter(r, out)
 	default:
-		p.meter.Spend(p.workOf(r))
 		p.eachPart(r, out, p.sumBand, p.sumEntries)
 		p.earnInner(r, out)
 	}
@@ -98,7 +120,6 @@ func (p *pass) hasLinkGains(r *row) bool {
 
 // addRows adds the rows that an outer step leads to, each times its link's weight.
 func (p *pass) addRows(r *row, weights []float64) {
-	p.meter.Spend(p.workOf(r))
 	for link := range r.links.all {
 		if weights[link] > 0 && p.isTaken(link) {
 			p.sum.Add(weights[link], p.from(link, r.explored.lo))
@@ -169,9 +190,8 @@ func (p *pass) earnInner(r *row, out []bounds) {
 	if !p.hasGains(r) {
 		return
 	}
-	p.meter.Spend(len(out) / 8)
 	if p.weight == nil && !p.hasLinkGains(r) {
-		for i, reward := range p.columnGainsOf(r.stencil)[r.explored.lo-p.stencils[r.stencil].held.lo:][:len(out)] {
+		for i, reward := range p.columnGains[r.stencil][r.explored.lo-p.stencils[r.stencil].held.lo:][:len(out)] {
 			out[i] = out[i].Shifted(reward)
 		}
 		return
@@ -194,8 +214,8 @@ func (p *pass) earnInner(r *row, out []bounds) {
 	}
 }
 
-// columnGainsOf returns the gains of all the entries of each column that a stencil holds.
-func (p *pass) columnGainsOf(stencil int32) []float64 {
+// findColumnGains adds up the gains of all the entries of each column that a stencil holds.
+func (p *pass) findColumnGains(stencil int32) {
 	if p.columnGains[stencil] == nil {
 		sums := make([]float64, len(p.stencils[stencil].lists))
 		for i, list := range p.stencils[stencil].lists {
@@ -205,7 +225,6 @@ func (p *pass) columnGainsOf(stencil int32) []float64 {
 		}
 		p.columnGains[stencil] = sums
 	}
-	return p.columnGains[stencil]
 }
 
 // reward returns the gains of an entry and of its arm, weighted by its chances.
@@ -265,7 +284,6 @@ func (p *pass) choose(id int32, out []bounds) {
 	r := &p.rows[id]
 	switch {
 	case p.ruledOut[id] != nil || r.stencil >= 0 && p.hasGains(r):
-		p.meter.Spend(4 * p.workOf(r))
 		for i := range out {
 			out[i] = p.aim.None()
 			for _, o := range p.options(id, r.explored.lo+int32(i)) {
@@ -275,7 +293,6 @@ func (p *pass) choose(id int32, out []bounds) {
 			}
 		}
 	case r.stencil < 0:
-		p.meter.Spend(p.workOf(r))
 		p.sum.Reset()
 		for link := range r.links.all {
 			if p.isTaken(link) {
@@ -284,20 +301,8 @@ func (p *pass) choose(id int32, out []bounds) {
 		}
 		p.sum.BestInto(out, p.aim.None(), p.aim)
 	default:
-		p.meter.Spend(p.workOf(r))
 		p.eachPart(r, out, p.chooseBand, p.chooseEntries)
 	}
-}
-
-// workOf estimates the steps that a row takes.
-func (s *space) workOf(r *row) int {
-	const edgesPerStep = 16
-	edges := r.links.len()
-	if r.stencil >= 0 {
-		t := &s.stencils[r.stencil]
-		edges = t.edges / t.columns
-	}
-	return r.links.len() + r.explored.len()*(2+edges)/edgesPerStep
 }
 
 func (p *pass) chooseEntries(lists []span, arms []target, out []bounds) {

@@ -24,13 +24,18 @@ func (p *program) findRoles(host Host, process *ir.Expr, asked int) {
 	fields := ir.VarSet(process.Process.States).With(process.Process.Turns)
 	added := f.accumulators(fields)
 	rules, averaged := f.rules(added), ir.VarSet{}
+	for _, measure := range p.measures[:asked] {
+		for _, v := range measure.Free.Within(fields).Without(added...) {
+			rules = append(rules, analysis.Rule{Code: []*ir.Expr{read(v)}})
+		}
+	}
 	for _, objective := range p.measures[asked:] {
 		form := analysis.Linearise(objective, added)
 		code := form.Others()
 		for _, term := range form.Terms {
 			averaged = averaged.With(term.Var)
 			if term.Factor.Random || p.countReads(term.Factor) > 0 {
-				code = append(code, ir.Annotated(ir.Local(term.Var.Span, term.Var)))
+				code = append(code, read(term.Var))
 			}
 		}
 		rules = append(rules, analysis.Rule{Code: code})
@@ -53,6 +58,8 @@ func (p *program) findRoles(host Host, process *ir.Expr, asked int) {
 		}
 	}
 }
+
+func read(v *ir.Var) *ir.Expr { return ir.Annotated(ir.Local(v.Span, v)) }
 
 // accumulators returns the states that matter, and that the turn only adds to.
 func (f *flow) accumulators(states ir.VarSet) ir.VarSet {
@@ -109,7 +116,7 @@ func (p *program) addTwin(v *ir.Var, asked int) {
 	}
 	p.start, p.turn = ir.Annotated(rewrite(p.start, true)), ir.Annotated(rewrite(p.turn, false))
 	for i, measure := range p.measures[:asked] {
-		p.measures[i] = ir.Annotated(ir.Clone(analysis.Substitute(measure, analysis.Values{v: ir.Annotated(ir.Local(v.Span, twin))})))
+		p.measures[i] = ir.Annotated(ir.Clone(analysis.Substitute(measure, analysis.Values{v: read(twin)})))
 	}
 }
 

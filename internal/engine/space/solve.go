@@ -20,8 +20,8 @@ type term struct {
 // solver holds what all the passes over an explored space share.
 type solver struct {
 	*space
-	sccs      []proved.SCC // of the rows, downstream first
-	readers   []int32      // by row: the links that lead to it
+	batches   []batch // downstream first
+	readers   []int32 // by row: the links that lead to it
 	firstEnds map[int32]int
 	ends      int
 	ruledOut  map[int32][]bool // by row of a choice, and option
@@ -30,10 +30,7 @@ type solver struct {
 	held  int64 // values
 
 	cycles
-	bands  [][]band // by stencil, once they are found
-	sum    proved.RowSum
-	arms   []target
-	listed []option
+	bands [][]band // by stencil, once they are found
 }
 
 func newSolver(s *space, tried runs) *solver {
@@ -56,7 +53,7 @@ func newSolver(s *space, tried runs) *solver {
 		}
 	}
 	v.readers[s.start]++
-	v.sccs = slices.Collect(rows.SCCs(s.meter))
+	v.batches = s.inBatches(rows.SCCs(s.meter))
 	return v
 }
 
@@ -79,6 +76,7 @@ func (v *solver) eachEnd(visit func(end int)) {
 type pass struct {
 	*solver
 	term
+	*scratch
 	floor  float64    // sweeps ignore a change that is less
 	values [][]bounds // by row
 	weight *pass      // works out the mean of the term's weights
@@ -90,9 +88,10 @@ type pass struct {
 }
 
 func (v *solver) newPass(t term, floor float64) *pass {
-	p := &pass{solver: v, term: t, floor: max(floor, 4*proved.Tiny), values: make([][]bounds, len(v.rows))}
+	p := &pass{solver: v, term: t, scratch: new(scratch), floor: max(floor, 4*proved.Tiny), values: make([][]bounds, len(v.rows))}
 	if t.weights != nil {
 		p.weight = v.newPass(term{payoffs: t.weights, ceiling: t.ceiling}, floor)
+		p.weight.scratch = p.scratch
 	}
 	if t.rates == nil {
 		return p
@@ -119,22 +118,22 @@ func (v *solver) solve(t term, floor float64, findsPlan bool) bounds {
 		passes = []*pass{last.weight, last}
 	}
 	unread, ruledOut := slices.Clone(v.readers), map[int32][]bool{}
-	for done, scc := range v.sccs {
+	for done, b := range v.batches {
 		for _, p := range passes {
-			if scc.IsCyclic {
-				p.solveCycle(scc.Nodes)
+			if b.isCyclic {
+				p.solveCycle(b.rows)
 			} else {
-				p.solveRow(scc.Nodes[0])
+				p.solveRows(b.rows)
 			}
 		}
-		for _, id := range scc.Nodes {
+		for _, id := range b.rows {
 			if findsPlan && v.rows[id].at.kind == choosing {
 				ruledOut[id] = last.ruleOut(id)
 			}
 		}
-		v.release(scc.Nodes, unread, passes)
-		if done%1024 == 0 {
-			v.meter.Report("solving", int64(done), int64(len(v.sccs)))
+		v.release(b.rows, unread, passes)
+		if done%256 == 0 {
+			v.meter.Report("solving", int64(done), int64(len(v.batches)))
 		}
 	}
 	if findsPlan {
@@ -160,18 +159,6 @@ func (v *solver) release(solved, unread []int32, passes []*pass) {
 			}
 		}
 	}
-}
-
-func (p *pass) solveRow(id int32) {
-	r := &p.rows[id]
-	values := p.allocate(r.wanted.len())
-	p.apply(id, values)
-	if err := p.errorOf(r); err > 0 {
-		for i := range values {
-			values[i] = values[i].Widened(err)
-		}
-	}
-	p.values[id] = values
 }
 
 // allocate returns room for n values, which are arbitrary.

@@ -45,7 +45,7 @@ func (f *flow) arrange(by split) {
 		}
 	}
 	for _, at := range f.points {
-		at.keyed = (at.reads | by.readsUntilMerged(at.next) | by.readsUntilMerged(at.other)) & at.live &^ by.inner
+		at.keyed = (at.reads | by.readsUntilMerged(at)) & at.live &^ by.inner
 	}
 }
 
@@ -82,14 +82,18 @@ func (f *flow) dropping(from, next *point, inner varSet) *point {
 	return f.add(drop)
 }
 
-// readsUntilMerged returns what the plain points from at on read while an inner temporary is live.
+// readsUntilMerged returns what the plain points after first read while an inner temporary that it sets is live, if they use it up.
 // A step that stopped among them would have a column for each of that temporary's values.
 func (s split) readsUntilMerged(first *point) (reads varSet) {
-	found := []*point{first}
+	temporaries := s.inner &^ s.axis &^ first.live
+	found := []*point{first.next, first.other}
 	for i := 0; i < len(found); i++ {
 		at := found[i]
-		if at == nil || !at.isPlain() || at.live&s.inner&^s.axis == 0 || slices.Contains(found[:i], at) {
+		if at == nil || at.live&temporaries == 0 || slices.Contains(found[:i], at) {
 			continue
+		}
+		if !at.isPlain() {
+			return 0
 		}
 		reads |= at.reads
 		found = append(found, at.next, at.other)
