@@ -134,7 +134,9 @@ func (s *Sweep) selectLines(ctx context.Context, scope Scope, shown Query, layou
 	s.isSelected, s.kept, s.failures = true, sel.kept, sel.failures
 	s.notes = append(s.notes, sel.notes()...)
 	for _, question := range s.questions {
-		isSame := func(key report.Question) bool { return key.Expression == question.Expression }
+		isSame := func(key report.Question) bool {
+			return key.Expression == question.Expression || key.Expression == "("+question.Expression+")"
+		}
 		s.keyOf = append(s.keyOf, slices.IndexFunc(pass.questions[pass.conditions:], isSame))
 	}
 	return nil

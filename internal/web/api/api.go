@@ -78,6 +78,7 @@ func Calculating() Part {
 		"frontier":     define(true, (*asker).frontier),
 		"weights":      define(true, (*asker).weights),
 		"plan":         define(true, (*asker).plan),
+		"diff":         define(true, (*asker).diff),
 		"differences":  define(true, (*asker).differences),
 		"data":         define(true, (*asker).data),
 		"test":         define(true, (*asker).test),

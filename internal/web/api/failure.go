@@ -135,6 +135,9 @@ func placeOf(at diag.Span, mainFile string) *place {
 // wording is the page's. It offers the options that the page has a control for. The page words
 // limits and inexact methods itself, from the failure's own fields.
 var wording diag.Wording = func(r diag.Remedy) string {
+	if r.Kind == diag.SetOption && r.Name == "keep-going" {
+		return `a table can go on past such cells: see "Filter and sort"`
+	}
 	if r.Kind == diag.SetOption && slices.Contains([]string{"table", "delimiter", "decimal", "encoding", "headers"}, r.Name) {
 		return r.Text
 	}

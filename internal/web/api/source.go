@@ -48,8 +48,17 @@ func (e *Engine) load(source Source, tables map[string]string) (*resolve.Model, 
 	if e.model != nil && key == e.modelKey {
 		return e.model, nil
 	}
+	model, err := source.load(tables, e.limits)
+	if err == nil {
+		e.modelKey, e.model = key, model
+	}
+	return model, err
+}
+
+// load reads the model, with the texts that replace some of its tables.
+func (s Source) load(tables map[string]string, limits Limits) (*resolve.Model, error) {
 	files := sentFiles{}
-	maps.Copy(files, source.Files)
+	maps.Copy(files, s.Files)
 	var replacements []resolve.Setting
 	for _, name := range slices.Sorted(maps.Keys(tables)) {
 		file := path.Clean("your " + name)
@@ -57,17 +66,13 @@ func (e *Engine) load(source Source, tables map[string]string) (*resolve.Model, 
 		replacements = append(replacements, resolve.Setting{Name: name, Value: file})
 	}
 	from := library.WithFiles(files.read)
-	from.Reading = source.Reading.Options(e.limits.Reading)
-	from.Time = e.limits.Answer.StageTime()
-	model, err := source.read(from)
-	if err == nil {
-		model, err = model.WithData(replacements)
-	}
+	from.Reading = s.Reading.Options(limits.Reading)
+	from.Time = limits.Answer.StageTime()
+	model, err := s.read(from)
 	if err != nil {
 		return nil, err
 	}
-	e.modelKey, e.model = key, model
-	return model, nil
+	return model.WithData(replacements)
 }
 
 func (s Source) read(from resolve.Source) (*resolve.Model, error) {

@@ -54,16 +54,25 @@ func (p presentation) present(build func(write.Audience) (*write.Table, error)) 
 	}
 	out := &tableReply{Notes: []string{}}
 	if p.Format == "" {
-		cutShort(table, func() {
-			out.Notes = append(out.Notes, "only the first rows are shown; a copy or a download has them all")
-		})
-		out.Sheets, err = write.Sheets(table, p.look())
-		return out, err
+		return out, out.addSheets(table, p.look())
 	}
 	var file bytes.Buffer
 	err = format.Write(&file, table, write.Options{Look: p.look()})
 	out.File, out.Extension = file.Bytes(), format.Extensions[0]
 	return out, err
+}
+
+// addSheets lays a table out for the page.
+func (r *tableReply) addSheets(table *write.Table, look write.Look) error {
+	const cut = "only the first rows are shown; a copy or a download has them all"
+	cutShort(table, func() {
+		if !slices.Contains(r.Notes, cut) {
+			r.Notes = append(r.Notes, cut)
+		}
+	})
+	sheets, err := write.Sheets(table, look)
+	r.Sheets = append(r.Sheets, sheets...)
+	return err
 }
 
 // markInexact says in the headings of a file that their figures are not exact. A heading
@@ -123,6 +132,8 @@ func cutShort(table *write.Table, onCut func()) {
 
 type tableArgs struct {
 	presentation
+	sweep.Selection
+	KeepGoing            bool `json:"keep_going"`
 	Results              []string
 	Rows, Columns, Pages []string
 	Points               int64 // about how many values a bare row axis gets; the others get fewer
@@ -145,6 +156,7 @@ func (a *asker) table(args tableArgs) (*tableReply, error) {
 		return nil, err
 	}
 	layout := sweep.Layout{Rows: down.Axes, Columns: across.Axes[:len(args.Columns)], Pages: across.Axes[len(args.Columns):]}
+	layout.Selection, layout.KeepGoing = args.Selection, args.KeepGoing
 	var table *sweep.Table
 	out, err := args.present(func(audience write.Audience) (*write.Table, error) {
 		if table, err = a.sweep(args.Results, layout, audience, !args.Names && audience != write.Programs); err != nil {

@@ -14,7 +14,7 @@ const LARGEST_UNPACKED = 16 << 20;
  * @returns {boolean} whether its value is a whole document, and so is compressed
  */
 function isPacked(key) {
-  return ['text', 'page', 'page.sheets', 'readings'].includes(key) || isTable(key);
+  return ['text', 'page', 'page.sheets', 'readings', 'patch.file'].includes(key) || isTable(key);
 }
 
 /**

@@ -89,6 +89,14 @@ export class State {
   }
 
   /**
+   * @param {string} key
+   * @returns {number | undefined} if its value is a small whole number
+   */
+  whole(key) {
+    return /^\d{1,6}$/.test(this.get(key)?.trim() ?? '') ? Number(this.get(key)) : undefined;
+  }
+
+  /**
    * @param {string} prefix
    * @returns {Record<string, string>} the values whose keys start with it, by the rest of the key
    */

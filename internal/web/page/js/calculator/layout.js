@@ -5,6 +5,7 @@ import { chartTool } from '../tools/chart.js';
 import { checkTool } from '../tools/check.js';
 import { compareTool } from '../tools/compare.js';
 import { needTool } from '../tools/need.js';
+import { patchTool } from '../tools/patch.js';
 import { planTool } from '../tools/plan.js';
 import { tableTool } from '../tools/table.js';
 import { weightsTool } from '../tools/weights.js';
@@ -42,6 +43,7 @@ function toolsFor(session) {
     ['breakpoints', 'Breakpoints', breakpointsTool, varied.length > 0],
     ['plan', 'Best plan', planTool, plans.length > 0],
     ['compare', 'Compare', compareTool, varied.length > 0],
+    ['patch', 'Patch notes', patchTool, true],
     ['check', 'Check a table', checkTool, true],
   ];
   return tools.filter(([, , , useful]) => useful).map(([key, label, make]) => ({ key, label, make: () => make(session) }));

@@ -47,6 +47,7 @@ export class Session {
   constructor(app, refresh, described, description) {
     this.state = app.state;
     this.engine = app.engine;
+    this.catalog = app.catalog;
     this.refresh = refresh;
     this.described = described;
     this.description = description;

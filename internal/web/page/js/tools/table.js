@@ -1,5 +1,5 @@
 import { h } from '../dom.js';
-import { button, fold, labelled, stateBox, tickBox } from '../widgets/controls.js';
+import { button, fold, labelled, select, stateBox, tickBox } from '../widgets/controls.js';
 import { axisChoice, axisText, readAxes, resultChoice, suggestAxis } from './choices.js';
 import { tableView } from './export.js';
 import { tool } from './tool.js';
@@ -7,6 +7,7 @@ import { tool } from './tool.js';
 /** @import {Session} from '../calculator/session.js' */
 /** @import {Child} from '../dom.js' */
 /** @import {Part, Result, Table} from '../types.js' */
+/** @import {Option} from '../widgets/controls.js' */
 /** @import {Axis} from './choices.js' */
 /** @typedef {'rows' | 'cols' | 'pages'} Place */
 
@@ -95,6 +96,43 @@ function optionControls(session) {
 }
 
 /**
+ * @param {Result} result
+ * @returns {string} the expression for its cells
+ */
+function cellOf(result) {
+  return (result.random && result.measure) || result.name;
+}
+
+/**
+ * @param {Session} session
+ * @returns {{key: string, label: string, expression: string}[]} the ways to sort the rows by a result
+ */
+function orders(session) {
+  return session.description.results.filter((result) => result.inputs.length > 0 && (result.measure || !result.random)).flatMap((result) => [
+    { key: `-${result.name}`, label: `${result.label}, highest first`, expression: `-(${cellOf(result)})` },
+    { key: result.name, label: `${result.label}, lowest first`, expression: `(${cellOf(result)})` },
+  ]);
+}
+
+/**
+ * @param {Session} session
+ * @returns {HTMLElement}
+ */
+function selectionControls(session) {
+  const { state } = session;
+  /** @type {Option[]} */
+  const options = [['', 'As they come'], ...orders(session).map(({ key, label }) => /** @type {Option} */ ([key, label]))];
+  const example = chosenResults(session)[0];
+  return fold('Filter and sort',
+    h('div', { class: 'controls' },
+      labelled('Sort the rows', select('table.sort', options, state.get('table.sort') ?? '', (key) => state.set({ 'table.sort': key || undefined })), 'wide'),
+      labelled('Only rows where', stateBox(state, 'table.where', { placeholder: example && `${cellOf(example)} > 0` }), 'wide'),
+      labelled('Only the first', stateBox(state, 'table.top', { placeholder: 'How many', inputmode: 'numeric' }), 'third')),
+    h('div', { class: 'ticks' }, tickBox('table.going', 'Go on past cells that fail', state.get('table.going') === '1',
+      (on) => state.set({ 'table.going': on ? '1' : undefined }))));
+}
+
+/**
  * Results over any inputs, as rows, columns and separate tables.
  * @param {Session} session
  * @returns {Part}
@@ -103,21 +141,22 @@ export function tableTool(session) {
   const { state } = session;
   /** @param {keyof typeof SWITCHES} key */
   const isOn = (key) => state.get(`table.${key}`) === '1';
-  /** @param {string} key */
-  const whole = (key) => (/^\d{1,4}$/.test(state.get(key)?.trim() ?? '') ? Number(state.get(key)) : undefined);
 
   function pose() {
     const about = chosenResults(session);
     const { rows, cols, pages } = chosenAxes(session);
+    const where = state.list('table.where');
+    const order = orders(session).find(({ key }) => key === state.get('table.sort'));
     const request = rows.length + cols.length + pages.length === 0 ? 'Include a result that depends on an input.' : session.request('table', {
-      results: about.map((result) => (result.random && result.measure) || result.name),
+      results: about.map(cellOf),
+      where, sort: order && [order.expression], top: state.whole('table.top'), keep_going: state.get('table.going') === '1',
       rows: rows.map(axisText), columns: cols.map(axisText), pages: pages.map(axisText),
       points: POINTS[session.isCostly(about) ? 'costly' : 'cheap'],
-      caption: state.get('table.caption'), names: isOn('names'), places: whole('table.places'),
-      transpose: isOn('transpose'), wrap: whole('table.wrap'), colour: isOn('colour'), shade: isOn('shade'),
-    }, about);
+      caption: state.get('table.caption'), names: isOn('names'), places: state.whole('table.places'),
+      transpose: isOn('transpose'), wrap: state.whole('table.wrap'), colour: isOn('colour'), shade: isOn('shade'),
+    }, where || order ? undefined : about);
     const lone = about.length === 1 && resultChoice(session, 'table', 'Result', session.ranked.filter((result) => result.inputs.length > 0 || result === about[0]));
-    return { controls: [lone, ...axisControls(session), h('div', { class: 'full folds' }, ...optionControls(session))], request, about };
+    return { controls: [lone, ...axisControls(session), h('div', { class: 'full folds' }, selectionControls(session), ...optionControls(session))], request, about };
   }
   return tool(session, pose, (/** @type {Table} */ table, request) => tableView(session, table, request));
 }
