@@ -244,6 +244,10 @@ func SuggestChoice(err *diag.Error, v value.Value, choices []value.Value) *diag.
 	for i, choice := range choices {
 		names[i], literals[i] = choice.String(), choice.Brief()
 	}
+	stems := slices.Clone(names) // without their versions, unless the text has one
+	for i := 0; i < len(stems) && !strings.Contains(v.String(), "("); i++ {
+		stems[i], _, _ = strings.Cut(stems[i], " (")
+	}
 	var variants []string
 	for i, name := range names {
 		rest, isPrefix := strings.CutPrefix(strings.ToLower(name), strings.ToLower(v.String()))
@@ -254,8 +258,11 @@ func SuggestChoice(err *diag.Error, v value.Value, choices []value.Value) *diag.
 	if len(variants) > 1 {
 		return err.WithHint("say which: %s", diag.Join(variants, "or"))
 	}
-	if nearest := diag.Nearest(v.String(), names); nearest != "" && v.Kind() == value.KindText {
-		choice := choices[slices.Index(names, nearest)]
+	if nearest := diag.Nearest(v.String(), stems); nearest != "" && v.Kind() == value.KindText {
+		choice := choices[slices.Index(stems, nearest)]
+		if whole := slices.Index(names, nearest); whole >= 0 {
+			choice = choices[whole]
+		}
 		if err.Span.Source() == v.Literal() {
 			err.WithReplacement(err.Span, choice.Label().Literal())
 		}

@@ -117,7 +117,7 @@ func listInputs(root *module) []*Input {
 		if decl.Default != nil {
 			input.Default = decl.Default.Where().Source()
 		} else {
-			input.Default = e.def.Body.Value.Literal()
+			input.Default = e.def.Body.Value.Label().Literal()
 		}
 		if e.group != nil {
 			input.Group, input.Folded = e.group.Title.Value, e.group.Folded

@@ -9,9 +9,40 @@ import (
 	"github.com/savant/savant/internal/query/sweep"
 )
 
-// sameCode tells for each of two lists of questions whether the pair is worked out alike: by the same operations, on the
-// same constants, in every definition that it reaches. Such a pair has one value, however loose its bounds, wherever its axes agree.
-func sameCode(scopes [2]sweep.Scope, expressions [2][]string, axes []axis) ([]bool, error) {
+// likeness says whether two questions are worked out alike: by the same operations, on the same constants, in every
+// definition that they reach. Such a pair has one value, however loose its bounds, wherever its axes agree.
+type likeness struct {
+	isAlike bool
+	fields  map[string]bool // those that the code reads, of any record
+}
+
+// holdsAt reports whether the questions have one value at a point of each axis.
+func (l likeness) holdsAt(at []point) bool {
+	return l.isAlike && !slices.ContainsFunc(at, func(p point) bool { return !l.agree(p.values[Old], p.values[New]) })
+}
+
+// agree is value.Same, except that two rows may differ in fields that nothing reads.
+func (l likeness) agree(a, b value.Value) bool {
+	switch {
+	case value.Same(a, b):
+		return true
+	case a.Kind() == value.KindList && b.Kind() == value.KindList:
+		return a.IsPool() == b.IsPool() && slices.EqualFunc(a.Items(), b.Items(), l.agree)
+	case a.Shape() == nil || b.Shape() == nil || !a.Shape().IsRow || !b.Shape().IsRow:
+		return false
+	}
+	for name := range l.fields {
+		x, aHas := a.Field(name)
+		y, bHas := b.Field(name)
+		if aHas != bHas || !value.Same(x, y) {
+			return false
+		}
+	}
+	return value.Same(a.Key(), b.Key()) && value.Same(a.Label(), b.Label())
+}
+
+// likenesses compares two lists of questions, pair by pair.
+func likenesses(scopes [2]sweep.Scope, expressions [2][]string, axes []axis) ([]likeness, error) {
 	var graphs [2]*ir.Graph
 	var queries [2][]*ir.Def
 	varied := map[*ir.Def]int{}
@@ -26,12 +57,14 @@ func sameCode(scopes [2]sweep.Scope, expressions [2][]string, axes []axis) ([]bo
 			varied[def] = 1 + slices.IndexFunc(axes, func(a axis) bool { return a.names[side] == scope.Varied[i] })
 		}
 	}
-	same := make([]bool, len(queries[New]))
-	for i := range same {
-		m := matcher{graphs: graphs, varied: varied, partners: [2]map[any]any{{}, {}}}
-		same[i] = m.expr(queries[Old][i].Body, queries[New][i].Body)
+	found := make([]likeness, len(queries[New]))
+	for i := range found {
+		m := matcher{graphs: graphs, varied: varied, partners: [2]map[any]any{{}, {}}, fields: map[string]bool{}}
+		l := likeness{m.expr(queries[Old][i].Body, queries[New][i].Body), m.fields}
+		l.isAlike = l.isAlike && slices.EqualFunc(m.constants[Old], m.constants[New], l.agree)
+		found[i] = l
 	}
-	return same, nil
+	return found, nil
 }
 
 // matcher walks two typed forms side by side. Definitions and variables must pair one to one, whatever their names.
@@ -39,6 +72,9 @@ type matcher struct {
 	graphs   [2]*ir.Graph
 	varied   map[*ir.Def]int // the number of its axis, from 1
 	partners [2]map[any]any
+
+	constants [2][]value.Value // which must agree, once all the fields that are read are known
+	fields    map[string]bool
 }
 
 // pair records that a stands for b, and reports whether that is new, and whether it fits what is known.
@@ -73,8 +109,12 @@ func (m *matcher) def(a, b *ir.Def) bool {
 }
 
 func (m *matcher) expr(a, b *ir.Expr) bool {
-	return a.Op == b.Op && a.Index == b.Index && a.Holds == b.Holds && a.Rounding == b.Rounding && value.Same(a.Value, b.Value) &&
-		sameShape(a.Shape, b.Shape) && sameDomain(a.Domain, b.Domain) && m.process(a.Process, b.Process) &&
+	if a.Op == ir.OpField || a.Op == ir.OpSetField {
+		m.fields[a.Value.Text()] = true
+	}
+	m.note(a.Value, b.Value)
+	return a.Op == b.Op && a.Index == b.Index && a.Holds == b.Holds && a.Rounding == b.Rounding &&
+		sameShape(a.Shape, b.Shape) && m.domain(a.Domain, b.Domain) && m.process(a.Process, b.Process) &&
 		m.variable(a.Var, b.Var) && slices.EqualFunc(a.Vars, b.Vars, m.variable) &&
 		m.def(a.Def, b.Def) && slices.EqualFunc(a.Swapped, b.Swapped, m.def) && slices.EqualFunc(a.Args, b.Args, m.expr)
 }
@@ -91,7 +131,15 @@ func sameShape(a, b *value.Shape) bool {
 	return a == b || a != nil && b != nil && slices.Equal(a.Names, b.Names)
 }
 
-// sameDomain reports whether two domains turn a value that both admit into the same one.
-func sameDomain(a, b *ir.Domain) bool {
-	return a == b || a != nil && b != nil && a.Kind == b.Kind && slices.EqualFunc(a.Choices, b.Choices, value.Same)
+// domain checks that two domains turn a value that both admit into the same one.
+func (m *matcher) domain(a, b *ir.Domain) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	m.note(value.List(a.Choices), value.List(b.Choices))
+	return a.Kind == b.Kind
+}
+
+func (m *matcher) note(a, b value.Value) {
+	m.constants[Old], m.constants[New] = append(m.constants[Old], a), append(m.constants[New], b)
 }

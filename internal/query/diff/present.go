@@ -68,9 +68,9 @@ func (r *Report) Layout(look Look, audience write.Audience) (tables []*write.Tab
 	}
 	var unchanged [][]write.Cell
 	for _, result := range r.Results {
-		if len(result.Changes) == 0 {
+		if len(result.Changes) == 0 && result.Cases > 0 {
 			unchanged = append(unchanged, texts(p.heading(result)))
-		} else if len(r.Axes) > 0 {
+		} else if len(result.Changes) > 0 && len(r.Axes) > 0 {
 			tables = append(tables, p.result(result))
 		}
 	}

@@ -21,7 +21,7 @@ func (p presenter) fieldCells(change RowChange) []write.Cell {
 		case isBlank(*v):
 			cells[i].Text = "(blank)"
 		case v.Kind() == value.KindRecord:
-			cells[i].Text = strings.TrimSuffix(strings.TrimPrefix(v.String(), "{"), "}")
+			cells[i].Text = strings.TrimSuffix(strings.TrimPrefix(v.Format(value.Readable), "{"), "}")
 		default:
 			cells[i] = report.Key(*v)
 		}

@@ -3,9 +3,11 @@ package diff
 import (
 	"cmp"
 	"context"
+	"errors"
 	"iter"
 	"slices"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
@@ -17,11 +19,12 @@ import (
 // Result is one question, and the cases in which its answer is not known to be the same.
 type Result struct {
 	report.Question     // in the new names
-	Cases           int // that both versions have
+	Cases           int // that both versions have, and that were compared
 	Changes         []Change
+	Broken          []error // why each of the other cases fails in both versions
 
 	places   [2]int // among each side's questions, or -1
-	sameCode bool
+	likeness likeness
 }
 
 // Change is one case of one result.
@@ -63,7 +66,7 @@ func (c *comparison) compareResults(ctx context.Context, queries [2]sweep.Query)
 	if err != nil {
 		return err
 	}
-	if err := c.findSameCode(scopes, queries, axes); err != nil {
+	if err := c.findLikenesses(scopes, queries, axes); err != nil {
 		return err
 	}
 	run := runner{comparison: c, axes: axes, scopes: scopes}
@@ -80,7 +83,7 @@ func (c *comparison) compareResults(ctx context.Context, queries [2]sweep.Query)
 		return err
 	}
 	c.noteResults(run.accuracy)
-	return nil
+	return c.refuseBroken()
 }
 
 // chooseQuestions takes the expressions, or else the results that either version shows and both define.
@@ -136,7 +139,7 @@ func (c *comparison) readAxes(ctx context.Context, scopes [2]sweep.Scope) (axes 
 	return axes, nil
 }
 
-func (c *comparison) findSameCode(scopes [2]sweep.Scope, queries [2]sweep.Query, axes []axis) error {
+func (c *comparison) findLikenesses(scopes [2]sweep.Scope, queries [2]sweep.Query, axes []axis) error {
 	var shared []*Result
 	var expressions [2][]string
 	for i := range c.report.Results {
@@ -147,9 +150,9 @@ func (c *comparison) findSameCode(scopes [2]sweep.Scope, queries [2]sweep.Query,
 			}
 		}
 	}
-	same, err := sameCode(scopes, expressions, axes)
-	for i := range same {
-		shared[i].sameCode = same[i]
+	found, err := likenesses(scopes, expressions, axes)
+	for i := range found {
+		shared[i].likeness = found[i]
 	}
 	return err
 }
@@ -202,7 +205,6 @@ func (r *runner) compareCase(at []point) error {
 			return within(side, err)
 		}
 	}
-	isSameCase := !slices.ContainsFunc(at, func(p point) bool { return !value.Same(p.values[Old], p.values[New]) })
 	for i := range r.report.Results {
 		result := &r.report.Results[i]
 		var answers [2]*sweep.Outcome
@@ -211,22 +213,24 @@ func (r *runner) compareCase(at []point) error {
 				answers[side] = &cases[side].Answers[place]
 			}
 		}
-		if err := r.record(result, at, answers, result.sameCode && isSameCase); err != nil {
+		if err := r.record(result, at, answers); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (r *runner) record(result *Result, at []point, answers [2]*sweep.Outcome, isKnownSame bool) error {
-	if answers[Old] != nil && answers[New] != nil {
+func (r *runner) record(result *Result, at []point, answers [2]*sweep.Outcome) error {
+	isInBoth := answers[Old] != nil && answers[New] != nil
+	if isInBoth && answers[Old].Err != nil && answers[New].Err != nil && (isMistake(answers) || result.likeness.holdsAt(at)) {
+		result.Broken = append(result.Broken, answers[New].Err)
+		return nil
+	}
+	if isInBoth {
 		result.Cases++
-		if isKnownSame {
-			return nil
-		}
 	}
 	change := Change{Status: statusOf(answers)}
-	if change.Status == "" {
+	if change.Status == "" || change.Status == Undecided && result.likeness.holdsAt(at) {
 		return nil
 	}
 	for _, side := range sides {
@@ -251,9 +255,29 @@ func (r *runner) record(result *Result, at []point, answers [2]*sweep.Outcome, i
 	return nil
 }
 
+// isMistake reports whether neither of two errors is a limit, behind which there may be an answer.
+func isMistake(answers [2]*sweep.Outcome) bool {
+	var stop *budget.Stop
+	return !errors.As(answers[Old].Err, &stop) && !errors.As(answers[New].Err, &stop)
+}
+
+// refuseBroken returns the error of a result that neither version can work out anywhere, if it was asked for or may have changed.
+func (c *comparison) refuseBroken() error {
+	for _, result := range c.report.Results {
+		if len(result.Broken) > 0 && result.Cases == 0 && !c.KeepGoing && (len(c.Expressions) > 0 || !result.likeness.isAlike) {
+			return sweep.OfferToGoOn(result.Broken[0])
+		}
+	}
+	return nil
+}
+
 func (c *comparison) noteResults(accuracy num.Accuracy) {
 	var failures []error
 	for _, result := range c.report.Results {
+		if len(result.Broken) > 0 {
+			c.note("`%s` fails in both versions in %s, so it was not compared there", result.Heading(), diag.Count(len(result.Broken), "case"))
+			failures = append(failures, result.Broken...)
+		}
 		for _, change := range result.Changes {
 			for side, answer := range change.Answers {
 				if answer != nil && answer.Err != nil {
