@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"runtime"
 	"strings"
 	"testing"
@@ -228,5 +229,21 @@ func TestBoundsAreTheSameOnAnyNumberOfCores(t *testing.T) {
 	}
 	if bounds[0].Cmp(bounds[1]) != 0 {
 		t.Errorf("got %v", bounds)
+	}
+}
+
+// The figure is that of bench/scale/byhand/angel. It fits these limits only if each roll is shared by all the states that do not affect it.
+func TestAngelsFightIsBoundedInLittleMemory(t *testing.T) {
+	model, err := resolve.Source{Files: os.DirFS("../../../models")}.Load("adventurequest/angel.savant")
+	if err != nil {
+		t.Fatal(err)
+	}
+	program, err := model.Compile(resolve.Request{Exprs: []string{"win_chance(level = 50)"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := eval.New(program, eval.Options{Printed: 10, Limits: budget.Limits{Memory: 64 << 20}}).Eval(t.Context(), 0)
+	if got, _ := result.Value.Num(); err != nil || got.Decimal(8) != "0.74055133" {
+		t.Errorf("got %v (%v)", got, err)
 	}
 }

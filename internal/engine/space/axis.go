@@ -168,12 +168,12 @@ func (r *runner) chooseSplit() split {
 // With steers, it also adds the rolls that only pick a branch.
 func (f *flow) withTemporaries(inner varSet, steers bool) varSet {
 	candidates := ^(f.states | inner)
+	if steers {
+		inner |= f.steeringRolls() & candidates
+	}
 	for {
 		var serving, shared varSet
 		for _, at := range f.points {
-			if steers && at.roll != nil && at.reads == 0 {
-				serving |= at.sets
-			}
 			if at.sets&inner != 0 {
 				serving |= at.reads
 			} else if at.sets&^candidates != 0 {
@@ -185,6 +185,20 @@ func (f *flow) withTemporaries(inner varSet, steers bool) varSet {
 		}
 		inner |= serving & candidates &^ shared
 	}
+}
+
+// steeringRolls returns the variables that are rolled from nothing, and that only branches read.
+func (f *flow) steeringRolls() varSet {
+	var rolled, used varSet
+	for _, at := range f.points {
+		if at.roll != nil && at.reads == 0 {
+			rolled |= at.sets
+		}
+		if at.kind != branching {
+			used |= at.reads
+		}
+	}
+	return rolled &^ used
 }
 
 // cost estimates the work of exploring, in runs of a point.
