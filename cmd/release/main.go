@@ -69,7 +69,8 @@ func release(version string, targets []string, out string) error {
 
 func goTool(env []string, args ...string) ([]byte, error) {
 	tool := exec.Command("go", args...)
-	tool.Env, tool.Stderr = append(os.Environ(), env...), os.Stderr
+	tool.Env = append(os.Environ(), env...)
+	tool.Stderr = os.Stderr
 	output, err := tool.Output()
 	if err != nil {
 		return nil, fmt.Errorf("go %s: %w", strings.Join(args, " "), err)

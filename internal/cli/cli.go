@@ -137,7 +137,7 @@ func buildVersion() string {
 
 // mistake returns an error that has no place in a file.
 func mistake(format string, args ...any) *diag.Error {
-	return diag.Errorf(diag.Span{}, format, args...)
+	return diag.Unplaced(format, args...)
 }
 
 func (a *app) printError(err error) {

@@ -15,9 +15,7 @@ import (
 )
 
 func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc) {
-	if cmd.Hidden {
-		return // cobra would keep the command for good, and each marker has one
-	}
+
 	if err := cmd.RegisterFlagCompletionFunc(name, complete); err != nil {
 		panic(err)
 	}

@@ -34,7 +34,7 @@ OLD and NEW are two models, or two data files. With -m, the files are two versio
 With no expression, compare the results that the models mark with "show". The status is 1 if anything changed.`,
 		Example: `  savant diff crawl/spells-0.16 crawl/spells-0.34 shown_percent --rows spell --top 10
   savant diff -m combat.savant items-1.0.json items-1.1.json dps --rows weapon --format wikitext`,
-		RunE: func(cmd *cobra.Command, args []string) error { return a.diff(cmd.Context(), &f, args) },
+		RunE: runWith(a.diff, &f),
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.patch.Rows, "rows", nil, "an `AXIS` to compare the results along, as in a table")

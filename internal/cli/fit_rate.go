@@ -9,6 +9,7 @@ import (
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/query/fit/rate"
 )
 
@@ -83,9 +84,6 @@ func printRate(p *printer, e rate.Estimate) {
 	}
 	p.line("With %s%% confidence, the chance is from %s%% to %s%% (1 in %s to 1 in %s).",
 		confidence, figure(100*e.Low), figure(100*e.High), figure(1/e.Low), figure(1/e.High))
-	others := make([]string, len(e.Others))
-	for i, fraction := range e.Others {
-		others[i] = odds(fraction)
-	}
+	others := seqs.Map(e.Others, odds)
 	p.line("The simplest odds in that range are %s; next come %s.", p.bold(odds(e.Simplest)), diag.Join(others, "and"))
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -137,4 +138,9 @@ func refuseTogether(cmd *cobra.Command, first, second string) {
 		}
 		return nil
 	}
+}
+
+// runWith returns the RunE of a command whose flags are gathered in one value.
+func runWith[Flags any](run func(context.Context, *Flags, []string) error, f *Flags) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error { return run(cmd.Context(), f, args) }
 }

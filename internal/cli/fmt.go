@@ -44,9 +44,7 @@ The models that they use are upgraded too. With --encoding, every file that they
 			}
 			for _, path := range paths {
 				changed, err := rewrite(cmd.Context(), path, check)
-				if err != nil {
-					mistakes = append(mistakes, diag.All(err)...)
-				}
+				mistakes.Add(err)
 				untidy = untidy || changed
 			}
 			if len(mistakes) == 0 && check && untidy {

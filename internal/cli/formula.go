@@ -26,7 +26,7 @@ func (a *app) formulaCommand() *cobra.Command {
 		Example: `  savant formula -m cryptids/skilling percent --format wikitext --colour
   savant formula -m crawl/spells-0.16 shown_percent --depth 2 --out spells.html`,
 		ValidArgsFunction: completeOperand,
-		RunE:              func(cmd *cobra.Command, names []string) error { return a.formula(cmd.Context(), &f, names) },
+		RunE:              runWith(a.formula, &f),
 	}
 	registerModel(cmd, &f.model)
 	flags := cmd.Flags()

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/table/read"
@@ -11,23 +12,29 @@ import (
 
 // registerHiddenLimits gives every command the flags that raise the limits on what it
 // reads and holds, and on its time. Errors name these flags when they are needed, so help leaves them out.
-func (a *app) registerHiddenLimits(parent *cobra.Command) {
+func (a *app) registerHiddenLimits(root *cobra.Command) {
 	limits, standard := &a.readingLimits, budget.DefaultFileLimits
-	for _, cmd := range parent.Commands() {
-		a.registerHiddenLimits(cmd)
-		for name, flag := range map[string]*parsedFlag{
-			"max-source":   sizeFlag(&limits.Source, standard.Source),
-			"max-nesting":  countFlag(&limits.Nesting, standard.Nesting),
-			"max-file":     sizeFlag(&limits.File, standard.File),
-			"max-unpacked": sizeFlag(&limits.Unpacked, standard.Unpacked),
-			"max-memory":   sizeFlag(new(int64), budget.Default.Memory),
-			"max-time":     durationFlag(new(time.Duration), budget.Default.Time),
-		} {
-			if cmd.Flags().Lookup(name) == nil {
-				cmd.Flags().VarPF(flag, name, "", "").Hidden = true
-			}
-		}
+	var hidden pflag.FlagSet
+	for name, flag := range map[string]*parsedFlag{
+		"max-source":   sizeFlag(&limits.Source, standard.Source),
+		"max-nesting":  countFlag(&limits.Nesting, standard.Nesting),
+		"max-file":     sizeFlag(&limits.File, standard.File),
+		"max-unpacked": sizeFlag(&limits.Unpacked, standard.Unpacked),
+		"max-memory":   sizeFlag(new(int64), budget.Default.Memory),
+		"max-time":     durationFlag(new(time.Duration), budget.Default.Time),
+	} {
+		hidden.VarPF(flag, name, "", "").Hidden = true
 	}
+	for _, cmd := range commandsUnder(root) {
+		cmd.Flags().AddFlagSet(&hidden) // which leaves the command's own
+	}
+}
+
+func commandsUnder(parent *cobra.Command) (all []*cobra.Command) {
+	for _, cmd := range parent.Commands() {
+		all = append(append(all, cmd), commandsUnder(cmd)...)
+	}
+	return all
 }
 
 // limitsOf reads the two limits that every command has, wherever its own flags keep them.

@@ -1,12 +1,12 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/query"
 	"github.com/savant/savant/internal/query/library"
 	"github.com/savant/savant/internal/table/write"
@@ -61,12 +61,13 @@ func builtinsView() (view, error) {
 		if err != nil {
 			return view{}, err
 		}
-		entries, rows = append(entries, entry{name, model.Doc.Label}), append(rows, []string{name, model.Doc.Label})
+		entries = append(entries, entry{name, model.Doc.Label})
+		rows = append(rows, []string{name, model.Doc.Label})
 	}
 	return view{
 		text:  func(p *printer) { p.columns("", write.Columns{{Paint: p.bold}, {}}, rows) },
 		json:  func() any { return map[string]any{"models": entries} },
-		table: func(write.Audience) *write.Table { return textTable([]string{"name", "label"}, rows) },
+		table: func(write.Audience) *write.Table { return write.Texts([]string{"name", "label"}, rows) },
 	}, nil
 }
 
@@ -82,28 +83,25 @@ func modelView(model query.Description) view {
 			for _, result := range model.Results {
 				rows = append(rows, []string{"result", result.Name, result.Label, "", "", ""})
 			}
-			return textTable([]string{"kind", "name", "label", "group", "domain", "default"}, rows)
+			return write.Texts([]string{"kind", "name", "label", "group", "domain", "default"}, rows)
 		},
 	}
 }
 
 func printModel(p *printer, model query.Description) {
-	p.line("%s", p.bold(printable(strings.TrimSuffix(model.Name+": "+model.Label, ": "))))
+	p.heading(strings.TrimSuffix(model.Name+": "+model.Label, ": "))
 	if model.Help != "" {
 		p.line("%s", printable(model.Help))
 	}
 	var groups []string
 	rows := map[string][][]string{}
 	for _, in := range model.Inputs {
-		if !slices.Contains(groups, in.Group) {
-			groups = append(groups, in.Group)
-		}
+		seqs.AddNew(&groups, in.Group)
 		rows[in.Group] = append(rows[in.Group], []string{in.Name, describeInput(in), in.Label})
 	}
 	layout := write.Columns{{Paint: p.accent}, {}, {Paint: p.dim}}
 	for _, group := range groups {
-		p.gap()
-		p.line("%s", p.bold(printable(strings.TrimSuffix("Inputs: "+group, ": "))))
+		p.heading(strings.TrimSuffix("Inputs: "+group, ": "))
 		p.columns("  ", layout, rows[group])
 	}
 	var results [][]string
@@ -111,8 +109,7 @@ func printModel(p *printer, model query.Description) {
 		results = append(results, []string{result.Name, result.Format, result.Label})
 	}
 	if len(results) > 0 {
-		p.gap()
-		p.line("%s", p.bold("Results"))
+		p.heading("Results")
 		p.columns("  ", layout, results)
 	}
 	for _, table := range model.Data {
@@ -123,8 +120,7 @@ func printModel(p *printer, model query.Description) {
 		if len(fields) > 0 {
 			fields[0][2] = "the key"
 		}
-		p.gap()
-		p.line("%s", p.bold(printable("Data: "+table.Name+", "+diag.Count(table.Rows, "row"))))
+		p.heading("Data: " + table.Name + ", " + diag.Count(table.Rows, "row"))
 		p.columns("  ", layout, fields)
 	}
 }
@@ -144,14 +140,4 @@ func shorten(text string) string {
 		return string(runes[:most-1]) + "…"
 	}
 	return text
-}
-
-func textTable(header []string, rows [][]string) *write.Table {
-	lines := make([][]write.Cell, len(rows))
-	for i, row := range rows {
-		for _, text := range row {
-			lines[i] = append(lines[i], write.Cell{Text: text})
-		}
-	}
-	return write.Plain(header, slices.Values(lines))
 }

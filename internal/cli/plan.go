@@ -39,11 +39,10 @@ States with the same choice are merged into ranges, and variables that do not ma
 }
 
 func printPlan(p *printer, best *plan.Plan, style report.Style) {
-	p.line("%s", p.bold(printable(best.Title())))
+	p.heading(best.Title())
 	printAnswers(p, best.Values(), style, false)
 	for _, section := range best.Sections(style) {
-		p.gap()
-		p.line("%s", p.bold(printable(section.Heading)))
+		p.heading(section.Heading)
 		layout := make(write.Columns, len(section.Header))
 		last := len(layout) - 1
 		layout[last-2].Paint, layout[last-1].Paint, layout[last].Paint = p.bold, p.dim, p.dim

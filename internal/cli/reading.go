@@ -33,10 +33,10 @@ func readingFlags(options *read.Options) *pflag.FlagSet {
 
 // registerDataReading gives those flags to every command that loads a model, and --encoding to
 // every command that reads a file. Errors name the others when they are needed, so help leaves them out.
-func registerDataReading(parent *cobra.Command) {
-	for _, cmd := range parent.Commands() {
-		registerDataReading(cmd)
-		flags, offered := cmd.Flags(), readingFlags(new(read.Options))
+func registerDataReading(root *cobra.Command) {
+	offered := readingFlags(new(read.Options))
+	for _, cmd := range commandsUnder(root) {
+		flags := cmd.Flags()
 		for _, name := range dataReadingFlags {
 			isUseful := flags.Lookup("model") != nil || name == "encoding" && cmd.Runnable()
 			if isUseful && flags.Lookup(name) == nil {

@@ -75,7 +75,7 @@ A marker can use only the models given here, and can name no file. FILE - is a f
 With --check, the exit status is 1 if a marker is stale, or if there is none.`,
 		Example: `  savant sync -m crawl/spells-0.16 examples/spell-failure.wiki
   savant sync -m cleric.savant -m rogue.savant --check --diff docs/*.md`,
-		RunE: func(cmd *cobra.Command, files []string) error { return a.sync(cmd.Context(), &f, files) },
+		RunE: runWith(a.sync, &f),
 	}
 	f.register(cmd)
 	flags := cmd.Flags()
@@ -112,7 +112,7 @@ func (a *app) sync(ctx context.Context, f *syncFlags, files []string) error {
 	for _, path := range files {
 		synced, err := a.syncFile(ctx, f, path)
 		if err != nil {
-			mistakes = append(mistakes, diag.All(err)...)
+			mistakes.Add(err)
 		} else {
 			pages = append(pages, synced)
 		}

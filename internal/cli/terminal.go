@@ -70,6 +70,12 @@ func (p *printer) gap() {
 	}
 }
 
+// heading starts a part of the text, with a title that may be a user's.
+func (p *printer) heading(title string) {
+	p.gap()
+	p.line("%s", p.bold(printable(title)))
+}
+
 // columns prints rows with their cells lined up.
 func (p *printer) columns(indent string, layout write.Columns, rows [][]string) {
 	columns := slices.Clone(layout)

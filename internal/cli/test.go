@@ -88,7 +88,7 @@ func (a *app) test(ctx context.Context, f *questionFlags, names []string, settin
 			return ctx.Err()
 		}
 		if err != nil {
-			mistakes = append(mistakes, diag.All(err)...)
+			mistakes.Add(err)
 			tested.Error = diag.All(err)[0].Message
 		}
 		run.Checked, run.Passed = run.Checked+tested.Checked, run.Passed+tested.Passed
@@ -122,9 +122,7 @@ func (r *testRun) check(ctx context.Context, tested *testedModel, request query.
 			tested.Passed++
 			continue
 		}
-		if v.Err != nil {
-			mistakes = append(mistakes, diag.All(v.Err)...)
-		}
+		mistakes.Add(v.Err)
 		line, _ := v.Span.Position()
 		r.Failures = append(r.Failures, testFailure{v.Span.File.Name, line, v.Label, v.Span.Source(), v.Outcome, v.Detail})
 	}

@@ -22,7 +22,7 @@ func (a *app) wikiCheckCommand() *cobra.Command {
 		Use:   "check --url ADDRESS -m MODEL TITLE [NAME=VALUE...]",
 		Short: "Check the tables of a live page against a model",
 		Long:  `Do as "savant check" does, on the page as it is now.`,
-		RunE:  func(cmd *cobra.Command, args []string) error { return a.wikiCheck(cmd.Context(), &f, args) },
+		RunE:  runWith(a.wikiCheck, &f),
 	}
 	registerModel(cmd, &f.model)
 	f.wiki.register(cmd)

@@ -28,7 +28,7 @@ func (a *app) wikiSyncCommand() *cobra.Command {
 		Long: `Do as "savant sync" does, and show the changes. With --write, also save each page that has changed.
 
 The exit status is 1 if a page is left stale, for want of --write or by an edit conflict, or if no page has a marker.`,
-		RunE: func(cmd *cobra.Command, titles []string) error { return a.wikiSync(cmd.Context(), &f, titles) },
+		RunE: runWith(a.wikiSync, &f),
 	}
 	f.markers.register(cmd)
 	f.registerWriting(cmd, "Refresh figures from the model")
@@ -76,7 +76,7 @@ func (a *app) wikiSync(ctx context.Context, f *wikiSyncFlags, titles []string) e
 		if errors.Is(err, mediawiki.ErrConflict) {
 			a.printError(err)
 		} else if err != nil {
-			mistakes = append(mistakes, diag.All(err)...)
+			mistakes.Add(err)
 		}
 		if errors.Is(err, mediawiki.ErrUnavailable) || ctx.Err() != nil {
 			break

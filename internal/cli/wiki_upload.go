@@ -25,7 +25,7 @@ func (a *app) wikiUploadCommand() *cobra.Command {
 A module that anyone has edited since your last upload is kept, unless --replace names that revision.
 
 The exit status is 1 if the wiki's module is left out of date.`,
-		RunE: func(cmd *cobra.Command, args []string) error { return a.upload(cmd.Context(), &f, args) },
+		RunE: runWith(a.upload, &f),
 	}
 	f.module.register(cmd)
 	f.registerWriting(cmd, "Update from the model")

@@ -1,9 +1,9 @@
 package query
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/resolve"
@@ -77,9 +77,7 @@ func kindsIn(column []value.Value) string {
 		} else if v.Kind() == value.KindText && v.Text() == "" {
 			kind = "blank"
 		}
-		if !slices.Contains(kinds, kind) {
-			kinds = append(kinds, kind)
-		}
+		seqs.AddNew(&kinds, kind)
 	}
 	return strings.Join(kinds, " or ")
 }

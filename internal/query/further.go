@@ -114,7 +114,7 @@ func finestStep(domain *ir.Domain, x num.Num) num.Num {
 
 // bisect returns, in order, two values a step apart, of which only the one nearer to far has changed.
 func bisect(near, far, step num.Num, changed func(num.Num) bool) []num.Num {
-	for far.Sub(near).Abs().Compare(step) == num.Greater {
+	for far.Sub(near).Abs().IsAbove(step) {
 		middle := near.Add(multiples(far.Sub(near).Mul(num.Frac(1, 2)), step, num.HalfAway))
 		if changed(middle) {
 			far = middle

@@ -66,5 +66,5 @@ func (r Request) Options() eval.Options {
 func (r Request) Start(program *ir.Program) *eval.Machine { return eval.New(program, r.Options()) }
 
 func mistake(format string, args ...any) *diag.Error {
-	return diag.Errorf(diag.Span{}, format, args...)
+	return diag.Unplaced(format, args...)
 }

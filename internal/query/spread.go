@@ -71,7 +71,7 @@ func (r Request) roundValues(ctx context.Context, input *resolve.Input, most int
 		origin := domain.Lo.Max(num.Int(0)).Min(domain.Hi)
 		reach := roundAtLeast(twice(here.Sub(origin)), domain.Step.Mul(num.Int(10)))
 		lo := origin
-		if here.Compare(origin) == num.Less {
+		if here.IsBelow(origin) {
 			lo = origin.Sub(reach).Max(domain.Lo)
 		}
 		lo = domain.Lo.Add(multiples(lo.Sub(domain.Lo), domain.Step, num.Floor))
@@ -84,7 +84,7 @@ func (r Request) roundValues(ctx context.Context, input *resolve.Input, most int
 	if domain.Kind == ir.DomainNumber {
 		unit = reach.Mul(num.Frac(1, 1000))
 	}
-	if here.Compare(num.Int(0)) == num.Less {
+	if here.IsNegative() {
 		return roundRange(input, reach.Neg(), reach, unit, most), nil
 	}
 	return roundRange(input, num.Int(0), reach, unit, most), nil
@@ -110,7 +110,7 @@ func (r Request) Current(ctx context.Context, name string) (num.Num, error) {
 func roundAtLeast(x, unit num.Num) num.Num {
 	for ; ; unit = unit.Mul(num.Int(10)) {
 		for _, factor := range []int64{1, 2, 5} {
-			if candidate := unit.Mul(num.Int(factor)); candidate.Compare(x) != num.Less {
+			if candidate := unit.Mul(num.Int(factor)); !candidate.IsBelow(x) {
 				return candidate
 			}
 		}

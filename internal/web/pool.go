@@ -105,7 +105,7 @@ func (p *pool) attempt(ctx, waiting context.Context, request []byte, hasPlace bo
 		select {
 		case reply, alive := <-replies:
 			if !alive {
-				return p.epitaph(w.end()), nil
+				return p.replyAfterExit(w.end()), nil
 			}
 			p.giveBack(w)
 			return reply, nil
@@ -125,8 +125,8 @@ func (p *pool) attempt(ctx, waiting context.Context, request []byte, hasPlace bo
 	}
 }
 
-// epitaph is the reply to a request whose worker ended with the given status.
-func (p *pool) epitaph(status int) []byte {
+// replyAfterExit is the reply to a request whose worker ended with the given status.
+func (p *pool) replyAfterExit(status int) []byte {
 	if status == statusOutOfMemory {
 		return api.Refusal("this needs more than "+budget.Size(p.limits.EngineMemory())+" of memory", budget.Memory)
 	}

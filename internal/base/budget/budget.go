@@ -67,7 +67,8 @@ func (l Limit) FloatsHelp() bool { return l == Time || l == Work || l == Digits 
 type Stop struct {
 	Limit   Limit // "" if the context ended
 	Message string
-	Cause   error // the context's error, or nil
+	Excess  string // the Message without its subject, as in "has more than 9 states", or ""
+	Cause   error  // the context's error, or nil
 }
 
 func (s *Stop) Error() string { return s.Message }
@@ -172,7 +173,7 @@ func (m *Meter) look() {
 	m.spent = m.Spent()
 	m.grant(stepsPerLook)
 	if m.Work > 0 && m.spent > m.Work {
-		Exceed(Work, "this takes too much work")
+		Overrun(Work, "takes too much work")
 	}
 	m.takeTurn(0)
 	if err := m.ctx.Err(); err != nil {
@@ -182,7 +183,7 @@ func (m *Meter) look() {
 		m.started = time.Now()
 	}
 	if m.Time > 0 && time.Since(m.started) > m.Time {
-		Exceed(Time, "this takes longer than %v", m.Time)
+		Overrun(Time, "takes longer than %v", m.Time)
 	}
 }
 
@@ -196,21 +197,21 @@ func (m *Meter) Report(stage string, done, total int64) {
 // NeedOutcomes stops unless a distribution may have n outcomes.
 func (m *Meter) NeedOutcomes(n float64) {
 	if n > float64(m.Outcomes) {
-		Exceed(Outcomes, "this has more than %d outcomes", m.Outcomes)
+		Overrun(Outcomes, "has more than %d outcomes", m.Outcomes)
 	}
 }
 
 // NeedItems stops unless a list or a text may be that long.
 func (m *Meter) NeedItems(n float64) {
 	if n > float64(m.Outcomes) {
-		Exceed(Outcomes, "this has more than %d items", m.Outcomes)
+		Overrun(Outcomes, "has more than %d items", m.Outcomes)
 	}
 }
 
 // NeedStates stops unless n states may be held.
 func (m *Meter) NeedStates(n int) {
 	if n > m.States {
-		Exceed(States, "this has more than %d states", m.States)
+		Overrun(States, "has more than %d states", m.States)
 	}
 }
 
@@ -218,7 +219,7 @@ func (m *Meter) NeedStates(n int) {
 func (m *Meter) NeedBits(bits float64) {
 	const bitsPerDigit = 3.3219280948873626
 	if bits > float64(m.Digits)*bitsPerDigit {
-		Exceed(Digits, "this needs a number of more than %d digits", m.Digits)
+		Overrun(Digits, "needs a number of more than %d digits", m.Digits)
 	}
 }
 
@@ -233,7 +234,7 @@ func (m *Meter) SpendOnNumber(bits int) {
 // NeedBytes stops unless one table of weights may take that much memory.
 func (m *Meter) NeedBytes(bytes float64) {
 	if bytes > float64(m.Memory) {
-		Exceed(Memory, "this needs more than %d MB", m.Memory>>20)
+		Overrun(Memory, "needs more than %d MB", m.Memory>>20)
 	}
 	if bytes > float64(m.Memory/16) {
 		m.takeTurn(bytes)
@@ -243,4 +244,10 @@ func (m *Meter) NeedBytes(bytes float64) {
 // Exceed stops the computation for passing a limit.
 func Exceed(limit Limit, format string, args ...any) {
 	panic(&Stop{Limit: limit, Message: fmt.Sprintf(format, args...)})
+}
+
+// Overrun is Exceed for the message that "this" does something, for which a caller may know a better subject.
+func Overrun(limit Limit, format string, args ...any) {
+	excess := fmt.Sprintf(format, args...)
+	panic(&Stop{Limit: limit, Message: "this " + excess, Excess: excess})
 }

@@ -46,7 +46,7 @@ func (l FileLimits) ReadAll(file io.Reader) ([]byte, error) {
 	_, err := buffer.ReadFrom(io.LimitReader(file, most+1))
 	data := buffer.Bytes()
 	if err == nil && int64(len(data)) > most {
-		return nil, diag.Errorf(diag.Span{}, "it is larger than %s", Size(most)).WithRemedy(diag.Raise(File))
+		return nil, diag.Unplaced("it is larger than %s", Size(most)).WithRemedy(diag.Raise(File))
 	}
 	return data, err
 }

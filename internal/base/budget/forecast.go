@@ -22,9 +22,9 @@ func (m *Meter) Outruns(nanoseconds float64) Limit {
 func (m *Meter) NeedTime(nanoseconds float64) {
 	switch m.Outruns(nanoseconds) {
 	case Work:
-		Exceed(Work, "this would take too much work")
+		Overrun(Work, "would take too much work")
 	case Time:
-		Exceed(Time, "this would take longer than %v", m.Time)
+		Overrun(Time, "would take longer than %v", m.Time)
 	}
 }
 

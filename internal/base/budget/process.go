@@ -32,17 +32,18 @@ func Watch(ctx context.Context, memory int64, stage time.Duration) *Stop {
 	defer ticker.Stop()
 	var metered time.Duration
 	for {
+		// Most commands end before the first tick, and so pay nothing.
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
 		if room, isCapped := roomForHeap(); isCapped {
 			memory = min(memory, max(room/4*3, leastRoom)) // the rest is for gaps, and for what is taken between two looks
 		}
 		// The collector works hard well below the limit, so that garbage is not counted.
 		if soft := memory / 4 * 3; soft < readMetric("/gc/gomemlimit:bytes") {
 			debug.SetMemoryLimit(soft)
-		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-ticker.C:
 		}
 		if MemoryInUse() > memory {
 			return &Stop{Limit: Memory, Message: "this command needs more than " + Size(memory) + " of memory"}

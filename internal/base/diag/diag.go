@@ -78,6 +78,9 @@ func Errorf(at Span, format string, args ...any) *Error {
 	return &Error{Span: at, Message: fmt.Sprintf(format, args...)}
 }
 
+// Unplaced returns an Error that has no place in a file.
+func Unplaced(format string, args ...any) *Error { return Errorf(Span{}, format, args...) }
+
 // WithHint sets the suggested fix, and returns e.
 func (e *Error) WithHint(format string, args ...any) *Error {
 	e.Hint = fmt.Sprintf(format, args...)
@@ -134,6 +137,13 @@ func (l List) Unwrap() []error {
 		errs[i] = e
 	}
 	return errs
+}
+
+// Add appends the mistakes in err, which may be nil.
+func (l *List) Add(err error) {
+	if err != nil {
+		*l = append(*l, All(err)...)
+	}
 }
 
 // Err returns l as an error, or nil if it is empty.

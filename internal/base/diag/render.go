@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"github.com/clipperhouse/displaywidth"
 )
 
 // Style decorates the parts of a rendered message. A nil field leaves its part plain.
@@ -60,8 +62,8 @@ func writeMessage(b *strings.Builder, style Style, at Span, message string) {
 	gutter := fmt.Sprintf("  %d", line)
 	fmt.Fprintf(b, "%s %s\n", paint(style.Place, fmt.Sprintf("%s:%d:%d:", Printable(at.File.Name), line, column)), message)
 	fmt.Fprintf(b, "%s | %s\n", gutter, before+marked+after)
-	fmt.Fprintf(b, "%*s | %*s%s", len(gutter), "", width(before), "",
-		paint(style.Marker, strings.Repeat("^", max(1, width(marked)))))
+	fmt.Fprintf(b, "%*s | %*s%s", len(gutter), "", displaywidth.String(before), "",
+		paint(style.Marker, strings.Repeat("^", max(1, displaywidth.String(marked)))))
 }
 
 // excerpt splits the span's first line around it, made safe and short enough for a terminal.
@@ -69,7 +71,9 @@ func excerpt(at Span) (before, marked, after string) {
 	rest, _, _ := strings.Cut(at.File.Text[at.Start:], "\n")
 	rest = strings.TrimRight(rest, "\r")
 	end := min(len(rest), at.End-at.Start)
-	head, middle, tail := columns(at.File.Text[at.lineStart():at.Start]), columns(rest[:end]), columns(rest[end:])
+	head := columns(at.File.Text[at.lineStart():at.Start])
+	middle := columns(rest[:end])
+	tail := columns(rest[end:])
 	if len(head) > excerptReach {
 		head = append([]rune("…"), head[len(head)-excerptReach:]...)
 	}
@@ -94,21 +98,6 @@ func Printable(text string) string {
 
 // columns returns part of a line with no tabs, so that a marker lines up under it.
 func columns(part string) []rune { return []rune(strings.ReplaceAll(Printable(part), "\t", " ")) }
-
-// width counts terminal columns: none for a combining mark, two for East Asian letters.
-func width(s string) int {
-	n := 0
-	for _, r := range s {
-		switch {
-		case unicode.Is(unicode.Mn, r):
-		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul):
-			n += 2
-		default:
-			n++
-		}
-	}
-	return n
-}
 
 func paint(with func(string) string, s string) string {
 	if with == nil {

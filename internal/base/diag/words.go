@@ -2,6 +2,7 @@ package diag
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -83,11 +84,16 @@ func Count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// Quote puts a text in quotes, and marks the place if it has to cut it short.
+// Shorten cuts a text after that many characters, and marks the place if it has to.
+func Shorten(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return text
+}
+
+// Quote puts a text in quotes, cut to a length that suits a message.
 func Quote(text string) string {
 	const most = 40
-	if runes := []rune(text); len(runes) > most {
-		text = string(runes[:most]) + "…"
-	}
-	return fmt.Sprintf("%q", text)
+	return strconv.Quote(Shorten(text, most))
 }

@@ -156,3 +156,18 @@ func (x Num) Max(y Num) Num {
 	}
 	return maxOverlapping(x, y)
 }
+
+// IsBelow reports whether x is surely less than y. It is false where intervals leave that open.
+func (x Num) IsBelow(y Num) bool { return x.Compare(y) == Less }
+
+// IsNegative reports whether x is surely below 0.
+func (x Num) IsNegative() bool { return x.IsBelow(Num{}) }
+
+// IsPositive reports whether x is surely above 0.
+func (x Num) IsPositive() bool { return x.IsAbove(Num{}) }
+
+// MayBeNegative reports whether x is not known to be at least 0.
+func (x Num) MayBeNegative() bool { return x.Compare(Num{})&Less != 0 }
+
+// IsAbove reports whether x is surely greater than y.
+func (x Num) IsAbove(y Num) bool { return x.Compare(y) == Greater }

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 )
 
@@ -33,11 +34,7 @@ func (v Value) Brief() string {
 	if v.Size() > 1000 {
 		return "(" + v.Describe() + ")"
 	}
-	text := []rune(v.Label().Literal())
-	if len(text) > most {
-		return string(text[:most]) + "…"
-	}
-	return string(text)
+	return diag.Shorten(v.Label().Literal(), most)
 }
 
 // Readable writes a number in full: as a decimal if that is short, otherwise as a fraction.

@@ -23,14 +23,15 @@ type average struct {
 // add counts what measure gives in each of the worlds, by that world's chance.
 func (a *average) add(in worlds, view view, measure measuring, sign num.Num) {
 	var mass dist.Accumulator
-	parts := a.newBlend()
+	parts := a.newMomentMixer()
 	for _, w := range in.all {
 		view.load(w.values)
 		mass.Add(w.weight)
 		parts.add(w.weight, measure())
 	}
 	x := parts.finish()
-	a.mean, a.known = a.mean.Add(x.mean.Mul(sign).Mul(dist.Ratio(mass.Weight(), in.scale))), a.known && x.known
+	a.mean = a.mean.Add(x.mean.Mul(sign).Mul(dist.Ratio(mass.Weight(), in.scale)))
+	a.known = a.known && x.known
 	a.m.meter.SpendOnNumber(a.mean.Bits())
 }
 
@@ -63,7 +64,8 @@ func (c measurer) averagedBlock(block *ir.Expr) measuring {
 	inner := flow{compiler: c.compiler, own: outer.own, accumulator: total, average: sum}
 	live := ir.LiveBefore(rest.Free, statements[from:]...).With(total)
 	start, atLoop, atEnd := outer.view(block.Free), outer.view(live), inner.view(rest.Free)
-	prepare, forget := outer.statements(block, statements[:from], block.Free, live), outer.statements(block, nil, live, live.Without(total))
+	prepare := outer.statements(block, statements[:from], block.Free, live)
+	forget := outer.statements(block, nil, live, live.Without(total))
 	run := inner.statements(block, statements[from:], live, rest.Free)
 	first, others := c.whole(ir.Annotated(block.NewRead(total))), c.measuring(rest)
 	return func() moments {

@@ -30,7 +30,8 @@ func (r *run) mergedDeck(deck pool.Stock) pool.Stock {
 		}
 		kind, isNew := kinds.Add(seen)
 		if isNew {
-			merged.Faces, merged.Weights = append(merged.Faces, face), append(merged.Weights, dist.Weight{})
+			merged.Faces = append(merged.Faces, face)
+			merged.Weights = append(merged.Weights, dist.Weight{})
 		}
 		merged.Weights[kind] = merged.Weights[kind].Add(deck.Weights[i])
 	}
@@ -93,7 +94,8 @@ func (s *cardSearch) search(e *ir.Expr) bool {
 		s.hands = s.hands.With(e.Var)
 		return true
 	case isTemporary && !e.Free.Meets(s.changing):
-		s.changing, s.settings = s.changing.Without(e.Var), append(s.settings, e)
+		s.changing = s.changing.Without(e.Var)
+		s.settings = append(s.settings, e)
 		return true
 	case (e.Op.Reduces() || e.Op == ir.OpLen) && e.Args[0].Op == ir.OpEach && s.isHand(e.Args[0].Args[0]):
 		return s.add(e.Args[0])
@@ -107,7 +109,10 @@ func (s *cardSearch) search(e *ir.Expr) bool {
 }
 
 func (s *cardSearch) add(each *ir.Expr) bool {
-	setUp, slot, wanted, item := s.actions(s.settings), s.slot(each.Vars[0]), s.scalar(each.Args[1]), s.scalar(each.Args[2])
+	setUp := s.actions(s.settings)
+	slot := s.slot(each.Vars[0])
+	wanted := s.scalar(each.Args[1])
+	item := s.scalar(each.Args[2])
 	s.tests = append(s.tests, func(card value.Value) (seen value.Value) {
 		// A test that fails may never be reached. Its card then stays a kind of its own.
 		seen = card

@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 )
@@ -61,11 +62,7 @@ func (f *frame) slot(v *ir.Var) *value.Value {
 type layout []*value.Value
 
 func (f *frame) layout(vars []*ir.Var) layout {
-	slots := make(layout, len(vars))
-	for i, v := range vars {
-		slots[i] = f.slot(v)
-	}
-	return slots
+	return seqs.Map(vars, f.slot)
 }
 
 // load puts a tuple's values in the slots.

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 )
@@ -80,10 +81,7 @@ func (m *Machine) speculate(e *ir.Expr, condition value.Value, both action) (unk
 
 // actions compiles statements that roll nothing.
 func (c compiler) actions(statements []*ir.Expr) action {
-	steps := make([]action, len(statements))
-	for i, statement := range statements {
-		steps[i] = c.action(statement)
-	}
+	steps := seqs.Map(statements, c.action)
 	if len(steps) == 1 {
 		return steps[0]
 	}

@@ -100,7 +100,7 @@ func (m *Machine) noteOverlap(a, b *dist.Dist) {
 		for i := range tails.Len() {
 			if v := tails.Value(i); !v.IsExact() {
 				m.noteShortfall(v, others.Value(0))
-				m.noteShortfall(v, others.Value(others.Len()-1))
+				m.noteShortfall(v, others.Last())
 			}
 		}
 	}

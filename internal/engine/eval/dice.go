@@ -80,15 +80,8 @@ func (m *Machine) chance(p num.Num) *dist.Dist {
 		return dist.Chance(p)
 	}
 	lo, hi := chanceBounds(p)
-	below, above := lo.Rat(), hi.Rat()
-	total := dist.WeightOf(below.Denom()).Mul(dist.WeightOf(above.Denom()))
-	surely := dist.WeightOf(below.Num()).Mul(dist.WeightOf(above.Denom()))
-	possibly := dist.WeightOf(above.Num()).Mul(dist.WeightOf(below.Denom()))
-	mixer := dist.NewMixer(m.meter)
-	mixer.AddValue(surely, value.Bool(true))
-	mixer.AddValue(possibly.Sub(surely), value.Maybe(boundedChance))
-	mixer.AddValue(total.Sub(possibly), value.Bool(false))
-	return mixer.Dist()
+	outcomes := []value.Value{value.Bool(true), value.Maybe(boundedChance), value.Bool(false)}
+	return dist.Weighted(m.meter, outcomes, dist.Weights(lo, hi.Sub(lo), num.Int(1).Sub(hi)))
 }
 
 const boundedChance = "a chance is known only within bounds"

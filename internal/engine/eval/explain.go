@@ -146,11 +146,14 @@ func (s *openStep) describe(formula *ir.Expr) {
 		condition, otherwise := formula.Args[0], formula.Args[2]
 		switch isCase := strings.HasPrefix(formula.Span.Source(), "case"); {
 		case held:
-			reasons, formula = append(reasons, s.withValues(condition)+" holds"), formula.Args[1]
+			reasons = append(reasons, s.withValues(condition)+" holds")
+			formula = formula.Args[1]
 		case !isCase:
-			reasons, formula = append(reasons, s.withValues(condition)+" fails"), otherwise
+			reasons = append(reasons, s.withValues(condition)+" fails")
+			formula = otherwise
 		case otherwise.Span != formula.Span:
-			reasons, formula = append(reasons, "no other case holds"), otherwise
+			reasons = append(reasons, "no other case holds")
+			formula = otherwise
 		default:
 			formula = otherwise
 		}

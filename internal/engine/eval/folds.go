@@ -83,7 +83,8 @@ func (w *walk) addFold(result *ir.Var, block *ir.Expr) {
 	for i, view := range loop.Args[0].Args {
 		f.taps = append(f.taps, &tap{Expr: view, fold: f, count: loop.Vars[i+1], slot: w.slot(loop.Vars[i+1]), read: w.view(view)})
 	}
-	w.folds, w.taps = append(w.folds, f), append(w.taps, f.taps...)
+	w.folds = append(w.folds, f)
+	w.taps = append(w.taps, f.taps...)
 }
 
 // units returns a loop's statements. `lead += n - m` is two of them, which can then run in different stages.
@@ -160,7 +161,8 @@ func (w *walk) arrangeStages() {
 			}
 			stage.units, stage.readsFace = append(stage.units, u), stage.readsFace || u.fold.loop == nil || u.Free.Has(u.fold.loop.Vars[0])
 		}
-		units, w.stages = later, append(w.stages, stage)
+		units = later
+		w.stages = append(w.stages, stage)
 	}
 	w.findCarried()
 }

@@ -6,7 +6,7 @@ package eval
 // A fold that finds one die is foreseen. Until the walk comes to the die, it lies somewhere beyond the
 // face at hand, and the other folds are given that interval. That often decides all that they ask of it.
 // Afterwards they are given the die or, so that more states merge, only the interval behind the face.
-// If an interval leaves something undecided, the next plan is tried.
+// If an interval leaves something undecided, the next strategy is tried.
 //
 // Any other result is guessed. The walk is made once for each value that it can have,
 // and keeps only the rolls that bear the guess out.
@@ -22,8 +22,8 @@ import (
 	"github.com/savant/savant/internal/prob/pool"
 )
 
-// plan is one way to make a walk.
-type plan struct {
+// strategy is one way to make a walk.
+type strategy struct {
 	direction ir.Direction
 	foresees  bool // the inputs that settle in that direction
 	forgets   bool // a die that has been found
@@ -32,8 +32,8 @@ type plan struct {
 // unforeseen ends a run in which an interval has not been enough.
 type unforeseen struct{}
 
-// plans returns the ways to make the walk, the cheapest first.
-func (w *walk) plans() (plans []plan) {
+// strategies returns the ways to make the walk, the cheapest first.
+func (w *walk) strategies() (strategies []strategy) {
 	if w.directions == ir.Downward|ir.Upward {
 		return nil
 	}
@@ -46,10 +46,10 @@ func (w *walk) plans() (plans []plan) {
 	}
 	for _, direction := range directions {
 		if slices.ContainsFunc(w.inputs, func(in *input) bool { return in.loop.Settles&direction != 0 }) {
-			plans = append(plans, plan{direction, true, true}, plan{direction, true, false})
+			strategies = append(strategies, strategy{direction, true, true}, strategy{direction, true, false})
 		}
 	}
-	return append(plans, plan{direction: directions[0]})
+	return append(strategies, strategy{direction: directions[0]})
 }
 
 // suits scores a direction. It should settle the inputs, and start at the dice that the views keep,
@@ -99,7 +99,7 @@ func (w *walk) newInput(f *fold, result *ir.Var) *input {
 	return in
 }
 
-func (in *input) begin(p plan, guess value.Value) {
+func (in *input) begin(p strategy, guess value.Value) {
 	in.isForeseen, in.forgets = p.foresees && in.loop.Settles&p.direction != 0, p.forgets && !in.isShown
 	in.guess, *in.slot = guess, guess
 }

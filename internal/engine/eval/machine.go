@@ -254,7 +254,8 @@ func try(work action) (mistake *diag.Error) {
 	defer func() {
 		if problem := recover(); problem != nil {
 			var ok bool
-			if mistake, ok = problem.(*diag.Error); !ok {
+			mistake, ok = problem.(*diag.Error)
+			if !ok {
 				panic(problem)
 			}
 		}

@@ -167,18 +167,18 @@ func (x moments) times(n int64) moments {
 	return moments{x.mean.Mul(num.Int(n)), x.variance.Mul(num.Int(n)), x.known}
 }
 
-// blend gathers the moments of a mixture: its variance is the mean of the parts' variances plus the variance of their means.
-type blend struct {
+// momentMixer gathers the moments of a mixture: its variance is the mean of the parts' variances plus the variance of their means.
+type momentMixer struct {
 	measurer
 	means, variances *dist.Mixer
 	failed           bool
 }
 
-func (c measurer) newBlend() *blend {
-	return &blend{measurer: c, means: dist.BorrowMixer(c.m.meter), variances: dist.BorrowMixer(c.m.meter)}
+func (c measurer) newMomentMixer() *momentMixer {
+	return &momentMixer{measurer: c, means: dist.BorrowMixer(c.m.meter), variances: dist.BorrowMixer(c.m.meter)}
 }
 
-func (b *blend) add(weight dist.Weight, x moments) {
+func (b *momentMixer) add(weight dist.Weight, x moments) {
 	b.failed = b.failed || !x.known
 	b.means.AddValue(weight, value.Number(x.mean))
 	if b.withVariance {
@@ -186,8 +186,8 @@ func (b *blend) add(weight dist.Weight, x moments) {
 	}
 }
 
-// finish is the blend's last use.
-func (b *blend) finish() moments {
+// finish is the mixer's last use.
+func (b *momentMixer) finish() moments {
 	x, variances := b.of(b.means.Finish()), b.variances.Finish()
 	if b.withVariance {
 		within, _ := variances.Mean()
@@ -213,7 +213,7 @@ func (c measurer) branch(e *ir.Expr) measuring {
 		if conditions.Len() == 1 {
 			return arm(conditions.Value(0))
 		}
-		arms := c.newBlend()
+		arms := c.newMomentMixer()
 		for i := range conditions.Len() {
 			arms.add(conditions.Weight(i), arm(conditions.Value(i)))
 		}
@@ -233,7 +233,7 @@ func (c measurer) block(e *ir.Expr) measuring {
 	}
 	run, end := c.worldsOf(e, statements, needed)
 	return func() moments {
-		all, results := run().all, c.newBlend()
+		all, results := run().all, c.newMomentMixer()
 		for _, w := range all {
 			c.m.meter.Spend(4)
 			end.load(w.values)
@@ -299,7 +299,7 @@ func (c measurer) source(e *ir.Expr) measuring {
 		return measure
 	}
 	return func() moments {
-		parts := c.newBlend()
+		parts := c.newMomentMixer()
 		h.each(func(weight dist.Weight) { parts.add(weight, measure()) })
 		return parts.finish()
 	}

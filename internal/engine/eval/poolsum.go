@@ -34,7 +34,7 @@ func (w *walk) sumOfDice() *dist.Dist {
 			if s.roll != nil && s.Op == ir.OpPool && (isWhole || isOrdered(s.stock)) && s.hands[1] == rolled && !slices.Contains(view.Sources[:i], rolled) {
 				die := s.die
 				if isMiddle {
-					die = m.rankedDie(s.stock, rolled.N, view.Skip+1)
+					die = dist.Weighted(m.meter, s.stock.Faces, pool.Rank(m.meter, s.stock, rolled.N, view.Skip+1))
 				}
 				worths = w.worths(die, view.Keep, !isWhole && !isMiddle)
 			}
@@ -85,15 +85,6 @@ func (w *walk) worths(die *dist.Dist, n int, isRanked bool) *dist.Dist {
 		}
 		mixer.AddValue(die.Weight(i), value.Number(each))
 		last = each
-	}
-	return mixer.Dist()
-}
-
-// rankedDie returns the distribution of the k-th highest of n dice.
-func (m *Machine) rankedDie(die pool.Stock, n, k int) *dist.Dist {
-	mixer := dist.NewMixer(m.meter)
-	for i, weight := range pool.Rank(m.meter, die, n, k) {
-		mixer.AddValue(weight, die.Faces[i])
 	}
 	return mixer.Dist()
 }

@@ -100,7 +100,8 @@ func (r *runner) chain(args []value.Value, turns int64) *process.Chain {
 			turns, r.chains = max(turns, known.Reach()+known.Reach()/2), slices.Delete(r.chains, i, i+1)
 			break
 		}
-		if nodes += known.Nodes() + 1000; nodes > mostNodesKept {
+		nodes += known.Nodes() + 1000
+		if nodes > mostNodesKept {
 			r.chains = slices.Delete(r.chains, i, len(r.chains))
 			break
 		}
@@ -193,7 +194,8 @@ func (c compiler) plannedChoice(choose *ir.Expr) action {
 func (m *Machine) deepenPlan(attempt func() bool) (found bool) {
 	const mostDepth = 1 << 12
 	m.deepen(0, mostDepth, func() float64 {
-		if found = attempt(); found {
+		found = attempt()
+		if found {
 			return 0
 		}
 		return 1

@@ -39,11 +39,13 @@ func (m *Machine) EvalTo(ctx context.Context, query int, result *Result) (err er
 		*q = m.compileQuery(m.program.Queries[query].Body)
 	}
 	if q.formula != nil {
-		if result.Value = q.formula(); result.Value.IsExact() {
+		result.Value = q.formula()
+		if result.Value.IsExact() {
 			return nil
 		}
 	}
-	if *result = m.answerAtAnySize(query); m.usesRounded(m.program.Queries[query].Body) {
+	*result = m.answerAtAnySize(query)
+	if m.usesRounded(m.program.Queries[query].Body) {
 		result.Accuracy = max(result.Accuracy, num.Float)
 	}
 	if result.Unending == nil {
@@ -91,7 +93,8 @@ func (m *Machine) compileQuery(e *ir.Expr) (q compiledQuery) {
 			return Result{Value: v, Accuracy: engine}
 		}
 	}
-	if q.answer = answer; e.Needs&ir.NeedsPrecision != 0 {
+	q.answer = answer
+	if e.Needs&ir.NeedsPrecision != 0 {
 		q.answer = func() Result { return m.sharpen(answer) }
 	}
 	return q

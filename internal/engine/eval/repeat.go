@@ -72,7 +72,7 @@ func (m *Machine) explosion(r *roll) (x explosion, unknown value.Value, ok bool)
 	}
 	x = explosion{die, r.items}
 	if x.faces == nil {
-		x.faces = []value.Value{die.Value(die.Len() - 1)}
+		x.faces = []value.Value{die.Last()}
 	}
 	m.at = r.Expr
 	for i := range die.Len() {

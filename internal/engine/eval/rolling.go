@@ -44,7 +44,7 @@ func (c compiler) rolling(e *ir.Expr) rolling {
 	case e.Op == ir.OpMod && !e.Args[1].Random && isOneDie(behindCalls(e.Args[0])):
 		return c.remainderOfDie(e)
 	}
-	return c.shell(e)
+	return c.pushforward(e)
 }
 
 func certain(compute scalar) rolling {
@@ -133,8 +133,8 @@ func (m *Machine) combinations(e *ir.Expr, rolled []*dist.Dist, slots layout, vi
 	m.at = e
 }
 
-// shell compiles code that rolls nothing itself. A chain of steps on one random operand becomes one pass.
-func (c compiler) shell(e *ir.Expr) rolling {
+// pushforward compiles code that rolls nothing itself. A chain of steps on one random operand becomes one pass.
+func (c compiler) pushforward(e *ir.Expr) rolling {
 	node := e
 	for {
 		i := node.SoleRandom()
@@ -200,7 +200,10 @@ func (c compiler) balancedComparison(e *ir.Expr) rolling {
 		isInvariant(e, 0) && e.Needs != sum.Needs || len(e.Free) > len(sum.Free) || e.Needs&(ir.NeedsDepth|ir.NeedsPrecision) != 0 {
 		return nil
 	}
-	m, first, second, limit := c.m, c.rolledOperand(sum, 0), c.rolledOperand(sum, 1), c.rolledOperand(e, 1)
+	m := c.m
+	first := c.rolledOperand(sum, 0)
+	second := c.rolledOperand(sum, 1)
+	limit := c.rolledOperand(e, 1)
 	return func() *dist.Dist {
 		a, b, bound := first(), second(), limit()
 		if !a.IsNumeric() || !b.IsNumeric() || !bound.IsNumeric() {
@@ -234,7 +237,7 @@ func (m *Machine) combine(e *ir.Expr, a, b *dist.Dist) *dist.Dist {
 		return dist.Max(m.meter, a, b)
 	}
 	compared := dist.Compare(m.meter, a, b, e.Holds)
-	if !compared.Value(compared.Len() - 1).IsExact() {
+	if !compared.Last().IsExact() {
 		m.noteOverlap(a, b)
 	}
 	return compared
@@ -252,7 +255,10 @@ func isListsOfOneLength(d *dist.Dist) bool {
 // branch compiles `if`, `and`, `or` and `given`.
 func (c compiler) branch(e *ir.Expr) rolling {
 	branch := asIf(e)
-	m, test, yes, no := c.m, c.rolledOperand(branch, 0), c.rolledOperand(branch, 1), c.rolledOperand(branch, 2)
+	m := c.m
+	test := c.rolledOperand(branch, 0)
+	yes := c.rolledOperand(branch, 1)
+	no := c.rolledOperand(branch, 2)
 	arm := func(condition value.Value) *dist.Dist {
 		switch {
 		case condition.IsTrue():
@@ -287,7 +293,7 @@ func (c compiler) branch(e *ir.Expr) rolling {
 
 // checkConditions returns e's distribution as one of conditions.
 func (m *Machine) checkConditions(e *ir.Expr, d *dist.Dist) *dist.Dist {
-	if d.Value(0).Kind() == value.KindBool && d.Value(d.Len()-1).Kind() == value.KindBool {
+	if d.Value(0).Kind() == value.KindBool && d.Last().Kind() == value.KindBool {
 		return d
 	}
 	return dist.Map(m.meter, d, func(v value.Value) value.Value { return checkCondition(e, v) })

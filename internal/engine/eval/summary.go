@@ -55,13 +55,13 @@ func (s summary) value(e *ir.Expr) value.Value {
 }
 
 func (m *Machine) summarise(e *ir.Expr, d *dist.Dist, share num.Num) summary {
-	s := summary{reason: d.Value(d.Len() - 1).Reason()}
+	s := summary{reason: d.Last().Reason()}
 	if e.Op == ir.OpProb {
 		s.number, s.bounded = m.withoutNoise(m.checkConditions(e.Args[0], d).Prob()), true
 		return s
 	}
 	d, numeric := m.checkNumbers(e.Args[0], d)
-	if d.Value(d.Len()-1).Kind() == value.KindNever {
+	if d.Last().Kind() == value.KindNever {
 		d = m.withoutEndlessRuns(e, d, share)
 		numeric = d.IsNumeric()
 	}
@@ -81,7 +81,7 @@ func (m *Machine) summarise(e *ir.Expr, d *dist.Dist, share num.Num) summary {
 	case ir.OpMost:
 		s.number, s.bounded = d.Most()
 	case ir.OpQuantile:
-		if d.Total().IsFloat() && share.Compare(num.Int(1)) == num.Less {
+		if d.Total().IsFloat() && share.IsBelow(num.Int(1)) {
 			share = share.Mul(num.FromFloat(1 - floatNoise))
 		}
 		s.number, s.bounded = d.Quantile(share)
@@ -146,7 +146,7 @@ func openness(d *dist.Dist) float64 {
 		return open
 	}
 	first, _ := d.Value(0).Num()
-	last, _ := d.Value(d.Len() - 1).Num()
+	last, _ := d.Last().Num()
 	if lo, hasLo := last.Lower(); last.IsTail() && hasLo {
 		return 1.5 - math.Atan(lo.Float64())/math.Pi
 	} else if hi, hasHi := first.Upper(); first.IsTail() && hasHi {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/dist"
@@ -123,7 +124,7 @@ func (m *Machine) describeRoll(def *ir.Def, whole rolling) string {
 	if !fitsLimits(func() { d = roll() }) { // the question may not have needed it whole
 		return "random, with too many outcomes to list"
 	}
-	first, last := d.Value(0), d.Value(d.Len()-1)
+	first, last := d.Value(0), d.Last()
 	mean, hasMean := d.Mean()
 	switch {
 	case d.Len() == 1 && first.IsExact():
@@ -149,7 +150,7 @@ func (c compiler) tracedCall(e *ir.Expr) scalar {
 			c.m.tracer.current().omitted++
 			return plain.call(e, args)
 		}
-		texts := writtenAll(args)
+		texts := seqs.Map(args, written)
 		for i := len(e.Def.Origin.Params); i < len(args); i++ {
 			texts[i] = e.Def.Params[i].Name + " = " + texts[i]
 		}
@@ -184,17 +185,9 @@ func (c compiler) tracedLibraryCall(e *ir.Expr) scalar {
 		args := evaluate(nil, operands)
 		params.load(args)
 		v := body()
-		c.m.tracer.record(&Step{Kind: StepCall, Name: callText(name, writtenAll(args))}, nil, func() string { return written(v) })
+		c.m.tracer.record(&Step{Kind: StepCall, Name: callText(name, seqs.Map(args, written))}, nil, func() string { return written(v) })
 		return v
 	}
-}
-
-func writtenAll(values []value.Value) []string {
-	texts := make([]string, len(values))
-	for i, v := range values {
-		texts[i] = written(v)
-	}
-	return texts
 }
 
 func callText(name string, args []string) string { return name + "(" + strings.Join(args, ", ") + ")" }
@@ -204,7 +197,7 @@ func (c compiler) tracedRounding(e *ir.Expr) scalar {
 	name, _, _ := strings.Cut(e.Span.Source(), "(")
 	return func() (v value.Value) {
 		args := evaluate(nil, operands)
-		texts := writtenAll(args)
+		texts := seqs.Map(args, written)
 		for i, arg := range args {
 			if x, _ := arg.Num(); strings.Contains(texts[i], "/") {
 				texts[i] = "≈" + x.Significant(8)

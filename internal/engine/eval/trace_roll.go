@@ -183,7 +183,9 @@ func (w rollWalk) visitCall(e *ir.Expr) {
 		text := formulaText(arg.Span, nil)
 		if v, ok := w.valueOf(arg); ok {
 			*inner.slot(def.Params[i]) = v
-			text, given, args = written(v), append(given, def.Params[i]), append(args, v)
+			text = written(v)
+			given = append(given, def.Params[i])
+			args = append(args, v)
 		}
 		if i < len(def.Origin.Params) {
 			texts = append(texts, text)

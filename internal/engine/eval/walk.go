@@ -120,20 +120,20 @@ func (w *walk) run(useCuts bool) (d *dist.Dist) {
 	if d := w.sumOfDice(); d != nil {
 		return d
 	}
-	for _, plan := range w.plans() {
-		if d := w.follow(plan); d != nil {
+	for _, strategy := range w.strategies() {
+		if d := w.follow(strategy); d != nil {
 			return d
 		}
 	}
 	return nil
 }
 
-// follow returns the block's distribution, or nil if the plan does not lead to it.
-func (w *walk) follow(p plan) (d *dist.Dist) {
+// follow returns the block's distribution, or nil if the strategy does not lead to it.
+func (w *walk) follow(p strategy) (d *dist.Dist) {
 	defer endOn(unforeseen{})
 	usesRow := true
 	for g := w.newGuesses(); ; {
-		r := &run{walk: w, plan: p, guesses: g, usesRow: usesRow}
+		r := &run{walk: w, strategy: p, guesses: g, usesRow: usesRow}
 		r.begin()
 		w.m.at = w.block
 		switch verdict := r.ask(); {

@@ -13,7 +13,7 @@ import (
 // run is one attempt at a walk. It is the pool.FaceFold, whose states are the values of the carried variables.
 type run struct {
 	*walk
-	plan
+	strategy
 	guesses *guesses
 	states  *value.Table
 	tuple   []value.Value
@@ -47,7 +47,7 @@ func (r *run) begin() {
 	}
 	r.ranges = map[*fold]value.Value{}
 	for i, in := range r.inputs {
-		in.begin(r.plan, r.guesses.queue[0][i])
+		in.begin(r.strategy, r.guesses.queue[0][i])
 	}
 	for _, c := range r.carried {
 		// A sum with no thresholds has the most values, so it gains the most from being a row.
@@ -213,11 +213,11 @@ func (r *run) Window(state int32) (lo, hi int64) {
 	switch {
 	case !isNumber:
 		return 0, 0
-	case rest.Compare(num.Int(0))&num.Less != 0:
+	case rest.MayBeNegative():
 		return -pool.Far, pool.Far
 	case rest.IsZero():
 		return c.bottom, c.top
-	case rest.Compare(num.Int(1)) == num.Less:
+	case rest.IsBelow(num.Int(1)):
 		return max(c.bottom-1, -pool.Far), c.top
 	}
 	return -pool.Far, c.top

@@ -74,7 +74,7 @@ func readWeighted(e *ir.Expr, args []value.Value) (r roll, unknown value.Value, 
 // weightBounds returns the least and the most that the i-th weight may be.
 func weightBounds(weights *ir.Expr, weight value.Value, i int) (lo, hi num.Num, isBounded bool) {
 	x, isNumber := weight.Num()
-	if !isNumber || x.Compare(num.Int(0)) == num.Less {
+	if !isNumber || x.IsNegative() {
 		panic(prim.WithCell(diag.Errorf(weights.Span, "each weight must be a number of at least 0, but item %d is %s", i+1, weight.Brief()), weight))
 	}
 	lo, _ = x.Max(num.Int(0)).Lower()
@@ -83,28 +83,11 @@ func weightBounds(weights *ir.Expr, weight value.Value, i int) (lo, hi num.Num, 
 }
 
 func newUrn(weights []num.Num, slack num.Num) *urn {
-	fraction := func(x num.Num) (top, bottom dist.Weight) {
-		if n, d, isSmall := x.Small(); isSmall {
-			return dist.W(uint64(n)), dist.W(uint64(d))
-		}
-		exact := x.Rat()
-		return dist.WeightOf(exact.Num()), dist.WeightOf(exact.Denom())
-	}
-	_, scale := fraction(slack)
-	for _, weight := range weights {
-		_, bottom := fraction(weight)
-		scale = dist.LCM(scale, bottom)
-	}
-	scaled := func(x num.Num) dist.Weight {
-		top, bottom := fraction(x)
-		return top.Mul(scale.Quo(bottom))
-	}
-	u := &urn{slack: scaled(slack)}
+	whole := dist.Weights(append(weights, slack)...)
+	u := &urn{weights: whole[:len(weights)], slack: whole[len(weights)]}
 	var total dist.Weight
-	for _, weight := range weights {
-		w := scaled(weight)
-		total = total.Add(w)
-		u.weights = append(u.weights, w)
+	for _, weight := range u.weights {
+		total = total.Add(weight)
 		u.ends = append(u.ends, total)
 	}
 	return u

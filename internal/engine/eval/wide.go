@@ -153,7 +153,7 @@ func facesFrom(lo, hi int64) dist.Weight { return dist.W(uint64(hi - lo)).Add(di
 
 // remainderOfDie compiles `die mod n`. The faces run through all the remainders some times, and through the first few once more.
 func (c compiler) remainderOfDie(e *ir.Expr) rolling {
-	whole, die := c.shell(e), behindCalls(e.Args[0])
+	whole, die := c.pushforward(e), behindCalls(e.Args[0])
 	if isNarrow(die) {
 		return whole
 	}

@@ -136,7 +136,7 @@ func tooManyStates(meter *budget.Meter, vars []*ir.Var, states *value.Table) {
 	for _, s := range spreads[:min(3, len(spreads))] {
 		largest = append(largest, fmt.Sprintf("`%s` takes %s", syntax.OneLine(s.name), diag.Count(s.values, "value")))
 	}
-	budget.Exceed(budget.States, "this has more than %d states: so far %s", meter.States, diag.Join(largest, "and"))
+	budget.Overrun(budget.States, "has more than %d states: so far %s", meter.States, diag.Join(largest, "and"))
 }
 
 // merge joins sets of worlds that have the same view.

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
@@ -25,8 +24,8 @@ func (c *Chain) blame() {
 
 func (c *Chain) tooLarge(stop *budget.Stop) *diag.Error {
 	why := stop.Message
-	if rest, ok := strings.CutPrefix(why, "this "); ok {
-		why = "it " + rest
+	if stop.Excess != "" {
+		why = "it " + stop.Excess
 	}
 	err := diag.Errorf(c.source.Span, "`%s` is too large: %s", c.name(), why)
 	err.Cause = stop

@@ -320,7 +320,8 @@ func (b *builder) branch(at *point, r rolled) markov.Roll {
 	}
 	b.each(at, r.Len(), func(i int) {
 		next := b.run(b.take(at, r.Value(i)), paths)
-		b.later, isCompound = append(b.later, next), isCompound || next != markov.Certain
+		b.later = append(b.later, next)
+		isCompound = isCompound || next != markov.Certain
 	})
 	if isCompound {
 		r.id = b.graph.Compose(r.id, b.later[base:])

@@ -95,7 +95,8 @@ func (c *Chain) checkRange(x num.Num) {
 
 // keyAt returns the key of the node at a point, for the values in the slots.
 func (c *Chain) keyAt(at *point) []int32 {
-	c.key, c.keyIsMerged = append(c.key[:0], at.index), false
+	c.key = append(c.key[:0], at.index)
+	c.keyIsMerged = false
 	for _, v := range at.key {
 		x := *v.slot
 		if v.saturation >= 0 {

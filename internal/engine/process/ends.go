@@ -65,15 +65,10 @@ func (e *ends) record(outcome markov.Outcome) value.Value {
 
 // standingIn returns records whose totals have an outcome's moments.
 func (e *ends) standingIn(outcome markov.Outcome) *dist.Dist {
-	all, total := standIns(outcome.Counters, outcome.Covariances), dist.W(1)
-	for _, s := range all {
-		total = dist.LCM(total, dist.WeightOf(s.chance.Rat().Denom()))
+	totals, chances := standIns(outcome.Counters, outcome.Covariances)
+	var records []value.Value
+	for _, outcome.Counters = range totals {
+		records = append(records, e.record(outcome))
 	}
-	mixer := dist.NewMixer(e.meter)
-	for _, s := range all {
-		chance := s.chance.Rat()
-		outcome.Counters = s.totals
-		mixer.AddValue(total.Quo(dist.WeightOf(chance.Denom())).Mul(dist.WeightOf(chance.Num())), e.record(outcome))
-	}
-	return mixer.Dist()
+	return dist.Weighted(e.meter, records, dist.Weights(chances...))
 }

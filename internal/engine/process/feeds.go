@@ -63,7 +63,8 @@ func (p *Process) compileFeeds(at *point) {
 			rate := p.variable(&ir.Var{Span: at.expr.Span})
 			rate.role = role{isCounted: true}
 			p.count(rate)
-			i, p.feeds = len(p.feeds), append(p.feeds, feed{from, to, rate})
+			i = len(p.feeds)
+			p.feeds = append(p.feeds, feed{from, to, rate})
 		}
 		at.feeds = append(at.feeds, p.feeds[i])
 	}

@@ -113,7 +113,8 @@ func (c *Chain) solve(questions []question, turns int64, isRough bool) *dist.Dis
 			}
 		}
 		if q.isCounted {
-			query.Asks, query.Joint = append(query.Asks, q.Ask), q.isJoint
+			query.Asks = append(query.Asks, q.Ask)
+			query.Joint = q.isJoint
 		}
 		if q.isCounted && c.tallies[q.Counter].vague {
 			query.Asks = append(query.Asks, markov.Ask{Counter: len(c.counters) + q.Counter, Moments: min(q.Moments, 1)})

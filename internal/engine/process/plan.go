@@ -7,6 +7,7 @@ import (
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
@@ -105,10 +106,7 @@ func (c *Chain) exactly(x num.Num) num.Num {
 
 func (c *Chain) plan(explain bool) *markov.Plan {
 	defer c.blame()
-	objectives := make([]markov.Objective, len(c.goals))
-	for i, g := range c.goals {
-		objectives[i] = c.objective(g)
-	}
+	objectives := seqs.Map(c.goals, c.objective)
 	if c.needsExact {
 		c.float = false
 		*c = *c.explore(c.effort)

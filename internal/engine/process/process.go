@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
@@ -83,11 +84,7 @@ func (p *Process) variable(v *ir.Var) *variable {
 }
 
 func (p *Process) variablesOf(vars ir.VarSet) []*variable {
-	list := make([]*variable, len(vars))
-	for i, v := range vars {
-		list[i] = p.variable(v)
-	}
-	return list
+	return seqs.Map(vars, p.variable)
 }
 
 // compilePoint gives a point its closures, and the variables of its nodes.

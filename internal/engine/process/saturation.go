@@ -99,7 +99,7 @@ func (b *builder) watch(v *variable, to value.Value) {
 	}
 	old, _ := v.slot.Num()
 	x, isNumber := to.Num()
-	if isNumber && side.outward(x.Sub(old)).Compare(num.Num{})&num.Less != 0 {
+	if isNumber && side.outward(x.Sub(old)).MayBeNegative() {
 		side.Distinct, b.isRefuted = true, true
 	}
 }

@@ -11,18 +11,12 @@ import (
 	"github.com/savant/savant/internal/base/num"
 )
 
-// standIn is one made-up outcome of some totals.
-type standIn struct {
-	totals []num.Num
-	chance num.Num
-}
-
 // standIns returns outcomes with the given means and covariances, of which each row ends at the diagonal.
 //
 // The covariances are factored as L D L', so that the totals are their means plus L times uncorrelated
 // noises with the variances D. One of the n noises is picked, and is given n times its variance, d.
 // It is -1 or d, at odds of d to 1, which has that variance and the mean 0, and needs no square root.
-func standIns(means []num.Num, covariances [][]num.Num) (all []standIn) {
+func standIns(means []num.Num, covariances [][]num.Num) (totals [][]num.Num, chances []num.Num) {
 	one, n := num.Int(1), int64(len(means))
 	for k := range means {
 		variance := covariances[k][k].Max(num.Num{}) // below 0 only by rounding
@@ -35,9 +29,10 @@ func standIns(means []num.Num, covariances [][]num.Num) (all []standIn) {
 		}
 		d := variance.Mul(num.Int(n))
 		rare, _ := num.Frac(1, n).Div(one.Add(d))
-		all = append(all, standIn{moved(means, slopes, one.Neg()), rare.Mul(d)}, standIn{moved(means, slopes, d), rare})
+		totals = append(totals, moved(means, slopes, one.Neg()), moved(means, slopes, d))
+		chances = append(chances, rare.Mul(d), rare)
 	}
-	return all
+	return totals, chances
 }
 
 func moved(means, slopes []num.Num, noise num.Num) []num.Num {

@@ -59,9 +59,11 @@ func Steps(assign *ir.Expr) (steps []Step, kind Accumulation) {
 			kind = Folds
 		}
 		if withLeft {
-			steps, e = append(steps, Step{e, left, true}), right
+			steps = append(steps, Step{e, left, true})
+			e = right
 		} else {
-			steps, e = append(steps, Step{e, right, false}), left
+			steps = append(steps, Step{e, right, false})
+			e = left
 		}
 	}
 	if !e.IsRead(v) {

@@ -136,7 +136,7 @@ func (p Partition) scaled(factor num.Num) Partition {
 // capped is for min(x, limit).
 func (p Partition) capped(limit num.Num) Partition {
 	p.Dense = p.Dense || !p.High.IsConstant() || !p.Low.IsConstant()
-	if !p.High.IsConstant() || p.High.From.Compare(limit) != num.Less {
+	if !p.High.IsConstant() || !p.High.From.IsBelow(limit) {
 		p.High = from(limit, false)
 	}
 	if !p.Low.IsConstant() {

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/lang/ir"
 )
 
@@ -209,7 +210,7 @@ func (b *body) itemsCarry(e *ir.Expr) bool {
 		return !slices.ContainsFunc(e.Args, func(item *ir.Expr) bool { return !b.carries(item, true) })
 	case ir.OpIndex:
 		list := b.origin(e.Args[0])
-		return list.Op == ir.OpList && !slices.ContainsFunc(list.Args, func(item *ir.Expr) bool { return !b.itemsCarry(item) })
+		return list.Op == ir.OpList && seqs.All(list.Args, b.itemsCarry)
 	}
 	return false
 }

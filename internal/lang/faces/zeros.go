@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/lang/ir"
 )
 
@@ -50,7 +51,7 @@ func (b *body) ignoresZeros(loop *ir.Expr) bool {
 func (p emptyPass) doesNothing(e *ir.Expr) bool {
 	switch e.Op {
 	case ir.OpSeq:
-		return !slices.ContainsFunc(e.Args, func(statement *ir.Expr) bool { return !p.doesNothing(statement) })
+		return seqs.All(e.Args, p.doesNothing)
 	case ir.OpWhen:
 		return (p.is(0, e.Args[0]) || p.doesNothing(e.Args[1])) && (p.is(1, e.Args[0]) || p.doesNothing(e.Args[2]))
 	case ir.OpAssign:

@@ -184,7 +184,7 @@ func (d *Domain) Admit(v value.Value) (value.Value, error) {
 		}
 		found := d.find(func(choice value.Value) bool { return value.Same(choice.Key(), v.Key()) })
 		if len(found) > 1 {
-			return v, diag.Errorf(diag.Span{}, "%d rows have the key %s", len(found), v.Brief()).
+			return v, diag.Unplaced("%d rows have the key %s", len(found), v.Brief()).
 				WithHint("give each row its own key, or name more fields after `key` in the `data` line")
 		} else if found != nil {
 			return found[0], nil
@@ -203,9 +203,9 @@ func (d *Domain) admitNumber(x num.Num) error {
 		return d.refuse(v, "a whole number")
 	case d.Kind != DomainRange:
 		return nil
-	case x.Compare(d.Lo) == num.Less || x.Compare(d.Hi) == num.Greater:
+	case x.IsBelow(d.Lo) || x.IsAbove(d.Hi):
 		err := d.refuse(v, fmt.Sprintf("from %s to %s", d.Write(d.Lo), d.Write(d.Hi)))
-		if share := x.Mul(num.PowerOfTen(-2)); d.Hi.Compare(num.Int(1)) != num.Greater && x.Compare(num.Int(1)) == num.Greater && share.Compare(d.Hi) != num.Greater {
+		if share := x.Mul(num.PowerOfTen(-2)); !d.Hi.IsAbove(num.Int(1)) && x.IsAbove(num.Int(1)) && !share.IsAbove(d.Hi) {
 			err.WithHint("for a percentage, write `%s%%`", value.Readable(x))
 		}
 		return err
@@ -235,7 +235,7 @@ func (d *Domain) refuseChoice(v value.Value) error {
 }
 
 func (d *Domain) refuse(v value.Value, wanted string) *diag.Error {
-	return diag.Errorf(diag.Span{}, "`%s` must be %s, not %s", d.Input, wanted, v.Brief())
+	return diag.Unplaced("`%s` must be %s, not %s", d.Input, wanted, v.Brief())
 }
 
 // SuggestChoice gives err a hint: the choice nearest to v, or else a list of the choices.

@@ -183,7 +183,9 @@ func (l *linker) enter(call *ir.Expr, s scope) (scope, map[*ir.Var]*ir.Expr) {
 			return nil, nil
 		}
 	}
-	inner, all, captured := slices.Clone(inherited), slices.Concat(inherited, drafts), map[*ir.Var]*ir.Expr{}
+	inner := slices.Clone(inherited)
+	all := slices.Concat(inherited, drafts)
+	captured := map[*ir.Var]*ir.Expr{}
 	for i, draft := range drafts {
 		swap := l.intern(draft, sites[i], sources[i], all)
 		for j, v := range swap.captures {
@@ -217,7 +219,8 @@ func (l *linker) draft(target *ir.Def, site *ir.Expr, s scope) (*swap, []*ir.Exp
 	draft := &swap{target: target}
 	var sources []*ir.Expr
 	capture := func(e *ir.Expr, like ir.Var) *ir.Expr {
-		sources, draft.captures = append(sources, e), append(draft.captures, &like)
+		sources = append(sources, e)
+		draft.captures = append(draft.captures, &like)
 		return e.NewRead(&like)
 	}
 	if target.Kind != ir.DefFunction && !l.rollsItself(site, s) {

@@ -90,7 +90,8 @@ func openCalls(e *ir.Expr, isLazy bool) (statements []*ir.Expr, end *ir.Expr) {
 		e = inline(call)
 		if len(call.Args) > 0 {
 			for _, assign := range e.Args[:len(call.Args)] {
-				assign.Var.Lazy, statements = assign.Var.Lazy || isLazy, append(statements, assign)
+				assign.Var.Lazy = assign.Var.Lazy || isLazy
+				statements = append(statements, assign)
 			}
 			e = e.Last()
 		}

@@ -60,7 +60,7 @@ func (c *Context) calculate(e *ir.Expr, x, y, z num.Num) (num.Num, error) {
 	case ir.OpMax:
 		return x.Max(y), nil
 	case ir.OpClamp:
-		if y.Compare(z) == num.Greater {
+		if y.IsAbove(z) {
 			return x, diag.Errorf(e.Span, "the lower limit, %s, is above the upper one, %s", value.Readable(y), value.Readable(z)).
 				WithHint("write `clamp(value, lowest, highest)`")
 		}

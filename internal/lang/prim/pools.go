@@ -170,7 +170,8 @@ func faces(e *ir.Expr, args []value.Value) (value.Value, error) {
 			}
 			lastShown = all[:1]
 		}
-		rows, all = append(rows, value.List(row)), all[alike:]
+		rows = append(rows, value.List(row))
+		all = all[alike:]
 	}
 	if e.Faces == ir.Upward {
 		slices.Reverse(rows)

@@ -46,7 +46,7 @@ func (c *Context) Charge(v value.Value) value.Value {
 		c.Meter.NeedItems(float64(v.Size()))
 		c.Meter.Spend(1 + len(v.Items()) + len(v.Text())/8)
 		if v.Depth() > budget.MostNesting {
-			budget.Exceed(budget.Nesting, "this has more than %d lists or records inside one another", budget.MostNesting)
+			budget.Overrun(budget.Nesting, "has more than %d lists or records inside one another", budget.MostNesting)
 		}
 	}
 	return v
@@ -118,7 +118,7 @@ func Compare(holds num.Order, a, b value.Value) (value.Value, error) {
 	possible := value.Compare(a, b)
 	isOpen := a.Kind() == value.KindList && b.Kind() == value.KindList && (!a.IsExact() || !b.IsExact())
 	if possible == value.Unequal && !isOpen && holds != num.Equal && holds != value.Unequal {
-		return a, WithCell(diag.Errorf(diag.Span{}, "%s and %s cannot be put in order", a.Brief(), b.Brief()), a, b)
+		return a, WithCell(diag.Unplaced("%s and %s cannot be put in order", a.Brief(), b.Brief()), a, b)
 	}
 	return value.Compared(holds, possible, a, b), nil
 }
@@ -185,14 +185,14 @@ func Items(e *ir.Expr, v value.Value) ([]value.Value, error) {
 // Probability returns the value v of e as a number from 0 to 1.
 func Probability(e *ir.Expr, v value.Value) (num.Num, error) {
 	p, err := Number(e, v)
-	if err != nil || p.Compare(num.Int(0)) != num.Less && p.Compare(num.Int(1)) != num.Greater {
+	if err != nil || !p.IsNegative() && !p.IsAbove(num.Int(1)) {
 		return p, err
 	}
 	outside := diag.Errorf(e.Span, "a chance must be from 0 to 1, but this is %s", v.Brief())
 	switch {
 	case e.Op != ir.OpConst:
 		outside.Hint = "divide a percentage by 100, or limit it with `clamp(" + e.Span.Source() + ", 0, 1)`"
-	case p.IsWhole() && p.Compare(num.Int(0)) == num.Greater && p.Compare(num.Int(100)) != num.Greater:
+	case p.IsWhole() && p.IsPositive() && !p.IsAbove(num.Int(100)):
 		outside.Hint = "for a percentage, write `" + p.String() + "%`"
 	default:
 		outside.Hint = "write a chance as `0.3`, `30%` or `3/10`"

@@ -75,7 +75,7 @@ func inRange(e *ir.Expr, args []value.Value) (value.Value, error) {
 	lo, hasLo := first.Max(num.Int(0)).Lower()
 	hi, hasHi := last.Min(r.Count.Sub(num.Int(1))).Upper()
 	switch {
-	case hasLo && hasHi && lo.Compare(hi) == num.Greater:
+	case hasLo && hasHi && lo.IsAbove(hi):
 		return value.Bool(false), err
 	case steps.IsExact():
 		return value.Bool(true), err

@@ -22,7 +22,9 @@ func (s *scope) branching(node syntax.Node) branches {
 	b := branches{node: node}
 	switch node := node.(type) {
 	case *syntax.If:
-		b.conditions, b.arms, b.otherwise = []*ir.Expr{s.condition(node.Condition)}, []syntax.Node{node.Then}, node.Else
+		b.conditions = []*ir.Expr{s.condition(node.Condition)}
+		b.arms = []syntax.Node{node.Then}
+		b.otherwise = node.Else
 	case *syntax.Case:
 		b.otherwise = node.Else
 		for _, arm := range node.Arms {
@@ -83,11 +85,8 @@ func (s *scope) rollArms(b *branches, node *syntax.Case) {
 func armText(chance string, arm syntax.Node) value.Value {
 	const longest = 30
 	source := arm.Where().Source()
-	text := []rune(syntax.OneLine(source[:min(len(source), 100*longest)]))
-	if len(text) > longest {
-		text = append(text[:longest], '…')
-	}
-	return value.Text(syntax.OneLine(chance) + " → " + string(text))
+	text := diag.Shorten(syntax.OneLine(source[:min(len(source), 100*longest)]), longest)
+	return value.Text(syntax.OneLine(chance) + " → " + text)
 }
 
 // noArm returns what happens when a value is needed and no arm applies.

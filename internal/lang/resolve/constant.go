@@ -5,6 +5,7 @@ import (
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/prim"
@@ -107,10 +108,7 @@ func (c *constants) value(e *ir.Expr) value.Value {
 		fail(diag.Errorf(c.whole.Span, "this must be a plain constant, which `%s` is not", e.Span.Source()).
 			WithHint("use numbers, texts and arithmetic here, not inputs, rolls or calls"))
 	}
-	args := make([]value.Value, len(e.Args))
-	for i, arg := range e.Args {
-		args[i] = c.value(arg)
-	}
+	args := seqs.Map(e.Args, c.value)
 	v, err := c.apply(e, args)
 	if err != nil {
 		failAt(e.Span, err)

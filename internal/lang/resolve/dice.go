@@ -2,7 +2,6 @@ package resolve
 
 import (
 	"github.com/savant/savant/internal/base/diag"
-	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/syntax"
@@ -16,7 +15,7 @@ func (s *scope) dice(at diag.Span, node *syntax.Dice) *ir.Expr {
 	switch {
 	case node.Drops:
 		kept = arithmetic(ir.OpSub, kept, literal(node.Keep))
-		if x, _ := kept.Value.Num(); x.Compare(num.Int(0)) == num.Less {
+		if x, _ := kept.Value.Num(); x.IsNegative() {
 			fail(diag.Errorf(at, "this drops %s dice, but rolls only %s", node.Keep, node.Count).WithHint("the number rolled comes first, as in `4d6dl1`"))
 		}
 	case node.Keep != "":

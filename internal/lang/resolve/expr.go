@@ -5,6 +5,7 @@ import (
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/prim"
@@ -64,11 +65,7 @@ func (s *scope) value(node syntax.Node) *ir.Expr {
 }
 
 func (s *scope) values(nodes []syntax.Node) []*ir.Expr {
-	values := make([]*ir.Expr, len(nodes))
-	for i, node := range nodes {
-		values[i] = s.value(node)
-	}
-	return values
+	return seqs.Map(nodes, s.value)
 }
 
 func (s *scope) name(node *syntax.Name) *ir.Expr {

@@ -131,7 +131,7 @@ func impliedStep(from, to value.Value, isPercent bool) value.Value {
 	lo, _ := from.Num()
 	hi, _ := to.Num()
 	width := hi.Sub(lo)
-	if !width.IsExact() || width.Compare(num.Int(0)) != num.Greater || width.Compare(num.Int(1)) != num.Less {
+	if !width.IsExact() || !width.IsPositive() || !width.IsBelow(num.Int(1)) {
 		return value.Int(1)
 	}
 	for places := range mostPlaces {

@@ -14,6 +14,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/syntax"
 )
@@ -202,7 +203,7 @@ func startOf(e *entry) string {
 // isLiteral reports whether a node means the same in every model.
 func isLiteral(node syntax.Node) bool {
 	allLiteral := func(nodes ...syntax.Node) bool {
-		return !slices.ContainsFunc(nodes, func(inner syntax.Node) bool { return !isLiteral(inner) })
+		return seqs.All(nodes, isLiteral)
 	}
 	switch node := node.(type) {
 	case nil, *syntax.Number, *syntax.Text, *syntax.Dice:

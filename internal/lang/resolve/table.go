@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/prim"
@@ -26,10 +27,7 @@ type tableMaker struct {
 func (t tableMaker) table(decl *syntax.Data, records *read.Records) *ir.Expr {
 	header := fieldNames(records.Header)
 	shape := rowShape(decl, header)
-	places := make([]int, len(header))
-	for j, name := range header {
-		places[j] = shape.Position(name)
-	}
+	places := seqs.Map(header, shape.Position)
 	key, label := positions(decl.Key, shape), positions(decl.Label, shape)
 	naming := []int{0}
 	if label != nil {

@@ -65,7 +65,8 @@ func (c *convolution) cheapest(m *budget.Meter) (method, float64) {
 		cells, addition = float64(c.a.coreWidth())+float64(c.b.coreWidth()), floatCellCost
 	} else if bitLen := c.a.total.Bits() + c.b.total.Bits(); bitLen > 64 {
 		size = math.Ceil(float64(bitLen) / bits.UintSize)
-		product, addition = productCost(float64(c.a.total.words()), float64(c.b.total.words())), callCost+size
+		product = productCost(float64(c.a.total.words()), float64(c.b.total.words()))
+		addition = callCost + size
 	}
 	const sortCost = 60
 	best, least := sparse, pairs*(product+sortCost)

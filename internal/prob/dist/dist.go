@@ -62,6 +62,9 @@ func (d *Dist) number(i int) num.Num {
 	return x
 }
 
+// Last returns the last outcome.
+func (d *Dist) Last() value.Value { return d.Value(d.Len() - 1) }
+
 // Weight returns the weight of outcome i.
 func (d *Dist) Weight(i int) Weight {
 	if d.weights != nil {

@@ -112,7 +112,9 @@ func (k *keeper) above(i int) *Dist {
 	higher := mixer.Finish()
 	// The sum's tail starts at one tail and keep-1 of the lowest face. A face that
 	// takes the sum past that start from this threshold can join the tail now.
-	top, threshold, bottom := k.face(k.count()-1).number.Tail(), k.face(i).number.Tail(), k.face(0).number.Tail()
+	top := k.face(k.count() - 1).number.Tail()
+	threshold := k.face(i).number.Tail()
+	bottom := k.face(0).number.Tail()
 	if top.HasHi || !bottom.HasLo || higher.isFloat() {
 		return higher
 	}

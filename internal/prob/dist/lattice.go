@@ -58,7 +58,8 @@ func (t notation) join(u notation) (notation, bool) {
 
 // keyOf returns v as a key in the simplest notation that holds it.
 func keyOf(v value.Value) (key int64, t notation, ok bool) {
-	if key, ok = v.Int(); ok {
+	key, ok = v.Int()
+	if ok {
 		return key, wholeNumbers, inRange(key)
 	}
 	switch v.Kind() {

@@ -193,3 +193,12 @@ func (x *Mixer) scaleFloats(sum Weight) Weight {
 	}
 	return FloatWeight(share(sum, unit))
 }
+
+// Weighted returns the distribution that gives each value its weight.
+func Weighted(m *budget.Meter, values []value.Value, weights []Weight) *Dist {
+	mixer := NewMixer(m)
+	for i, weight := range weights {
+		mixer.AddValue(weight, values[i])
+	}
+	return mixer.Dist()
+}

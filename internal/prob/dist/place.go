@@ -198,7 +198,8 @@ func sorted(m *budget.Meter, points []point, total Weight) *Dist {
 		if last := len(values) - 1; i > 0 && value.Same(p.value, values[last]) {
 			weights[last] = weights[last].Add(p.weight)
 		} else {
-			values, weights = append(values, p.value), append(weights, p.weight)
+			values = append(values, p.value)
+			weights = append(weights, p.weight)
 		}
 	}
 	return listed(values, weights, total)

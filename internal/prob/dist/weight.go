@@ -356,3 +356,21 @@ func (acc *Accumulator) peek() Weight {
 	}
 	return w
 }
+
+// Weights returns whole weights that are in the ratios of some exact numbers, none of which is negative.
+func Weights(numbers ...num.Num) []Weight {
+	tops, bottoms := make([]Weight, len(numbers)), make([]Weight, len(numbers))
+	scale := W(1)
+	for i, x := range numbers {
+		if n, d, isSmall := x.Small(); isSmall {
+			tops[i], bottoms[i] = W(uint64(n)), W(uint64(d))
+		} else {
+			tops[i], bottoms[i] = WeightOf(x.Rat().Num()), WeightOf(x.Rat().Denom())
+		}
+		scale = LCM(scale, bottoms[i])
+	}
+	for i, top := range tops {
+		tops[i] = top.Mul(scale.Quo(bottoms[i]))
+	}
+	return tops
+}

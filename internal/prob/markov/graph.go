@@ -117,7 +117,8 @@ func (g *Graph) SetChance(v Node, r Roll, edges []Edge) {
 	last := len(g.blocks) - 1
 	if last < 0 || len(g.blocks[last])+len(edges) > cap(g.blocks[last]) {
 		size := max(len(edges), min(smallestBlock<<min(len(g.blocks), 20), largestBlock))
-		g.blocks, last = append(g.blocks, make([]Edge, 0, size)), last+1
+		g.blocks = append(g.blocks, make([]Edge, 0, size))
+		last = last + 1
 		g.bytes += perEdge * int64(size)
 	}
 	g.nodes[v] = node{int32(last), int32(len(g.blocks[last])), int32(len(edges)), r}

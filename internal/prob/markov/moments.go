@@ -76,7 +76,8 @@ func (ms *moments) need(p product) (channel int) {
 			}
 		}
 	}
-	ms.channels, ms.feedsOthers = append(ms.channels, p), append(ms.feedsOthers, false)
+	ms.channels = append(ms.channels, p)
+	ms.feedsOthers = append(ms.feedsOthers, false)
 	return len(ms.channels) - 1
 }
 

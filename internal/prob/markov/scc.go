@@ -53,7 +53,8 @@ func (s *sccSearch) from(root Node, found func(component []Node)) {
 			continue
 		}
 		top := s.path[len(s.path)-1]
-		s.path, s.waiting = s.path[:len(s.path)-1], append(s.waiting, top.node)
+		s.path = s.path[:len(s.path)-1]
+		s.waiting = append(s.waiting, top.node)
 		if s.rank[top.node] < top.rank {
 			continue
 		}

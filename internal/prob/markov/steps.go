@@ -235,7 +235,8 @@ func (s *stepper) findSums() {
 // run takes the flow through all but the last of its listed layers, and leaves that one waiting.
 func (s *stepper) run(first *layer[scaled]) {
 	n := len(s.stage.order)
-	now, next := row{make([]big.Int, s.slots), make([]uint64, (n+63)/64)}, row{make([]big.Int, s.slots), make([]uint64, (n+63)/64)}
+	now := row{make([]big.Int, s.slots), make([]uint64, (n+63)/64)}
+	next := row{make([]big.Int, s.slots), make([]uint64, (n+63)/64)}
 	start, whole := s.stage.position[0], new(big.Int).SetUint64(s.whole)
 	now.numerators[start].SetUint64(s.scale[start])
 	now.used[start/64] = 1 << (start % 64)

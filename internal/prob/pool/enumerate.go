@@ -30,7 +30,8 @@ func Deck(cards value.Value) Stock {
 		for n < len(left) && value.Same(left[n], face) {
 			n++
 		}
-		deck.Weights, left = append(deck.Weights, dist.W(uint64(n))), left[n:]
+		deck.Weights = append(deck.Weights, dist.W(uint64(n)))
+		left = left[n:]
 	}
 	return deck
 }

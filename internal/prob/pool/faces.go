@@ -30,7 +30,8 @@ func count(w dist.Weight) int {
 func (w *walker) alignFaces(m *budget.Meter) bool {
 	dice := 0
 	for _, g := range w.groups {
-		w.faces, dice = append(w.faces, g.Faces...), dice+g.N
+		w.faces = append(w.faces, g.Faces...)
+		dice = dice + g.N
 	}
 	m.Spend(10 * len(w.faces))
 	slices.SortFunc(w.faces, value.Descending)

@@ -88,7 +88,8 @@ func (p *pusher[T]) layOut(l *layer) bool {
 			spans[i] = span{min(max(to.lo, window.lo), window.hi), min(max(to.hi, window.lo), window.hi)}
 		}
 		length := spans[i].hi - spans[i].lo + 1
-		starts, cells = append(starts, starts[i]+int(length)*p.size), cells+float64(length)
+		starts = append(starts, starts[i]+int(length)*p.size)
+		cells = cells + float64(length)
 	}
 	const emptiest, harmless = 32, 1 << 14
 	if cells > emptiest*arriving+harmless {
@@ -115,7 +116,8 @@ func (p *pusher[T]) spread(l *layer) {
 		for _, e := range l.edges[start:end] {
 			factor, target, to := p.factor(l, e.way), p.to.of(int(e.to)), p.to.spans[e.to]
 			first := from.lo + int64(e.gain) - to.lo // the cell of the target that the row starts at
-			under, over := int(min(max(-first, 0), length)), int(min(max(from.hi+int64(e.gain)-to.hi, 0), length))
+			under := int(min(max(-first, 0), length))
+			over := int(min(max(from.hi+int64(e.gain)-to.hi, 0), length))
 			if inside := row[under*size : max(len(row)-over*size, under*size)]; len(inside) > 0 {
 				p.AddMul(target[int(max(first, 0))*size:], inside, factor)
 			}

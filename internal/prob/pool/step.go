@@ -120,7 +120,8 @@ func (w *walker) addMove(s *step, from int32, kind way) bool {
 		}
 	}
 	next.to = w.positions.add(position[:w.positions.width])
-	s.room, w.scratch = append(s.room, next), position
+	s.room = append(s.room, next)
+	w.scratch = position
 	return !kind.orMore
 }
 
@@ -168,7 +169,9 @@ func (w *walker) weigher(s *step, face int) func(int32) dist.Weight {
 		}
 	}
 	unit := g.units[face]
-	shows, lower, rescale := powersOf(g.weights[face].Quo(unit)), g.rests[face+1].Quo(unit), powersOf(g.units[face+1].Quo(unit))
+	shows := powersOf(g.weights[face].Quo(unit))
+	lower := g.rests[face+1].Quo(unit)
+	rescale := powersOf(g.units[face+1].Quo(unit))
 	all, lowers := powersOf(g.rests[face].Quo(unit)), powersOf(lower)
 	return func(id int32) dist.Weight {
 		kind := s.kinds[id]

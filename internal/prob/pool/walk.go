@@ -156,7 +156,8 @@ func (w *walker) arrange(stages [][]Tap) {
 				if l := lanes[uses[s]]; l.groups[0].Source == s {
 					converted.lanes = append(converted.lanes, l)
 					if !slices.Contains(drawn, l) {
-						drawn, st.lanes = append(drawn, l), append(st.lanes, l)
+						drawn = append(drawn, l)
+						st.lanes = append(st.lanes, l)
 					}
 				}
 			}
@@ -217,7 +218,8 @@ func (w *walker) mergesBefore(face int) (places []int) {
 		for i, g := range l.groups {
 			for _, earlier := range l.groups[:i] {
 				if face < len(w.faces) && !g.IsDeck && !earlier.IsDeck && !g.merged && !earlier.merged && g.kinds[face] == earlier.kinds[face] {
-					g.merged, places = true, append(places, g.left, earlier.left)
+					g.merged = true
+					places = append(places, g.left, earlier.left)
 				}
 			}
 		}

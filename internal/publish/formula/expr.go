@@ -166,7 +166,8 @@ func (s *scope) arms(node syntax.Node) (arms []arm) {
 	for isPick := false; !isPick; {
 		n, ok := node.(*syntax.Case)
 		if choice, isIf := node.(*syntax.If); isIf {
-			n, ok = &syntax.Case{Arms: []*syntax.Arm{{When: choice.Condition, Then: choice.Then}}, Else: choice.Else}, true
+			n = &syntax.Case{Arms: []*syntax.Arm{{When: choice.Condition, Then: choice.Then}}, Else: choice.Else}
+			ok = true
 		}
 		if !ok || n.Pick && len(arms) > 0 {
 			break

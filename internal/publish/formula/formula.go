@@ -70,7 +70,7 @@ type sheet struct {
 func Typeset(model *resolve.Model, request Request) (string, error) {
 	definition := model.Definition(request.Name)
 	if definition == nil {
-		return "", diag.Errorf(diag.Span{}, "the model defines no `%s`", request.Name).Suggest(request.Name, model.Names())
+		return "", diag.Unplaced("the model defines no `%s`", request.Name).Suggest(request.Name, model.Names())
 	}
 	s := &sheet{
 		model: model, graph: ir.NewGraph(nil), sources: map[diag.Span]*syntax.Definition{}, parsed: map[*diag.File]bool{},

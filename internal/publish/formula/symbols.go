@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 )
@@ -87,9 +88,7 @@ func (s *sheet) paint() {
 		if input.Group == "" {
 			continue
 		}
-		if !slices.Contains(groups, input.Group) {
-			groups = append(groups, input.Group)
-		}
+		seqs.AddNew(&groups, input.Group)
 		def := s.model.Definition(input.Name).Def
 		s.symbols[def] = s.symbols[def].in(colours[slices.Index(groups, input.Group)%len(colours)])
 	}

@@ -228,7 +228,8 @@ func (f *function) arithmetic(e *ir.Expr) code {
 
 func (f *function) comparison(e *ir.Expr) code {
 	is := operator{comparisons[e.Holds], bindsComparison}
-	both, isEquality := f.kinds.of(e.Args[0])|f.kinds.of(e.Args[1]), is.symbol == "==" || is.symbol == "~="
+	both := f.kinds.of(e.Args[0]) | f.kinds.of(e.Args[1])
+	isEquality := is.symbol == "==" || is.symbol == "~="
 	if !isEquality && both.within(numbers|booleans) {
 		return is.between(f.number(e.Args[0]).exact(), f.number(e.Args[1]).exact())
 	}

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 )
 
@@ -125,16 +126,14 @@ func literals(values []value.Value, tables map[*value.Shape]string) (parts []str
 	ok = true
 	for _, v := range values {
 		part, isWritable := literal(v, tables)
-		parts, ok = append(parts, part.text), ok && isWritable
+		parts = append(parts, part.text)
+		ok = ok && isWritable
 	}
 	return parts, ok
 }
 
 func header(shape *value.Shape) string {
-	names := make([]string, len(shape.Names))
-	for i, name := range shape.Names {
-		names[i] = quoted(name)
-	}
+	names := seqs.Map(shape.Names, quoted)
 	if shape.Label > 0 {
 		names = append(names, "label = "+names[shape.Label])
 	}

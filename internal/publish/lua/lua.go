@@ -131,7 +131,7 @@ func resultsOf(model *resolve.Model, names []string) ([]result, error) {
 		names = slices.DeleteFunc(model.Names(), func(name string) bool { return model.Definition(name).Kind != ir.DefValue })
 	}
 	if len(names) == 0 {
-		return nil, diag.Errorf(diag.Span{}, "there is nothing to export").
+		return nil, diag.Unplaced("there is nothing to export").
 			WithRemedy(diag.Set("model", "name a model whose results are marked `show`"))
 	}
 	var results []result
@@ -140,10 +140,10 @@ func resultsOf(model *resolve.Model, names []string) ([]result, error) {
 		definition := model.Definition(name)
 		switch {
 		case definition == nil:
-			return nil, diag.Errorf(diag.Span{}, "the model defines no `%s`", name).
+			return nil, diag.Unplaced("the model defines no `%s`", name).
 				WithHint("a module's results are names: add `show NAME = …` to the model").Suggest(name, model.Names())
 		case definition.Kind == ir.DefFunction:
-			return nil, diag.Errorf(diag.Span{}, "`%s` is a function, so it has no one value to show", name).
+			return nil, diag.Unplaced("`%s` is a function, so it has no one value to show", name).
 				WithHint("add a call of it to the model, as in `show example = %s(…)`", name)
 		case taken[definition.Def]:
 			continue

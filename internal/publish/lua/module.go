@@ -191,7 +191,8 @@ func (w *writer) lookupTables() {
 		for start := 0; start < len(table.entries); start += run {
 			var where []string
 			for k, rest := len(keys)-2, start/run; k >= 0; k-- {
-				where, rest = slices.Insert(where, 0, w.names[table.keys[k]]+" = "+keys[k][rest%len(keys[k])]), rest/len(keys[k])
+				where = slices.Insert(where, 0, w.names[table.keys[k]]+" = "+keys[k][rest%len(keys[k])])
+				rest = rest / len(keys[k])
 			}
 			if len(where) > 0 {
 				lines = append(lines, asComment(strings.Join(where, ", ")))

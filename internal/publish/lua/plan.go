@@ -59,7 +59,7 @@ func (p *plan) heedDeadline() {
 // cover has look-up tables keyed by just these values of a name.
 func (p *plan) cover(axis *sweep.Axis) error {
 	if axis.Len() > p.request.MaxEntries {
-		return diag.Errorf(diag.Span{}, "`%s` has %d values, and a look-up table at most %d entries", axis.Name, axis.Len(), p.request.MaxEntries).
+		return diag.Unplaced("`%s` has %d values, and a look-up table at most %d entries", axis.Name, axis.Len(), p.request.MaxEntries).
 			WithHint("give it fewer").WithRemedy(diag.Raise("entries"))
 	}
 	def := p.model.Definition(axis.Name).Def

@@ -64,7 +64,7 @@ const (
 )
 
 func mistake(format string, args ...any) *diag.Error {
-	return diag.Errorf(diag.Span{}, format, args...)
+	return diag.Unplaced(format, args...)
 }
 
 // New checks the address, and makes no request.

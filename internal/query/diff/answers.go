@@ -149,7 +149,8 @@ func (c Change) Rise() *report.Answer {
 		return nil
 	}
 	var rise report.Answer
-	rise.Value, rise.Accuracy = value.Number(difference), max(c.Answers[Old].Accuracy, c.Answers[New].Accuracy)
+	rise.Value = value.Number(difference)
+	rise.Accuracy = max(c.Answers[Old].Accuracy, c.Answers[New].Accuracy)
 	if difference.IsExact() && rise.Accuracy == num.Bounded {
 		rise.Accuracy = num.Exact // as the mean of a roll with no end may be
 	}

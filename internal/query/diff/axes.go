@@ -186,6 +186,6 @@ func (r *axisReader) admit(side Side, v value.Value, choices map[string]value.Va
 }
 
 func tooMany(limit int) error {
-	return diag.Errorf(diag.Span{}, "there are more than %d cases to compare", limit).
+	return diag.Unplaced("there are more than %d cases to compare", limit).
 		WithHint("give the axes fewer values").WithRemedy(diag.Raise(budget.Cells))
 }

@@ -82,7 +82,7 @@ func (p presenter) riseCells(before, after num.Num, like report.Answer, style re
 				cell.Text = x.Guess().Mul(num.Int(100)).Significant(2) + "%"
 			}
 		}
-		if p.audience == write.People && cell.Kind == write.Number && x.Compare(num.Int(0)) == num.Greater {
+		if p.audience == write.People && cell.Kind == write.Number && x.IsPositive() {
 			cell.Text = "+" + cell.Text
 		}
 		return cell

@@ -45,7 +45,7 @@ func (c *comparison) compareResults(ctx context.Context, queries [2]sweep.Query)
 	c.chooseQuestions(&queries)
 	if len(c.report.Results) == 0 {
 		if len(c.Axes) > 0 {
-			return diag.Errorf(diag.Span{}, "the versions share no result to compare").WithHint("give an expression, or mark a definition with `show`")
+			return diag.Unplaced("the versions share no result to compare").WithHint("give an expression, or mark a definition with `show`")
 		}
 		return nil
 	}

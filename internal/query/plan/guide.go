@@ -184,20 +184,20 @@ func (g *Guide) Table(style report.Style) *write.Table {
 		choice = inWords(decisions[0].name)
 	}
 	header = append(header, choice, "Next best", "Its loss ("+g.objectiveLabel(0)+")")
-	var rows [][]write.Cell
+	var rows [][]string
 	for _, d := range decisions {
 		for _, r := range d.rules {
 			rows = append(rows, g.row(d, r, variables, style))
 		}
 	}
-	table := write.Plain(header, slices.Values(rows))
+	table := write.Texts(header, rows)
 	first := g.Values()[0]
 	table.Caption = g.title + ". " + first.Label + ": " + first.Figure(style).Text
 	return table
 }
 
-func (g *Guide) row(d decision, r rule, variables []string, style report.Style) (cells []write.Cell) {
-	add := func(text string) { cells = append(cells, write.Cell{Text: text}) }
+func (g *Guide) row(d decision, r rule, variables []string, style report.Style) (cells []string) {
+	add := func(text string) { cells = append(cells, text) }
 	if len(g.plan.decisions) > 1 {
 		add(inWords(d.name))
 	}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/prob/markov"
 	"github.com/savant/savant/internal/query/report"
 )
@@ -76,13 +77,13 @@ func (p *Plan) Choices() []ChoiceJSON {
 }
 
 func (p *Plan) ruleJSON(d decision, r rule) RuleJSON {
-	out := RuleJSON{When: map[string]ConditionJSON{}, Choose: written(r.choice), States: r.states, NextBest: allWritten(r.nextBest)}
+	out := RuleJSON{When: map[string]ConditionJSON{}, Choose: written(r.choice), States: r.states, NextBest: seqs.Map(r.nextBest, written)}
 	for i, when := range r.when {
 		if when.isRange {
 			from, to := when.ends()
 			out.When[d.variables[i]] = ConditionJSON{From: from, To: to}
 		} else if len(when.values) > 0 {
-			out.When[d.variables[i]] = ConditionJSON{Values: allWritten(when.values)}
+			out.When[d.variables[i]] = ConditionJSON{Values: seqs.Map(when.values, written)}
 		}
 	}
 	if r.shortOn == markov.Tied {

@@ -12,6 +12,7 @@ import (
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/engine/process"
@@ -49,10 +50,10 @@ func find(ctx context.Context, model *resolve.Model, query sweep.Query, options 
 		if len(processes) > 0 {
 			hint = "name it: this model has " + diag.Join(processes, "and")
 		}
-		return nil, diag.Errorf(diag.Span{}, "a plan is for one process").WithHint("%s", hint)
+		return nil, diag.Unplaced("a plan is for one process").WithHint("%s", hint)
 	}
 	if options.Samples > 0 {
-		return nil, diag.Errorf(diag.Span{}, "a plan cannot be sampled, as it needs every state").WithRemedy(diag.Try(diag.Float))
+		return nil, diag.Unplaced("a plan cannot be sampled, as it needs every state").WithRemedy(diag.Try(diag.Float))
 	}
 	questions, program, err := query.Compile(model, nil)
 	if err != nil {
@@ -101,7 +102,8 @@ func (p *Plan) Values() (answers []report.Answer) {
 	for k, objective := range p.objectives {
 		answer := p.answer(k, objective.Mean)
 		answer.Description = direction(objective) + "d"
-		answers, hasTurns = append(answers, answer), hasTurns || objective.Text == "turns"
+		answers = append(answers, answer)
+		hasTurns = hasTurns || objective.Text == "turns"
 	}
 	if !hasTurns {
 		answers = append(answers, p.answer(len(p.objectives), p.turns))
@@ -159,7 +161,7 @@ func (p *Plan) Sections(style report.Style) (sections []Section) {
 				clear(row)
 				row[0] = "otherwise"
 			}
-			s.Rows = append(s.Rows, append(row, written(r.choice), diag.Join(allWritten(r.nextBest), "or"), p.loss(r, style)))
+			s.Rows = append(s.Rows, append(row, written(r.choice), diag.Join(seqs.Map(r.nextBest, written), "or"), p.loss(r, style)))
 		}
 		sections = append(sections, s)
 	}
@@ -167,13 +169,6 @@ func (p *Plan) Sections(style report.Style) (sections []Section) {
 }
 
 func written(v value.Value) string { return report.Key(v).Text }
-
-func allWritten(values []value.Value) (texts []string) {
-	for _, v := range values {
-		texts = append(texts, written(v))
-	}
-	return texts
-}
 
 // ends returns the ends of a range. One that is missing is "".
 func (c condition) ends() (from, to string) {
@@ -195,7 +190,7 @@ func (c condition) String() string {
 	if len(c.values) == 0 {
 		return "any"
 	} else if !c.isRange {
-		return strings.Join(allWritten(c.values), ", ")
+		return strings.Join(seqs.Map(c.values, written), ", ")
 	}
 	switch from, to := c.ends(); {
 	case from == "":
@@ -252,9 +247,7 @@ func (p *Plan) Table(style report.Style) *write.Table {
 	var header []string
 	for _, s := range sections {
 		for _, name := range s.Header[:len(s.Header)-choiceColumns] {
-			if !slices.Contains(header, name) {
-				header = append(header, name)
-			}
+			seqs.AddNew(&header, name)
 		}
 	}
 	variables := slices.Clone(header)
@@ -264,34 +257,29 @@ func (p *Plan) Table(style report.Style) *write.Table {
 	} else {
 		header = slices.Insert(header, 0, "decision")
 	}
-	table := write.Plain(header, func(yield func([]write.Cell) bool) {
-		for _, s := range sections {
-			for _, row := range s.Rows {
-				if !yield(s.cells(row, variables, len(sections) > 1)) {
-					return
-				}
-			}
+	var rows [][]string
+	for _, s := range sections {
+		for _, row := range s.Rows {
+			rows = append(rows, s.cells(row, variables, len(sections) > 1))
 		}
-	})
+	}
+	table := write.Texts(header, rows)
 	first := p.Values()[0]
 	table.Caption = fmt.Sprintf("%s: %s = %s", p.Title(), first.Expression, first.Figure(style).Text)
 	return table
 }
 
 // cells spreads a row over the variables of all the sections.
-func (s Section) cells(row, variables []string, headed bool) (cells []write.Cell) {
+func (s Section) cells(row, variables []string, headed bool) (cells []string) {
 	if headed {
-		cells = append(cells, write.Cell{Text: s.Heading})
+		cells = append(cells, s.Heading)
 	}
 	own := len(row) - choiceColumns
 	for _, name := range variables {
-		cells = append(cells, write.Cell{})
+		cells = append(cells, "")
 		if i := slices.Index(s.Header[:own], name); i >= 0 {
-			cells[len(cells)-1].Text = row[i]
+			cells[len(cells)-1] = row[i]
 		}
 	}
-	for _, text := range row[own:] {
-		cells = append(cells, write.Cell{Text: text})
-	}
-	return cells
+	return append(cells, row[own:]...)
 }

@@ -188,7 +188,8 @@ func (g *grid) members(boxes []box, cells []cell) (filled []box, theirs [][]int)
 	}
 	for i, b := range boxes {
 		if members[i] != nil {
-			filled, theirs = append(filled, b), append(theirs, members[i])
+			filled = append(filled, b)
+			theirs = append(theirs, members[i])
 		}
 	}
 	return filled, theirs
@@ -211,7 +212,8 @@ func shorten(boxes []box, members [][]int) (kept []box, keptMembers [][]int, sho
 		if b.choice == commonest {
 			rest = append(rest, members[i]...)
 		} else {
-			kept, keptMembers = append(kept, b), append(keptMembers, members[i])
+			kept = append(kept, b)
+			keptMembers = append(keptMembers, members[i])
 		}
 	}
 	return append(kept, box{make([][]int32, len(boxes[0].ranks)), commonest}), append(keptMembers, rest), true

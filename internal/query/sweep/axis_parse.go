@@ -8,6 +8,7 @@ import (
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/ir"
@@ -33,13 +34,7 @@ func NewScope(model *resolve.Model, query Query, axes []string, options eval.Opt
 }
 
 // AxisNames returns the name in each `name` or `name=values`.
-func AxisNames(axes []string) []string {
-	names := make([]string, len(axes))
-	for i, axis := range axes {
-		names[i] = AxisName(axis)
-	}
-	return names
-}
+func AxisNames(axes []string) []string { return seqs.Map(axes, AxisName) }
 
 // AxisName returns the name in `name` or `name=values`.
 func AxisName(text string) string {
@@ -258,7 +253,7 @@ func (p *axisParser) addRange(at diag.Span, fromText, rest string) error {
 	}
 	last, fits := steps.Round(num.Floor).Int64()
 	switch {
-	case steps.Compare(num.Int(0)) == num.Less:
+	case steps.IsNegative():
 		return diag.Errorf(at, "this range is empty").
 			WithHint("to count the other way, write `%s..%s step %s`", fromText, strings.TrimSpace(toText), value.Readable(step.Neg()))
 	case !fits || last >= longestAxis-int64(p.axis.Len()):
@@ -272,7 +267,7 @@ func (p *axisParser) addRange(at diag.Span, fromText, rest string) error {
 // usualStep returns the step of a range that gives none: 1, unless that does not suit the input or would not leave the first value.
 func (p *axisParser) usualStep(at diag.Span, length num.Num) (num.Num, error) {
 	one, domain := num.Int(1), p.axis.domain
-	isShort := length.Compare(num.Int(0)) == num.Greater && length.Compare(one) == num.Less
+	isShort := length.IsPositive() && length.IsBelow(one)
 	if domain != nil && domain.Kind == ir.DomainRange {
 		if stepsToOne, _ := one.Div(domain.Step); p.keepsStep || isShort || domain.Percent || !stepsToOne.IsWhole() {
 			return domain.Step, nil

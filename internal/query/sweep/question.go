@@ -51,7 +51,7 @@ func (q Query) Compile(model *resolve.Model, vary []string) ([]report.Question, 
 	}
 	questions := q.Questions(model)
 	if len(questions) == 0 {
-		return nil, nil, diag.Errorf(diag.Span{}, "there is nothing to work out").
+		return nil, nil, diag.Unplaced("there is nothing to work out").
 			WithHint("give an expression, such as `3d6`, or a model whose results are marked with `show`")
 	}
 	request := resolve.Request{Set: q.Settings, Vary: vary}

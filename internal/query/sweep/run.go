@@ -257,7 +257,7 @@ func (w *worker) addCell(ctx context.Context, c *chunk, position, query int) err
 		return nil
 	}
 	if answer.Dist != nil && w.audience == write.Programs && answer.JSONSize() > w.largestCell {
-		return diag.Errorf(diag.Span{}, "the outcomes of `%s` would take more than %s in one cell", answer.Expression, budget.Size(w.largestCell)).
+		return diag.Unplaced("the outcomes of `%s` would take more than %s in one cell", answer.Expression, budget.Size(w.largestCell)).
 			WithHint("ask for its mean(…) or a prob(…)").WithRemedy(diag.Ask("eval", "ask for it alone"), diag.Raise(budget.Memory))
 	}
 	cell, shortened := answer.Cell(w.style, w.audience)

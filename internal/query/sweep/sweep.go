@@ -181,10 +181,10 @@ func refuseRepeats(scope Scope, axisCount int) error {
 			source = "a column of the file"
 		}
 		if slices.Contains(scope.Varied[:i], name) {
-			return diag.Errorf(diag.Span{}, "`%s` is already an axis, and cannot also be %s", name, source)
+			return diag.Unplaced("`%s` is already an axis, and cannot also be %s", name, source)
 		}
 		if slices.ContainsFunc(scope.Settings, func(s resolve.Setting) bool { return s.Name == name }) {
-			return diag.Errorf(diag.Span{}, "`%s` is %s, and cannot also be set to one value", name, source).
+			return diag.Unplaced("`%s` is %s, and cannot also be set to one value", name, source).
 				WithHint("leave out one of the two")
 		}
 	}
@@ -218,11 +218,11 @@ func (s *Sweep) checkSize(maxCells int) error {
 		return n
 	}
 	if cells := size(s.levels()); cells > float64(min(maxCells, longestAxis)) {
-		return diag.Errorf(diag.Span{}, "the table would have %.0f cells, and the limit is %d", cells, maxCells).
+		return diag.Unplaced("the table would have %.0f cells, and the limit is %d", cells, maxCells).
 			WithHint("give the axes fewer values").WithRemedy(diag.Raise(budget.Cells))
 	}
 	if columns := size(s.columns); columns > mostColumns {
-		return diag.Errorf(diag.Span{}, "the table would have %.0f columns, and the limit is %d", columns, mostColumns).
+		return diag.Unplaced("the table would have %.0f columns, and the limit is %d", columns, mostColumns).
 			WithHint("put the long axis on the rows")
 	}
 	return nil

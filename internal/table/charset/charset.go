@@ -87,7 +87,7 @@ func Named(name string) (encoding.Encoding, error) {
 	}
 	named, err := htmlindex.Get(name)
 	if err != nil {
-		return nil, diag.Errorf(diag.Span{}, "unknown encoding %q", name).
+		return nil, diag.Unplaced("unknown encoding %q", name).
 			WithHint("try windows-1252, windows-1250, windows-1251, utf-16le, shift_jis, gbk or euc-kr")
 	}
 	return named, nil
@@ -99,11 +99,11 @@ func (s Saved) refuseUndecoded() error {
 	unknown := strings.Index(s.Text, string(utf8.RuneError))
 	switch {
 	case s.mark == "" && strings.IndexByte(s.Text, 0) >= 0:
-		problem = diag.Errorf(diag.Span{}, "%s holds zero bytes: it is not a text file, or it is UTF-16 with no byte-order mark", s.name)
+		problem = diag.Unplaced("%s holds zero bytes: it is not a text file, or it is UTF-16 with no byte-order mark", s.name)
 	case unknown >= 0 && !s.isReversible():
 		label, _ := htmlindex.Name(s.encoding) // UTF-32 has none
 		line := strings.Count(Saved{Text: s.Text[:unknown]}.Plain(), "\n") + 1
-		problem = diag.Errorf(diag.Span{}, "%s is not %s text: line %d has a byte that this encoding does not allow",
+		problem = diag.Unplaced("%s is not %s text: line %d has a byte that this encoding does not allow",
 			s.name, strings.ToUpper(cmp.Or(label, "utf-32")), line)
 	default:
 		return nil
@@ -135,11 +135,11 @@ func (s Saved) Plain() string {
 // It refuses if that would change what was not edited.
 func (s Saved) Encode(text string) ([]byte, error) {
 	if !s.isReversible() {
-		return nil, diag.Errorf(diag.Span{}, "%s has bytes that writing it again would change", s.name).WithHint("save it as UTF-8")
+		return nil, diag.Unplaced("%s has bytes that writing it again would change", s.name).WithHint("save it as UTF-8")
 	}
 	encoded, err := s.encoding.NewEncoder().String(text)
 	if err != nil {
-		return nil, diag.Errorf(diag.Span{}, "the new text of %s cannot be written in the file's encoding", s.name).WithHint("save it as UTF-8")
+		return nil, diag.Unplaced("the new text of %s cannot be written in the file's encoding", s.name).WithHint("save it as UTF-8")
 	}
 	return []byte(s.mark + encoded), nil
 }

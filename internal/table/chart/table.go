@@ -62,36 +62,30 @@ func Read(t *write.Table) (*Grid, error) {
 		names = append(names, axis.Name)
 	}
 	if len(names) < 1 || len(names) > 2 {
-		return nil, diag.Errorf(diag.Span{}, "a chart needs one axis or two, and this table has %d", len(names)).
+		return nil, diag.Unplaced("a chart needs one axis or two, and this table has %d", len(names)).
 			WithHint("one axis draws a curve, and two draw a heat map")
 	}
 	for _, name := range names {
 		g.axes = append(g.axes, gridAxis{name: name, places: map[string]int{}})
 	}
-	var lines []write.Line
-	for line, err := range t.Lines {
-		if err != nil {
-			return nil, err
-		}
-		if (len(lines)+1)*len(line.Cells) > mostFigures {
-			return nil, diag.Errorf(diag.Span{}, "a chart holds at most %d figures", mostFigures).WithHint("give the axes fewer values")
+	cells := 0
+	err := t.Hold(func(line *write.Line) error {
+		cells += len(line.Cells)
+		if cells > mostFigures {
+			return diag.Unplaced("a chart holds at most %d figures", mostFigures).WithHint("give the axes fewer values")
 		}
 		g.addLine(t, line)
-		lines = append(lines, write.Line{
-			StartsPage: line.StartsPage, Page: slices.Clone(line.Page),
-			Keys: slices.Clone(line.Keys), Spans: slices.Clone(line.Spans), Cells: slices.Clone(line.Cells),
-		})
-	}
-	t.Lines = func(yield func(*write.Line, error) bool) {
-		for i := 0; i < len(lines) && yield(&lines[i], nil); i++ {
-		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	for _, figure := range g.figures {
 		if figure.drawable() {
 			return g, nil
 		}
 	}
-	return nil, diag.Errorf(diag.Span{}, "there is no number to draw").WithHint("for a random result, draw its mean(…) or a prob(…)")
+	return nil, diag.Unplaced("there is no number to draw").WithHint("for a random result, draw its mean(…) or a prob(…)")
 }
 
 func (g *Grid) addLine(t *write.Table, line *write.Line) {
@@ -151,7 +145,7 @@ func (g *Grid) Curves() (*Plot, error) {
 		}
 	}
 	if count := len(suffixes) * len(g.results); count > len(seriesColours) {
-		return nil, diag.Errorf(diag.Span{}, "a chart can tell %d curves apart, and this would have %d", len(seriesColours), count).
+		return nil, diag.Unplaced("a chart can tell %d curves apart, and this would have %d", len(seriesColours), count).
 			WithHint("name the result to draw, or give the second axis fewer values")
 	}
 	for result, name := range g.results {

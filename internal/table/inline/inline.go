@@ -79,7 +79,8 @@ func (r *reader) read(source string) {
 			used = r.markup(source[:min(len(source), Reach)])
 		}
 		if used == 0 {
-			r.out, used = append(r.out, source[0]), 1
+			r.out = append(r.out, source[0])
+			used = 1
 		}
 		source = source[used:]
 	}

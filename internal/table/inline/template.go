@@ -48,7 +48,8 @@ func SplitTemplate(inner string) (fields []string) {
 	start := 0
 	for at := 0; at < len(inner); at += max(NestedEnd(inner[at:], "{{", "}}"), NestedEnd(inner[at:], "[[", "]]"), 1) {
 		if inner[at] == '|' {
-			fields, start = append(fields, inner[start:at]), at+1
+			fields = append(fields, inner[start:at])
+			start = at + 1
 		}
 	}
 	return append(fields, inner[start:])

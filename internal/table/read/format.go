@@ -41,7 +41,7 @@ func refuseMisnamed(file *diag.File, opts Options) error {
 	default:
 		return nil
 	}
-	return diag.Errorf(diag.Span{}, "%s is named as CSV, but it does not look like that", file.Name).
+	return diag.Unplaced("%s is named as CSV, but it does not look like that", file.Name).
 		WithRemedy(diag.Set("read-as", "name its format", format), diag.Advise("rename it"))
 }
 

@@ -41,7 +41,9 @@ func (r *pageReader) readLabelled() {
 		if fields == nil {
 			fields = r.sentenceFields(l)
 		}
-		header, row, keys := make([]line, len(fields)), make([]line, len(fields)), make([]string, len(fields))
+		header := make([]line, len(fields))
+		row := make([]line, len(fields))
+		keys := make([]string, len(fields))
 		for j, field := range fields {
 			header[j], row[j], keys[j] = field.label, field.value, strings.TrimSuffix(Key(field.label.text), "s")
 		}
@@ -139,7 +141,8 @@ func (r *pageReader) sentenceFields(l line) (fields []labelledField) {
 		if field.label.text == "" || !r.isValue(word) {
 			return nil
 		}
-		fields, free = append(fields, field), end
+		fields = append(fields, field)
+		free = end
 	}
 	if len(fields) < 2 {
 		return nil

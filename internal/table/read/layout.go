@@ -114,11 +114,13 @@ func bands(rows [][]Cell) []band {
 			next.titles = withNearest(row[0], next.titles)
 		case len(all) == 0 || startsAgain(all[len(all)-1].rows, row, rows[i-1]):
 			next.rows = [][]Cell{row}
-			all, next = append(all, next), band{}
+			all = append(all, next)
+			next = band{}
 		case len(next.titles) > 0:
 			// A section under the same first row.
 			next.rows = [][]Cell{all[len(all)-1].rows[0], row}
-			all, next = append(all, next), band{}
+			all = append(all, next)
+			next = band{}
 		default:
 			all[len(all)-1].rows = append(all[len(all)-1].rows, row)
 		}

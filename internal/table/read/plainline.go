@@ -163,12 +163,15 @@ func (r *pageReader) spacedFields(l line, width int) []line {
 			fields[len(fields)-1] = l.between(fields[len(fields)-1], word)
 			continue
 		case isValue:
-			fields, values, run = append(fields, word), values+1, 0
+			fields = append(fields, word)
+			values = values + 1
+			run = 0
 		case run > 0 && word.text != words[i-1].text && (values == 0 || width == 0 || len(fields)+len(words)-i != width):
 			fields[len(fields)-1] = l.between(fields[len(fields)-1], word)
 			run++
 		default:
-			fields, run = append(fields, word), 1
+			fields = append(fields, word)
+			run = 1
 		}
 		afterValue = isValue
 		if run > longestLabel {

@@ -83,7 +83,7 @@ func (p *Page) only(number int) (*Table, error) {
 	if number > 0 || len(p.Tables) == 1 {
 		return p.Tables[max(number, 1)-1], nil
 	}
-	err := diag.Errorf(diag.Span{}, "%s holds %d tables", p.File.Name, len(p.Tables)).WithRemedy(diag.Set("table", "choose one", "2"))
+	err := diag.Unplaced("%s holds %d tables", p.File.Name, len(p.Tables)).WithRemedy(diag.Set("table", "choose one", "2"))
 	for i, table := range p.Tables[:min(len(p.Tables), mostTitles)] {
 		err = err.WithNote(table.Span, "table %d starts here", i+1)
 	}

@@ -23,7 +23,9 @@ func roomFor(file *diag.File, limits budget.FileLimits) cellRoom {
 
 // refuseCrowded tells from a count of marks, before any cell is made, that a text has too many.
 func refuseCrowded(file *diag.File, limits budget.FileLimits) error {
-	lines, mostLines, mostCells := strings.Count(file.Text, "\n"), mostBytes(limits)/bytesPerLine, mostBytes(limits)/bytesPerCell
+	lines := strings.Count(file.Text, "\n")
+	mostLines := mostBytes(limits) / bytesPerLine
+	mostCells := mostBytes(limits) / bytesPerCell
 	if int64(lines) > mostLines {
 		return tooLarge(file, mostLines, "lines")
 	}
@@ -40,7 +42,7 @@ func mostBytes(limits budget.FileLimits) int64 {
 }
 
 func tooLarge(file *diag.File, most int64, what string) error {
-	return diag.Errorf(diag.Span{}, "%s has more than %d %s", file.Name, most, what).WithHint("split it").WithRemedy(diag.Raise(budget.File))
+	return diag.Unplaced("%s has more than %d %s", file.Name, most, what).WithHint("split it").WithRemedy(diag.Raise(budget.File))
 }
 
 func (room *cellRoom) take(cells int, table *Table) error {

@@ -57,7 +57,8 @@ func (r *pageReader) readRuled() (tables []*Table) {
 			table.Captions = r.cells([]line{title}, 0)
 			first--
 		}
-		r.err, tables = table.square(r.room), append(tables, table)
+		r.err = table.square(r.room)
+		tables = append(tables, table)
 		r.blankOut(lines[first].start, lines[last].end())
 		i = last
 	}

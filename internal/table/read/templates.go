@@ -54,7 +54,8 @@ func templateFields(l line) []line {
 	var fields []line
 	at := l.start + strings.Index(l.text, text) + len("{{")
 	for _, field := range inline.SplitTemplate(text[len("{{") : len(text)-len("}}")]) {
-		fields, at = append(fields, line{at, field}), at+len(field)+1
+		fields = append(fields, line{at, field})
+		at = at + len(field) + 1
 	}
 	return fields
 }

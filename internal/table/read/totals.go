@@ -93,7 +93,8 @@ func (b *Block) settleTotals(whole []columnSum, unnoted bool) (rows [][]Cell, no
 			above++
 		}
 		agree, differ := weighTotal(row, whole, inBlock, sumsOf(rest[:above], len(whole)))
-		rows, rest = append(rows, rest[:above]...), rest[above:]
+		rows = append(rows, rest[:above]...)
+		rest = rest[above:]
 		switch {
 		case agree == 0 && !keysAreFigures:
 			rows = append(rows, row)

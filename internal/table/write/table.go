@@ -145,3 +145,36 @@ func (t *Table) flatHeading(column int, withResult bool) string {
 	}
 	return result + " (" + strings.Join(keys, ", ") + ")"
 }
+
+// Hold reads the lines now, and keeps them for writing. It shows each to check, whose error ends it.
+func (t *Table) Hold(check func(*Line) error) error {
+	var lines []*Line
+	for line, err := range t.Lines {
+		if err == nil {
+			err = check(line)
+		}
+		if err != nil {
+			return err
+		}
+		lines = append(lines, &Line{line.StartsPage, slices.Clone(line.Page), slices.Clone(line.Keys), slices.Clone(line.Spans), slices.Clone(line.Cells)})
+	}
+	t.Lines = func(yield func(*Line, error) bool) {
+		for _, line := range lines {
+			if !yield(line, nil) {
+				return
+			}
+		}
+	}
+	return nil
+}
+
+// Texts is Plain for cells that are all text.
+func Texts(header []string, rows [][]string) *Table {
+	lines := make([][]Cell, len(rows))
+	for i, row := range rows {
+		for _, text := range row {
+			lines[i] = append(lines[i], Cell{Text: text})
+		}
+	}
+	return Plain(header, slices.Values(lines))
+}

@@ -130,7 +130,8 @@ func (b *workbook) setView(first piece, titleRows int) error {
 func (b *workbook) sheetName(first piece, axes []string) string {
 	var named, bare []string
 	for i, key := range first.page {
-		named, bare = append(named, axes[i]+" "+key.Text), append(bare, key.Text)
+		named = append(named, axes[i]+" "+key.Text)
+		bare = append(bare, key.Text)
 	}
 	name := strings.Join(named, ", ")
 	if len(name) > excelize.MaxSheetNameLength {
@@ -157,7 +158,7 @@ func (b *workbook) sheetName(first piece, axes []string) string {
 func (b *workbook) addRows(m matrix) error {
 	for i, row := range m {
 		if b.rows == excelize.TotalRows || len(row) > excelize.MaxColumns {
-			return diag.Errorf(diag.Span{}, "a sheet holds at most %d rows and %d columns", excelize.TotalRows, excelize.MaxColumns).
+			return diag.Unplaced("a sheet holds at most %d rows and %d columns", excelize.TotalRows, excelize.MaxColumns).
 				WithRemedy(diag.Set("pages", "split the table into sheets"), diag.Advise("write CSV"))
 		}
 		cells := make([]any, len(row))
@@ -184,7 +185,7 @@ func (b *workbook) addRows(m matrix) error {
 
 func (b *workbook) cell(from *box, column int) (cell excelize.Cell, err error) {
 	if len(from.Text) > excelize.TotalCellChars && len(utf16.Encode([]rune(from.Text))) > excelize.TotalCellChars {
-		return cell, diag.Errorf(diag.Span{}, "cell %s is longer than the %d characters that a spreadsheet allows", cellName(b.rows, column), excelize.TotalCellChars).
+		return cell, diag.Unplaced("cell %s is longer than the %d characters that a spreadsheet allows", cellName(b.rows, column), excelize.TotalCellChars).
 			WithRemedy(diag.Set("digits", "round it"), diag.Advise("write CSV"))
 	}
 	var format num.Format

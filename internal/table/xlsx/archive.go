@@ -16,7 +16,7 @@ import (
 	"github.com/savant/savant/internal/base/diag"
 )
 
-var errTooLarge = diag.Errorf(diag.Span{}, "the workbook unpacks to more than the limit").
+var errTooLarge = diag.Unplaced("the workbook unpacks to more than the limit").
 	WithHint("save the table alone as CSV").WithRemedy(diag.Raise(budget.Unpacked))
 
 // workbook is a file that is being read.
@@ -52,7 +52,7 @@ func readSheets(data []byte, mostBytes int64) (sheets []Sheet, err error) {
 	}
 	defer file.Close()
 	if len(file.GetSheetList()) == 0 {
-		return nil, diag.Errorf(diag.Span{}, "this archive is not an xlsx workbook").WithHint("save the table as xlsx or CSV")
+		return nil, diag.Unplaced("this archive is not an xlsx workbook").WithHint("save the table as xlsx or CSV")
 	}
 	properties, err := file.GetWorkbookProps()
 	if err != nil {

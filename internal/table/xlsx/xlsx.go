@@ -52,7 +52,7 @@ func MostCells(mostBytes int64) int {
 // Read returns the visible worksheets, in order.
 func Read(data []byte, mostBytes int64) (sheets []Sheet, err error) {
 	if bytes.HasPrefix(data, []byte(containerMark)) {
-		return nil, diag.Errorf(diag.Span{}, "this is an old or password-protected workbook").WithHint("save it as a plain xlsx or as CSV")
+		return nil, diag.Unplaced("this is an old or password-protected workbook").WithHint("save it as a plain xlsx or as CSV")
 	}
 	if unpacked, ok := bytes.CutPrefix(data, []byte(unpackedMark)); ok {
 		err = json.Unmarshal(unpacked, &sheets)

@@ -60,7 +60,11 @@ func (a *asker) searchBuilds(args buildArgs, top int, cost string) (*solve.Answe
 	if err != nil {
 		return nil, nil, err
 	}
-	request.Objective, request.Maximize, request.Top, request.Frontier, request.AllowsIdle = objective, !args.Minimize, top, cost, true
+	request.Objective = objective
+	request.Maximize = !args.Minimize
+	request.Top = top
+	request.Frontier = cost
+	request.AllowsIdle = true
 	answer, err := a.For(cmp.Or(condition, "true")).Solve(a.ctx, request)
 	if err != nil {
 		return nil, nil, err

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/query/audit"
 	"github.com/savant/savant/internal/query/report"
@@ -63,7 +64,11 @@ func (a *asker) check(args checkArgs) (*checkReply, error) {
 	if args.Sheets != nil { // which is no text to correct
 		return out, nil
 	}
-	if fix, err := a.Mend(a.ctx, request, findings); err == nil && fix.Cells > 0 {
+	fix, err := a.Mend(a.ctx, request, findings)
+	if budget.IsAbort(err) {
+		return nil, err
+	}
+	if err == nil && fix.Cells > 0 {
 		out.Mended = string(fix.Data)
 	}
 	return out, nil
@@ -74,7 +79,8 @@ func (a *asker) checkedTable(table *audit.Table) checkedTable {
 	out := checkedTable{Line: table.Line, Checked: table.Checked, Wrong: len(wrong), Rows: [][]checkedCell{}}
 	notes := a.tableNotes(table, skipped)
 	if table.Checked > 0 {
-		if out.Rows = markedRows(table.Rows, wrong); len(out.Rows) < len(table.Rows) {
+		out.Rows = markedRows(table.Rows, wrong)
+		if len(out.Rows) < len(table.Rows) {
 			notes = append(notes, "the table is long, so most of the rows that are right are not shown")
 		}
 	}
@@ -99,7 +105,8 @@ func markedRows(rows [][]read.Cell, wrong []audit.Wrong) [][]checkedCell {
 			}
 		}
 		if wanted {
-			marked, shown = append(marked, row), shown+len(row)
+			marked = append(marked, row)
+			shown = shown + len(row)
 		}
 	}
 	return marked

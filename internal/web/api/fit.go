@@ -107,7 +107,8 @@ func againstReadings(data *fit.Data, result *fit.Result, along int) *chart.Plot 
 	input := data.Inputs[along]
 	predicted := result.Values(columns)
 	valueOf := func(x float64) chart.Value { return chart.Value{Number: x, Text: strconv.FormatFloat(x, 'g', 12, 64)} }
-	formula, readings := chart.Series{Name: "Formula", Mark: chart.Line}, chart.Series{Name: "Reading", Mark: chart.Dots}
+	formula := chart.Series{Name: "Formula", Mark: chart.Line}
+	readings := chart.Series{Name: "Reading", Mark: chart.Dots}
 	if len(data.Inputs) > 1 {
 		formula.Mark = chart.Rings
 	}

@@ -72,7 +72,7 @@ func (a *asker) readGoal(g goal) (condition, crossing string, err error) {
 		return "", "", mistake("a goal is `least`, `most` or `exactly`, not %q", g.Is)
 	case slack.IsZero():
 		return fmt.Sprintf("%s == %s", measure, target), crossing, nil
-	case target.Compare(num.Int(0)) == num.Less: // a half is rounded away from zero
+	case target.IsNegative(): // a half is rounded away from zero
 		return fmt.Sprintf("%s < %s <= %s", target.Sub(slack), measure, target.Add(slack)), crossing, nil
 	}
 	return fmt.Sprintf("%s <= %s < %s", target.Sub(slack), measure, target.Add(slack)), crossing, nil

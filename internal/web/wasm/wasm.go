@@ -57,7 +57,7 @@ func Files(ctx context.Context, building func()) (map[string][]byte, error) {
 }
 
 func unavailable(reason string) error {
-	return diag.Errorf(diag.Span{}, "this build of savant lacks the calculator's WebAssembly, and cannot compile it: %s", reason).
+	return diag.Unplaced("this build of savant lacks the calculator's WebAssembly, and cannot compile it: %s", reason).
 		WithHint("use a release build, which has it; or install Go, and run this command inside a checkout: `git clone https://%s`", module)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
@@ -77,7 +78,8 @@ func (f *fold) finish(outputs ...*ir.Var) (reads []*ir.Expr) {
 	for i, v := range outputs {
 		read := f.part(f.NewRead(f.result), i, len(outputs))
 		read.Type = v.Type
-		parts, reads = append(parts, f.NewRead(v)), append(reads, read)
+		parts = append(parts, f.NewRead(v))
+		reads = append(reads, read)
 	}
 	f.code = ir.Annotated(ir.Fresh(f.NewNode(ir.OpBlock, nil, slices.Concat(f.starts, []*ir.Expr{loop, f.pack(parts)})...)))
 	if slices.ContainsFunc(f.code.Free, f.isOuter) {
@@ -181,7 +183,8 @@ func (s *scanner) foldLoop(loop, view *ir.Expr, live ir.VarSet) (replacement []*
 		}
 		f.starts = append(f.starts, f.NewAssign(twins[i], start))
 		if live.Has(v) {
-			outputs, offsets = append(outputs, twins[i]), append(offsets, isOffset)
+			outputs = append(outputs, twins[i])
+			offsets = append(offsets, isOffset)
 		}
 	}
 	s.noteLabels(view)
@@ -215,7 +218,7 @@ func (s *scanner) foldLoop(loop, view *ir.Expr, live ir.VarSet) (replacement []*
 // runs adds a loop's body to the fold: once for each face, or once for each item.
 func (f *fold) runs(loop, view, body *ir.Expr, outputs ir.VarSet) bool {
 	lasting := ir.Assigned(body).Within(body.Free.With(outputs...))
-	isOrderless := all(lasting, func(v *ir.Var) bool { return v.Type.Is(value.KindNumber) && commutes(body, v) })
+	isOrderless := seqs.All(lasting, func(v *ir.Var) bool { return v.Type.Is(value.KindNumber) && commutes(body, v) })
 	if view.Op == ir.OpFaces {
 		parts := f.faces(view)
 		if len(parts) != len(loop.Vars) {

@@ -59,7 +59,7 @@ func (s *spreader) readsVariable(v *ir.Var) bool {
 }
 
 func sortsOperands(e *ir.Expr) bool {
-	return e.Is(ir.OpHighest, ir.OpLowest, ir.OpFaces, ir.OpAsPool) || e.Op == ir.OpSort
+	return e.Is(ir.OpHighest, ir.OpLowest, ir.OpFaces, ir.OpAsPool, ir.OpSort)
 }
 
 // poolOfRolls returns a list of separate rolls, whose order is about to be lost, as a pool. It leaves anything else.

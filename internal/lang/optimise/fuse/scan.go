@@ -12,6 +12,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/lang/ir"
 )
 
@@ -142,7 +143,7 @@ func (s *scanner) assemble(rest []*ir.Expr) []*ir.Expr {
 		}
 	}
 	overHands := func(f *fold) bool { return f.hands != nil }
-	if len(folds) == 0 || slices.ContainsFunc(folds, overHands) && (len(s.sources) > 1 || !all(folds, overHands)) {
+	if len(folds) == 0 || slices.ContainsFunc(folds, overHands) && (len(s.sources) > 1 || !seqs.All(folds, overHands)) {
 		return nil
 	}
 	at := maker{s.sources[0].to}
@@ -173,10 +174,6 @@ func (s *scanner) assemble(rest []*ir.Expr) []*ir.Expr {
 		return slices.Concat(ahead, []*ir.Expr{at.NewAssign(unpack[0].Var, walk)}, rest)
 	}
 	return slices.Concat(ahead, []*ir.Expr{at.NewAssign(s.results, walk)}, unpack, rest)
-}
-
-func all[T any](items []T, test func(T) bool) bool {
-	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
 }
 
 // pack returns a list of the parts, or the part if there is one.

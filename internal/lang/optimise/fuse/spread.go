@@ -238,7 +238,8 @@ func (s *spreader) when(statements []*ir.Expr, e *ir.Expr) []*ir.Expr {
 	for _, arm := range e.Args[1:] {
 		arm.Args = slices.DeleteFunc(arm.Args, func(statement *ir.Expr) bool {
 			if isSource(statement) {
-				statement.Var.Lazy, statements = true, append(statements, statement)
+				statement.Var.Lazy = true
+				statements = append(statements, statement)
 			}
 			return isSource(statement)
 		})

@@ -211,7 +211,8 @@ func (f *fold) comprehension(e *ir.Expr) *stream {
 			ir.Annotated(inner.Args[2]).Free.Meets(inner.Vars) || !inner.Args[0].Type.Is(value.KindList) {
 			return nil
 		}
-		st.count, st.item = f.NewNumber(ir.OpMul, ir.Clone(st.count), f.NewNumber(ir.OpLen, inner.Args[0])), inner.Args[2]
+		st.count = f.NewNumber(ir.OpMul, ir.Clone(st.count), f.NewNumber(ir.OpLen, inner.Args[0]))
+		st.item = inner.Args[2]
 	}
 	if e.Op == ir.OpEachJoin || !ir.IsTrue(e.Args[1]) {
 		st.count = f.let(f.orZero(wanted, st.count))

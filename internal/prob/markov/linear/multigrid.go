@@ -68,7 +68,8 @@ func newLevel(m *budget.Meter, a *matrix[float64], leaks []float64, direction Di
 		l.a = transpose(a)
 	}
 	for range steps {
-		l.search, l.images = append(l.search, make([]float64, n)), append(l.images, make([]float64, n))
+		l.search = append(l.search, make([]float64, n))
+		l.images = append(l.images, make([]float64, n))
 	}
 	return l
 }
