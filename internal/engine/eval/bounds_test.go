@@ -247,3 +247,12 @@ func TestAngelsFightIsBoundedInLittleMemory(t *testing.T) {
 		t.Errorf("got %v (%v)", got, err)
 	}
 }
+
+func TestAStateWhoseValuesSpreadOutTakesNoRoomForTheGaps(t *testing.T) {
+	const text = "process g { state x = 0; until turns == 30 or x < 0; turn { x += (if turns < 29 then d2 else 5e8) * (if chance(1e-9) then 1e6 else 1) } }"
+	x, err := machineFor(t, text, eval.Options{Limits: budget.Limits{Memory: 32 << 20}}, "prob(g.x^2 > 1e17)").Bounds(t.Context(), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantDigits(t, "the chance", x, num.Int(1), 10)
+}

@@ -181,7 +181,7 @@ func (s *space) expandInner(id int32, parts [2]span) {
 	}
 	stencil := r.stencil
 	t := &s.stencils[stencil]
-	t.hold(r.explored)
+	s.hold(t, at.columns, r.explored)
 	s.taken = s.taken[:0]
 	for _, part := range parts {
 		for column := part.lo; column < part.hi; column++ {

@@ -59,6 +59,7 @@ type space struct {
 	stencils    []stencil
 	blocks      map[[2]int32][]reach // by stencil and first column
 	tabulated   int                  // their columns
+	room        int                  // and those that they have room for
 	armKeys     tuples               // a stencil, and then an arm
 	armPlaces   []int32              // beside armKeys: which of its stencil's arms that is
 	entries     []entry
@@ -89,7 +90,7 @@ func (s *space) needRoom(values int64) {
 	const bytesPerRow, bytesPerLink, bytesPerEntry = 160, 28, 24
 	channels := s.gains.size() + s.links.gains.size()
 	keys := len(s.rowKeys.words) + len(s.armKeys.words) + len(s.stencilKeys.words)
-	bytes := len(s.rows)*bytesPerRow + len(s.links.to)*bytesPerLink + len(s.entries)*bytesPerEntry + 8*(len(s.chances)+channels+keys)
+	bytes := len(s.rows)*bytesPerRow + len(s.links.to)*bytesPerLink + len(s.entries)*bytesPerEntry + 8*(len(s.chances)+channels+keys+s.room)
 	s.meter.NeedBytes(float64(bytes) + 16*float64(values) + float64(s.codes.bytes))
 }
 

@@ -113,10 +113,14 @@ func (s *space) column(c *columns) int32 {
 	}
 	n, ok := s.slots[c.vars.first()].Int()
 	if !ok || n < -mostColumn || n > mostColumn {
-		s.notWhole |= c.vars
-		panic(refuted{})
+		s.refuteWhole(c)
 	}
 	return int32(n)
+}
+
+func (s *space) refuteWhole(c *columns) {
+	s.notWhole |= c.vars
+	panic(refuted{})
 }
 
 func (s *space) loadColumn(c *columns, column int32) {
@@ -146,10 +150,14 @@ type entry struct {
 
 func (t *stencil) list(column int32) span { return t.lists[column-t.held.lo] }
 
-// hold makes room for some columns, and for as many again.
-func (t *stencil) hold(columns span) {
+// hold makes room in a stencil for some columns, and for as many again.
+func (s *space) hold(t *stencil, of *columns, columns span) {
+	const roomPerColumn, leastRoom = 64, 1 << 16
 	if t.held.covers(columns) {
 		return
+	}
+	if of.isWhole && t.held.hull(columns).len() > leastRoom+roomPerColumn*(t.columns+columns.len()) {
+		s.refuteWhole(of) // its values are far apart
 	}
 	wider, spare := t.held.hull(columns), int32(t.held.len())
 	if wider.lo < t.held.lo {
@@ -158,6 +166,8 @@ func (t *stencil) hold(columns span) {
 	if wider.hi > t.held.hi {
 		wider.hi = min(wider.hi+spare, 2*mostColumn-1)
 	}
+	s.room += wider.len() - t.held.len()
+	s.needRoom(0)
 	lists := make([]span, wider.len())
 	if spare > 0 {
 		copy(lists[t.held.lo-wider.lo:], t.lists)

@@ -66,7 +66,7 @@ func (s *Sweeps) sweepWindow() (moved float64) {
 	const leastAdvance, windowPerAdvance, lookBack, sweepsPerLook = 1, 100, 8, 24
 	blocks, first := s.nodes.Blocks, -1
 	s.to = min(blocks, s.to+leastAdvance+(s.to-s.from)/windowPerAdvance)
-	if blocks < fewBlocks {
+	if blocks < fewestWindowed {
 		s.from, s.to = 0, blocks
 	}
 	s.moves = moves{}
@@ -97,8 +97,8 @@ func (s *Sweeps) sweepWindow() (moved float64) {
 	return moved
 }
 
-// With fewer blocks, an SCC is too short for a window or a margin.
-const fewBlocks = 64
+// With fewer blocks, an SCC is too short for a margin, or for a window.
+const fewBlocks, fewestWindowed = 64, 500
 
 // Update replaces some nodes' bounds, given the results of the Bellman operator and their Error.
 func (s *Sweeps) Update(values, sums []Bounds, err float64) {
