@@ -28,6 +28,12 @@ func (m *Model) WithData(settings []Setting) (*Model, error) {
 		return m, nil
 	}
 	l := m.source.newLoader(replaced)
+	l.oldKeys = map[string]string{}
+	for name, file := range replaced {
+		if rows := m.root.find(name).def.Body.Value.Items(); len(rows) > 0 {
+			l.oldKeys[file] = rows[0].Shape().Names[0]
+		}
+	}
 	if slices.Contains(m.Files, m.root.path) {
 		l.files = []string{m.root.path}
 	}
@@ -84,6 +90,16 @@ func (l *loader) readData(e *entry, decl *syntax.Data) func() *ir.Expr {
 		if err != nil {
 			failAt(blame, err)
 		}
-		return tableMaker{l.upgrade, l.lenient}.table(decl, records)
+		return tableMaker{l.upgrade, l.lenient}.table(keyedBy(decl, l.oldKeys[e.replacedBy], records), records)
 	}
+}
+
+// keyedBy gives a declaration that names no key the one that its table has had, if the records have that column in any place.
+func keyedBy(decl *syntax.Data, key string, records *read.Records) *syntax.Data {
+	if decl.Key != nil || key == "" || !slices.Contains(fieldNames(records.Header), key) {
+		return decl
+	}
+	keyed := *decl
+	keyed.Key = []*syntax.Name{{Name: key}}
+	return &keyed
 }

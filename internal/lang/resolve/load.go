@@ -57,6 +57,7 @@ type loader struct {
 	*resolver
 	source   Source
 	replaced map[string]string
+	oldKeys  map[string]string // by the file that replaces a table: the name of that table's key
 	files    []string
 	byPlace  map[location]*module
 	modules  []*module // each after those that it uses

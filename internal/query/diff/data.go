@@ -4,6 +4,7 @@ package diff
 // has been renamed if it alone has some label, or if it alone has some other fields and these can hardly agree by chance.
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,6 +48,11 @@ func tableOf(r *rule) table {
 	return t
 }
 
+// name returns a row's label, or else its key.
+func (t table) name(row value.Value) string {
+	return cmp.Or(row.Items()[cmp.Or(row.Shape().Label, t.key)].Format(value.Readable), "(blank)")
+}
+
 // fields returns a row as a record of the fields that its file has.
 func (t table) fields(row value.Value) (names []string, values []value.Value) {
 	for i, name := range row.Shape().Names {
@@ -74,11 +80,12 @@ func (c *comparison) compareTables(pair [2]*rule) {
 	}
 	partners := pairByKey([2][]value.Value{before, after}, [2]int{0, t.tables[New].key})
 	t.pairRenamed(partners)
+	c.noteKeys(pair[New].Name, t.tables)
 
 	keys, paired := newRenames(), 0
 	for j, row := range after {
 		i := partners[New][j]
-		t.row = row.String()
+		t.row = t.tables[New].name(row)
 		if i < 0 {
 			t.changes = append(t.changes, RowChange{Row: t.row, Status: Added, After: t.summary(New, row)})
 			continue
@@ -91,12 +98,28 @@ func (c *comparison) compareTables(pair [2]*rule) {
 	}
 	for i, row := range before {
 		if partners[Old][i] < 0 {
-			t.changes = append(t.changes, RowChange{Row: row.String(), Status: Removed, Before: t.summary(Old, row)})
+			t.changes = append(t.changes, RowChange{Row: t.tables[Old].name(row), Status: Removed, Before: t.summary(Old, row)})
 		}
 	}
 	c.keys[pair[New].Def.Name] = keys
 	if len(t.changes) > 0 {
 		c.report.Tables = append(c.report.Tables, TableChange{pair[New].Name, gatherColumns(t.changes, paired)})
+	}
+}
+
+// noteKeys says if a table's key has become another column, or does not tell its rows apart.
+func (c *comparison) noteKeys(name string, tables [2]table) {
+	after := tables[New]
+	if after.key != 0 {
+		names := after.rows[0].Shape().Names
+		c.note("the key of `%s` was `%s`, and is now `%s`; its rows are paired by the old one", name, names[after.key], names[0])
+	}
+	keys := map[string]bool{}
+	for _, row := range after.rows {
+		keys[row.Items()[after.key].String()] = true
+	}
+	if len(keys) < len(after.rows) && !value.Same(value.List(tables[Old].rows), value.List(after.rows)) {
+		c.note("some rows of `%s` share a key, so those that differ are paired in order; name a `key` in a model's `data` line to tell them apart", name)
 	}
 }
 
@@ -135,7 +158,7 @@ func (t *tableComparer) pairRenamed(partners [2][]int) {
 			positions[side] = append(positions[side], i)
 		}
 	}
-	label := func(side Side, i int) string { return t.tables[side].rows[i].String() }
+	label := func(side Side, i int) string { return t.tables[side].name(t.tables[side].rows[i]) }
 	rest := func(side Side, i int) string { return t.rest(side, t.tables[side].rows[i]) }
 	for _, pair := range slices.Concat(alone(positions, label), alone(positions, rest)) {
 		i, j := pair[Old], pair[New]
@@ -172,7 +195,7 @@ func shareWord(a, b string) bool {
 // summary returns the fields of a row that has no partner, but for the blank ones and the one that names it.
 func (t *tableComparer) summary(side Side, row value.Value) *value.Value {
 	names, fields := t.tables[side].fields(row)
-	if i := slices.IndexFunc(fields, func(v value.Value) bool { return value.Same(v, row.Label()) }); i >= 0 {
+	if i := slices.IndexFunc(fields, func(v value.Value) bool { return v.String() == t.tables[side].name(row) }); i >= 0 {
 		fields[i] = value.Text("")
 	}
 	return new(withoutBlanks(value.Record(value.NewShape(names...), fields)))

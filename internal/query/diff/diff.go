@@ -7,12 +7,16 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/resolve"
+	"github.com/savant/savant/internal/lang/syntax"
 	"github.com/savant/savant/internal/query/sweep"
 )
 
@@ -114,6 +118,9 @@ func Compare(ctx context.Context, request Request) (*Report, error) {
 	for _, pair := range rules.pairs {
 		c.compareTables(pair)
 	}
+	for _, pair := range rules.pairs {
+		c.alignDefault(pair, &queries)
+	}
 	return c.report, c.compareResults(ctx, queries)
 }
 
@@ -134,6 +141,30 @@ func (c *comparison) settings(side Side) (settings []resolve.Setting) {
 		}
 	}
 	return settings
+}
+
+// alignDefault has both versions choose one row, where an input has no default but its table's first row and the rows have moved.
+func (c *comparison) alignDefault(pair [2]*rule, queries *[2]sweep.Query) {
+	for _, side := range sides {
+		input, isInput := pair[side].Decl.(*syntax.Input)
+		isSet := slices.ContainsFunc(queries[side].Settings, func(s resolve.Setting) bool { return s.Name == pair[side].Name })
+		isAxis := slices.Contains(sweep.AxisNames(c.Axes), pair[Old].Name) || slices.Contains(sweep.AxisNames(c.Axes), pair[New].Name)
+		if !isInput || input.Default != nil || isSet || isAxis || pair[side].Def.Domain.Kind != ir.DomainData || c.Models[side].Input(pair[side].Name) == nil {
+			return
+		}
+	}
+	keys := c.keys[pair[New].Def.Domain.Table]
+	for _, side := range []Side{New, Old} {
+		key := pair[side.other()].Def.Domain.Choices[0].Key().String()
+		key = cmp.Or(keys[side.other()][key], key)
+		rows := pair[side].Def.Domain.Choices
+		if i := slices.IndexFunc(rows, func(row value.Value) bool { return row.Key().String() == key }); i >= 0 {
+			if i > 0 {
+				queries[side].Settings = append(queries[side].Settings, resolve.Setting{Name: pair[side].Name, Value: rows[i].String()})
+			}
+			return
+		}
+	}
 }
 
 // isOnlyOn reports whether one side defines a name, and the other has nothing that stands for it.

@@ -7,7 +7,6 @@ import (
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/query/sweep"
-	"github.com/savant/savant/internal/table/write"
 )
 
 // In JSON, `before` or `after` is null for what one version does not have.
@@ -100,27 +99,9 @@ func answerJSON(answer *sweep.Outcome, style report.Style) any {
 	return report.Answer{Question: report.Question{Format: answer.Format}, Result: answer.Result}.JSON(style)
 }
 
-// plain writes an input or a field as a data file would. A number that has no short decimal is a string.
-func plain(v *value.Value) any {
-	switch {
-	case v == nil:
+func plain(v *value.Value) json.RawMessage {
+	if v == nil {
 		return nil
-	case v.Kind() == value.KindList:
-		items := make([]any, len(v.Items()))
-		for i := range items {
-			items[i] = plain(&v.Items()[i])
-		}
-		return items
-	case v.Kind() == value.KindRecord:
-		fields := map[string]any{}
-		for i, name := range v.Shape().Names {
-			fields[name] = plain(&v.Items()[i])
-		}
-		return fields
 	}
-	cell := report.Key(*v)
-	if cell.Kind != write.Text && json.Valid([]byte(cell.Text)) {
-		return json.RawMessage(cell.Text)
-	}
-	return cell.Text
+	return report.AppendData(nil, *v)
 }

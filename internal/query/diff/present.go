@@ -161,7 +161,8 @@ func (p presenter) data(table TableChange) (tables []*write.Table) {
 			wholeRows[change.Status] = append(wholeRows[change.Status], texts(change.Row, cells[Old].Text+cells[New].Text))
 			continue
 		case change.IsColumn:
-			columns[change.Field], change.Row = true, "every row"
+			columns[change.Field] = true
+			change.Row, change.Status = "(column "+string(change.Status)+")", ""
 		default:
 			changedRows[change.Row] = true
 		}

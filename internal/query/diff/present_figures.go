@@ -29,7 +29,7 @@ func (p presenter) fieldCells(change RowChange) []write.Cell {
 	if change.Status != Changed {
 		return cells
 	}
-	if cells[Old].Text == cells[New].Text {
+	if change.Before.Kind() != change.After.Kind() && !isBlank(*change.Before) && !isBlank(*change.After) {
 		cells[Old], cells[New] = write.Cell{Text: change.Before.Literal()}, write.Cell{Text: change.After.Literal()}
 	}
 	if change.Before.Kind() == value.KindNumber && change.After.Kind() == value.KindNumber {

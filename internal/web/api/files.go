@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/table/charset"
 	"github.com/savant/savant/internal/table/read"
@@ -94,14 +95,13 @@ func (a *asker) data(args dataArgs) (*tableReply, error) {
 	if len(rows) == 0 || rows[0].Shape() == nil {
 		return nil, mistake("`%s` has no rows", args.Table)
 	}
-	names := rows[0].Shape().Names
-	lines := make([][]write.Cell, len(rows))
-	for i, row := range rows {
-		for _, name := range names {
-			field, _ := row.Field(name)
-			lines[i] = append(lines[i], report.Key(field))
-		}
+	rows = withoutLabels(rows)
+	if !args.Show && slices.ContainsFunc(rows, isNested) {
+		return jsonFile(rows), nil
 	}
+	var names []string
+	lines := make([][]write.Cell, len(rows))
+	addColumns("", rows, &names, lines)
 	lines = slices.DeleteFunc(lines, func(line []write.Cell) bool { return !holdsWords(line, args.Find) })
 	look := presentation{Format: "csv"}
 	if args.Show {
@@ -110,6 +110,59 @@ func (a *asker) data(args dataArgs) (*tableReply, error) {
 	return look.present(func(write.Audience) (*write.Table, error) {
 		return write.Plain(names, slices.Values(lines)), nil
 	})
+}
+
+// withoutLabels leaves out the field that a `label` adds to each row.
+func withoutLabels(rows []value.Value) []value.Value {
+	label := rows[0].Shape().Label
+	if label == 0 {
+		return rows
+	}
+	shape, plain := value.NewShape(rows[0].Shape().Names[:label]...), make([]value.Value, len(rows))
+	for i, row := range rows {
+		plain[i] = value.Record(shape, row.Items()[:label])
+	}
+	return plain
+}
+
+func isNested(row value.Value) bool {
+	return slices.ContainsFunc(row.Items(), func(field value.Value) bool {
+		return field.Kind() == value.KindList || field.Kind() == value.KindRecord
+	})
+}
+
+// jsonFile is for rows that CSV cannot hold. It has a line for each.
+func jsonFile(rows []value.Value) *tableReply {
+	var file []byte
+	separator := "[\n"
+	for _, row := range rows {
+		file = report.AppendData(append(file, separator...), row)
+		separator = ",\n"
+	}
+	return &tableReply{File: append(file, "\n]\n"...), Extension: ".json", Notes: []string{}}
+}
+
+// addColumns adds a cell to each line for its value or, if all those that are not blank are records of one shape, for each of their fields.
+func addColumns(name string, values []value.Value, names *[]string, lines [][]write.Cell) {
+	first := slices.IndexFunc(values, func(v value.Value) bool { return v.Shape() != nil })
+	isOther := func(v value.Value) bool { return v.Shape() != values[first].Shape() && !value.Same(v, value.Text("")) }
+	if first < 0 || name != "" && slices.ContainsFunc(values, isOther) {
+		*names = append(*names, name)
+		for i, v := range values {
+			lines[i] = append(lines[i], report.Key(v))
+		}
+		return
+	}
+	for _, field := range values[first].Shape().Names {
+		column := make([]value.Value, len(values))
+		for i, v := range values {
+			column[i] = value.Text("")
+			if found, ok := v.Field(field); ok {
+				column[i] = found
+			}
+		}
+		addColumns(strings.TrimPrefix(name+"."+field, "."), column, names, lines)
+	}
 }
 
 // holdsWords ignores case, spaces and punctuation, so that "firestorm" finds "Fire Storm".

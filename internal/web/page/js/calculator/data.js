@@ -58,7 +58,7 @@ export function dataSection(session) {
     /** @type {Reply<Table>} */
     const reply = await engine.ask(session.request('data', { table }, []));
     if (reply.failure) toastFailure(reply.failure);
-    else download(`${table}.csv`, fromBase64(reply.result.file ?? ''));
+    else download(table + reply.result.extension, fromBase64(reply.result.file ?? ''));
   }
 
   /** @param {string} table */
@@ -75,7 +75,7 @@ export function dataSection(session) {
   }
 
   return {
-    element: fold('Data tables', h('p', { class: 'footnote' }, 'Download a table, change it in a spreadsheet, and put your CSV file in its place.'), list),
+    element: fold('Data tables', h('p', { class: 'footnote' }, 'Download a table, change it, and put your file in its place.'), list),
     update: () => patch(markFreshness(list, session.freshness), ...session.description.tables.map(row)),
   };
 }
