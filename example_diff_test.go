@@ -2,6 +2,7 @@ package savant_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 
@@ -33,7 +34,9 @@ func ExampleModel_Table_ranked() {
 	for _, c := range cases {
 		fmt.Println(c.Inputs["armour"], c.Results[0])
 	}
-	fmt.Println(err.(*savant.Error).Message)
+	if failure, ok := errors.AsType[*savant.Error](err); ok {
+		fmt.Println(failure.Message)
+	}
 	// Output:
 	// 4 20
 	// 3 10

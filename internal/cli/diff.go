@@ -44,7 +44,7 @@ With no expression, compare the results that the models mark with "show". The st
 	for _, side := range []diff.Side{diff.Old, diff.New} {
 		flags.Var(settingFlag(&f.patch.Own[side]), side.String(), "set an input or a data table in the "+side.String()+" version alone")
 	}
-	f.questionFlags.register(cmd)
+	f.register(cmd)
 	flags.Var(countFlag(&f.patch.MaxCases, sweep.MostHeld), "max-cells", "cases to compare")
 	cmd.ValidArgsFunction = completeModel
 	return cmd

@@ -211,7 +211,7 @@ func (sel *selector) consider(number int, answers []Outcome) error {
 	for i, answer := range answers[:len(sel.Where)] {
 		sel.accuracy = max(sel.accuracy, answer.Accuracy)
 		switch kind := answer.Value.Kind(); {
-		case answer.Err != nil || answer.Value.IsFalse():
+		case !answer.mayHold():
 			return nil
 		case kind == value.KindMaybe || kind == value.KindUnknown:
 			isUndecided = true
@@ -311,7 +311,7 @@ func isTooClose(a, b keptLine) bool {
 		y := b.keys[i]
 		order := value.Compare(x.Value, y.Value)
 		if order != num.Equal {
-			return order != num.Less && order != num.Greater && !(x.IsExact() && y.IsExact())
+			return order != num.Less && order != num.Greater && (!x.IsExact() || !y.IsExact())
 		}
 	}
 	return false
