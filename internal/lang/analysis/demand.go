@@ -18,6 +18,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
@@ -32,6 +33,8 @@ const (
 
 	mostTests, mostPathLength = 64, 4
 	mostOpened                = 64 // calls in one definition
+
+	stepsPerVisit = 50
 )
 
 func wanting(needs ir.Reads) want { return want{"": {Needs: needs}} }
@@ -112,6 +115,7 @@ type Demands struct {
 	frames  map[*ir.Def]*frame
 	defs    []*ir.Def // callers first
 	changed bool
+	meter   *budget.Meter // or nil
 	// hasGrown marks the assignments that have added to the tests of their own variable.
 	hasGrown map[*ir.Expr]bool
 
@@ -150,8 +154,9 @@ func newDemands(accumulators ir.VarSet) *Demands {
 // InProgram analyses a program. What is added to the given accumulators makes no demand on them, so the caller must see to it that
 // adding keeps alike what their tests leave alike. If a definition no longer has a use for some field that it had in earlier,
 // which may be nil, enough is still wanted of that for `explain` to describe it.
-func InProgram(defs, queries []*ir.Def, accumulators ir.VarSet, earlier *Demands) *Demands {
+func InProgram(meter *budget.Meter, defs, queries []*ir.Def, accumulators ir.VarSet, earlier *Demands) *Demands {
 	ds := newDemands(accumulators)
+	ds.meter = meter
 	for _, def := range slices.Backward(defs) {
 		ds.enlist(def)
 		if slices.Contains(queries, def) || !def.Random && len(def.Params) == 0 {
@@ -254,6 +259,9 @@ func (ds *Demands) visitAll(operands []*ir.Expr, w want) {
 }
 
 func (ds *Demands) visit(e *ir.Expr, w want) {
+	if ds.meter != nil {
+		ds.meter.Spend(stepsPerVisit)
+	}
 	switch {
 	case e.Op == ir.OpCuts, len(e.Free) == 0 && (e.Needs&ir.NeedsChance == 0 || ds.isPointwise):
 	case e.Op == ir.OpLocal:

@@ -9,6 +9,7 @@
 package optimise
 
 import (
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/lang/faces"
 	"github.com/savant/savant/internal/lang/ir"
@@ -18,16 +19,18 @@ import (
 
 type optimiser struct {
 	*ir.Program
+	meter  *budget.Meter
 	errors diag.List
 }
 
 // Link returns the optimised program for the queries, in which variables can be set at run time.
-func Link(graph *ir.Graph, queries, variables []*ir.Def) (*ir.Program, error) {
+func Link(meter *budget.Meter, graph *ir.Graph, queries, variables []*ir.Def) (_ *ir.Program, err error) {
+	defer budget.CatchStop(&err)
 	program, err := link.Bind(graph, queries, variables)
 	if err != nil {
 		return nil, err
 	}
-	o := &optimiser{Program: program}
+	o := &optimiser{Program: program, meter: meter}
 	o.rewrite(sinkRolls)
 	changed, err := faces.Keep(o.Defs)
 	if err != nil {
@@ -36,7 +39,7 @@ func Link(graph *ir.Graph, queries, variables []*ir.Def) (*ir.Program, error) {
 	if changed {
 		ir.AnnotateAll(o.Defs)
 	}
-	if fuse.Pools(o.Defs, o.Queries) {
+	if fuse.Pools(meter, o.Defs, o.Queries) {
 		ir.AnnotateAll(o.Defs)
 	}
 	o.rewrite(o.lower)

@@ -24,9 +24,9 @@ func (o *optimiser) prepareProcesses() {
 		}
 	}
 	ir.AnnotateAll(o.Defs)
-	unopened := analysis.InProgram(o.Defs, queries, nil, nil)
+	unopened := analysis.InProgram(o.meter, o.Defs, queries, nil, nil)
 	o.rewrite(o.openStatistics)
-	demands, cutoffs := analysis.InProgram(o.Defs, queries, nil, unopened), analysis.Cutoffs(o.Defs, queries)
+	demands, cutoffs := analysis.InProgram(o.meter, o.Defs, queries, nil, unopened), analysis.Cutoffs(o.Defs, queries)
 	uses := map[*ir.Def][]*ir.Def{}
 	for _, def := range o.Defs {
 		ir.Walk(def.Body, func(e *ir.Expr) bool {

@@ -23,7 +23,7 @@ func (m *Model) Compile(request Request) (*ir.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return optimise.Link(graph, queries, variables)
+	return optimise.Link(m.source.newResolver().meter, graph, queries, variables)
 }
 
 // Resolve is Compile up to the typed form, before it is linked.

@@ -20,6 +20,8 @@ type resolver struct {
 	errors  diag.List
 	// deferred holds the checks that need every definition's dependencies.
 	deferred []func(*ir.Graph) *diag.Error
+	// isHidden marks the definitions that some local hides, and usesHidden keeps the answers of mayUseHidden.
+	isHidden, usesHidden map[*ir.Def]bool
 
 	upgrade        *upgrader     // nil unless a model is being upgraded
 	meter          *budget.Meter // watches the context and the clock
@@ -32,19 +34,15 @@ const mostErrors = 20
 // newResolver returns a resolver that stops when the source's context ends or its time runs out.
 func (s Source) newResolver() *resolver {
 	limits := budget.Limits{Time: cmp.Or(s.Time, -1)}
-	return &resolver{meter: budget.NewMeter(cmp.Or(s.Context, context.Background()), limits, nil)}
+	return newResolver(budget.NewMeter(cmp.Or(s.Context, context.Background()), limits, nil))
 }
 
-// catchStop turns the end of the context or of the time into an error.
-func catchStop(err *error) {
-	switch problem := recover().(type) {
-	case nil:
-	case *budget.Stop:
-		*err = cmp.Or[error](problem.Cause, (&diag.Error{Message: problem.Message, Cause: problem}).WithRemedy(diag.Raise(problem.Limit)))
-	default:
-		panic(problem)
-	}
+func newResolver(meter *budget.Meter) *resolver {
+	return &resolver{meter: meter, isHidden: map[*ir.Def]bool{}, usesHidden: map[*ir.Def]bool{}}
 }
+
+// catchStop, when deferred, turns the end of the context or of the time into an error.
+var catchStop = budget.CatchStop
 
 // knockOn abandons a definition that uses one with a mistake, which has already been reported.
 type knockOn struct{}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/lang/optimise"
 	"github.com/savant/savant/internal/lang/resolve"
 )
 
@@ -31,6 +33,9 @@ func TestLoadingAndLinkingGrowLinearly(t *testing.T) {
 		"loops":           func(n int) string { return "x = {\nt = 0\n" + lines(n, "for i in 1..2 { t += d2; u%d = %d }") + "t\n}" },
 		"live variables": func(n int) string {
 			return "input a: 1..9\nx = {\n" + lines(n, "v%d = a + %d") + "sum([" + lines(n, "v%d + %d,") + "])\n}"
+		},
+		"locals that hide definitions": func(n int) string {
+			return lines(n, "v%d = %d") + lines(n, "w%d = %d") + "x = {\n" + lines(n, "v%d = w%[1]d + %d") + "v0\n}"
 		},
 		"replacements": func(n int) string {
 			return "x = 1\nv0 = 1\n" + lines(n, "v%[2]d = v%[1]d + 1; input b%[1]d: 1..3; w%[1]d = v%[1]d + b%[1]d; check w%[1]d(b%[1]d = 2) > 0")
@@ -60,6 +65,21 @@ func TestLoadingStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := (resolve.Source{Context: ctx}).Parse("m", lines(2000, "v%d = %d")); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestLinkingCountsItsWork(t *testing.T) {
+	model, err := resolve.Source{}.Parse("m", "process p { state a = 0; until a > 3; turn { a += d2 } }")
+	if err != nil {
+		t.Fatal(err)
+	}
+	graph, queries, _, err := model.Resolve(resolve.Request{Exprs: []string{"mean(p.turns)"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = optimise.Link(budget.NewMeter(t.Context(), budget.Limits{Work: 1}, nil), graph, queries, nil)
+	if stop, stopped := errors.AsType[*budget.Stop](err); !stopped || stop.Limit != budget.Work {
 		t.Errorf("got %v", err)
 	}
 }

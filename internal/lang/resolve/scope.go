@@ -15,7 +15,7 @@ type scope struct {
 	module    *module
 	locals    []*local          // innermost last
 	visible   map[string]*local // the innermost of each name
-	shadowing []*local          // the locals that have a definition's name
+	shadowing *shadow           // the locals that have a definition's name
 	// assigned lists the locals in the order that they came to be set, so that the end of a branch can undo its own.
 	assigned []*local
 	// declaring is the input whose domain and default are being resolved, if one's are.
@@ -36,6 +36,23 @@ type local struct {
 	fixed   string // what it is, if it cannot be assigned
 }
 
+// shadow is a list of the locals that hide definitions, innermost first. It never changes, so a deferred check may keep it.
+type shadow struct {
+	local  *local
+	hidden *ir.Def
+	outer  *shadow
+}
+
+func (s *shadow) without(l *local) *shadow {
+	if s == nil {
+		return nil
+	}
+	if s.local == l {
+		return s.outer
+	}
+	return &shadow{s.local, s.hidden, s.outer.without(l)}
+}
+
 func (r *resolver) newScope(m *module) *scope {
 	return &scope{resolver: r, module: m, visible: map[string]*local{}}
 }
@@ -51,8 +68,9 @@ func (s *scope) declare(fixed string, vars ...*ir.Var) {
 		s.locals = append(s.locals, l)
 		s.visible[v.Name] = l
 		s.markSet(l)
-		if s.module.names[v.Name] != nil {
-			s.shadowing = append(s.shadowing, l)
+		if hidden := s.module.names[v.Name]; hidden != nil {
+			s.shadowing = &shadow{l, hidden.def, s.shadowing}
+			s.isHidden[hidden.def] = true
 		}
 	}
 }
@@ -65,7 +83,7 @@ func (s *scope) forget(locals []*local) {
 		}
 		s.visible[l.Name] = l.shadows
 		if s.module.names[l.Name] != nil {
-			s.shadowing = slices.DeleteFunc(s.shadowing, func(other *local) bool { return other == l })
+			s.shadowing = s.shadowing.without(l)
 		}
 	}
 }
@@ -164,12 +182,16 @@ func (s *scope) mention(op ir.Op, at diag.Span, e *entry, swapped []*ir.Def) *ir
 	if original := s.originals[def]; original != nil {
 		def = original
 	}
-	for _, l := range s.shadowing {
-		s.checkShadowing(at, def, s.module.names[l.Name].def, l.Span, swapped)
+	if s.shadowing != nil {
+		s.checkLocals(at, def, swapped)
 	}
 	if e.module.file != s.module.file {
 		for _, hidden := range s.module.hidden {
-			s.checkShadowing(at, def, hidden.def, s.module.names[hidden.def.Name].def.Span, swapped)
+			hiddenAt := s.module.names[hidden.def.Name].def.Span
+			s.deferred = append(s.deferred, func(graph *ir.Graph) *diag.Error {
+				return s.checkShadowing(graph, at, def, hidden.def, hiddenAt, swapped)
+			})
+			s.meter.Spend(stepsPerNode)
 		}
 	}
 	typ := def.Type
@@ -179,27 +201,48 @@ func (s *scope) mention(op ir.Op, at diag.Span, e *entry, swapped []*ir.Def) *ir
 	return &ir.Expr{Op: op, Span: at, Type: typ, Def: def, Swapped: swapped}
 }
 
-// checkShadowing refuses a use of def where a name that it depends on is shadowed by another meaning, which def would not see.
-func (s *scope) checkShadowing(at diag.Span, def, hidden *ir.Def, hiddenAt diag.Span, swapped []*ir.Def) {
-	if def == hidden {
-		return
-	}
-	s.meter.Spend(stepsPerNode)
+// checkLocals checks a use of def against the locals that hide definitions here.
+func (s *scope) checkLocals(at diag.Span, def *ir.Def, swapped []*ir.Def) {
+	innermost := s.shadowing
 	s.deferred = append(s.deferred, func(graph *ir.Graph) *diag.Error {
-		if !graph.DependsOn(def, hidden) || !graph.Reaches(def, hidden, swapped) {
-			return nil
-		}
-		argument := hidden.Name + " = " + hidden.Name
-		passing := at.Source() + "(" + argument + ")"
-		if start, isCall := strings.CutSuffix(at.Source(), ")"); isCall {
-			start = strings.TrimRight(start, ", \n")
-			passing = start + ", " + argument + ")"
-			if strings.HasSuffix(start, "(") {
-				passing = start + argument + ")"
+		for l := innermost; l != nil && s.mayUseHidden(graph, def); l = l.outer {
+			if err := s.checkShadowing(graph, at, def, l.hidden, l.local.Span, swapped); err != nil {
+				return err
 			}
 		}
-		return diag.Errorf(at, "`%s` depends on `%s`, but would not see the `%[2]s` that hides it here", def.Name, hidden.Name).
-			WithNote(hiddenAt, "this hides `%s`", hidden.Name).
-			WithHint("to pass it on, write `%s`; otherwise rename it", syntax.OneLine(passing)).WithReplacement(at, passing)
+		return nil
 	})
+}
+
+// mayUseHidden is false if def leads to no definition that a local hides anywhere, which spares a search for each local.
+func (r *resolver) mayUseHidden(graph *ir.Graph, def *ir.Def) bool {
+	if answer, known := r.usesHidden[def]; known {
+		return answer
+	}
+	r.usesHidden[def] = true // for a search that comes back to it
+	leads := func(used *ir.Def) bool { return used != nil && (r.isHidden[used] || r.mayUseHidden(graph, used)) }
+	body := graph.Body(def)
+	answer := leads(def.Shares) || body != nil && ir.Any(body, func(e *ir.Expr) bool { return leads(e.Def) })
+	r.usesHidden[def] = answer
+	return answer
+}
+
+// checkShadowing refuses a use of def where a name that it depends on is shadowed by another meaning, which def would not see.
+func (r *resolver) checkShadowing(graph *ir.Graph, at diag.Span, def, hidden *ir.Def, hiddenAt diag.Span, swapped []*ir.Def) *diag.Error {
+	r.meter.Spend(stepsPerNode)
+	if def == hidden || !graph.DependsOn(def, hidden) || !graph.Reaches(def, hidden, swapped) {
+		return nil
+	}
+	argument := hidden.Name + " = " + hidden.Name
+	passing := at.Source() + "(" + argument + ")"
+	if start, isCall := strings.CutSuffix(at.Source(), ")"); isCall {
+		start = strings.TrimRight(start, ", \n")
+		passing = start + ", " + argument + ")"
+		if strings.HasSuffix(start, "(") {
+			passing = start + argument + ")"
+		}
+	}
+	return diag.Errorf(at, "`%s` depends on `%s`, but would not see the `%[2]s` that hides it here", def.Name, hidden.Name).
+		WithNote(hiddenAt, "this hides `%s`", hidden.Name).
+		WithHint("to pass it on, write `%s`; otherwise rename it", syntax.OneLine(passing)).WithReplacement(at, passing)
 }

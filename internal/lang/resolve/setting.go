@@ -43,7 +43,7 @@ func (r *resolver) setting(m *Model, target *ir.Def, setting Setting) *ir.Expr {
 	}
 	original := *target
 	var body *ir.Expr
-	trial := &resolver{meter: r.meter}
+	trial := newResolver(r.meter)
 	trial.attempt(func() {
 		s := trial.newScope(m.root)
 		s.originals = map[*ir.Def]*ir.Def{target: &original}

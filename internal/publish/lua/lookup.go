@@ -187,9 +187,14 @@ func (p *plan) tooLarge(name string, inputs []*ir.Def) string {
 		name, strings.Join(parts, ", "), p.request.MaxEntries)
 }
 
+func (p *plan) link(query *ir.Def, keys []*ir.Def) (*ir.Program, error) {
+	limits := budget.Limits{Time: cmp.Or(p.request.Limits.StageTime(), -1)}
+	return optimise.Link(budget.NewMeter(p.ctx, limits, nil), p.graph, []*ir.Def{query}, keys)
+}
+
 // tabulate answers the query for each combination of the keys. A mistake in the model is passed on, but an exhausted budget ends it.
 func (p *plan) tabulate(query *ir.Def, keys []*ir.Def, take func(result eval.Result, mistake error) error) error {
-	program, err := optimise.Link(p.graph, []*ir.Def{query}, keys)
+	program, err := p.link(query, keys)
 	if err != nil {
 		return err
 	}

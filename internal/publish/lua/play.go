@@ -11,7 +11,6 @@ import (
 
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/ir"
-	"github.com/savant/savant/internal/lang/optimise"
 )
 
 const (
@@ -71,7 +70,7 @@ func (p *plan) tryToPlay(table *lookup, open map[*ir.Expr]bool) bool {
 
 // atDefaults has the engine work out an expression with no free variables, or only link it.
 func (p *plan) atDefaults(e *ir.Expr, onlyLink bool) (eval.Result, bool) {
-	program, err := optimise.Link(p.graph, []*ir.Def{{Span: e.Span, Body: e, Type: e.Type}}, nil)
+	program, err := p.link(&ir.Def{Span: e.Span, Body: e, Type: e.Type}, nil)
 	if err != nil || onlyLink {
 		return eval.Result{}, err == nil
 	}

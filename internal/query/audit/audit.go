@@ -52,7 +52,7 @@ const (
 // Check compares every table of a page with the model. A page with no table gives a report that has checked nothing.
 // The limit on time is for the whole page, and passing it is an error.
 func Check(ctx context.Context, model *resolve.Model, request Request) (_ *Report, err error) {
-	defer catchStop(&err)
+	defer budget.CatchStop(&err)
 	meter := budget.NewMeter(ctx, budget.Limits{Time: request.Engine.Limits.Time}, nil)
 	meter.Spend(blockSteps)
 	words, err := newVocabulary(model, request.Settings, request.Maps)
@@ -77,6 +77,7 @@ func (a *auditor) checkPage(page *read.Page, options read.Options) error {
 	a.report.page = page
 	a.statements = sync.OnceValue(func() map[*term][]statement { return a.statementsIn(page) })
 	var headers []string
+	var previous *plan
 	for i, table := range page.Tables {
 		if options.Table != 0 && options.Table != i+1 {
 			continue
@@ -85,27 +86,17 @@ func (a *auditor) checkPage(page *read.Page, options read.Options) error {
 			return table.Doubt
 		}
 		plans := a.layoutOf(table, options)
-		a.checkTable(i+1, table, plans)
 		for _, p := range plans {
 			headers = append(headers, p.headings...)
+			p.isSequel = p.continues(previous)
+			if !p.isSequel {
+				previous = p
+			}
 		}
+		a.checkTable(i+1, table, plans)
 	}
 	if a.refusal != nil && a.report.Checked == 0 {
 		return a.refusal
 	}
 	return a.unusedMap(headers)
-}
-
-// catchStop, when deferred, turns the panic by which a meter ends a check into its error.
-func catchStop(err *error) {
-	switch stop := recover().(type) {
-	case nil:
-	case *budget.Stop:
-		*err = stop.Cause
-		if stop.Cause == nil {
-			*err = (&diag.Error{Message: stop.Message, Cause: stop}).WithRemedy(diag.Raise(stop.Limit))
-		}
-	default:
-		panic(stop)
-	}
 }

@@ -58,6 +58,7 @@ func (a *auditor) probeFor(t *term, names []string) *probe {
 	a.probes[id] = nil
 	settings := slices.DeleteFunc(slices.Clone(a.settings), func(s resolve.Setting) bool { return slices.Contains(names, s.Name) })
 	program, err := a.model.Compile(resolve.Request{Exprs: []string{t.expression}, Set: settings, Vary: names})
+	stopIfAborted(err)
 	if err != nil {
 		return nil
 	}
@@ -76,6 +77,13 @@ func (a *auditor) probeFor(t *term, names []string) *probe {
 	})
 	a.probes[id] = p
 	return p
+}
+
+// stopIfAborted ends the check if time ran out, where any other error only rules out a meaning.
+func stopIfAborted(err error) {
+	if budget.IsAbort(err) {
+		panic(&budget.Stop{Cause: err})
+	}
 }
 
 // guess tries a reading in floats, and reports whether that ran out of work. try reports whether the reading is borne out.

@@ -102,6 +102,7 @@ func (v *vocabulary) addDefinitions() {
 
 func (v *vocabulary) compile(expression string) (*term, error) {
 	program, err := v.model.Compile(resolve.Request{Exprs: []string{expression}, Set: v.settings})
+	stopIfAborted(err)
 	if err != nil {
 		return nil, err
 	}

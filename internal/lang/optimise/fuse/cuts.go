@@ -6,13 +6,14 @@ package fuse
 import (
 	"slices"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 )
 
 // addCuts gives each walk an ir.OpCuts for each count and carried variable that is only tested.
-func addCuts(defs, queries []*ir.Def) {
+func addCuts(meter *budget.Meter, defs, queries []*ir.Def) {
 	var growing ir.VarSet
 	growths := map[*ir.Var]ir.Growth{}
 	eachVariable(defs, func(_ *ir.Def, _, loop *ir.Expr, v *ir.Var) {
@@ -22,7 +23,7 @@ func addCuts(defs, queries []*ir.Def) {
 		}
 	})
 	ir.AnnotateAll(defs)
-	demands := analysis.InProgram(defs, queries, growing, nil)
+	demands := analysis.InProgram(meter, defs, queries, growing, nil)
 	eachVariable(defs, func(def *ir.Def, walk, _ *ir.Expr, v *ir.Var) {
 		if demand := demands.OfVariable(def, v); demand.Needs == 0 && demand.Tests != nil {
 			cuts := ir.Clone(ir.New(ir.OpCuts, v.Span, nil, demand.Tests...))

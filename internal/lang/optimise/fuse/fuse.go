@@ -23,6 +23,7 @@ package fuse
 import (
 	"slices"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 )
@@ -32,7 +33,7 @@ type fuser struct {
 }
 
 // Pools rewrites the definitions of a program whose named rolls have become variables, and reports whether any has changed.
-func Pools(defs, queries []*ir.Def) (changed bool) {
+func Pools(meter *budget.Meter, defs, queries []*ir.Def) (changed bool) {
 	f := &fuser{givesPool: map[*ir.Def]bool{}}
 	bodies := make([]*ir.Expr, len(defs))
 	for i, def := range defs {
@@ -42,7 +43,7 @@ func Pools(defs, queries []*ir.Def) (changed bool) {
 		def.Body, changed = bodies[i], changed || bodies[i] != def.Body
 	}
 	if changed {
-		addCuts(defs, queries)
+		addCuts(meter, defs, queries)
 	}
 	return changed
 }
