@@ -4,7 +4,7 @@ package audit
 // is blamed in their place when another value makes them all right, and the
 // table itself speaks for that value: it restores the steps or the order of the
 // inputs around it, or it is one slip away and mends several figures at once.
-// Where it is only one slip away, and no slip explains the figure, either cell may be wrong, and neither is rewritten.
+// Where it is only one slip away, either cell may be wrong. The figure is named, and neither is rewritten.
 
 import (
 	"slices"
@@ -75,7 +75,10 @@ func (t tableCheck) blameCell(p *plan, k key, starts []int, n int, findings []*f
 	i := slices.IndexFunc(likely, mends)
 	if i < 0 {
 		first := findings[0]
-		first.NoFix = first.NoFix || first.Reason == "" && slices.ContainsFunc(possible, mends)
+		if first.Reason != "" { // a slip explains the figure too, so the input's must not spoil their order
+			possible = slices.DeleteFunc(possible, k.neighbours(starts, n).rulesOut)
+		}
+		first.NoFix = first.NoFix || !first.IsRounding && slices.ContainsFunc(possible, mends)
 		return
 	}
 	for _, f := range findings {
@@ -204,7 +207,16 @@ func (k key) neighbours(starts []int, n int) (around neighbours) {
 
 // admits reports whether the numbers only rise or only fall, with x in the middle.
 func (s neighbours) admits(x num.Num) bool {
-	all := slices.Concat(s.before, []num.Num{x}, s.after)
+	return isMonotonic(slices.Concat(s.before, []num.Num{x}, s.after))
+}
+
+// rulesOut reports whether the numbers are in an order that v would spoil.
+func (s neighbours) rulesOut(v value.Value) bool {
+	x, isNumber := v.Num()
+	return isNumber && isMonotonic(slices.Concat(s.before, s.after)) && !s.admits(x)
+}
+
+func isMonotonic(all []num.Num) bool {
 	for i := 2; i < len(all); i++ {
 		if all[i].Cmp(all[i-1]) != all[1].Cmp(all[0]) {
 			return false

@@ -11,6 +11,8 @@ import (
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/query/audit/judge"
+	"github.com/savant/savant/internal/table/chars"
+	"github.com/savant/savant/internal/table/numeral"
 )
 
 func mapAs(heading, expression string) diag.Remedy {
@@ -147,12 +149,30 @@ func (p *plan) unreadInput(r *reading) string {
 	return ""
 }
 
+// continues reports whether a block that has no reading may be the rest of an earlier one, which may be nil. It has
+// no headers, though a line of figures or of prose may stand in their place, and it starts with a value of that one's input.
+func (p *plan) continues(earlier *plan) bool {
+	if earlier == nil || len(p.readings) > 0 || len(p.block.Rows) > 1 && slices.ContainsFunc(p.headings, chars.StartsWithLetter) {
+		return false
+	}
+	first := wholeOf(p.block.Rows[0][0])
+	if header := p.block.Header; len(header) > 0 && header[0][0].Figure().Shape >= numeral.Single {
+		first = wholeOf(header[0][0])
+	}
+	return first.cell.Figure().Shape >= numeral.Single && earlier.hasKey(func(k key) bool {
+		_, problem := k.read(first)
+		return problem == "" && k.direction != above && earlier.isUsed(k)
+	})
+}
+
 // whyLeftOver is the verdict on a series that has no reading to believe.
 func (p *plan) whyLeftOver(one *series) judge.Verdict {
 	r := p.doubted[one]
 	switch {
 	case one.leftOut:
 		return judge.Skip("a mapping leaves it out")
+	case r == nil && p.isSequel:
+		return judge.Doubt("it may continue the table before it, but has no headers to say so").With(diag.Advise("repeat the headers"), mapAs(one.heading, ""))
 	case r == nil && one.untried != nil:
 		name := one.untried.expression
 		return judge.Doubt("it may be `%s`, which is too much work to try", name).With(mapAs(one.heading, name), mapAs(one.heading, ""))

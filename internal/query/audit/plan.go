@@ -19,6 +19,8 @@ type plan struct {
 	readings []*reading           // those that are believed
 	doubted  map[*series]*reading // those that are not, but resemble their results
 	score    float64
+
+	isSequel bool // it has no reading, and may continue the block before it
 }
 
 // bestPlan starts from each axis's likeliest option. While that leaves cells
@@ -101,11 +103,24 @@ func (p *plan) isUsed(k key) bool {
 	return p.hasReading(func(r *reading) bool { return r.hasKey(k) })
 }
 
+// bearsOut reports whether each of the keys that is guessed has a reading whose figures outweigh all its guesses.
+func (p *plan) bearsOut(keys []key) bool {
+	return !slices.ContainsFunc(keys, func(k key) bool {
+		return k.certainty == byFigures && !p.hasReading(func(r *reading) bool { return r.hasKey(k) && r.evidence > r.priors() })
+	})
+}
+
 func (s *survey) tryPlan(choice []int) *plan {
 	p := &plan{survey: s, choice: choice, doubted: map[*series]*reading{}}
 	p.chooseKeys()
 	for _, one := range s.series {
 		if p.isLeftOver(one) && !one.leftOut {
+			p.keep(p.bestReading(one))
+		}
+	}
+	// A result that has borne out the guessed keys gives a reason to try the costly ones too.
+	for _, one := range s.series {
+		if p.isLeftOver(one) && !one.leftOut && p.doubted[one] == nil && costOf(p.keys) > 0 && p.bearsOut(p.keys) {
 			p.keep(p.bestReading(one))
 		}
 	}

@@ -145,7 +145,8 @@ func (p *plan) tryReading(one *series, c candidate) *reading {
 		return nil
 	}
 	// A costly result is tried only where the table gives a reason to expect it.
-	isExpected := !isGuess || c.certainty >= byName || r.isLaidOutFor()
+	isLikely := isGuess && (r.isLaidOutFor(p.bearsOut(r.keys)) || c.certainty > byFigures && !c.isAfterthought)
+	isExpected := !isGuess || c.certainty >= byName || isLikely
 	if c.term.isCostly && !isExpected || !p.connect(r) {
 		return nil
 	}
@@ -160,7 +161,7 @@ func (p *plan) tryReading(one *series, c candidate) *reading {
 	if !r.probe.guess(allowance, r.tryNotations) {
 		return r
 	}
-	if r.isLaidOutFor() {
+	if isLikely {
 		one.untried = c.term
 	}
 	return nil
@@ -181,18 +182,18 @@ func (r *reading) tryNotations() bool {
 }
 
 // isLaidOutFor reports whether the table has the form that one of the result would have, which is all that is known of
-// a result that cannot be worked out. Its keys are inputs. One that is guessed must be the first column, of plain
-// numbers, and then the series must be written as the result is, with enough figures to bear the guesses out.
-func (r *reading) isLaidOutFor() bool {
+// a result that cannot be worked out. Its keys are inputs. Until they are known, one that is guessed must be the first
+// column, of plain numbers, and the series must be written as the result is, with enough figures to bear the guesses out.
+func (r *reading) isLaidOutFor(areKeysKnown bool) bool {
 	isGrid := false
 	for _, k := range r.keys {
 		isGrid = isGrid || k.direction == across
 		isPlainFirst := k.direction == down && k.column == 0 && chars.AllDigits(k.parts[0].text())
-		if k.term.domain == nil || k.certainty == byFigures && !isPlainFirst {
+		if k.term.domain == nil || k.certainty == byFigures && !isPlainFirst && !areKeysKnown {
 			return false
 		}
 	}
 	isAlike := r.style.Percent == r.term.isShare && (r.style.MostlySingle || r.term.isRolled)
 	isLongEnough := float64(figureBits*len(r.texts)) > r.priors()
-	return isGrid == (len(r.columns) > 1) && (costOf(r.keys) == 0 || isAlike && isLongEnough)
+	return isGrid == (len(r.columns) > 1) && (areKeysKnown || isAlike && isLongEnough)
 }

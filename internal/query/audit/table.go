@@ -47,7 +47,7 @@ func (a *auditor) checkTable(number int, table *read.Table, plans layout) {
 
 // belongs reports whether any series of the block is, or may be, a result of the model.
 func (p *plan) belongs() bool {
-	return p.isTooWide || len(p.readings)+len(p.doubted) > 0 || slices.ContainsFunc(p.series, func(one *series) bool { return one.untried != nil })
+	return p.isTooWide || p.isSequel || len(p.readings)+len(p.doubted) > 0 || slices.ContainsFunc(p.series, func(one *series) bool { return one.untried != nil })
 }
 
 func unmatchedReason(plans layout) judge.Verdict {
