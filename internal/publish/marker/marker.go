@@ -19,6 +19,7 @@ type Page struct {
 	File     *diag.File
 	Markup   Markup
 	Markers  []*Marker
+	Gives    func(text string) bool // reports whether a text is one that the commands have to give; by default none is
 	saved    charset.Saved
 	isLegacy bool // its encoding, or the one that it declares, lacks some characters
 }
@@ -59,6 +60,7 @@ func Read(name string, data []byte, markup Markup, encoding string) (*Page, erro
 	}
 	text := saved.Text
 	p := &Page{File: &diag.File{Name: name, Text: text}, Markup: markup, saved: saved}
+	p.Gives = func(string) bool { return false }
 	p.isLegacy = !saved.IsUnicode() || legacyCharset().MatchString(text)
 	if p.Markup == "" {
 		p.Markup = markupOf(name, text)

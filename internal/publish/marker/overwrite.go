@@ -1,19 +1,21 @@
 package marker
 
 // A marker keeps no record of what it last gave, so what stands in it is judged by its shape. Only what a marker
-// could have written is ever replaced: tables or maths with nothing beside them, a figure, or a placeholder of a few words.
+// could have written is ever replaced: tables or maths with nothing beside them, a figure, a text of the model, or a placeholder.
 // Anything else is someone's writing, whether they put it there or it fell between two markers that were damaged.
 
 import (
+	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/savant/savant/internal/base/diag"
 )
 
-// The most that a placeholder may have of words that the fresh text lacks, and of letters in them.
-const placeholderWords, placeholderLetters = 3, 20
+// The most that a placeholder and a name may have. Letters are counted in bytes, since a script that needs no spaces says more in one.
+const placeholderWords, placeholderLetters, nameWords = 3, 20, 8
 
 func pattern(text string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
@@ -24,12 +26,25 @@ var (
 	commentWord  = pattern(`<!?[-–—]+[\s/\\]*(\pL+)`)
 	htmlTable    = pattern(`(?is)<table\b.*?</table>`)
 	maths        = []func() *regexp.Regexp{pattern(`(?is)<math\b.*?</math>`), pattern(`(?s)\$\$\s.*?\$\$`)}
+	number       = pattern(`\d+([.,/:]\d+|\pZ\d{3}\b)*`)
+	stop         = pattern(`[\d%)][.,;:!?]$`)
+	placeholder  = pattern(`(?i)\b(old|stale|outdated|todo|tbd|placeholder|to be done|goes here)\b`)
+	brackets     = pattern(`^[\[{].*[\]}]$`)
+	name         = pattern(`^\p{Lu}[\pL'’-]*(( \p{Ll}{1,3}){0,2} \p{Lu}[\pL'’-]*)*$`)
+	tag          = pattern(`(^|[^\\])<`)
+	caption      = pattern(`(?m)^(\|\+|\{\{!\}\}\+|[ \t>]*\*\*|\s*<caption).*`)
 	paragraphEnd = pattern(`\n[ \t>\r]*\n|\r[ \t>]*\r`)
 
 	// tableLines match the lines of a table, and in Markdown its caption too.
 	tableLines = map[Markup]func() *regexp.Regexp{
 		Wikitext: pattern(`(?m)^[ \t:]*(\{?\||!|\{?\{\{!\}\}).*`),
 		Markdown: pattern(`(?m)^[ \t>]*(\*\*.*\*\*[\s>]*)?\|.*`),
+	}
+
+	tableStarts = map[Markup]func() *regexp.Regexp{
+		Wikitext: pattern(`(?i)\{(\||\{\{!\}\})|<table\b`),
+		Markdown: pattern(`(?i)(\A|[\r\n][ \t>]*\r?\n|\r[ \t>]*\r)[\s>]*\||<table\b`),
+		HTML:     pattern(`(?i)<table\b`),
 	}
 
 	// references match the links, pictures and footnotes that no marker writes.
@@ -40,8 +55,8 @@ var (
 	}
 )
 
-// checkOverwrite returns an error if the text that was put in a marker would replace someone's writing.
-func (p *Page) checkOverwrite(m *Marker, isWords bool) error {
+// checkOverwrite returns an error if the text that was put in a marker would replace someone's writing. The marker owns so many tables at least.
+func (p *Page) checkOverwrite(m *Marker, tables int, isWords bool) error {
 	if !m.IsStale() {
 		return nil
 	}
@@ -60,6 +75,9 @@ func (p *Page) checkOverwrite(m *Marker, isWords bool) error {
 	at := references[p.Markup]().FindStringIndex(old)
 	if at == nil {
 		at = p.findProse(old, m.fresh, isWords)
+	}
+	if at == nil {
+		at = p.findOtherTable(old, m.fresh, tables)
 	}
 	if at == nil {
 		return nil
@@ -91,8 +109,9 @@ func (p *Page) findProse(old, fresh string, isWords bool) []int {
 	}
 	prose := old[start:end]
 	isAlone := rest == lines && !paragraphEnd().MatchString(prose)
-	isOneLine := !strings.ContainsAny(prose, "\r\n")
-	if isAlone && (isOneLine && isWords || isPlaceholder(prose, fresh)) {
+	mayBeText := isWords && !strings.ContainsAny(prose, "\r\n") && !tag().MatchString(prose)
+	prose, fresh = plain(prose), plain(fresh)
+	if isAlone && (isFigure(prose, fresh) || isPlaceholder(prose) || p.Gives(prose) || mayBeText && p.isEarlierText(prose, fresh)) {
 		return nil
 	}
 	return []int{start, end}
@@ -101,18 +120,69 @@ func (p *Page) findProse(old, fresh string, isWords bool) []int {
 // figureWords are those of a distribution's summary and of odds.
 const figureWords = " mean to in or more less at least most true false never e "
 
-// isPlaceholder allows only one word beside a number, as more are a remark on it.
-func isPlaceholder(old, fresh string) bool {
-	known := map[string]bool{}
-	for _, w := range word().FindAllString(fresh+figureWords, -1) {
-		known[w] = true
+// plain undoes a markup's escapes.
+func plain(text string) string {
+	return strings.TrimSpace(strings.ReplaceAll(html.UnescapeString(text), `\`, ""))
+}
+
+// newWords lists the words of old that known lacks.
+func newWords(old, known string) []string {
+	isKnown := map[string]bool{}
+	for _, w := range word().FindAllString(known, -1) {
+		isKnown[w] = true
 	}
-	words, letters := 0, 0
-	for _, w := range word().FindAllString(old, -1) {
-		if !known[w] {
-			words++
-			letters += len(w) // in bytes, since a script that needs no spaces says more in a letter
+	return slices.DeleteFunc(word().FindAllString(old, -1), func(w string) bool { return isKnown[w] })
+}
+
+func count(pattern *regexp.Regexp, text string) int { return len(pattern.FindAllStringIndex(text, -1)) }
+
+// isFigure allows no unit, remark or full stop that the fresh text lacks, and no further number unless a word joins it on.
+func isFigure(old, fresh string) bool {
+	numbers := max(count(number(), fresh), 1+count(word(), old))
+	return len(newWords(old, fresh+figureWords)) == 0 && count(number(), old) <= numbers && count(stop(), old) <= count(stop(), fresh)
+}
+
+// isPlaceholder allows a single word, or a few of which one says what they are.
+func isPlaceholder(old string) bool {
+	words := word().FindAllString(old, -1)
+	isShort := len(words) <= placeholderWords && len(strings.Join(words, "")) <= placeholderLetters
+	return isShort && (len(words) == 1 && !number().MatchString(old) || placeholder().MatchString(old))
+}
+
+// isEarlierText reports whether a line may be what a marker that gives text gave before, with nothing beside it.
+func (p *Page) isEarlierText(old, fresh string) bool {
+	if brackets().MatchString(old) && brackets().MatchString(fresh) {
+		return true
+	}
+	if fresh != "" && strings.Contains(old, fresh) {
+		return false
+	}
+	words := strings.Fields(old)
+	if len(words) <= len(strings.Fields(fresh)) && len(old) <= len(fresh)+placeholderLetters {
+		return true
+	}
+	// A longer text may be a name that the model has dropped, unless it starts or ends with one that the model has.
+	for i := 1; i < len(words) && len(words) <= nameWords; i++ {
+		if p.Gives(strings.Join(words[:i], " ")) || p.Gives(strings.Join(words[i:], " ")) {
+			return false
 		}
 	}
-	return letters <= placeholderLetters && (words <= 1 || words <= placeholderWords && !strings.ContainsAny(old, "0123456789"))
+	return len(words) <= nameWords && name().MatchString(old)
+}
+
+// findOtherTable returns the start of a table that a marker has taken in beside its own, or nil.
+// A marker may have had more tables than it has now, but they were headed alike. A figure may have been a distribution.
+func (p *Page) findOtherTable(old, fresh string, least int) []int {
+	start := tableStarts[p.Markup]()
+	starts, own := start.FindAllStringIndex(old, -1), max(count(start, fresh), least)
+	if len(starts) <= own || len(starts) == 1 && strings.Contains(old, "at least") {
+		return nil
+	}
+	extra := starts[own]
+	for _, w := range newWords(caption().ReplaceAllString(old[extra[0]:], ""), fresh+old[:extra[0]]) {
+		if !p.Gives(w) {
+			return extra
+		}
+	}
+	return nil
 }

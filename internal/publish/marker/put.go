@@ -13,7 +13,7 @@ import (
 var markdownBlockStart = pattern(`^(?:[#>=]|[-+]\B|\d+[.)]\B)`)
 
 // PutFigure replaces a marker's text with a few words that are already escaped. It keeps the space around the old ones.
-// A figure that is words, and not numbers, may replace any one line.
+// A figure that is words, and not numbers, may also replace other words.
 func (p *Page) PutFigure(m *Marker, figure string, isWords bool) error {
 	const plainSpaces = " \t\r\n"
 	old := m.content.Source()
@@ -34,7 +34,7 @@ func (p *Page) PutFigure(m *Marker, figure string, isWords bool) error {
 		figure = strings.ReplaceAll(figure, "=", "&#61;")
 	}
 	m.fresh = before + p.writable(figure) + after
-	return p.checkOverwrite(m, isWords)
+	return p.checkOverwrite(m, 0, isWords)
 }
 
 // PutLines replaces a marker's text with whole lines, such as a table's, ended as the page ends its own.
@@ -53,7 +53,7 @@ func (p *Page) PutLines(m *Marker, lines string) error {
 	if slices.Equal(trimmedLines(m.fresh), trimmedLines(m.content.Source())) {
 		m.fresh = m.content.Source()
 	}
-	return p.checkOverwrite(m, false)
+	return p.checkOverwrite(m, 1, false)
 }
 
 // writable turns all but ASCII into character references, which every markup reads, if the page might not keep it as it is.

@@ -8,10 +8,13 @@ package sync
 import (
 	"context"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/publish/marker"
 )
@@ -70,6 +73,8 @@ func (s Settings) Refresh(ctx context.Context, source Page) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	texts := sync.OnceValue(s.texts)
+	page.Gives = func(text string) bool { return texts()[text] }
 	f := filler{Settings: s, page: page, room: mostPageBytes}
 	if err := f.fillAll(ctx); err != nil {
 		return nil, err
@@ -82,6 +87,31 @@ func (s Settings) Refresh(ctx context.Context, source Page) (*Result, error) {
 		File: source.Name, Markers: len(page.Markers), Stale: changes(page),
 		Text: string(saved), Before: page.File.Text, After: page.Text(), Notes: f.notes,
 	}, nil
+}
+
+// texts gathers every text that is written in the models or in their data.
+func (s Settings) texts() map[string]bool {
+	found := map[string]bool{}
+	var add func(values ...value.Value)
+	add = func(values ...value.Value) {
+		for _, v := range values {
+			found[v.Text()] = true
+			add(v.Items()...)
+		}
+	}
+	for _, model := range s.Models {
+		for _, name := range model.Names() {
+			def := model.Definition(name).Def
+			if def.Domain != nil {
+				add(def.Domain.Choices...)
+			}
+			ir.Walk(def.Body, func(e *ir.Expr) bool {
+				add(e.Value)
+				return true
+			})
+		}
+	}
+	return found
 }
 
 func changes(page *marker.Page) []Change {

@@ -106,6 +106,48 @@ func TestAFormulaIsSetInThePagesMarkupAndKeptCurrent(t *testing.T) {
 	}
 }
 
+func TestAMovedMarkerTakesNoWriting(t *testing.T) {
+	s := Default
+	model, err := library.Builtins().Parse("", `input rank: ["low", "very high", "Sir"]; input n: 1..3; show hp = 10 * n`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Models = []Model{{Model: model}}
+	refresh := func(name, command, old string) (*Result, error) {
+		return s.Refresh(t.Context(), Page{Name: name, Text: "A <!-- savant: " + command + " -->" + old + "<!-- /savant -->"})
+	}
+	for old, isOwn := range map[string]bool{
+		"very high": true, "lowest": true, "Warden of the Marches": true, "12": true,
+		"low is the rank": false, "very high for now": false, "Sir Robin": false, "gone, and then some": false,
+		"Duke<!-- end --> Earl": false,
+	} {
+		if _, err := refresh("a.md", "eval rank", old); (err == nil) != isOwn {
+			t.Errorf("%q: got %v", old, err)
+		}
+	}
+	for _, name := range []string{"a.md", "a.wiki", "a.html"} {
+		for _, c := range [][2]string{
+			{"table hp --rows n --pages rank", "table hp --rows n"},
+			{"table hp --cols n --wrap 1", "table hp --cols n"},
+			{"eval d6", "eval 3"},
+			{"eval [n, 2, rank]", "eval [n]"},
+		} {
+			first, err := refresh(name, c[0], "\n")
+			if err == nil {
+				_, err = refresh(name, c[1], "\n"+first.Stale[0].After+"\n")
+			}
+			if err != nil {
+				t.Errorf("%s: %q: %v", name, c, err)
+			}
+		}
+		own, _ := refresh(name, "table hp --rows n", "")
+		other, _ := refresh(name, "table 'Drops: n' --rows n", "")
+		if _, err := refresh(name, "table hp --rows n", "\n"+own.Stale[0].After+"\n\n"+other.Stale[0].After+"\n"); err == nil {
+			t.Errorf("%s: another table was overwritten", name)
+		}
+	}
+}
+
 func TestAPageStopsWithItsTimeOrItsContext(t *testing.T) {
 	s := settings(t)
 	ctx, cancel := context.WithCancel(t.Context())
