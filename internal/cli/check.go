@@ -125,8 +125,10 @@ func (a *app) fix(ctx context.Context, f *checkFlags, path string, question quer
 		_, err = a.stdout.Write(fix.Data)
 	case fix.Cells > 0 || target != path:
 		err = cmp.Or(a.refuseSource(target, question.Model.Files), refuseChanged(path, request.Data), refuseForeign(target, ownCopyOf(request.Data)))
-		if err == nil {
+		if err == nil && target == path {
 			err = saveFile(ctx, target, fix.Data)
+		} else if err == nil {
+			err = a.replaceOutput(ctx, target, writing(fix.Data))
 		}
 		if err == nil {
 			a.note(fmt.Sprintf("rewrote %s in %s", diag.Count(fix.Cells, "cell"), target))

@@ -54,7 +54,7 @@ NAME=VALUE sets an input, or replaces any definition with a value or an expressi
 		},
 	}
 	f.register(cmd)
-	plot.register(cmd, string(report.Exactly), string(report.AtLeast), string(report.AtMost))
+	plot.register(a, cmd, string(report.Exactly), string(report.AtLeast), string(report.AtMost))
 	return cmd
 }
 

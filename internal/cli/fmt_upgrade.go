@@ -80,8 +80,5 @@ func (a *app) rewriteUpgraded(ctx context.Context, path, text string) error {
 			return err
 		}
 	}
-	return replaceFile(ctx, path, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
+	return saveFile(ctx, path, content)
 }

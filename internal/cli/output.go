@@ -120,9 +120,9 @@ func (a *app) present(ctx context.Context, f *outputFlags, v view) error {
 	if v.code != nil {
 		var p printer
 		v.text(&p)
-		return saveFile(ctx, f.path, []byte(v.code.sealed(p.String())))
+		return a.replaceOutput(ctx, f.path, writing([]byte(v.code.sealed(p.String()))))
 	}
-	return replaceFile(ctx, f.path, func(w io.Writer) error { return v.write(w, palette{}, f) })
+	return a.replaceOutput(ctx, f.path, func(w io.Writer) error { return v.write(w, palette{}, f) })
 }
 
 func (v view) write(w io.Writer, colours palette, f *outputFlags) error {

@@ -1,8 +1,8 @@
 package cli
 
-// A command replaces its own earlier output, and never what the user wrote. Savant keeps no
-// record of what it wrote, since files are copied and cloned, so each kind of output is known
-// by its form. Models and modules are meant to be edited, and so they also carry a checksum.
+// A command replaces its own earlier output, and never what the user wrote. Files are copied
+// and cloned, so each kind of output is known by its form, and one of another form is refused (see keep.go
+// for the rest). Models and modules are meant to be edited, and so they also carry a checksum.
 
 import (
 	"archive/zip"

@@ -19,10 +19,14 @@ import (
 const asCurves = "curves"
 
 // plotFlags ask for a chart as well as the usual output.
-type plotFlags struct{ path, kind string }
+type plotFlags struct {
+	app        *app
+	path, kind string
+}
 
 // register offers the given kinds of chart.
-func (f *plotFlags) register(cmd *cobra.Command, kinds ...string) {
+func (f *plotFlags) register(a *app, cmd *cobra.Command, kinds ...string) {
+	f.app = a
 	cmd.Flags().Var(&parsedFlag{"FILE", "", func(path string) error {
 		f.path = path
 		if !strings.EqualFold(filepath.Ext(path), ".svg") {
@@ -93,5 +97,5 @@ func (f *plotFlags) save(ctx context.Context, svg []byte) error {
 	if err := refuseForeign(f.path, isOwnChart); err != nil {
 		return err
 	}
-	return saveFile(ctx, f.path, svg)
+	return f.app.replaceOutput(ctx, f.path, writing(svg))
 }

@@ -59,10 +59,14 @@ func replaceFile(ctx context.Context, path string, content func(io.Writer) error
 
 // saveFile is replaceFile for content that is at hand.
 func saveFile(ctx context.Context, path string, data []byte) error {
-	return replaceFile(ctx, path, func(w io.Writer) error {
+	return replaceFile(ctx, path, writing(data))
+}
+
+func writing(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err
-	})
+	}
 }
 
 // namedWriter reports a failure under the user's own path.

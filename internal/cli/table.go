@@ -42,7 +42,7 @@ Repeat a flag to nest its axes, outermost first.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return a.table(cmd.Context(), &f, args) },
 	}
 	f.register(cmd)
-	f.plot.register(cmd, "heat-map", asCurves)
+	f.plot.register(a, cmd, "heat-map", asCurves)
 	return cmd
 }
 
