@@ -13,6 +13,7 @@ import (
 	"github.com/savant/savant/internal/query/audit/judge"
 	"github.com/savant/savant/internal/table/chars"
 	"github.com/savant/savant/internal/table/numeral"
+	"github.com/savant/savant/internal/table/read"
 )
 
 func mapAs(heading, expression string) diag.Remedy {
@@ -150,18 +151,20 @@ func (p *plan) unreadInput(r *reading) string {
 }
 
 // continues reports whether a block that has no reading may be the rest of an earlier one, which may be nil. It has
-// no headers, though a line of figures or of prose may stand in their place, and it starts with a value of that one's input.
+// no headers, though a line of figures or of prose may stand in their place, and it starts with a new value of that one's input.
 func (p *plan) continues(earlier *plan) bool {
 	if earlier == nil || len(p.readings) > 0 || len(p.block.Rows) > 1 && slices.ContainsFunc(p.headings, chars.StartsWithLetter) {
 		return false
 	}
-	first := wholeOf(p.block.Rows[0][0])
-	if header := p.block.Header; len(header) > 0 && header[0][0].Figure().Shape >= numeral.Single {
-		first = wholeOf(header[0][0])
-	}
-	return first.cell.Figure().Shape >= numeral.Single && earlier.hasKey(func(k key) bool {
-		_, problem := k.read(first)
-		return problem == "" && k.direction != above && earlier.isUsed(k)
+	return earlier.goesOnWith(p.block.Rows[0][0]) || len(p.block.Header) > 0 && earlier.goesOnWith(p.block.Header[0][0])
+}
+
+// goesOnWith reports whether a cell holds a figure that one of the block's inputs could have, and does not have yet.
+func (p *plan) goesOnWith(cell read.Cell) bool {
+	return cell.Figure().Shape >= numeral.Single && p.hasKey(func(k key) bool {
+		_, problem := k.read(wholeOf(cell))
+		isNew := !slices.ContainsFunc(k.parts, func(known part) bool { return known.text() == cell.Text })
+		return problem == "" && isNew && k.direction != above && p.isUsed(k)
 	})
 }
 
@@ -171,7 +174,7 @@ func (p *plan) whyLeftOver(one *series) judge.Verdict {
 	switch {
 	case one.leftOut:
 		return judge.Skip("a mapping leaves it out")
-	case r == nil && p.isSequel:
+	case r == nil && (p.isSequel || slices.ContainsFunc(p.paths[one.columns[0]], p.goesOnWith)):
 		return judge.Doubt("it may continue the table before it, but has no headers to say so").With(diag.Advise("repeat the headers"), mapAs(one.heading, ""))
 	case r == nil && one.untried != nil:
 		name := one.untried.expression
