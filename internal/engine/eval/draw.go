@@ -32,6 +32,8 @@ func (c compiler) drawn(e *ir.Expr) scalar {
 		return c.m.told(e, shown, c.drawnRoll(e, operands))
 	case ir.RollsItself(e):
 		return c.m.told(e, nil, c.plainScalar(e))
+	case e.Type.Is(value.KindBool):
+		return c.m.asCondition(c.plainScalar(e))
 	}
 	return c.plainScalar(e)
 }
@@ -222,7 +224,7 @@ func (m *Machine) plus(e *ir.Expr, total, v value.Value) value.Value {
 func (m *Machine) drawAgain(r *roll) value.Value {
 	faces, total := r.items, value.Int(0)
 	for faces == nil {
-		x, unknown, ok := m.explosion(r)
+		x, unknown, ok := m.explodingDie(r)
 		switch {
 		case ok:
 			faces = x.faces

@@ -105,6 +105,26 @@ func TestASampleDoesNotBoundAQuantileBeyondItsPlays(t *testing.T) {
 	}
 }
 
+func TestASampleAllowsForAPrizeBehindAnyCondition(t *testing.T) {
+	// Each condition has a chance of one in a million, so each mean is 1001.5.
+	const model = "process p { state won = false; until turns == 1; turn { won = chance(1e-6) } }"
+	program := mustCompile(t, model, resolve.Request{Exprs: []string{
+		"mean(d2 + 1e9 * (explode(d10) > 60)) < 1000",
+		"mean(d2 + (if p.won then 1e9 else 0)) < 1000",
+	}})
+	m := eval.New(program, eval.Options{Samples: 1000})
+	for i, query := range program.Queries {
+		if mustEval(t, m, i).Value.IsTrue() {
+			t.Errorf("%s is false, but a sample says that it is true", query.Name)
+		}
+	}
+}
+
+func TestAPlayOfAnExplodingDieDoesNotVisitEveryFace(t *testing.T) {
+	program := mustCompile(t, "", resolve.Request{Exprs: []string{"mean(explode(d10000))"}})
+	mustEval(t, eval.New(program, eval.Options{Samples: 1000, Limits: budget.Limits{Work: 2_000_000}}), 0)
+}
+
 func TestRowsWrittenOutCannotLeaveAnInputBehind(t *testing.T) {
 	model, err := testSource.Load("language/tables.savant")
 	if err != nil {

@@ -39,6 +39,17 @@ func (m *Machine) orRange(play, ranging scalar) scalar {
 	}
 }
 
+// asCondition gives a condition its range, false or true, even where its rolls have none.
+func (m *Machine) asCondition(play scalar) scalar {
+	return func() value.Value {
+		holds := play()
+		if m.isRanging && holds.Kind() == value.KindUnknown {
+			return value.Maybe(anyOutcome)
+		}
+		return holds
+	}
+}
+
 func noRange() value.Value { return value.Unknown(anyOutcome) }
 
 // rangeOf returns what holds for every outcome of a roll.

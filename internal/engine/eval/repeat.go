@@ -61,8 +61,8 @@ type explosion struct {
 // A die whose faces are not all known at this depth is taken to have no end of them.
 const endlessDepth = 512
 
-// explosion reads an `explode`. If its faces are not known closely enough, it returns what stands for the outcome.
-func (m *Machine) explosion(r *roll) (x explosion, unknown value.Value, ok bool) {
+// explodingDie reads an `explode`. If its faces are not known, it returns what stands for the outcome.
+func (m *Machine) explodingDie(r *roll) (x explosion, unknown value.Value, ok bool) {
 	die, numeric := m.checkNumbers(r.Args[0], m.draw(r))
 	if !numeric || !die.Undecided().IsZero() {
 		if die.Undecided().IsZero() || m.depth >= min(endlessDepth, int64(m.meter.Depth)) && r.die.args.IsExact() {
@@ -74,14 +74,20 @@ func (m *Machine) explosion(r *roll) (x explosion, unknown value.Value, ok bool)
 	if x.faces == nil {
 		x.faces = []value.Value{die.Last()}
 	}
+	return x, unknown, true
+}
+
+// explosion is explodingDie for a die of which it must also be decided, for every face, whether that explodes.
+func (m *Machine) explosion(r *roll) (x explosion, unknown value.Value, ok bool) {
+	x, unknown, ok = m.explodingDie(r)
 	m.at = r.Expr
-	for i := range die.Len() {
+	for i := 0; ok && i < x.die.Len(); i++ {
 		m.meter.Spend(len(x.faces))
-		if listed := value.Contains(x.faces, die.Value(i)); !listed.IsExact() {
+		if listed := value.Contains(x.faces, x.die.Value(i)); !listed.IsExact() {
 			return x, value.Unknown(listed.Reason()), false
 		}
 	}
-	return x, unknown, true
+	return x, unknown, ok
 }
 
 func (x explosion) isOn(face value.Value) bool { return value.Contains(x.faces, face).IsTrue() }
