@@ -27,7 +27,9 @@ type Result struct{ answer report.Answer }
 // Outcome is one way that a random expression can turn out.
 type Outcome struct {
 	// Value is not random. A distribution with no end has a last one that reads "at least N".
-	Value       *Result
+	// In a bounded distribution it may stand for a range of values, whose Bounds give its ends.
+	Value *Result
+	// Probability is the middle of its bounds, unless the distribution is exact.
 	Probability *big.Rat
 }
 

@@ -85,9 +85,12 @@ type engineFlags struct {
 func (f *engineFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.options.Float, "float", false, "work out chances in floating point: faster, but not exact")
+	flags.BoolVar(&f.options.Exact, "exact", false, "work in fractions wherever they fit the limits, even for a figure that is rounded")
 	flags.Var(countFlag(&f.samples, 0), "sample", "estimate chances from this many random plays")
 	flags.Uint64Var(&f.options.Seed, "seed", 0, "the `N` that decides the random plays")
 	refuseTogether(cmd, "float", "sample")
+	refuseTogether(cmd, "exact", "float")
+	refuseTogether(cmd, "exact", "sample")
 	registerLimits(cmd, &f.options.Limits, "time for one answer; 0 for no limit")
 }
 

@@ -24,6 +24,7 @@ type Request struct {
 	Model *resolve.Model
 	sweep.Query
 
+	Exact    bool  // work in fractions wherever they fit, however few digits are Printed
 	Float    bool  // work out chances in floating point
 	Samples  int64 // if above 0, estimate them from this many plays
 	Seed     uint64
@@ -56,7 +57,7 @@ func (r Request) Options() eval.Options {
 		Float: r.Float, Samples: r.Samples, Seed: r.Seed,
 	}
 	isFraction := func(q report.Question) bool { return q.Format.Kind == num.Fraction }
-	if slices.ContainsFunc(r.Questions(r.Model), isFraction) {
+	if r.Exact || slices.ContainsFunc(r.Questions(r.Model), isFraction) {
 		options.Printed = 0
 	}
 	return options

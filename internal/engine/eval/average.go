@@ -30,7 +30,7 @@ func (a *average) add(in worlds, view view, measure measuring, sign num.Num) {
 		parts.add(w.weight, measure())
 	}
 	x := parts.finish()
-	a.mean = a.mean.Add(x.mean.Mul(sign).Mul(dist.Ratio(mass.Weight(), in.scale)))
+	a.mean = a.mean.Add(x.mean.Mul(sign).Mul(dist.Bounds(mass.Weight(), in.scale)))
 	a.known = a.known && x.known
 	a.m.meter.SpendOnNumber(a.mean.Bits())
 }

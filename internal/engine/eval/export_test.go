@@ -3,6 +3,7 @@ package eval
 import (
 	"context"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 )
@@ -17,11 +18,15 @@ func (m *Machine) Bounds(ctx context.Context, query int) (x num.Num, err error) 
 }
 
 // Bounded answers a query about the values of a sum by its bounds, however small the process is. It reports false if it has none.
-func (m *Machine) Bounded(ctx context.Context, query int) (result Result, ok bool, err error) {
+func (m *Machine) Bounded(ctx context.Context, query int, bySpace bool) (result Result, ok bool, err error) {
 	if err := m.begin(ctx); err != nil {
 		return result, false, err
 	}
 	defer m.catch(query, &err)
+	if bySpace {
+		defer func(limits budget.Limits) { sumChainLimits = limits }(sumChainLimits)
+		sumChainLimits.Work = 1
+	}
 	c, e := m.newCompiler(exactly), m.program.Queries[query].Body
 	if e.Random {
 		result, ok = c.sumSolver(findRun(e).valueQuestion(false))().histogram()

@@ -90,6 +90,9 @@ func binValue(edges []num.Num, gap int, unit num.Num) value.Value {
 
 // histogram answers for the whole distribution of the sum.
 func (s *sumSolver) histogram() (Result, bool) {
+	if !s.sumQuestion.rest.Type.Is(value.KindNumber) && s.terms == nil {
+		return s.listing()
+	}
 	p := s.population()
 	if p == nil {
 		return Result{}, false
@@ -139,15 +142,13 @@ func (s *sumSolver) histogram() (Result, bool) {
 		return Result{}, false
 	}
 	h.before[len(h.chances)] = num.Int(1)
-	h.describe(p)
-	s.m.isOutOfReach = !p.isListable(h, hi, s.m.options.Printed == 0)
+	h.Moments = s.moments(p)
+	h.findQuantiles(p)
+	s.m.isOutOfReach = s.isLarge || !p.isListable(h, hi, s.m.options.Printed == 0)
 	return Result{Dist: mixer.Dist(), Histogram: h, Accuracy: num.Bounded}, true
 }
 
-func (h *Histogram) describe(p *population) {
-	if mean, variance, ok := p.moments(); ok {
-		h.Moments = []num.Num{mean, variance}
-	}
+func (h *Histogram) findQuantiles(p *population) {
 	var shares []num.Num
 	for _, percent := range QuantilePercents {
 		shares = append(shares, num.Frac(percent, 100))

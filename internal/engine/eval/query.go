@@ -16,6 +16,7 @@ type Result struct {
 	Dist      *dist.Dist // in place of Value, if the query is random
 	Histogram *Histogram // beside a Dist whose chances are bounded
 	Accuracy  num.Accuracy
+	IsProved  bool       // it is in floats, and its bounds allow for their errors
 	Samples   int64      // the plays behind a sampled Dist
 	Unending  []Unending // the processes behind the answer that may never end
 	Range     num.Tail   // of all that those plays could have come to
@@ -46,7 +47,7 @@ func (m *Machine) EvalTo(ctx context.Context, query int, result *Result) (err er
 	}
 	*result = m.answerAtAnySize(query)
 	if m.usesRounded(m.program.Queries[query].Body) {
-		result.Accuracy = max(result.Accuracy, num.Float)
+		result.Accuracy, result.IsProved = max(result.Accuracy, num.Float), false
 	}
 	if result.Unending == nil {
 		result.Unending = m.unendingIn(m.program.Queries[query].Body)

@@ -100,11 +100,11 @@ func (m *Machine) patience() int64 { return max(0, budget.StepsIn(m.meter.Time/4
 // answerAtAnySize answers a compiled query.
 func (m *Machine) answerAtAnySize(query int) Result {
 	q := &m.queries[query]
+	if m.engineAccuracy(m.program.Queries[query].Body) == num.Float {
+		return m.answerInFloats(query)
+	}
 	if !q.usesProcess || m.options.Samples > 0 {
 		return q.answer()
-	}
-	if m.options.Float {
-		return m.answerInFloats(query)
 	}
 	var result Result
 	mistake := try(func() { result = m.answerWithBounds(q) })
@@ -157,29 +157,4 @@ func hasDigits(v value.Value, digits int) bool {
 		}
 	}
 	return v.IsExact() || len(v.Items()) > 0
-}
-
-// answerInFloats gives bounds where it can, as they hold only digits that are right.
-func (m *Machine) answerInFloats(query int) Result {
-	if m.twin == nil {
-		options := m.options
-		options.Float = false
-		m.twin = New(m.program, options)
-		m.twin.meter, m.twin.prims.Meter, m.twin.isTwin = m.meter, m.meter, true
-	}
-	twin, e := m.twin, m.program.Queries[query].Body
-	twin.copyVariables(m)
-	q := &twin.queries[query]
-	if q.answer == nil {
-		*q = twin.compileQuery(e)
-	}
-	var result Result
-	fits := false
-	mistake := try(func() { fits = !e.Random && twin.fitsTrial(func() { result = twin.answerWithBounds(q) }) })
-	const fewestDigits = 6
-	if mistake != nil || !fits || !hasDigits(result.Value, fewestDigits) {
-		return m.queries[query].answer()
-	}
-	result.Accuracy, result.Unending = num.Float, twin.unendingIn(e)
-	return result
 }

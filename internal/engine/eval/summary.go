@@ -81,7 +81,7 @@ func (m *Machine) summarise(e *ir.Expr, d *dist.Dist, share num.Num) summary {
 	case ir.OpMost:
 		s.number, s.bounded = d.Most()
 	case ir.OpQuantile:
-		if d.Total().IsFloat() && share.IsBelow(num.Int(1)) {
+		if !d.IsProved() && share.IsBelow(num.Int(1)) {
 			share = share.Mul(num.FromFloat(1 - floatNoise))
 		}
 		s.number, s.bounded = d.Quantile(share)
@@ -94,7 +94,7 @@ func (m *Machine) summarise(e *ir.Expr, d *dist.Dist, share num.Num) summary {
 	return s
 }
 
-// floatNoise is the relative error that the float engine's rounding usually stays within.
+// floatNoise is the relative error that a process in floats usually stays within, where none is proved.
 const floatNoise = 1e-14
 
 // withoutNoise returns the simple fraction that a statistic in floats cannot be told from, if there

@@ -29,6 +29,10 @@ type sumQuestion struct {
 	outcome *ir.Expr
 }
 
+func (q *sumQuestion) wholeSum() *ir.Expr {
+	return analysis.Affine{Terms: q.terms, Rest: q.rest}.Expr()
+}
+
 func (r *onlyRun) fields() ir.VarSet {
 	return ir.VarSet(r.process.Process.States).With(r.process.Process.Turns)
 }
@@ -69,13 +73,10 @@ func (r *onlyRun) valueQuestion(mayRise bool) *sumQuestion {
 	if roll.Op == ir.OpGiven {
 		roll = roll.Args[0]
 	}
-	if !roll.Type.Is(value.KindNumber) {
-		return nil
-	}
 	totals := process.Totals(r.process)
 	for core := roll; ; {
 		form := analysis.Linearise(core, totals)
-		isSum := form.IsPure() && (form.Terms == nil || r.hasFixedFactors(form))
+		isSum := roll.Type.Is(value.KindNumber) && form.IsPure() && (form.Terms == nil || r.hasFixedFactors(form))
 		if inner := analysis.Rising(core, r.isFixed); !isSum && mayRise && inner >= 0 {
 			core = core.Args[inner]
 			continue

@@ -4,6 +4,7 @@ package eval
 // package reward bounds the sum over the runs that come to one class.
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -11,7 +12,6 @@ import (
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/process"
-	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/markov/reward"
 )
@@ -27,10 +27,13 @@ type sumSolver struct {
 	rest, whole scalar // whole is all of the sum
 	yes, no     rolling
 	outcome     scalar
+	load        action
 
 	args    []value.Value // of the run at hand
 	chain   *reward.Chain
 	classes []endClass
+	// isFromSpace says that the chain is only the distribution of the ends, and isLarge that package space found the process too large for fractions.
+	isFromSpace, isLarge bool
 }
 
 // endClass is the ends that count alike.
@@ -52,7 +55,7 @@ func (c compiler) sumSolver(q *sumQuestion) func() *sumSolver {
 	for _, cut := range q.cuts {
 		s.cuts = append(s.cuts, compile(cut))
 	}
-	s.whole = compile(analysis.Affine{Terms: q.terms, Rest: q.rest}.Expr())
+	s.whole = compile(q.wholeSum())
 	if q.outcome != nil {
 		s.outcome = compile(q.outcome)
 	}
@@ -64,9 +67,10 @@ func (c compiler) sumSolver(q *sumQuestion) func() *sumSolver {
 		}
 	}
 	m.watch(needs&^ir.NeedsDepth, &s.runner.valid)
-	load := q.loader(c, inside)
+	s.load = q.loader(c, inside)
 	return func() *sumSolver {
-		load()
+		s.load()
+		s.isFromSpace, s.isLarge = false, false
 		s.args = inside.layout(s.runner.source.Free).store(nil)
 		return s
 	}
@@ -251,9 +255,15 @@ type population struct {
 
 // population returns nil if no run that ends is surely in it.
 func (s *sumSolver) population() *population {
-	if !s.classify([]num.Num{{}}) {
+	// With no total, the cycles of the stored chain would all have to be eliminated.
+	isDone := s.terms == nil && s.classifyEnds() || s.classify([]num.Num{{}}) || s.terms != nil && s.classifyEnds()
+	if !isDone {
 		return nil
 	}
+	return s.populationOfClasses()
+}
+
+func (s *sumSolver) populationOfClasses() *population {
 	in := func(ending process.Ending) func(endClass) bool {
 		return func(c endClass) bool { return c.ending == ending && c.count(0, 0).Compare(num.Int(1)) == num.Equal }
 	}
@@ -303,15 +313,31 @@ func (s *sumSolver) quantile(share num.Num) (x num.Num, ok bool) {
 		ends = append(ends, x)
 	}
 	x = ends[0].Hull(ends[1])
-	s.m.isOutOfReach = !x.IsExact() && (p.Strides(lo) > float64(s.m.meter.Outcomes) || !p.IsSparse(lo) || !p.IsSparse(hi))
+	s.m.isOutOfReach = s.isLarge || !x.IsExact() && (p.Strides(lo) > float64(s.m.meter.Outcomes) || !p.IsSparse(lo) || !p.IsSparse(hi))
 	return x, ok
 }
 
-// moments returns the mean and the variance of the sum.
-func (p *population) moments() (mean, variance num.Num, ok bool) {
-	if p == nil || !p.endless.IsZero() || !p.undecided.IsZero() {
-		return mean, variance, false
+// moments returns the mean and the variance of the sum over a population, or nil.
+func (s *sumSolver) moments(p *population) []num.Num {
+	switch {
+	case p == nil || s.isFromSpace:
+		return s.spaceMoments()
+	case !p.endless.IsZero() || !p.undecided.IsZero():
+		return nil
 	}
-	mean, variance = p.Moments()
-	return mean, variance, true
+	mean, variance := p.Moments()
+	return []num.Num{mean, variance}
+}
+
+func (s *sumSolver) variance() (num.Num, bool) {
+	var p *population
+	if s.terms != nil && s.classify([]num.Num{{}}) {
+		p = s.populationOfClasses()
+	}
+	moments := s.moments(p)
+	if moments == nil || math.IsInf(relativeWidth(moments[1]), 1) {
+		return num.Num{}, false
+	}
+	s.m.isOutOfReach = s.isLarge
+	return moments[1], true
 }

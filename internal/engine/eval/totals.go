@@ -44,12 +44,8 @@ func (c compiler) boundedStatistic(e *ir.Expr, run *onlyRun) func() (num.Num, bo
 		return func() (num.Num, bool) { return solver().quantile(share()) }
 	}
 	return func() (num.Num, bool) {
-		_, variance, ok := solver().population().moments()
-		if _, hasBound := variance.Upper(); !ok || !hasBound {
-			return variance, false
-		}
-		c.m.isOutOfReach = false
-		return c.m.spreadFrom(e, variance), true
+		variance, ok := solver().variance()
+		return c.m.spreadFrom(e, variance), ok
 	}
 }
 
@@ -71,8 +67,9 @@ func (c compiler) statisticAtAnySize(e *ir.Expr, exact scalar) scalar {
 	isGood := func(v value.Value) bool { return hasDigits(v, enoughDigits) }
 	return orBounded(m, exact, otherwise, isGood, func() (value.Value, bool) {
 		x, ok := bound()
-		// Fractions of so many steps that floats lose a digit or two are not worth that digit.
-		if printed := m.options.Printed; printed > 0 && e.Op == ir.OpProb && hasDigits(value.Number(x), printed-2) {
+		// Where runs are so long that floats lose a few digits, fractions would take far too long to be worth them.
+		const mostLost = 3
+		if printed := m.options.Printed; printed > 0 && e.Op != ir.OpQuantile && hasDigits(value.Number(x), printed-mostLost) {
 			m.isOutOfReach = true
 		}
 		return value.Number(x), ok
@@ -93,7 +90,8 @@ func (c compiler) distributionAtAnySize(e *ir.Expr, exact func() Result) func() 
 	isGood := func(r Result) bool { return undecidedChance(r.Dist) <= tailChance }
 	return orBounded(m, exact, exact, isGood, func() (Result, bool) {
 		result, ok := solver().histogram()
-		if ok && m.options.Printed > 0 && hasDigits(value.Number(result.Histogram.Chance(0, result.Dist.Len()/2+1)), m.options.Printed) {
+		const unprinted = 4 // a table shows fewer digits than a figure does
+		if printed := m.options.Printed; ok && printed > 0 && hasDigits(value.Number(result.Histogram.Chance(0, (result.Dist.Len()+1)/2)), printed-unprinted) {
 			m.isOutOfReach = true
 		}
 		return result, ok

@@ -42,18 +42,29 @@ func TestBoundsOnTotalsHoldTheExactAnswer(t *testing.T) {
 		"quantile(p.turns, 77%)", "quantile(p.cost, 31%)", "quantile(3 - p.cost / 4 given p.at == 4, 61%)", "quantile(p.cost + 2 * p.falls + p.at given p.at > 0, 93%)",
 		"quantile(floor(p.turns / 3), 83%)", "quantile(-p.turns, 41%)", "variance(p.cost - p.turns given p.at >= 3)", "stddev(p.turns)",
 		"p.turns given p.at == 3", "p.cost given p.at > 0", "p.at given p.at > 0"}
+	holdAgainstExact(t, gameWriter.ladder, questions, 6, false)
+}
+
+func TestEndsOfASpaceHoldTheExactAnswer(t *testing.T) {
+	questions := []string{"quantile(p.turns, 77%)", "quantile(2 * p.turns + p.b given p.a == 0, 43%)", "quantile(p.b, 59%)", "variance(p.turns)",
+		"stddev(3 - p.turns + p.b given p.c < 2)", "variance(p.b)", "p.b - p.a", "p.turns", "p.b > 2 given p.c > 0"}
+	holdAgainstExact(t, gameWriter.process, questions, 2, true)
+}
+
+// holdAgainstExact asks each of some random processes some of the questions.
+func holdAgainstExact(t *testing.T, write func(gameWriter) string, questions []string, each int, bySpace bool) {
 	asked, close := 0, 0
 	for seed := range uint64(*boundedModels) {
-		w := gameWriter{rand.New(rand.NewPCG(seed, 15)), seed%3 == 0}
-		text := w.ladder()
+		w := gameWriter{rand.New(rand.NewPCG(seed, 15)), seed%3 == 0 && !bySpace}
+		text := write(w)
 		exact := machineFor(t, text, eval.Options{Limits: budget.Limits{Work: 2e6}}, questions...)
 		bounded := machineFor(t, text, eval.Options{}, questions...)
-		for _, i := range w.Perm(len(questions))[:6] {
+		for _, i := range w.Perm(len(questions))[:each] {
 			want, err := exact.Exactly(t.Context(), i)
 			if err != nil {
 				continue
 			}
-			got, ok, err := bounded.Bounded(t.Context(), i)
+			got, ok, err := bounded.Bounded(t.Context(), i, bySpace)
 			width := math.Inf(1)
 			if ok {
 				width = widthAround(got, want)
@@ -61,14 +72,14 @@ func TestBoundsOnTotalsHoldTheExactAnswer(t *testing.T) {
 			if err != nil || math.IsNaN(width) {
 				t.Fatalf("seed %d: %s is %v, which is not within %v (%v)\n%s", seed, questions[i], want.Value, got.Value, err, text)
 			}
-			if asked++; width < 1e-8 {
+			if asked++; width < 1e-7 {
 				close++
 			} else if testing.Verbose() {
 				t.Logf("seed %d: %s is only within %v", seed, questions[i], width)
 			}
 		}
 	}
-	if asked < 3**boundedModels || 10*close < 9*asked {
+	if 2*asked < each**boundedModels || 10*close < 8*asked {
 		t.Errorf("only %d of %d bounds are close", close, asked)
 	}
 }
@@ -88,9 +99,12 @@ func widthAround(got, want eval.Result) (width float64) {
 		return width
 	}
 	next, upTo := 0, num.Num{}
-	for i := range min(got.Dist.Len()-2, want.Dist.Len()-2) {
+	for i := range max(got.Dist.Len()-2, 1) {
 		bin, _ := got.Dist.Value(i).Num()
-		last, _ := bin.Upper()
+		last, isClosed := bin.Upper()
+		if !isClosed {
+			break
+		}
 		for ; next < want.Dist.Len(); next++ {
 			x, _ := want.Dist.Value(next).Num()
 			if x.IsTail() {

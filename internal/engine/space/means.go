@@ -25,6 +25,8 @@ type Question struct {
 type Measure struct {
 	Expr     *ir.Expr
 	IsChance bool // it must be true or false
+	// IsSquared asks for the mean of its square. It must roll nothing, and have no total but the turns.
+	IsSquared bool
 }
 
 // Answer is bounds on each measure's mean.
@@ -37,11 +39,15 @@ type Answer struct {
 }
 
 // Means answers a question, for the values that the host's variables now have.
-func Means(host Host, meter *budget.Meter, q Question) (answer Answer) {
+func Means(host Host, meter *budget.Meter, q Question) Answer {
 	a := newAsking(host, q)
 	if a == nil {
-		return answer
+		return Answer{}
 	}
+	return a.answerWithin(host, meter)
+}
+
+func (a *asking) answerWithin(host Host, meter *budget.Meter) (answer Answer) {
 	answer.Stop = meter.Try(budget.Limits{}, func() {
 		for !a.answer(newRunner(host, meter, newFlow(a.program)), &answer) {
 		}
@@ -74,7 +80,7 @@ func (a *asking) answer(r *runner, answer *Answer) (isDone bool) {
 			continue
 		}
 		v := newSolver(s, runs)
-		answer.Means = a.solve(v)
+		answer.Means = a.solveStage(v)
 		answer.LargestSCC = v.largestSCC
 		width := widthOf(answer.Means)
 		if isComplete || width <= a.tolerance || width < roundingWidth && width > lastWidth/2 {
@@ -104,15 +110,17 @@ func widthOf(means []num.Num) (width float64) {
 
 // asking is a compiled Question.
 type asking struct {
-	program   *program
-	measures  []measure
-	objective *measure // if there are choices
-	minimize  bool
-	tolerance float64 // a relative width that is close enough
+	program    *program
+	measures   []measure
+	objective  *measure // if there are choices
+	minimize   bool
+	tolerance  float64 // a relative width that is close enough
+	solveStage func(*solver) []num.Num
 }
 
 func newAsking(host Host, q Question) *asking {
 	a := &asking{tolerance: math.Pow10(-q.Digits - 2)}
+	a.solveStage = a.solve
 	measures := q.Measures
 	if len(q.Process.Args) > ir.ProcessObjectives {
 		// Later objectives only break ties, and the bounds cover every way of doing that.
@@ -129,7 +137,8 @@ func newAsking(host Host, q Question) *asking {
 		return nil
 	}
 	for i, m := range measures {
-		a.measures = append(a.measures, compileMeasure(host, Measure{p.measures[i], m.IsChance}, p.totals))
+		m.Expr = p.measures[i]
+		a.measures = append(a.measures, compileMeasure(host, m, p.totals))
 	}
 	a.program = p
 	if f.hasChoices {
@@ -152,7 +161,7 @@ func (a *asking) solve(v *solver) []num.Num {
 	if a.objective != nil {
 		aimed := v.worthsOf(*a.objective)
 		for i, ws := range all {
-			isKnown[i] = ws.equal(aimed)
+			isKnown[i] = ws.equal(aimed) && !a.measures[i].isSquared
 		}
 		best, ok := a.solveObjective(v, aimed, slices.Contains(isKnown, false))
 		if !ok {
@@ -164,7 +173,9 @@ func (a *asking) solve(v *solver) []num.Num {
 	}
 	for i, m := range a.measures {
 		ok := true
-		if !isKnown[i] {
+		if m.isSquared {
+			means[i], ok = a.solveSquare(v, all[i])
+		} else if !isKnown[i] {
 			means[i], ok = a.solveMeasure(v, all[i], m.isChance)
 		}
 		if !ok {

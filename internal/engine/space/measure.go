@@ -16,13 +16,13 @@ import (
 
 // measure is a compiled Measure.
 type measure struct {
-	mean     func() (num.Num, bool) // in the loaded state
-	totals   []*value.Value         // their slots, or nil for one that it does not read
-	isChance bool
+	mean                func() (num.Num, bool) // in the loaded state
+	totals              []*value.Value         // their slots, or nil for one that it does not read
+	isChance, isSquared bool
 }
 
 func compileMeasure(host Host, m Measure, totals ir.VarSet) measure {
-	compiled := measure{isChance: m.IsChance, totals: make([]*value.Value, len(totals))}
+	compiled := measure{isChance: m.IsChance, isSquared: m.IsSquared, totals: make([]*value.Value, len(totals))}
 	for i, v := range totals {
 		if m.Expr.Free.Has(v) {
 			compiled.totals[i] = host.Slot(v)

@@ -13,8 +13,10 @@ type term struct {
 	rates   []float64 // by channel
 	// weights, if set, is by end too. The rewards of a run are then multiplied by that of its end.
 	weights []bounds
-	ceiling float64 // the most that a node on the frontier can be worth
-	aim     proved.Aim
+	// isOfPairs says that each reward is also multiplied by all those that come after it.
+	isOfPairs bool
+	ceiling   float64 // the most that a node on the frontier can be worth
+	aim       proved.Aim
 }
 
 // solver holds what all the passes over an explored space share.
@@ -90,8 +92,13 @@ type pass struct {
 func (v *solver) newPass(t term, floor float64) *pass {
 	p := &pass{solver: v, term: t, scratch: new(scratch), floor: max(floor, 4*proved.Tiny), values: make([][]bounds, len(v.rows))}
 	if t.weights != nil {
-		p.weight = v.newPass(term{payoffs: t.weights, ceiling: t.ceiling}, floor)
-		p.weight.scratch = p.scratch
+		weight := term{payoffs: t.weights, ceiling: t.ceiling}
+		if t.isOfPairs {
+			weight = t
+			weight.isOfPairs = false
+		}
+		p.weight = v.newPass(weight, floor)
+		p.scratch = p.weight.scratch
 	}
 	if t.rates == nil {
 		return p
@@ -114,8 +121,8 @@ func (v *solver) newPass(t term, floor float64) *pass {
 func (v *solver) solve(t term, floor float64, findsPlan bool) bounds {
 	last := v.newPass(t, floor)
 	passes := []*pass{last}
-	if last.weight != nil {
-		passes = []*pass{last.weight, last}
+	for passes[0].weight != nil {
+		passes = slices.Insert(passes, 0, passes[0].weight)
 	}
 	unread, ruledOut := slices.Clone(v.readers), map[int32][]bool{}
 	for done, b := range v.batches {

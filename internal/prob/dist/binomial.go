@@ -48,7 +48,9 @@ func BinomialAround(m *budget.Meter, n int64, p num.Num, k int64) *Dist {
 func Streak(m *budget.Meter, success, total Weight, n int64) (all, notAll Weight) {
 	if total.IsFloat() {
 		logarithm := float64(n) * math.Log(share(success, total))
-		return FloatWeight(max(math.Exp(logarithm), trace)), FloatWeight(-math.Expm1(logarithm))
+		roundings := float64(n)*float64(success.Roundings()+total.Roundings()+1) + 4*(1-logarithm)
+		return FloatWeight(max(math.Exp(logarithm), trace), Roundings(roundings)),
+			FloatWeight(-math.Expm1(logarithm), Roundings(2*roundings/min(1, max(-logarithm, roundoff))))
 	}
 	m.NeedBits(float64(n) * total.log2())
 	all = success.Pow(n)

@@ -109,17 +109,17 @@ func (d *Dist) Float() *Dist {
 
 // normalized returns d with float weights that sum to 1.
 func (d *Dist) normalized() *Dist {
-	if d.total == FloatWeight(1) {
+	if d.isFloat() && d.total.Float64() == 1 {
 		return d
 	}
 	if d.memo != nil && d.memo.normalized != nil {
 		return d.memo.normalized
 	}
-	out := &Dist{lattice: d.lattice, values: d.values, total: FloatWeight(1)}
+	out := &Dist{lattice: d.lattice, values: d.values, total: FloatWeight(1, 0)}
 	if d.weights != nil {
 		out.weights = make([]Weight, d.n)
 		for i, w := range d.weights {
-			out.weights[i] = FloatWeight(share(w, d.total))
+			out.weights[i] = shareWeight(w, d.total)
 		}
 		d.cache().normalized = out
 	}
@@ -305,7 +305,7 @@ func boolean(no, yes, total Weight) *Dist {
 	if no.IsZero() || yes.IsZero() {
 		certain := Point(value.Bool(no.IsZero()))
 		if total.IsFloat() {
-			certain.total = FloatWeight(1)
+			certain.total = FloatWeight(1, 0)
 		}
 		return certain
 	}
@@ -338,8 +338,16 @@ func Filter(m *budget.Meter, d *Dist, keep func(value.Value) bool) *Dist {
 	switch {
 	case kept == nil || d.isFloat() && share(kept.total, d.total) < faint:
 		return nil
+	case kept == d && d.isFloat():
+		return d
 	case kept.isFloat():
-		return kept.normalized()
+		// What is left has the errors of all the rest of d, and those of its own total as well.
+		given := &Dist{lattice: kept.lattice, values: kept.values, weights: make([]Weight, kept.n), total: FloatWeight(1, 0)}
+		roundings := d.roundings() + kept.total.Roundings() + 1
+		for i := range given.weights {
+			given.weights[i] = FloatWeight(share(kept.Weight(i), kept.total), roundings)
+		}
+		return given
 	}
 	return kept.reduced(m)
 }

@@ -231,7 +231,7 @@ func TestStatisticsAgreeWithPlainTwins(t *testing.T) {
 			if got, _ := d.Quantile(num.Frac(q, 6)); got.Cmp(want) != 0 {
 				t.Fatalf("quantile %d/6 of %v is %v", q, twin, got)
 			}
-			if got, _ := d.Float().Quantile(num.Frac(q, 6)); got.Cmp(want) != 0 {
+			if got, _ := d.Float().Quantile(num.Frac(q, 6)); got.Compare(want)&num.Equal == 0 {
 				t.Fatalf("quantile %d/6 of %v is %v in floats", q, twin, got)
 			}
 		}

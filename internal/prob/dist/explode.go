@@ -53,7 +53,7 @@ func ExplodedMoments(m *budget.Meter, d *Dist, explodes func(value.Value) bool) 
 	if again == nil {
 		return mean, variance, ok
 	}
-	further := Ratio(again.total, stop.total)
+	further := Bounds(again.total, stop.total)
 	step, _ := again.Mean()
 	stepVariance, bounded := again.Variance()
 	variance = variance.Add(stepVariance.Mul(further)).Add(step.Square().Mul(further.Add(further.Square())))
@@ -69,7 +69,7 @@ func isNotZero(v value.Value) bool {
 // that stops, with rest: what follows that many explosions, given their sum.
 func runs(m *budget.Meter, again, stop *Dist, rounds float64, rest func(rounds int64, run *Dist) *Dist) *Dist {
 	total := again.total.Add(stop.total)
-	reach := FloatWeight(1) // the weight of getting this far
+	reach := FloatWeight(1, 0) // the weight of getting this far
 	if total.IsFloat() {
 		rounds = min(rounds, math.Ceil(math.Log(negligible)/math.Log1p(-share(stop.total, total))))
 		m.NeedOutcomes(rounds)

@@ -8,6 +8,7 @@ package dist
 // to about √n outcomes. The least and the greatest always stay, with a trace.
 
 import (
+	"math"
 	"sort"
 
 	"github.com/savant/savant/internal/base/budget"
@@ -15,8 +16,9 @@ import (
 
 // A strip is a run of float weights that starts at some cell.
 type strip struct {
-	start   int
-	weights []float64
+	start     int
+	weights   []float64
+	roundings int64
 }
 
 // core returns the indexes that enclose the outcomes of a float distribution that are not negligible.
@@ -43,7 +45,7 @@ func (o *operand) coreWidth() int {
 
 func (o *operand) strip() strip {
 	lo, hi := o.core()
-	s := strip{o.cell(lo), make([]float64, o.coreWidth())}
+	s := strip{o.cell(lo), make([]float64, o.coreWidth()), o.roundings()}
 	for i := lo; i < hi; i++ {
 		s.weights[o.cell(i)-s.start] = o.Weight(i).Float64()
 	}
@@ -77,7 +79,8 @@ func stripsCost(a, b *operand) float64 {
 
 // multiplyStrips returns the product of a and b. A square needs only half of the pairs.
 func multiplyStrips(m *budget.Meter, a, b strip, square bool) strip {
-	out := strip{a.start + b.start, make([]float64, len(a.weights)+len(b.weights)-1)}
+	roundings := a.roundings + b.roundings + int64(min(len(a.weights), len(b.weights))) + 1
+	out := strip{a.start + b.start, make([]float64, len(a.weights)+len(b.weights)-1), min(roundings, Unproved)}
 	// Running maxima from either end find the part of b whose products do not underflow.
 	n := len(b.weights)
 	rising, falling := make([]float64, n), make([]float64, n)
@@ -122,7 +125,7 @@ func addScaled(sums, from []float64, factor float64) {
 // the next, so that nothing is subtracted.
 func slide(m *budget.Meter, a strip, n, stride int) strip {
 	reach, each := n*stride, 1/float64(n)
-	out := strip{a.start, make([]float64, len(a.weights)+reach-stride)}
+	out := strip{a.start, make([]float64, len(a.weights)+reach-stride), a.roundings + int64(n) + 2}
 	for block := 0; block < len(a.weights); block += reach {
 		for first := block; first < min(block+stride, len(a.weights)); first++ {
 			last, sum := first+reach-stride, 0.0
@@ -151,7 +154,7 @@ func rangePower(m *budget.Meter, n int, copies int64) strip {
 	for range copies {
 		s = slide(m, s, n, 1)
 		for s.weights[0] < negligible { // the strip is symmetric
-			s = strip{s.start + 1, s.weights[1 : len(s.weights)-1]}
+			s = strip{s.start + 1, s.weights[1 : len(s.weights)-1], s.roundings}
 		}
 	}
 	return s
@@ -160,12 +163,9 @@ func rangePower(m *budget.Meter, n int, copies int64) strip {
 // dist returns the distribution with the strip's weights, which sum to about 1, on the given cells.
 func (s strip) dist(m *budget.Meter, cells lattice) *Dist {
 	indexes, weights := make([]int64, 0, len(s.weights)+2), make([]Weight, 0, len(s.weights)+2)
-	total := 0.0
-	for _, w := range s.weights {
-		total += w
-	}
+	total, mark := s.from(0), markOf(s.roundings+3)
 	add := func(cell int, w float64) {
-		indexes, weights = append(indexes, int64(cell)), append(weights, FloatWeight(max(w/total, trace)))
+		indexes, weights = append(indexes, int64(cell)), append(weights, Weight{math.Float64bits(max(w/total, trace)), mark})
 	}
 	if s.start > 0 {
 		add(0, 0)
@@ -180,13 +180,14 @@ func (s strip) dist(m *budget.Meter, cells lattice) *Dist {
 	}
 	m.NeedOutcomes(float64(len(weights)))
 	m.Spend(len(weights))
-	return &Dist{lattice: cells.at(indexes), weights: weights, total: FloatWeight(1)}
+	return &Dist{lattice: cells.at(indexes), weights: weights, total: FloatWeight(1, 0)}
 }
 
 // binomialStrip returns the chances of each number of successes in n trials,
 // where success and failure have the odds yes to no. It works outwards from the
 // likeliest count, until the chances are negligible.
-func binomialStrip(m *budget.Meter, n int64, yes, no float64) strip {
+func binomialStrip(m *budget.Meter, n int64, success, failure Weight) strip {
+	yes, no := success.Float64(), failure.Float64()
 	mode := n
 	if peak := (float64(n) + 1) * (yes / (yes + no)); peak < float64(n) {
 		mode = int64(peak)
@@ -204,7 +205,9 @@ func binomialStrip(m *budget.Meter, n int64, yes, no float64) strip {
 		return weights
 	}
 	below, above := outwards(n-mode, no/yes), outwards(mode, yes/no)
-	s := strip{int(mode) - len(below), make([]float64, 0, len(below)+1+len(above))}
+	// Each step outwards has the errors of the odds, and four of its own.
+	roundings := Roundings(float64(max(len(below), len(above))+1) * float64(success.Roundings()+failure.Roundings()+4))
+	s := strip{int(mode) - len(below), make([]float64, 0, len(below)+1+len(above)), roundings + 3}
 	for i := len(below) - 1; i >= 0; i-- {
 		s.weights = append(s.weights, below[i])
 	}
@@ -225,9 +228,10 @@ func (s strip) at(cell int) float64 {
 }
 
 // from returns the weight of the cells from the given one on.
-func (s strip) from(cell int) (sum float64) {
+func (s strip) from(cell int) float64 {
+	var sum floatSum
 	for i := max(cell-s.start, 0); i < len(s.weights); i++ {
-		sum += s.weights[i]
+		sum.add(s.weights[i])
 	}
-	return sum
+	return sum.sum
 }

@@ -189,15 +189,16 @@ func (k *keeper) weighExactly(cases []Weight, lower, at, higher Weight) {
 
 // weighInFloats is weighExactly from binomial chances, which need no subtraction.
 func (k *keeper) weighInFloats(cases []Weight, lower, at, higher Weight) {
-	above := binomialStrip(k.meter, k.n, higher.Float64(), lower.Add(at).Float64())
+	above := binomialStrip(k.meter, k.n, higher, lower.Add(at))
 	for j := range cases {
-		chance := above.at(j)
+		chance, roundings := above.at(j), 2*above.roundings
 		if chance > 0 {
-			chance *= binomialStrip(k.meter, k.n-int64(j), at.Float64(), lower.Float64()).from(len(cases) - j)
+			level := binomialStrip(k.meter, k.n-int64(j), at, lower)
+			chance, roundings = chance*level.from(len(cases)-j), roundings+2*level.roundings
 		}
-		cases[j] = FloatWeight(chance)
+		cases[j] = FloatWeight(chance, roundings)
 	}
-	cases[0] = FloatWeight(max(cases[0].Float64(), trace))
+	cases[0] = FloatWeight(max(cases[0].Float64(), trace), cases[0].Roundings())
 }
 
 // highestOf returns the sum of the highest count of the dice that show a face, of which there are at most among.
@@ -244,8 +245,8 @@ func keepUnranked(m *budget.Meter, d *Dist, n, keep int64) *Dist {
 	}
 	var none, some Weight
 	if d.isFloat() {
-		tails := binomialStrip(m, n, open.total.Float64(), closed.total.Float64())
-		none, some = FloatWeight(tails.at(0)), FloatWeight(max(tails.from(1), trace))
+		tails := binomialStrip(m, n, open.total, closed.total)
+		none, some = FloatWeight(tails.at(0), 2*tails.roundings), FloatWeight(max(tails.from(1), trace), 2*tails.roundings)
 	} else {
 		none = closed.total.Pow(n)
 		some = d.total.Pow(n).Sub(none)

@@ -125,7 +125,7 @@ func (x *Mixer) Dist() *Dist {
 		total, grown = total.Mul(scale), !scale.isOne()
 	}
 	var d *Dist
-	if len(x.points) == 0 && len(x.parts) == 1 && (grown || x.parts[0].dist.total == total) {
+	if len(x.points) == 0 && len(x.parts) == 1 && (grown || x.parts[0].dist.total.Cmp(total) == 0) {
 		d = x.parts[0].dist
 	} else if t, ok := x.findKeys(); !ok {
 		d = x.mixValues(total)
@@ -179,19 +179,19 @@ func (x *Mixer) scaleExactly() Weight {
 
 // scaleFloats turns each weight into a float factor, and returns the mixture's total.
 func (x *Mixer) scaleFloats(sum Weight) Weight {
-	unit := FloatWeight(1)
+	unit := W(1)
 	if !sum.isWord() && !sum.IsFloat() {
 		unit = sum // it may be beyond the range of floats
 	}
 	for i := range x.parts {
 		p := &x.parts[i]
 		p.dist = p.dist.Float()
-		p.weight = FloatWeight(share(p.weight, unit)).Quo(p.dist.total)
+		p.weight = shareWeight(p.weight, unit).Quo(p.dist.total)
 	}
 	for i := range x.points {
-		x.points[i].weight = FloatWeight(share(x.points[i].weight, unit))
+		x.points[i].weight = shareWeight(x.points[i].weight, unit)
 	}
-	return FloatWeight(share(sum, unit))
+	return shareWeight(sum, unit)
 }
 
 // Weighted returns the distribution that gives each value its weight.

@@ -95,7 +95,7 @@ func power(m *budget.Meter, d *Dist, n int64, add func(m *budget.Meter, a, b *Di
 
 func repeatFloat(m *budget.Meter, d *Dist, n int64, cells lattice, onLattice bool) *Dist {
 	if onLattice && d.n == 2 {
-		return binomialStrip(m, n, d.Weight(1).Float64(), d.Weight(0).Float64()).dist(m, cells)
+		return binomialStrip(m, n, d.Weight(1), d.Weight(0)).dist(m, cells)
 	}
 	if !onLattice || d.offsets != nil {
 		m.NeedOutcomes(math.Sqrt(float64(n)))

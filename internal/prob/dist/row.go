@@ -12,12 +12,13 @@ import (
 // picks the one representation that is used, and no sum can overflow it.
 type row struct {
 	words  []uint64
-	floats []float64
+	floats []floatSum
 	bigs   []big.Int
 
-	total Weight
-	room  *multiplier
-	lent  *[lentWords]uint64
+	total     Weight
+	roundings int64 // the most of any float term
+	room      *multiplier
+	lent      *[lentWords]uint64
 }
 
 // Short rows of words are reused, since a sweep makes several for each cell.
@@ -39,7 +40,7 @@ func newRow(m *budget.Meter, n int, total Weight) row {
 	case total.isWord():
 		r.words = make([]uint64, n)
 	case total.IsFloat():
-		r.floats = make([]float64, n)
+		r.floats = make([]floatSum, n)
 	default:
 		size := total.words() + 1 // math/big wants room for a carry
 		digits := make([]big.Word, n*size)
@@ -69,7 +70,8 @@ func (r *row) addMul(i int, a, b Weight) {
 
 func (r *row) addMulWide(i int, a, b Weight) {
 	if r.floats != nil {
-		r.floats[i] += a.Mul(b).Float64()
+		r.floats[i].add(product(a, b))
+		r.roundings = max(r.roundings, a.Roundings()+b.Roundings()+1)
 		return
 	}
 	r.room.addMul(&r.bigs[i], a, b)
@@ -85,7 +87,7 @@ func (r *row) at(i int) Weight {
 
 func (r *row) wideAt(i int) Weight {
 	if r.floats != nil {
-		return FloatWeight(r.floats[i])
+		return FloatWeight(r.floats[i].sum, r.roundings+2)
 	}
 	return WeightOf(&r.bigs[i])
 }
@@ -120,7 +122,7 @@ func (r *row) positive() int {
 		count += sign(word)
 	}
 	for _, f := range r.floats {
-		if f != 0 {
+		if f.sum != 0 {
 			count++
 		}
 	}

@@ -18,8 +18,8 @@ func (d *Dist) numbers() split {
 	return d.split(budget.NewMeter(context.Background(), budget.Limits{Time: -1}, nil))
 }
 
-// Prob returns the chance of true, as an interval if some outcomes are undecided.
-func (d *Dist) Prob() num.Num {
+// prob, mean and variance take float weights for exact.
+func (d *Dist) prob() num.Num {
 	if d.values == nil {
 		if d.boolean && d.last() == 1 {
 			return d.Probability(d.n - 1)
@@ -46,8 +46,7 @@ func between(lo, hi num.Num, reason string) num.Num {
 	return num.Between(lo, hi).Because(reason)
 }
 
-// Mean returns the mean, exactly or as a proved interval. It reports false if there is no proved bound.
-func (d *Dist) Mean() (num.Num, bool) {
+func (d *Dist) mean() (num.Num, bool) {
 	s := d.numbers()
 	if s.unknown {
 		return num.Num{}, false
@@ -62,8 +61,7 @@ func (d *Dist) Mean() (num.Num, bool) {
 	return meanOf(lumps, d.total), true
 }
 
-// Variance returns the variance, exactly or as a proved interval. It reports false if there is no proved bound.
-func (d *Dist) Variance() (num.Num, bool) {
+func (d *Dist) variance() (num.Num, bool) {
 	s := d.numbers()
 	if !s.unknown && len(s.inexact) == 0 {
 		return s.exact.exactVariance(), true
@@ -172,7 +170,7 @@ func (d *Dist) Most() (num.Num, bool) { return d.Quantile(num.Int(1)) }
 // Quantile returns the least outcome x for which the chance of x or less is at
 // least q, exactly or as a proved interval. It reports false if there is no proved bound.
 func (d *Dist) Quantile(q num.Num) (num.Num, bool) {
-	s := d.numbers()
+	s, q := d.numbers(), d.shareBounds(q)
 	qLo, hasLo := q.Lower()
 	qHi, hasHi := q.Upper()
 	if s.unknown || !hasLo || !hasHi {
@@ -253,14 +251,15 @@ func (d *Dist) quantileIndex(q num.Num) int {
 	})
 }
 
+const tieSlack = 1e-12
+
 // floatQuantileIndex sums from the nearer end, and lets rounding not break a tie.
 func (d *Dist) floatQuantileIndex(q num.Num) int {
-	const slack = 1e-12
 	total, sum := d.total.Float64(), 0.0
 	if below := q.Float64(); below <= 0.5 {
 		for i, w := range d.weights {
 			sum += w.Float64()
-			if sum >= below*total*(1-slack) {
+			if sum >= below*total*(1-tieSlack) {
 				return i
 			}
 		}
@@ -268,7 +267,7 @@ func (d *Dist) floatQuantileIndex(q num.Num) int {
 	above := num.Int(1).Sub(q).Float64()
 	for i := d.n - 1; i > 0; i-- {
 		sum += d.weights[i].Float64()
-		if sum > above*total*(1+slack) {
+		if sum > above*total*(1+tieSlack) {
 			return i
 		}
 	}

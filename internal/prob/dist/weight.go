@@ -13,11 +13,8 @@ import (
 // immutable, and the zero value is 0. Arithmetic with a float gives a float.
 type Weight struct {
 	word uint64   // the number, or the bits of the float
-	wide *big.Int // the number if it needs more than 64 bits, or floatMark
+	wide *big.Int // the number if it needs more than 64 bits, or the mark of a float (rounding.go)
 }
-
-// floatMark is told by its address alone.
-var floatMark = new(big.Int)
 
 const (
 	// trace is the float weight of what is possible but too unlikely to
@@ -40,14 +37,11 @@ func WeightOf(n *big.Int) Weight {
 	return Weight{wide: n}
 }
 
-// FloatWeight returns the weight f for the float engine.
-func FloatWeight(f float64) Weight { return Weight{math.Float64bits(f), floatMark} }
-
 // IsZero reports whether w is 0.
-func (w Weight) IsZero() bool { return w.word == 0 && (w.wide == nil || w.wide == floatMark) }
+func (w Weight) IsZero() bool { return w.word == 0 && (w.wide == nil || w.IsFloat()) }
 
 // IsFloat reports whether w belongs to the float engine.
-func (w Weight) IsFloat() bool { return w.wide == floatMark }
+func (w Weight) IsFloat() bool { return w.wide != nil && w.wide.Sign() < 0 }
 
 // Uint64 returns w if it is exact and fits.
 func (w Weight) Uint64() (uint64, bool) { return w.word, w.wide == nil }
@@ -57,10 +51,10 @@ func (w Weight) isOne() bool  { return w == Weight{word: 1} }
 
 // Bits returns the length of w in bits; a float has 64.
 func (w Weight) Bits() int {
-	switch w.wide {
-	case nil:
+	switch {
+	case w.wide == nil:
 		return bits.Len64(w.word)
-	case floatMark:
+	case w.IsFloat():
 		return 64
 	}
 	return w.wide.BitLen()
@@ -93,10 +87,10 @@ func (w Weight) In(room *big.Int) *big.Int {
 
 // Float64 returns w rounded, or infinity if it is too large.
 func (w Weight) Float64() float64 {
-	switch w.wide {
-	case nil:
+	switch {
+	case w.wide == nil:
 		return float64(w.word)
-	case floatMark:
+	case w.IsFloat():
 		return math.Float64frombits(w.word)
 	}
 	return math.Ldexp(w.frexp())
@@ -104,7 +98,7 @@ func (w Weight) Float64() float64 {
 
 // frexp returns w as about f × 2^exponent, however large it is.
 func (w Weight) frexp() (f float64, exponent int) {
-	if w.wide == nil || w.wide == floatMark {
+	if w.wide == nil || w.IsFloat() {
 		return w.Float64(), 0
 	}
 	digits := w.wide.Bits()
@@ -123,7 +117,7 @@ func (w Weight) Add(v Weight) Weight {
 		}
 	}
 	if w.IsFloat() || v.IsFloat() {
-		return FloatWeight(w.Float64() + v.Float64())
+		return FloatWeight(w.Float64()+v.Float64(), max(w.Roundings(), v.Roundings())+1)
 	}
 	var x, y big.Int
 	return Weight{wide: new(big.Int).Add(w.In(&x), v.In(&y))}
@@ -135,7 +129,7 @@ func (w Weight) Sub(v Weight) Weight {
 		return Weight{word: w.word - v.word}
 	}
 	if w.IsFloat() || v.IsFloat() {
-		return FloatWeight(max(w.Float64()-v.Float64(), 0))
+		return FloatWeight(max(w.Float64()-v.Float64(), 0), Unproved)
 	}
 	var x, y big.Int
 	return WeightOf(new(big.Int).Sub(w.In(&x), v.In(&y)))
@@ -151,9 +145,9 @@ func (w Weight) Mul(v Weight) Weight {
 	switch {
 	case w.IsFloat() || v.IsFloat():
 		if w.IsZero() || v.IsZero() {
-			return FloatWeight(0)
+			return FloatWeight(0, 0)
 		}
-		return FloatWeight(max(w.Float64()*v.Float64(), trace))
+		return FloatWeight(product(w, v), w.Roundings()+v.Roundings()+1)
 	case w.isOne():
 		return v
 	case v.isOne():
@@ -163,7 +157,15 @@ func (w Weight) Mul(v Weight) Weight {
 	return WeightOf(new(big.Int).Mul(w.In(&x), v.In(&y)))
 }
 
-// Quo returns w / v. Unless one is a float, v must divide w.
+// product returns that of two weights as a float, which is positive if both are.
+func product(w, v Weight) float64 {
+	if w.IsZero() || v.IsZero() {
+		return 0
+	}
+	return max(w.Float64()*v.Float64(), trace)
+}
+
+// Quo returns w / v. Unless one is a float, v must divide w. A float v must be the total of which w is a part.
 func (w Weight) Quo(v Weight) Weight {
 	switch {
 	case v.isOne():
@@ -171,7 +173,7 @@ func (w Weight) Quo(v Weight) Weight {
 	case w.wide == nil && v.wide == nil:
 		return Weight{word: w.word / v.word}
 	case w.IsFloat() || v.IsFloat():
-		return FloatWeight(share(w, v))
+		return shareWeight(w, v)
 	}
 	var x, y big.Int
 	return WeightOf(new(big.Int).Quo(w.In(&x), v.In(&y)))
@@ -210,7 +212,7 @@ func (w Weight) number() num.Num { return Ratio(w, W(1)) }
 // LCM returns the least common multiple of two positive weights, or 1 if either is a float.
 func LCM(a, b Weight) Weight {
 	if a.IsFloat() || b.IsFloat() {
-		return FloatWeight(1)
+		return FloatWeight(1, 0)
 	}
 	return a.Mul(b.Quo(GCD(a, b)))
 }
@@ -227,6 +229,11 @@ func Ratio(w, total Weight) num.Num {
 		return num.Num{}
 	}
 	return num.FromBig(w.Big(), total.Big())
+}
+
+func shareWeight(w, total Weight) Weight {
+	const ofTotal = 4 // its sum, or making it a float
+	return FloatWeight(share(w, total), w.Roundings()+ofTotal+1)
 }
 
 // share returns w / total as a float, which is positive if w is.
@@ -280,10 +287,20 @@ func remainder(n *big.Int, divisor uint64) uint64 {
 
 // Accumulator sums weights in place. The zero value is 0; it must not be copied once in use.
 type Accumulator struct {
-	word    uint64
-	float   float64
-	isFloat bool
-	wide    *wideSum // what has overflowed the word
+	word      uint64
+	float     floatSum
+	roundings int64 // the most of any float term
+	isFloat   bool
+	wide      *wideSum // what has overflowed the word
+}
+
+// floatSum is Kahan's compensated sum, which is within two roundings however many terms it has.
+type floatSum struct{ sum, excess float64 }
+
+func (s *floatSum) add(term float64) {
+	term -= s.excess
+	sum := s.sum + term
+	s.sum, s.excess = sum, (sum-s.sum)-term
 }
 
 type wideSum struct {
@@ -324,7 +341,8 @@ func (acc *Accumulator) AddMul(a, b Weight) {
 		}
 	}
 	if a.IsFloat() || b.IsFloat() {
-		acc.float += a.Mul(b).Float64()
+		acc.float.add(product(a, b))
+		acc.roundings = max(acc.roundings, a.Roundings()+b.Roundings()+1)
 		acc.isFloat = true
 		return
 	}
@@ -352,7 +370,7 @@ func (acc *Accumulator) peek() Weight {
 		w = WeightOf(&wide.sum)
 	}
 	if acc.isFloat {
-		return FloatWeight(acc.float + w.Float64())
+		return FloatWeight(acc.float.sum+w.Float64(), max(acc.roundings, w.Roundings())+3)
 	}
 	return w
 }

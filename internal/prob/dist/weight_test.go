@@ -41,11 +41,11 @@ func TestWeightsAgreeWithBigInts(t *testing.T) {
 }
 
 func TestFloatWeights(t *testing.T) {
-	half, huge := FloatWeight(0.5), W(3).Pow(5000)
+	half, huge := FloatWeight(0.5, 0), W(3).Pow(5000)
 	if got := half.Add(W(2)).Mul(W(4)).Sub(half).Quo(half); !got.IsFloat() || got.Float64() != 19 {
 		t.Errorf("((0.5 + 2) × 4 - 0.5) / 0.5 = %v", got.Float64())
 	}
-	if tiny := FloatWeight(1e-200); tiny.Mul(tiny).IsZero() || !tiny.Mul(Weight{}).IsZero() {
+	if tiny := FloatWeight(1e-200, 0); tiny.Mul(tiny).IsZero() || !tiny.Mul(Weight{}).IsZero() {
 		t.Error("a product is zero only if a factor is")
 	}
 	if got := share(huge, huge.Mul(W(4))); got != 0.25 {

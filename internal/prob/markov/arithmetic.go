@@ -129,7 +129,7 @@ func (*floats) AddMultiple(to, from *float64, factor num.Num) { *to += *from * f
 func (*floats) Divide(*float64, *roll)                        {}
 func (*floats) Number(x *float64) num.Num                     { return num.FromFloat(*x) }
 func (*floats) Quotient(a, b *float64) num.Num                { return num.FromFloat(*a / *b) }
-func (*floats) Weight(x *float64) dist.Weight                 { return dist.FloatWeight(max(*x, 0)) }
+func (*floats) Weight(x *float64) dist.Weight                 { return dist.FloatWeight(max(*x, 0), dist.Unproved) }
 func (*floats) Bytes() int                                    { return 8 }
 func (*floats) Float(x *float64) float64                      { return *x }
 

@@ -93,19 +93,26 @@ func (p *powers) at(n int) dist.Weight {
 	return power
 }
 
-func chance(log float64) dist.Weight { return dist.FloatWeight(math.Exp(log)) }
+// chance takes a logarithm that is made of those of factorials up to n, each within two units of its last place.
+func chance(log float64, n int, roundings int64) dist.Weight {
+	const perFactorial = 24
+	size, _ := math.Lgamma(float64(n) + 1)
+	return dist.FloatWeight(math.Exp(log), roundings+dist.Roundings(perFactorial*size+4*min(1-log, 1000)))
+}
 
-func binomialChance(kind way, shows, lower float64) dist.Weight {
+// binomialChance takes the chances that a die shows a face, or a lower one, and how many roundings they have.
+func binomialChance(kind way, shows, lower float64, roundings int64) dist.Weight {
 	if lower == 0 {
-		return dist.FloatWeight(1)
+		return dist.FloatWeight(1, 0)
 	}
-	last, total := kind.k, dist.FloatWeight(0)
+	roundings = dist.Roundings(float64(kind.left) * float64(roundings+2))
+	last, total := kind.k, dist.FloatWeight(0, 0)
 	if kind.orMore {
 		last = kind.left
 	}
 	logShows, logLower := math.Log(shows), math.Log(lower)
 	for k := kind.k; k <= last; k++ {
-		term := chance(logChoose(kind.left, k) + float64(k)*logShows + float64(kind.left-k)*logLower)
+		term := chance(logChoose(kind.left, k)+float64(k)*logShows+float64(kind.left-k)*logLower, kind.left, roundings)
 		total = total.Add(term)
 		if float64(k) > shows*float64(kind.left) && term.Float64() <= 1e-20*total.Float64() {
 			break // past the mode, the terms only fall

@@ -68,13 +68,13 @@ func Deal(m *budget.Meter, deck Stock, hands, n int, fold Fold, float bool) Verd
 		total = total.Mul(all)
 		d.addLayer(func(position, state int32) { d.expand(position, state, all, hand == hands-1) }, func(way int32) dist.Weight {
 			if float {
-				return dist.FloatWeight(dist.Ratio(d.weights[way], all).Float64())
+				return dist.FloatWeight(dist.Ratio(d.weights[way], all).Float64(), 2)
 			}
 			return d.weights[way]
 		})
 	}
 	if float {
-		total = dist.FloatWeight(1)
+		total = dist.FloatWeight(1, 0)
 	}
 	return d.finish(total)
 }

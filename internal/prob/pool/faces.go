@@ -117,8 +117,10 @@ type kindKey struct {
 	below  int32
 }
 
+// Dice whose chances differ only in this many bits are taken to be alike.
+const roundingNoise = 6
+
 func (s *schedule) findKinds(known map[kindKey]int32) {
-	const roundingNoise = 6 // bits
 	s.kinds = make([]int32, len(s.weights)+1)
 	for i, weight := range slices.Backward(s.weights) {
 		key := kindKey{below: s.kinds[i+1]}

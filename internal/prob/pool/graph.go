@@ -123,7 +123,7 @@ func (g *graph) finish(total dist.Weight) Verdict {
 	g.divideGains()
 	g.findWindows()
 	if total.IsFloat() {
-		return push(g, floats{})
+		return push(g, &floats{})
 	}
 	return push(g, newWords(total))
 }

@@ -16,9 +16,10 @@ func Rank(m *budget.Meter, die Stock, n, k int) []dist.Weight {
 		m.NeedBits(float64(n) * float64(all.Bits()-1))
 		atMost = all.Pow(int64(n))
 	}
+	roundings := 4*all.Roundings() + 4
 	for i, weight := range die.Weights {
 		if all.IsFloat() {
-			weights[i] = rankChance(m, reached.Quo(all).Float64(), weight.Quo(all).Float64(), s.rests[i+1].Quo(all).Float64(), n, k)
+			weights[i] = rankChance(m, reached.Quo(all).Float64(), weight.Quo(all).Float64(), s.rests[i+1].Quo(all).Float64(), n, k, roundings)
 			reached = reached.Add(weight)
 			continue
 		}
@@ -30,15 +31,15 @@ func Rank(m *budget.Meter, die Stock, n, k int) []dist.Weight {
 }
 
 // rankChance needs no subtraction: j < k dice are above the face, and at least k − j of the rest show it.
-func rankChance(m *budget.Meter, above, at, below float64, n, k int) dist.Weight {
-	total := dist.FloatWeight(0)
+func rankChance(m *budget.Meter, above, at, below float64, n, k int, roundings int64) dist.Weight {
+	total := dist.FloatWeight(0, 0)
 	for j := 0; j < k && (j == 0 || above > 0); j++ {
 		m.Spend(2 * n)
-		higher := dist.FloatWeight(1)
+		higher := dist.FloatWeight(1, 0)
 		if above > 0 {
-			higher = binomialChance(way{left: n, k: j}, above, at+below)
+			higher = binomialChance(way{left: n, k: j}, above, at+below, roundings)
 		}
-		total = total.Add(higher.Mul(binomialChance(way{left: n - j, k: k - j, orMore: true}, at/(at+below), below/(at+below))))
+		total = total.Add(higher.Mul(binomialChance(way{left: n - j, k: k - j, orMore: true}, at/(at+below), below/(at+below), roundings)))
 	}
-	return dist.FloatWeight(max(total.Float64(), leastChance))
+	return dist.FloatWeight(max(total.Float64(), leastChance), total.Roundings())
 }

@@ -21,6 +21,8 @@ type arithmetic[T any] interface {
 	Weight(cell []T) dist.Weight
 	// AddMul adds x × factor to the start of z.
 	AddMul(z, x, factor []T)
+	// EndLayer is told the most additions that any cell of a layer has had.
+	EndLayer(additions func() int64)
 }
 
 // rows holds the cells of one layer's nodes.
@@ -53,6 +55,7 @@ func push[T any](g *graph, a arithmetic[T]) Verdict {
 			return Sparse
 		}
 		p.spread(&g.layers[i])
+		a.EndLayer(func() int64 { return p.additions(&g.layers[i]) })
 		p.from, p.to, g.layers[i] = p.to, p.from, layer{}
 	}
 	for i, node := range g.nodes {
@@ -133,6 +136,18 @@ func (p *pusher[T]) spread(l *layer) {
 	}
 }
 
+func (p *pusher[T]) additions(l *layer) (most int64) {
+	const perEdge = 2
+	arrivals := make([]int64, l.targets+1)
+	for _, e := range l.edges {
+		arrivals[e.to] += perEdge
+	}
+	for i := 0; l.windows != nil && i < len(p.from.spans); i++ {
+		most = max(most, p.from.spans[i].hi-p.from.spans[i].lo)
+	}
+	return most + slices.Max(arrivals)
+}
+
 func (p *pusher[T]) factor(l *layer, way int32) []T {
 	for int(way) >= len(p.factors) {
 		p.factors = append(p.factors, nil)
@@ -165,14 +180,24 @@ func (p *pusher[T]) sum(sums *[]T, row []T, n int, fromEnd bool) []T {
 // leastChance stands for anything that is possible, but too unlikely for a float.
 const leastChance = 1e-305
 
-type floats struct{}
+// floats counts the roundings of the layers that have ended, and the most of any factor in the one at hand.
+type floats struct{ roundings, inLayer int64 }
 
-func (floats) Width() int                        { return 1 }
-func (floats) Digits(w dist.Weight) []float64    { return []float64{w.Float64()} }
-func (floats) Weight(cell []float64) dist.Weight { return dist.FloatWeight(cell[0]) }
+func (*floats) Width() int { return 1 }
+
+func (f *floats) Weight(cell []float64) dist.Weight { return dist.FloatWeight(cell[0], f.roundings) }
+
+func (f *floats) Digits(w dist.Weight) []float64 {
+	f.inLayer = max(f.inLayer, w.Roundings())
+	return []float64{w.Float64()}
+}
+
+func (f *floats) EndLayer(additions func() int64) {
+	f.roundings, f.inLayer = min(f.roundings+f.inLayer+additions()+1, dist.Unproved), 0
+}
 
 // AddMul lets nothing that is possible vanish, so that underflow never changes the least or the most.
-func (floats) AddMul(z, x, factor []float64) {
+func (*floats) AddMul(z, x, factor []float64) {
 	for i, chance := range x {
 		if chance > 0 {
 			z[i] += max(chance*factor[0], leastChance)
@@ -186,6 +211,8 @@ type words int
 func newWords(total dist.Weight) words { return words(len(total.Big().Bits())) }
 
 func (w words) Width() int { return int(w) }
+
+func (words) EndLayer(func() int64) {}
 
 func (words) Digits(w dist.Weight) []big.Word {
 	if n, ok := w.Uint64(); ok && n <= math.MaxUint {

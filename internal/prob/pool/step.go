@@ -156,16 +156,20 @@ func (w *walker) weigher(s *step, face int) func(int32) dist.Weight {
 	case g.IsDeck && w.float:
 		return func(id int32) dist.Weight {
 			k := s.kinds[id]
-			return chance(logChoose(k.cards, k.k) + logChoose(k.lower, k.left-k.k) - logChoose(k.cards+k.lower, k.left))
+			return chance(logChoose(k.cards, k.k)+logChoose(k.lower, k.left-k.k)-logChoose(k.cards+k.lower, k.left), k.cards+k.lower, 0)
 		}
 	case g.IsDeck:
 		return func(id int32) dist.Weight { return w.ways.choose(w.meter, s.kinds[id].cards, s.kinds[id].k) }
 	case w.float:
 		all := g.rests[face].Float64()
 		shows, lower := g.weights[face].Float64()/all, g.rests[face+1].Float64()/all
+		roundings := 2*g.rests[face].Roundings() + 1
+		if len(w.groups) > 1 {
+			roundings += 2 << roundingNoise
+		}
 		return func(id int32) dist.Weight {
 			w.meter.Spend(10 + s.kinds[id].left)
-			return binomialChance(s.kinds[id], shows, lower)
+			return binomialChance(s.kinds[id], shows, lower, roundings)
 		}
 	}
 	unit := g.units[face]

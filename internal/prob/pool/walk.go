@@ -303,7 +303,7 @@ func (w *walker) addStep(s *step) {
 // total returns the weight of all rolls together.
 func (w *walker) total(m *budget.Meter) dist.Weight {
 	if w.float {
-		return dist.FloatWeight(1)
+		return dist.FloatWeight(1, 0)
 	}
 	total, dealt := dist.W(1), map[*Stock]int{}
 	for _, g := range w.groups {

@@ -279,7 +279,7 @@ func (t *lookup) entry(result eval.Result) (string, bool) {
 	answer := report.Answer{Question: report.Question{Format: t.format}, Result: result}
 	parts := []string{quoted(answer.Summary(report.Style{})), "false", "false", "false"}
 	if d := result.Dist; d.IsNumeric() {
-		for i, statistic := range []func() (num.Num, bool){d.Mean, d.Least, d.Most} {
+		for i, statistic := range []func() (num.Num, bool){answer.Mean, d.Least, d.Most} {
 			x, ok := statistic()
 			if ok && !x.IsTail() {
 				parts[1+i], _ = numberEntry(x)

@@ -98,7 +98,7 @@ func (a Answer) inexactDetails(s Style) string {
 		details = append(details, fmt.Sprintf("95%% interval %s to %s", n.approximate(lo), n.approximate(hi)))
 	} else if a.Accuracy == num.Sampled && a.Dist == nil && a.Value.Kind() == value.KindNumber && !a.Value.IsExact() {
 		details = append(details, "the plays are too few to bound it")
-	} else if ok && a.Figure(s).IsNumber {
+	} else if ok && a.Accuracy == num.Bounded && a.Figure(s).IsNumber {
 		details = append(details, fmt.Sprintf("rounded from a value known to within 1e%d", magnitude(hi.Sub(lo))))
 	}
 	if a.Samples > 1 && a.Dist != nil {

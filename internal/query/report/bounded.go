@@ -15,7 +15,7 @@ func (a Answer) Chance(i int) num.Num {
 	if a.Histogram != nil {
 		return a.Histogram.Chance(i, i+1)
 	}
-	return a.Dist.Probability(i)
+	return a.Dist.ChanceBounds(i)
 }
 
 // largeNumbers names the powers of a thousand from a million on.
@@ -134,4 +134,14 @@ func commonBins(answers [2]Answer) func(value.Value) value.Value {
 		_, hasHi := x.Upper()
 		return value.Number(num.FromTail(num.Tail{Lo: lo, Hi: lo.Add(width).Sub(gap), HasLo: true, HasHi: hasHi}))
 	}
+}
+
+// writeExactEnds is writeEnds for a figure that is called a float, but happens to be exact.
+func writeExactEnds(x num.Num) (lower, upper string) {
+	const shortBits = 128
+	if x.Bits() <= shortBits {
+		return x.String(), x.String()
+	}
+	slack := x.Abs().Mul(num.PowerOfTen(-spreadsheetDigits - 2))
+	return writeEnds(x.Sub(slack), x.Add(slack))
 }

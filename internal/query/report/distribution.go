@@ -123,7 +123,7 @@ func (n notation) span(first, last value.Value) string {
 	_, hasLo := lo.Lower()
 	_, hasHi := hi.Upper()
 	switch {
-	case n.hasBins:
+	case n.hasBins && (lo.IsTail() || hi.IsTail()):
 		return n.bin(lo, hi)
 	case hasLo && hasHi:
 		return n.outcome(first) + " to " + n.outcome(last)
@@ -180,15 +180,18 @@ func (r *runningSums) next(count int) Chances {
 		sum.Add(r.dist.Weight(r.passed + i))
 	}
 	here, total := sum.Weight(), r.dist.Total()
-	chances := Chances{Exactly: dist.Ratio(here, total), AtMost: num.Int(1)}
+	chances := Chances{Exactly: dist.Bounds(here, total), AtMost: num.Int(1)}
 	if r.ahead != nil {
-		chances.AtLeast = dist.Ratio(r.ahead[r.passed], r.ahead[0])
+		chances.AtLeast = dist.Bounds(r.ahead[r.passed], r.ahead[0]).Min(num.Int(1))
 	} else {
-		chances.AtLeast = dist.Ratio(total.Sub(r.behind), total)
+		chances.AtLeast = dist.Bounds(total.Sub(r.behind), total)
+	}
+	if r.passed == 0 {
+		chances.AtLeast = num.Int(1)
 	}
 	r.passed, r.behind = r.passed+count, r.behind.Add(here)
 	if r.passed < r.dist.Len() {
-		chances.AtMost = dist.Ratio(r.behind, total).Min(chances.AtMost)
+		chances.AtMost = dist.Bounds(r.behind, total).Min(chances.AtMost)
 	}
 	return chances
 }

@@ -92,6 +92,8 @@ func (a Answer) headJSON(s Style) AnswerJSON {
 	}
 	if lo, hi, ok := a.ends(); ok {
 		out.Lower, out.Upper = writeEnds(lo, hi)
+	} else if x, _ := a.Value.Num(); a.IsProved && a.Value.Kind() == value.KindNumber && x.IsExact() {
+		out.Lower, out.Upper = writeExactEnds(x)
 	}
 	if x, _ := a.Value.Num(); a.Value.Kind() == value.KindNumber && !x.IsTail() && a.isOneNumber(x) {
 		if decimal := x.Guess().Float64(); !math.IsInf(decimal, 0) {
@@ -122,6 +124,8 @@ func (a Answer) outcomeJSON(i int) OutcomeJSON {
 	}
 	if lo, hi, ok := chance.ends(); ok {
 		out.Lower, out.Upper = writeEnds(lo, hi)
+	} else if a.IsProved {
+		out.Lower, out.Upper = writeExactEnds(a.Chance(i))
 	}
 	if a.Format.Kind != num.Plain {
 		out.Text = a.outcomeCell(i, Style{}, write.People).Text

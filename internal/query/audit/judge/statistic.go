@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"slices"
+
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
@@ -52,12 +54,17 @@ func (s Statistic) Of(result eval.Result, outcomes []value.Value) eval.Result {
 		return eval.Result{Value: d.Value(0)}
 	case s == Itself && d.Len() <= 3 && (d.Value(0).Kind() == value.KindBool || d.Value(0).Kind() == value.KindMaybe):
 		x = d.Prob()
+		if h := result.Histogram; h != nil && d.Value(d.Len()-1).IsTrue() {
+			x = h.Chance(d.Len()-1, d.Len())
+		}
 	case s == Itself:
 		return result
 	case s >= ChanceOf:
-		x = s.chance(d, outcomes)
+		x = s.chance(d, result.Histogram, outcomes)
 	case !d.IsNumeric():
 		known = false
+	case result.Histogram != nil:
+		x, known = s.ofHistogram(result.Histogram)
 	case s == Average:
 		x, known = d.Mean()
 	case s == Least:
@@ -73,10 +80,21 @@ func (s Statistic) Of(result eval.Result, outcomes []value.Value) eval.Result {
 	return eval.Result{Value: value.Number(x)}
 }
 
+func (s Statistic) ofHistogram(h *eval.Histogram) (x num.Num, known bool) {
+	switch {
+	case s == Average && h.Moments != nil:
+		return h.Moments[0], true
+	case s == Average, s == Least, s == Most, h.Quantiles == nil:
+		return x, false
+	}
+	return h.Quantiles[slices.Index(eval.QuantilePercents, 50)], true
+}
+
 // chance is an interval where a tail may or may not count.
-func (s Statistic) chance(d *dist.Dist, outcomes []value.Value) num.Num {
+func (s Statistic) chance(d *dist.Dist, h *eval.Histogram, outcomes []value.Value) num.Num {
 	holds := [...]num.Order{num.Equal, num.Equal | num.Greater, num.Equal | num.Less, num.Greater, num.Less}[s-ChanceOf]
 	var sure, possible dist.Accumulator
+	var bounded num.Num
 	for i := range d.Len() {
 		v := d.Value(i)
 		always, sometimes := false, false
@@ -90,6 +108,11 @@ func (s Statistic) chance(d *dist.Dist, outcomes []value.Value) num.Num {
 			}
 			always, sometimes = always || order&^holds == 0, sometimes || order&holds != 0
 		}
+		if h != nil && always {
+			bounded = bounded.Add(h.Chance(i, i+1))
+		} else if h != nil && sometimes {
+			bounded = bounded.Add(h.Chance(i, i+1).Hull(num.Num{}))
+		}
 		if always {
 			sure.Add(d.Weight(i))
 		}
@@ -97,5 +120,8 @@ func (s Statistic) chance(d *dist.Dist, outcomes []value.Value) num.Num {
 			possible.Add(d.Weight(i))
 		}
 	}
-	return dist.Ratio(sure.Weight(), d.Total()).Hull(dist.Ratio(possible.Weight(), d.Total()))
+	if h != nil {
+		return bounded
+	}
+	return dist.Bounds(sure.Weight(), d.Total()).Hull(dist.Bounds(possible.Weight(), d.Total()))
 }
