@@ -166,7 +166,7 @@ func (s *search) meetConstraints(b *box) bool {
 		if s.tape.Range(c.place).Lo >= 0 {
 			continue
 		}
-		s.appraise(f, b, s.tape.Relax(c.place, s.tree.slopes, 0))
+		s.appraise(f, b, s.tape.RelaxConstraint(c.place, s.tree.slopes))
 		if f.isKnown && s.keep(b, f, 0) < 0 {
 			return false
 		}

@@ -63,7 +63,9 @@ func (g *group) choose(choices []int, candidate int32) {
 // reduce sets aside what is dominated as far as some goals and the constraints go, and joins groups where that pays.
 // It reports whether any build is left.
 func (s *search) reduce(goals ...formula.Place) bool {
-	s.findTrends(goals)
+	if !s.findTrends(goals) {
+		return false
+	}
 	// Where the tape has no close bounds, dominance is all that there is, and is worth far more work.
 	limits := sieveLimits{candidates: 1 << 19, items: 1 << 12, comparisons: 1 << 23}
 	if !s.tape.IsFormula(s.goal()) || !s.tape.IsFormula(s.tape.Condition) {

@@ -196,18 +196,23 @@ func (s *search) best(query, top, mostTies int) []leaf {
 	s.groups = s.separateGroups()
 	const scoutingBoxes = 40
 	s.branch(scoutingBoxes)
-	s.climb()
+	const briefClimb = 3_000_000
+	s.climb(briefClimb)
 	var leaves []leaf
 	if s.reduce(s.goal()) {
+		if len(s.groups) > 1 && s.memos[query] != nil { // then the search may never finish, and has little to steer by
+			s.climb(s.Limits.Work / 8)
+		}
 		leaves = s.branch(math.MaxInt)
 	}
 	s.ranking.raiseFailure()
 	return leaves
 }
 
-// climb changes one unknown of the best build at a time, for as long as that improves it.
-func (s *search) climb() {
-	const mostRounds, mostTried = 4, 1024
+// climb changes one unknown of the best build at a time, for as long as that improves it and some work lasts.
+func (s *search) climb(work int64) {
+	const mostRounds, mostTried = 8, 1024
+	end := s.meter.Spent() + work
 	for range mostRounds {
 		start := s.ranking.leader()
 		if start == nil {
@@ -215,7 +220,7 @@ func (s *search) climb() {
 		}
 		for unknown, values := range s.Unknowns {
 			choices := slices.Clone(s.ranking.leader().Choices)
-			for i := 0; i < len(values); i += 1 + len(values)/mostTried {
+			for i := 0; i < len(values) && s.meter.Spent() < end; i += 1 + len(values)/mostTried {
 				choices[unknown] = i
 				s.admits(choices)
 			}

@@ -126,7 +126,8 @@ func (s *search) admits(choices []int) bool {
 			s.tape.Favour()
 		}
 	case s.ranking.failed == nil || build.score.Cmp(s.ranking.failed.score) > 0:
-		s.ranking.failed = build
+		// The search ends in its error unless better builds are found, so only those matter now.
+		s.ranking.failed, s.ranking.need = build, max(s.ranking.need, justAbove(build.score, s.tape.Grain(s.goal())))
 	}
 	s.ranking.seen[string(key)] = build
 	return true

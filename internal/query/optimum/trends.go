@@ -9,15 +9,21 @@ import (
 	"github.com/savant/savant/internal/query/optimum/formula"
 )
 
-func (s *search) findTrends(goals []formula.Place) {
+// findTrends reports whether any build may be of interest.
+func (s *search) findTrends(goals []formula.Place) bool {
 	ranges := s.wholeBox().totals(nil)
 	s.trends = make([]formula.Trend, len(ranges))
 	for i := range s.constraints {
 		s.constraints[i].trends = make([]formula.Trend, len(ranges))
 	}
 	for total := range ranges {
-		if s.tape.Totals[total].IsWhole() {
-			s.narrow(ranges, total)
+		for _, trend := range []formula.Trend{formula.Rises, formula.Falls} {
+			if s.tape.Totals[total].IsWhole() {
+				s.narrow(ranges, total, trend)
+			}
+			if !s.mayHoldBuild(ranges) {
+				return false
+			}
 		}
 	}
 	s.tape.Evaluate(ranges)
@@ -29,43 +35,33 @@ func (s *search) findTrends(goals []formula.Place) {
 			s.tape.AddTrends(c.place, c.trends)
 		}
 	}
+	return true
 }
 
-// narrow cuts from each end of a total's range as much as holds no build of interest.
-func (s *search) narrow(ranges []formula.Interval, total int) {
-	const mostCuts = 12
-	cutOff := func(part formula.Interval, trend formula.Trend) bool {
-		whole := ranges[total]
-		ranges[total] = part
-		mayHold := s.mayHoldBuild(ranges)
-		ranges[total] = whole
-		if mayHold {
-			return false
-		}
-		if i := slices.IndexFunc(s.constraints, s.isBroken); i >= 0 {
-			s.constraints[i].trends[total] |= trend
+// narrow cuts as much as holds no build of interest from one end of a total's range: the low end, if it is to rise.
+func (s *search) narrow(ranges []formula.Interval, total int, trend formula.Trend) {
+	kept := ranges[total]
+	for cut := int64(kept.Width() / 2); kept.Width() > 0; cut = min(cut/2, int64(kept.Width()/2)) {
+		end, rest := kept, kept
+		if trend == formula.Rises {
+			end.Hi, rest.Lo = kept.Lo+float64(cut), kept.Lo+float64(cut)+1
 		} else {
-			s.trends[total] |= trend
+			end.Lo, rest.Hi = kept.Hi-float64(cut), kept.Hi-float64(cut)-1
 		}
-		return true
-	}
-	r := &ranges[total]
-	for range mostCuts {
-		for cut := int64(r.Width() / 2); r.Width() > 0; cut /= 2 {
-			low, high := formula.Interval{Lo: r.Lo, Hi: r.Lo + float64(cut)}, formula.Interval{Lo: r.Hi - float64(cut), Hi: r.Hi}
-			if cutOff(low, formula.Rises) {
-				r.Lo = low.Hi + 1
-				break
+		ranges[total] = end
+		if !s.mayHoldBuild(ranges) {
+			kept = rest
+			trends := s.trends
+			if i := slices.IndexFunc(s.constraints, s.isBroken); i >= 0 {
+				trends = s.constraints[i].trends
 			}
-			if cutOff(high, formula.Falls) {
-				r.Hi = high.Lo - 1
-				break
-			}
-			if cut == 0 {
-				return
-			}
+			trends[total] |= trend
+		}
+		if cut == 0 {
+			break
 		}
 	}
+	ranges[total] = kept
 }
 
 // rules is what the constraints ask of the candidates of one group.

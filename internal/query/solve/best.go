@@ -114,7 +114,8 @@ func (s *search) stopped(stop *budget.Stop) error {
 	case stop.Cause != nil:
 		return stop.Cause
 	case stop.Limit == budget.Work:
-		return s.tooMany()
+		return mistake("the search took the work of %d cases, and has neither found a solution nor proved that there is none", s.MaxCases).
+			WithHint("vary fewer inputs").WithRemedy(diag.Raise(budget.Cases))
 	}
 	err := &diag.Error{Message: stop.Message, Cause: stop}
 	return err.WithHint("vary fewer inputs").WithRemedy(diag.Raise(stop.Limit))

@@ -50,6 +50,10 @@ C = from(1)
 pieces(set) = len([e for e in worn if e.set == set])
 cost = head.price + body.price + left.price + right.price + 2 * points + potion
 stats = { s = {x: 1, y: 2}; for e in worn { s.x += e.a; s.y = s.y + e.price }; s }
+owls = { found = []; for e in worn { if e.set == "owl" then found += [e.b] }; found }
+tally = { counts = [0, 0, 0]; for e in worn { counts[e.price mod 3 + 1] += e.a }; counts }
+style = if A > B then "fast" else if potion then "drunk" else head.set
+die = d6
 main = if potion then head else body
 strike(power) = if chance(1/4) then 2 * d(abs(power) + 1) else uniform(0, abs(power))
 process duel(power) { state foe = 6; until foe <= 0; turn { if chance(1/2) then foe -= 1 + abs(floor(power / 4)) } }
@@ -59,11 +63,16 @@ func (m modelMaker) number(depth int) string {
 	if depth == 0 {
 		return m.oneOf("A", "A", "B", "B", "C", "cost", "points", "head.a", "left.b", "main.a", "stats.x", "stats.y", "potion", "3", "0.7", "-2",
 			`pieces("wolf")`, `[0, 0, 5, 5, 12][pieces("bear") + 1]`, "product([1 + e.c / 10 for e in worn])", "max([e.a for e in worn])",
-			"sort([e.b for e in worn])[2]", "sum([sqrt(e.price) for e in worn])", "sum([1 / (e.price + 1) for e in worn if e.a > 0])")
+			"sort([e.b for e in worn])[2]", "sum([sqrt(e.price) for e in worn])", "sum([1 / (e.price + 1) for e in worn if e.a > 0])",
+			"sum(owls)", "max(owls + [0])", "tally[2]", "tally[points mod 3 + 1]", `(style == "fast" or style == "owl")`, "A(points = 2 * potion)",
+			"sum([k * e.a for k, e in [[1, head], [2, left]]])", "sum([i for e in worn for i in 1..e.price if i > 5])", `len("{A}{left}")`,
+			"(if B == 0 then 0 else A / B)", "Items[main].price", "floor(C, step = 0.5)", "2^points")
 	}
 	pattern := m.oneOf("(# + #)", "(# + #)", "(# - #)", "(# * #)", "(# * #)", "min(#, #)", "max(#, #)", "floor(# / 3)", "ceil(# * 0.4)", "round(# / 2)",
 		"trunc(# / 2)", "round_even(# / 2)", "abs(#)", "sign(#)", "(# / (1 + abs(#)))", "(#)^2", "(# mod 3)", "clamp(#, 0, 6)", "(if ? then # else #)", "(# + 4 * (?))",
-		"sqrt(abs(#))", "ln(1 + abs(#))", "0.9^clamp(floor(#), -3, 20)", "mean(~)", "prob(~ >= #)", "mean(max(~, #))", "variance(~)",
+		"sqrt(abs(#))", "ln(1 + abs(#))", "0.9^clamp(floor(#), -3, 20)", "mean(~)", "prob(~ >= #)", "prob(uniform(-1, abs(A)) - d8 > A / 3)", "prob(d(1 + points) + d6 <= points)",
+		"mean(max(~, #))", "variance(~)",
+		"mean(d6 * # + explode(d4))", "mean(die + # given die + points > 3)", "mean(sum(highest(2, pool(2 + points, d4))) + #)",
 		"mean(duel(clamp(#, -20, 20)).turns)")
 	return m.filled(pattern, depth)
 }
@@ -76,7 +85,8 @@ func (m modelMaker) roll(depth int) string {
 
 func (m modelMaker) condition(depth int) string {
 	return m.filled(m.oneOf("cost <= 14", "cost <= 20", "cost == 15", "left != right", "left.set == head.set", "# >= #", "# > #", "# < 8", "# != #", "# <= 5",
-		`pieces("wolf") >= 2`, "not head in [left, right]", "all([e.a >= 0 for e in worn])", `any([e.set == "owl" for e in worn])`, "A in 2..9", "potion"), depth+1)
+		`pieces("wolf") >= 2`, "not head in [left, right]", "all([e.a >= 0 for e in worn])", `any([e.set == "owl" for e in worn])`, "A in 2..9", "potion",
+		"(30 + A) * (25 + B) >= 1500", "(30 + A) / (25 + B) < 1.3"), depth+1)
 }
 
 // filled puts a number for each #, a condition for each ? and a roll for each ~.

@@ -1,10 +1,8 @@
 package solve
 
 import (
-	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/savant/savant/internal/base/budget"
@@ -68,8 +66,8 @@ func (a *Answer) Shortfall() diag.Note {
 		note = diag.Notef("the search met a limit, so this is the best so far; `%s` cannot be %s %s%s",
 			a.Objective.Expression, side, strconv.FormatFloat(bound, 'f', -1, 64), percentBetter(bound, best.Float64()))
 	}
-	if err, isLimit := errors.AsType[*diag.Error](a.Unproved.Cause); isLimit && a.Abort() == nil {
-		return note.With(slices.Clone(err.Remedies[len(err.Remedies)-1:])...)
+	if a.Abort() == nil {
+		return note.With(diag.Raise(budget.Cases))
 	}
 	return note
 }

@@ -23,6 +23,7 @@ type odds struct {
 	mean     *node // it may depend on other rolls; nil if it is not known
 	outcomes []value.Value
 	chances  []num.Num
+	isEven   bool // every whole number between its ends is as likely
 	// isCopied marks a roll that stands for many independent copies, so that no outcome can be put in its place.
 	isCopied bool
 }
@@ -57,9 +58,9 @@ func (t *tracer) roll(e *ir.Expr, s scope) *node {
 		return t.newRoll(odds{mean: t.mul(x[0], x[1])}, 1, t.number(zero), x[0], x[1])
 	case e.Op == ir.OpDice:
 		mean := t.mul(x[0], t.scaled(half, t.add(x[1], t.number(one))))
-		return t.newRoll(odds{mean: mean}, 1, x[0], t.mul(x[0], x[1]), x[1])
+		return t.newRoll(odds{mean: mean, isEven: x[0] == t.number(one)}, 1, x[0], t.mul(x[0], x[1]), x[1])
 	}
-	return t.newRoll(odds{mean: t.scaled(half, t.add(x[0], x[1]))}, 1, x[0], x[1])
+	return t.newRoll(odds{mean: t.scaled(half, t.add(x[0], x[1])), isEven: true}, 1, x[0], x[1])
 }
 
 // copies returns one roll of a repeatable, or the sum of several.
@@ -123,8 +124,13 @@ func (t *tracer) constantRoll(args []*node, ask func(query int, cells []value.Va
 	lo, hi := slices.MinFunc(known.outcomes, value.Cmp), slices.MaxFunc(known.outcomes, value.Cmp)
 	denominator := int64(1)
 	for _, outcome := range known.outcomes {
-		denominator = commonDenominator(denominator, t.constant(outcome).denominator)
+		x, _ := outcome.Num()
+		denominator = commonDenominator(denominator, denominatorOf(x))
 	}
+	least, _ := lo.Int()
+	most, _ := hi.Int()
+	isOdd := func(chance num.Num) bool { return chance.Cmp(known.chances[0]) != 0 }
+	known.isEven = denominator == 1 && most-least+1 == int64(len(known.outcomes)) && !slices.ContainsFunc(known.chances, isOdd)
 	return t.newRoll(known, denominator, t.constant(lo), t.constant(hi))
 }
 
@@ -189,6 +195,10 @@ func (g *graph) meanByRule(n *node, ways int) *node {
 		return g.sum(sum)
 	case n.op == opRoll && n.odds.mean != nil:
 		return g.mean(n.odds.mean, ways)
+	case n.op == opAtLeast:
+		if chance := g.chanceOfEvenRolls(n.args[0]); chance != nil {
+			return chance
+		}
 	case n.op == opMul || n.op == opIf || n.op == opMin && n.isCondition:
 		entangled = slices.DeleteFunc(slices.Clone(n.args[0].rolls), func(roll *node) bool {
 			return !slices.ContainsFunc(n.args[1:], func(arg *node) bool { return slices.Contains(arg.rolls, roll) })
@@ -220,6 +230,32 @@ func (g *graph) meanByRule(n *node, ways int) *node {
 		sum.add(first.odds.chances[i], given(outcome))
 	}
 	return g.sum(sum)
+}
+
+// chanceOfEvenRolls returns the chance that a sum with one or two even rolls in it is 0 or more, as in a roll of attack
+// against defence. It returns nil for any other sum, and unless that chance can be tabulated.
+func (g *graph) chanceOfEvenRolls(sum *node) *node {
+	// The sum is its least value, plus a number below each of two sizes.
+	least, sizes, weights := sum, []*node{}, termsOf(sum).weights
+	for _, roll := range sum.rolls {
+		if roll.odds == nil || !roll.odds.isEven || len(roll.rolls) > 1 || weights[roll].Abs() != one || len(sizes) == 2 {
+			return nil
+		}
+		lo, hi := roll.args[0], roll.args[1]
+		sizes = append(sizes, g.add(g.sub(hi, lo), g.number(one)))
+		if weights[roll] != one {
+			lo = hi
+		}
+		least = g.combined(least, weights[roll], g.sub(lo, roll))
+	}
+	sizes = append(sizes, g.number(one))
+	return g.calculated([]*node{least, sizes[0], sizes[1]}, func(x []num.Num) num.Num {
+		pairsBelow := func(n num.Num) num.Num { return n.Max(zero).Mul(n.Max(zero).Add(one)).Mul(half) }
+		short, m, n := x[0].Round(num.Floor).Neg(), x[1].Max(one), x[2].Max(one)
+		misses := pairsBelow(short).Sub(pairsBelow(short.Sub(m))).Sub(pairsBelow(short.Sub(n))).Add(pairsBelow(short.Sub(m).Sub(n)))
+		share, _ := misses.Div(m.Mul(n)) // neither is below 1
+		return one.Sub(share)
+	})
 }
 
 // ways returns how many outcomes can be put in a roll's place, or too many if none can.
@@ -255,7 +291,7 @@ func (g *graph) substituted(n *node, replaced map[*node]*node) *node {
 			isNumber: n.isNumber, isCondition: n.isCondition, denominator: n.denominator,
 		}
 		if n.odds != nil {
-			result.odds = &odds{mean: g.substituted(n.odds.mean, replaced), isCopied: n.odds.isCopied}
+			result.odds = &odds{mean: g.substituted(n.odds.mean, replaced), isCopied: n.odds.isCopied, isEven: n.odds.isEven}
 		}
 		g.fresh(result)
 		if slices.Contains(n.rolls, n) {

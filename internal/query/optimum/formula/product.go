@@ -55,19 +55,42 @@ func (t *Tape) typical(at Place) float64 {
 
 // RelaxGoal is Relax on the scale that suits the number best.
 func (t *Tape) RelaxGoal(p Place, slopes []float64) (constant float64, scale Scale) {
-	t.factors = t.factors[:0]
-	multiple := t.factorise(p, 1)
-	if len(t.factors) < 2 || multiple == 0 || math.IsNaN(multiple) || math.IsInf(multiple, 0) {
+	multiple, isProduct := t.asProduct(1, p)
+	if !isProduct {
 		return t.Relax(p, slopes, 1), Plain
 	}
-	sign := math.Copysign(1, multiple)
-	for _, f := range t.factors {
-		r := t.ranges[f.at]
-		if !r.isFinite() || r.Lo < 0 || r.Hi == 0 || r.Lo == 0 && sign*f.power < 0 {
-			return t.Relax(p, slopes, 1), Plain
+	return t.relaxProduct(multiple, p, slopes, 1), Scale(math.Copysign(1, multiple))
+}
+
+// RelaxConstraint finds a linear function that is 0 or more wherever the number at a place is.
+func (t *Tape) RelaxConstraint(p Place, slopes []float64) (constant float64) {
+	if in := &t.code[p]; in.op == opSum && len(in.args) == 1 {
+		multiple, isProduct := t.asProduct(in.weights[0], in.args[0])
+		least := Scale(math.Copysign(1, multiple)).Measure(-in.within.Hi)
+		if isProduct && !math.IsInf(least, 0) {
+			return t.relaxProduct(multiple, p, slopes, 0) - least
 		}
 	}
-	constant = sign * math.Log(sign*multiple)
+	return t.Relax(p, slopes, 0)
+}
+
+// asProduct lists the factors of a multiple of the number at a place. It reports whether they are several, and have logarithms.
+func (t *Tape) asProduct(weight float64, p Place) (multiple float64, isProduct bool) {
+	t.factors = t.factors[:0]
+	multiple = weight * t.factorise(p, 1)
+	for _, f := range t.factors {
+		r := t.ranges[f.at]
+		if !r.isFinite() || r.Lo < 0 || r.Hi == 0 || r.Lo == 0 && multiple*f.power < 0 {
+			return multiple, false
+		}
+	}
+	return multiple, len(t.factors) > 1 && multiple != 0 && Point(multiple).isFinite()
+}
+
+// relaxProduct bounds the product that asProduct has listed, on the scale of its sign.
+func (t *Tape) relaxProduct(multiple float64, p Place, slopes []float64, importance float64) float64 {
+	sign := math.Copysign(1, multiple)
+	constant := sign * math.Log(sign*multiple)
 	for _, f := range t.factors {
 		// A tangent lies above the logarithm, and a chord below it.
 		r, weight, touch := t.ranges[f.at], sign*f.power, t.typical(f.at)
@@ -78,9 +101,9 @@ func (t *Tape) RelaxGoal(p Place, slopes []float64) (constant float64, scale Sca
 		constant += weight*(math.Log(touch)-slope*touch) + roundingOfAll
 		t.weights[f.at] += weight * slope
 		spread := r.Width() / r.middle()
-		t.blame[f.at] += spread * spread / 8
+		t.blame[f.at] += importance * spread * spread / 8
 	}
-	return constant + t.substitute(p, slopes, 1), Scale(sign)
+	return constant + t.substitute(p, slopes, importance)
 }
 
 // factorise lists the factors of the number at a place, to some power, and returns the constant that they are multiplied by.
