@@ -93,7 +93,8 @@ func (s *search) reduce(goals ...formula.Place) bool {
 			return false
 		}
 	}
-	slices.SortStableFunc(s.groups, func(a, b *group) int { return len(b.items) - len(a.items) })
+	// The largest group comes last, when joining it settles every constraint.
+	slices.SortStableFunc(s.groups, func(a, b *group) int { return len(a.items) - len(b.items) })
 	for i := 0; i+1 < len(s.groups); {
 		if !s.join(i, i+1, limits) {
 			i++

@@ -85,7 +85,8 @@ type search struct {
 	ranking     *ranking
 	stairs      *staircase // takes the place of the ranking, for a frontier
 
-	trends []formula.Trend // of each total, in the goals
+	trends []formula.Trend      // of each total, in the goals
+	losers [][]formula.Interval // the totals of solutions that are out of the running, if the goal is costly
 	groups []*group
 	tree   tree
 	totals []formula.Interval // room for those of one build
@@ -193,7 +194,7 @@ func (s *search) bound() float64 {
 // best ranks the builds by a query, leaving out those that others stand for. It returns those that stand for others.
 func (s *search) best(query, top, mostTies int) []leaf {
 	s.query, s.ranking, s.tree.ceiling = query, newRanking(top, mostTies, math.Inf(-1)), math.Inf(1)
-	s.groups = s.separateGroups()
+	s.groups, s.trends, s.losers = s.separateGroups(), nil, nil
 	const scoutingBoxes = 40
 	s.branch(scoutingBoxes)
 	const briefClimb = 3_000_000

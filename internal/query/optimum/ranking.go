@@ -111,7 +111,11 @@ func (s *search) admits(choices []int) bool {
 	if known, isSeen := s.ranking.seen[string(key)]; isSeen {
 		return known != nil && s.ranking.against(known) != num.Less
 	}
+	if s.isOutdone() {
+		return false
+	}
 	build := s.workOut(choices)
+	s.noteLoser(build)
 	switch {
 	case build != nil && s.stairs != nil:
 		if s.stairs.takes(build) {

@@ -6,6 +6,7 @@ package optimum
 import (
 	"slices"
 
+	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/query/optimum/formula"
 )
 
@@ -62,6 +63,32 @@ func (s *search) narrow(ranges []formula.Interval, total int, trend formula.Tren
 		}
 	}
 	ranges[total] = kept
+}
+
+// noteLoser remembers the build that the tape has just been run on, if it is a solution that has been beaten.
+func (s *search) noteLoser(build *Build) {
+	const mostLosers = 1 << 12
+	isCostly := s.memos[s.query] != nil && s.stairs == nil && s.trends != nil
+	if isCostly && len(s.losers) < mostLosers && build != nil && build.Condition.Value.IsTrue() && s.ranking.against(build) == num.Less {
+		s.losers = append(s.losers, slices.Clone(s.totals))
+	}
+}
+
+// isOutdone reports whether the build that the tape has just been run on is no better than a loser, which spares a question to the engine.
+func (s *search) isOutdone() bool {
+	if s.stairs != nil {
+		return false
+	}
+	s.meter.Spend(len(s.losers) / 2)
+	return slices.ContainsFunc(s.losers, func(loser []formula.Interval) bool {
+		for total, trend := range s.trends {
+			excess := s.totals[total].Lo - loser[total].Lo
+			if excess > 0 && trend&formula.Rises != 0 || excess < 0 && trend&formula.Falls != 0 {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // rules is what the constraints ask of the candidates of one group.

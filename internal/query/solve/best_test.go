@@ -56,6 +56,8 @@ style = if A > B then "fast" else if potion then "drunk" else head.set
 die = d6
 main = if potion then head else body
 strike(power) = if chance(1/4) then 2 * d(abs(power) + 1) else uniform(0, abs(power))
+process siege(power) { state wall = 3 + points; until wall == 0; turn { wall = max(0, wall - uniform(1, 2 + max(0, floor(power)))) } }
+process ascent(grip) { state height = 0; until height >= 3; turn { if chance((12 + grip) / 24) then height += 1 else if potion then height = 2 - height } }
 process duel(power) { state foe = 6; until foe <= 0; turn { if chance(1/2) then foe -= 1 + abs(floor(power / 4)) } }
 `
 
@@ -73,7 +75,8 @@ func (m modelMaker) number(depth int) string {
 		"sqrt(abs(#))", "ln(1 + abs(#))", "0.9^clamp(floor(#), -3, 20)", "mean(~)", "prob(~ >= #)", "prob(uniform(-1, abs(A)) - d8 > A / 3)", "prob(d(1 + points) + d6 <= points)",
 		"mean(max(~, #))", "variance(~)",
 		"mean(d6 * # + explode(d4))", "mean(die + # given die + points > 3)", "mean(sum(highest(2, pool(2 + points, d4))) + #)",
-		"mean(duel(clamp(#, -20, 20)).turns)")
+		"prob(siege(clamp(#, -9, 9)).turns <= 2)", "mean(ascent(clamp(floor(#), -9, 9)).turns)", "prob(ascent(clamp(floor(#), -9, 9)).turns > 3)",
+		"mean(siege(clamp(#, -9, 9)).wall + siege(2).turns)", "mean(duel(clamp(#, -20, 20)).turns)")
 	return m.filled(pattern, depth)
 }
 

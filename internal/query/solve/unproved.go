@@ -28,7 +28,7 @@ func (a *Answer) leaveUnproved(cause error, bound float64) error {
 	case math.IsInf(bound, 0):
 		bound = math.Inf(-1)
 	default:
-		bound = -roundedUp(-min(bound, best.Float64()))
+		bound = 0 - roundedUp(-min(bound, best.Float64()))
 	}
 	a.Unproved = &Unproved{cause, bound}
 	return nil

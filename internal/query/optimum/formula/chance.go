@@ -42,6 +42,9 @@ func (g *graph) chance(p *node) *node {
 
 // roll returns nil for the rolls that have no rule here.
 func (t *tracer) roll(e *ir.Expr, s scope) *node {
+	if e.Op == ir.OpProcess {
+		return t.process(e, s)
+	}
 	if e.Op == ir.OpTimes || e.Op == ir.OpDraw {
 		return t.copies(e, s)
 	}
@@ -82,12 +85,17 @@ func (t *tracer) copies(e *ir.Expr, s scope) *node {
 	if len(each.rolls) > 0 && each.rolls[0].id > start { // the copies share no roll
 		mean = t.mul(count, t.mean(each, mostWays))
 	}
-	for _, roll := range each.rolls {
-		if roll.id > start && roll.odds != nil {
+	markCopied(each, start)
+	return t.newRoll(odds{mean: mean}, each.denominator, all, all, count, each)
+}
+
+// markCopied marks the rolls in n that were made after some count of nodes.
+func markCopied(n *node, after int) {
+	for _, roll := range n.rolls {
+		if roll.id > after && roll.odds != nil {
 			roll.odds.isCopied = true
 		}
 	}
-	return t.newRoll(odds{mean: mean}, each.denominator, all, all, count, each)
 }
 
 // constantRoll asks the engine for a roll that depends on no unknown. It returns nil for any other.
@@ -291,7 +299,10 @@ func (g *graph) substituted(n *node, replaced map[*node]*node) *node {
 			isNumber: n.isNumber, isCondition: n.isCondition, denominator: n.denominator,
 		}
 		if n.odds != nil {
-			result.odds = &odds{mean: g.substituted(n.odds.mean, replaced), isCopied: n.odds.isCopied, isEven: n.odds.isEven}
+			result.odds = &odds{isCopied: n.odds.isCopied, isEven: n.odds.isEven}
+		}
+		if n.odds != nil && n.odds.mean != nil {
+			result.odds.mean = g.substituted(n.odds.mean, replaced)
 		}
 		g.fresh(result)
 		if slices.Contains(n.rolls, n) {

@@ -18,23 +18,34 @@ var rising, level = Interval{0, math.Inf(1)}, Point(0)
 
 // AddTrends adds each total's trend in the number at a place, within the ranges that Evaluate was given.
 func (t *Tape) AddTrends(p Place, trends []Trend) {
-	slopes := make([]Interval, p+1)
-	slopes[p] = Point(1)
-	for at := p; at >= 0; at-- {
-		in, slope := &t.code[at], slopes[at]
-		if slope == level || t.ranges[at].Width() == 0 {
-			continue
+	slopes := t.slopes(p)
+	for total, at := range t.ofTotal {
+		if slopes[at].Hi > 0 {
+			trends[total] |= Rises
 		}
-		if in.op == opTotal && slope.Hi > 0 {
-			trends[in.total] |= Rises
-		}
-		if in.op == opTotal && slope.Lo < 0 {
-			trends[in.total] |= Falls
-		}
-		for i, arg := range in.args {
-			slopes[arg] = slopes[arg].plus(slope.times(t.slope(in, i)))
+		if slopes[at].Lo < 0 {
+			trends[total] |= Falls
 		}
 	}
+}
+
+// slopes returns that of the number at a place in each other number.
+func (t *Tape) slopes(p Place) []Interval {
+	slopes := make([]Interval, len(t.code))
+	slopes[p] = Point(1)
+	for at := p; at >= 0; at-- {
+		if t.ranges[at].Width() == 0 {
+			slopes[at] = level
+		}
+		if slopes[at] == level {
+			continue
+		}
+		in := &t.code[at]
+		for i, arg := range in.args {
+			slopes[arg] = slopes[arg].plus(slopes[at].times(t.slope(in, i)))
+		}
+	}
+	return slopes
 }
 
 // slope returns that of an instruction in one of its operands.
