@@ -165,7 +165,8 @@ func (s *search) crossed(these, those [][]int) [][]int {
 		}
 		for _, that := range those[1:] {
 			for unknown, choice := range that {
-				if both[unknown] = choice; choice == those[0][unknown] {
+				both[unknown] = choice
+				if choice == those[0][unknown] {
 					both[unknown] = this[unknown]
 				}
 			}

@@ -286,6 +286,17 @@ func (g *graph) chooseNumber(c, yes, no *node) *node {
 	return g.add(shared, rest)
 }
 
+// difference is sub for a range that is to be close: it goes into a least or a greatest, where terms may cancel.
+func (g *graph) difference(a, b *node) *node {
+	switch {
+	case a.op == opMin || a.op == opMax:
+		return g.extreme(a.op, g.sub(a.args[0], b), g.sub(a.args[1], b))
+	case b.op == opMin || b.op == opMax:
+		return g.neg(g.difference(b, a))
+	}
+	return g.sub(a, b)
+}
+
 // chooseItems is choose for two lists or two records, or nil for anything else.
 func (g *graph) chooseItems(c, yes, no *node) *node {
 	a, b := g.spread(yes), g.spread(no)

@@ -37,7 +37,7 @@ const (
 	opAtLeast // whether the operand is 0 or more
 	opAbove   // whether it is more than 0
 	opFloor
-	opIf
+	opIf // condition, then, else; and on a tape the difference of the two arms, which is its slope in the condition
 	opInverse
 	opSqrt
 	opLn

@@ -60,7 +60,8 @@ func areOneTable(args []*node) bool {
 // inArms applies a primitive to each arm of a choice between values that are not numbers, or returns nil.
 func (t *tracer) inArms(e *ir.Expr, args []*node) *node {
 	i := slices.IndexFunc(args, func(arg *node) bool { return arg.op == opIf && !arg.isNumber })
-	if t.steps++; i < 0 || t.steps > mostSteps {
+	t.steps++
+	if i < 0 || t.steps > mostSteps {
 		return nil
 	}
 	with := func(arm *node) *node { return t.primitive(e, slices.Replace(slices.Clone(args), i, i+1, arm)) }
@@ -293,7 +294,8 @@ func (g *graph) extremeOf(op op, items, guards []*node) *node {
 }
 
 func (t *tracer) contains(e *ir.Expr, list, item *node) *node {
-	if list = t.spread(list); list == nil || list.shape != nil {
+	list = t.spread(list)
+	if list == nil || list.shape != nil {
 		return nil
 	}
 	equals := &ir.Expr{Op: ir.OpCompare, Span: e.Span, Type: ir.Bool, Holds: num.Equal, Args: e.Args}

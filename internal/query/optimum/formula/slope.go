@@ -69,7 +69,7 @@ func (t *Tape) slope(in *instruction, operand int) Interval {
 	case opIf:
 		c := t.ranges[in.args[0]]
 		taken := Interval{indicator(c.Lo > 0), indicator(c.Hi >= 1)}
-		return []Interval{t.ranges[in.args[1]].plus(t.ranges[in.args[2]].negated()), taken, {1 - taken.Hi, 1 - taken.Lo}}[operand]
+		return []Interval{t.ranges[in.args[3]], taken, {1 - taken.Hi, 1 - taken.Lo}, level}[operand]
 	case opMean:
 		return Point(1)
 	case opOpaque, opFails:

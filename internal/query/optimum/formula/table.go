@@ -129,7 +129,8 @@ func (g *graph) calculated(args []*node, f func(x []num.Num) num.Num) *node {
 	return g.tabulated(args, func(cells []value.Value) value.Value {
 		for i, cell := range cells {
 			var isNumber bool
-			if x[i], isNumber = numberIn(cell); !isNumber {
+			x[i], isNumber = numberIn(cell)
+			if !isNumber {
 				return failed
 			}
 		}
@@ -185,7 +186,8 @@ func (g *graph) spread(n *node) *node {
 func (g *graph) identities(n *node, seen *value.Table, of func(value.Value) value.Value) *node {
 	numbers := make([]value.Value, len(n.cells))
 	for i, cell := range n.cells {
-		if cell = of(cell); cell.Absorbs() {
+		cell = of(cell)
+		if cell.Absorbs() {
 			cell = value.List([]value.Value{cell, value.Int(int64(i))})
 		}
 		index, _ := seen.Add([]value.Value{cell, value.Int(int64(cell.Kind()))})

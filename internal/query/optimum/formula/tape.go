@@ -102,7 +102,7 @@ type writer struct {
 func (w *writer) finished() *Tape {
 	w.Condition = w.emit(instruction{op: opOpaque, args: slices.Concat(slices.Repeat([]Place{w.place(w.constant(failed))}, 2), w.Constraints)})
 	count := len(w.code)
-	w.ranges, w.Tape.weights, w.blame, w.isMarked = make([]Interval, count), make([]float64, count), make([]float64, count), make([]bool, count)
+	w.ranges, w.weights, w.blame, w.isMarked = make([]Interval, count), make([]float64, count), make([]float64, count), make([]bool, count)
 	for at := range count {
 		w.all = append(w.all, Place(at))
 	}
@@ -181,6 +181,9 @@ func (w *writer) place(n *node) Place {
 	default:
 		for _, arg := range n.args {
 			in.args = append(in.args, w.place(arg))
+		}
+		if n.op == opIf {
+			in.args = append(in.args, w.place(w.difference(n.args[1], n.args[2])))
 		}
 	}
 	if n.denominator != 0 {

@@ -249,7 +249,8 @@ func (t *tracer) comprehension(e *ir.Expr, s scope) *node {
 				made = &node{op: opList, args: []*node{made}, guards: []*node{t.truth(true)}}
 			}
 		})
-		if made = t.spread(made); made == nil {
+		made = t.spread(made)
+		if made == nil {
 			return false
 		}
 		for i, item := range made.args {
