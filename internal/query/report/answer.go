@@ -146,7 +146,8 @@ func (a Answer) Reason() string {
 
 // ends returns the ends of an answer that is an interval.
 func (a Answer) ends() (lo, hi num.Num, ok bool) {
-	if a.Dist != nil || a.Value.Kind() != value.KindNumber || a.Value.IsExact() {
+	// An estimate has its interval even if that is one point, as a quantile's often is.
+	if a.Dist != nil || a.Value.Kind() != value.KindNumber || a.Value.IsExact() && a.Accuracy != num.Sampled {
 		return lo, hi, false
 	}
 	x, _ := a.Value.Num()
