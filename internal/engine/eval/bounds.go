@@ -39,7 +39,7 @@ func countProcesses(e *ir.Expr) (count int) {
 	return count
 }
 
-func callsProcess(e *ir.Expr) bool { return e.Op == ir.OpCall && e.Def.Body.Op == ir.OpProcess }
+func callsProcess(e *ir.Expr) bool { return e.CallsProcess() }
 
 // findRun returns nil unless a roll has just one run of a process.
 func findRun(roll *ir.Expr) *onlyRun {
@@ -138,12 +138,12 @@ func withCertain(statements []*ir.Expr, next *ir.Expr) []*ir.Expr {
 
 // endRecord returns the record of those of a process's fields that are read. The others are 0.
 func endRecord(e *ir.Expr) *ir.Expr {
-	record := ir.New(ir.OpRecord, e.Span, e.Type)
+	record := e.NewNode(ir.OpRecord, e.Type)
 	record.Shape = e.Type.Shape
-	for i, v := range ir.VarSet(e.Process.States).With(e.Process.Turns) {
-		field := ir.Const(e.Span, value.Int(0))
+	for i, v := range e.Process.Fields() {
+		field := e.NewInt(0)
 		if e.Process.Demands[i].IsRead() {
-			field = ir.Local(e.Span, v)
+			field = e.NewRead(v)
 		}
 		record.Args = append(record.Args, field)
 	}

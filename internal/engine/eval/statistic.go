@@ -12,7 +12,7 @@ import (
 
 func (c compiler) statistic(e *ir.Expr) scalar {
 	// No number of samples shows that an outcome is the least or the greatest.
-	if c.mode == estimating && e.Args[0].Random && e.Op != ir.OpLeast && e.Op != ir.OpMost {
+	if c.mode == estimating && e.Args[0].Random && !e.Is(ir.OpLeast, ir.OpMost) {
 		return c.estimate(e)
 	}
 	return c.statisticAtAnySize(e, c.exactStatistic(e))
@@ -23,7 +23,7 @@ func (c compiler) exactStatistic(e *ir.Expr) scalar {
 	// The roll may never be needed, and compiling it twice over would double with each statistic inside another.
 	roll := compiledLate(func() rolling { return m.conditioned(subject, c.in(exactly).rolledOperand(e, 0)) })
 	attempt := func(q num.Num) summary { return m.summarise(e, roll(), q) }
-	if e.Op == ir.OpMean || e.Op == ir.OpVariance || e.Op == ir.OpStdDev {
+	if e.Is(ir.OpMean, ir.OpVariance, ir.OpStdDev) {
 		attempt = c.in(exactly).momentStatistic(e, roll)
 	}
 	if subject.Needs&ir.NeedsDepth == 0 {

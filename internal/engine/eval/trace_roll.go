@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/dist"
@@ -60,7 +61,7 @@ func (w rollWalk) countSets(e *ir.Expr) bool {
 }
 
 func (w rollWalk) isCertain(e *ir.Expr) bool {
-	return !e.Random && e.Op != ir.OpRepeat && !slices.ContainsFunc(e.Free, func(v *ir.Var) bool { return !w.certain[v] })
+	return !e.Random && e.Op != ir.OpRepeat && seqs.All(e.Free, func(v *ir.Var) bool { return w.certain[v] })
 }
 
 // attempt runs some certain code, and reports whether it gave a value.

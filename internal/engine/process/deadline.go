@@ -44,11 +44,11 @@ func (l *layout) findLimits() {
 		} else if rest == nil {
 			rest = condition
 		} else {
-			rest = ir.New(ir.OpOr, l.turn.expr.Span, ir.Bool, rest, condition)
+			rest = l.turn.expr.NewNode(ir.OpOr, ir.Bool, rest, condition)
 			ir.Refresh(rest)
 		}
 	}
-	rest = cmp.Or(rest, ir.Const(l.turn.expr.Span, value.Bool(false)))
+	rest = cmp.Or(rest, l.turn.expr.NewBool(false))
 	if limits != nil && !rest.Free.Has(turns) {
 		l.turn.expr, l.limits = rest, limits
 	}
@@ -64,7 +64,7 @@ func (l *layout) limitIn(condition *ir.Expr) (limit, bool) {
 		return limit{}, false
 	}
 	form := analysis.Difference(condition, turns)
-	rest := cmp.Or(form.Rest, ir.Const(condition.Span, value.Int(0)))
+	rest := cmp.Or(form.Rest, condition.NewInt(0))
 	return limit{source: condition, holds: condition.Holds ^ flipped, factor: form.Factor(turns[0]), rest: rest}, form.IsPure()
 }
 

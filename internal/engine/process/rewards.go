@@ -22,7 +22,7 @@ func Totals(e *ir.Expr) ir.VarSet {
 func ScopeOfSum(e *ir.Expr, summed ir.VarSet, atEnd ...*ir.Expr) Scope {
 	scope := Scope{fields: summed.Within(e.Process.States), atEnd: atEnd}
 	for _, read := range atEnd {
-		scope.fields = scope.fields.With(read.Free.Within(ir.VarSet(e.Process.States).With(e.Process.Turns))...)
+		scope.fields = scope.fields.With(read.Free.Within(e.Process.Fields())...)
 	}
 	return scope
 }

@@ -102,7 +102,7 @@ func (l *layout) findRoles() {
 	for known := 0; len(tested) > known && l.hasChoices(); {
 		known = len(tested)
 		for _, at := range l.points {
-			if at.kind != assigning || l.totals.Has(at.target) || len(at.expr.Free.Within(tested)) == 0 {
+			if at.kind != assigning || l.totals.Has(at.target) || !at.expr.Free.Meets(tested) {
 				continue
 			}
 			if tests := demands.OfVariable(nil, at.target).Tests; tests != nil {

@@ -68,6 +68,8 @@ func TestEquivalentPairsGetTheSameTreatment(t *testing.T) {
 		{ending("done = turns >= 4 and chance(1/2)"), ending("done = sqrt(turns) >= 2 and chance(1/2)"), "6"},
 		{ending("done = turns >= 3 and chance(1/2)"), ending("t = turns; t += 1; done = t > 3 and chance(1/2)"), "5"},
 		{ending("done = d2 + turns >= 3 and chance(1/2)"), ending("roll = d2; done = 3 - n <= roll and chance(1/2)"), "7/2"},
+		{ending("done = turns >= 3 and chance(1/2)"), ending("done = min([turns, 3]) == 3 and chance(1/2)"), "5"},
+		{ending("done = turns >= 3 and chance(1/2)"), ending("done = sum([n, 1, 2]) > 5 and chance(1/2)"), "5"},
 		{drift("prob(w.turns <= 20)"), drift("prob(w.turns + 1 <= 21)"), within20},
 		{drift("prob(w.turns <= 20)"), drift("1 - prob(w.turns > 20)"), within20},
 		{drift("prob(w.turns <= 20)"), drift("prob(2 * w.n <= 40)"), within20},

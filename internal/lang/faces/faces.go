@@ -179,7 +179,7 @@ func (b *body) carries(e *ir.Expr, byChance bool) bool {
 	}
 	byChance = byChance && e.Op != ir.OpHand || e.Op == ir.OpIf && b.isRolled(e.Args[0])
 	parts := b.listsIn(e)
-	return parts != nil && !slices.ContainsFunc(parts, func(part *ir.Expr) bool { return !b.carries(part, byChance) })
+	return parts != nil && seqs.All(parts, func(part *ir.Expr) bool { return b.carries(part, byChance) })
 }
 
 func (b *body) variableCarries(v *ir.Var) bool {
@@ -195,7 +195,7 @@ func (b *body) variableCarries(v *ir.Var) bool {
 	}
 	b.assumed[v] = true
 	defer delete(b.assumed, v)
-	return !slices.ContainsFunc(b.values[v], func(given *ir.Expr) bool { return !b.carries(given, b.byChance[given] && !b.isSetOnce(v)) })
+	return seqs.All(b.values[v], func(given *ir.Expr) bool { return b.carries(given, b.byChance[given] && !b.isSetOnce(v)) })
 }
 
 // itemsCarry reports whether e is a list of lists that each have their possible faces.
@@ -207,7 +207,7 @@ func (b *body) itemsCarry(e *ir.Expr) bool {
 	case ir.OpDeal, ir.OpSubpools:
 		return b.carries(e.Last(), false)
 	case ir.OpList:
-		return !slices.ContainsFunc(e.Args, func(item *ir.Expr) bool { return !b.carries(item, true) })
+		return seqs.All(e.Args, func(item *ir.Expr) bool { return b.carries(item, true) })
 	case ir.OpIndex:
 		list := b.origin(e.Args[0])
 		return list.Op == ir.OpList && seqs.All(list.Args, b.itemsCarry)

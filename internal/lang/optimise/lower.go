@@ -15,7 +15,7 @@ func (o *optimiser) lower(e *ir.Expr) *ir.Expr {
 	switch {
 	case e.Op == ir.OpPool && e.Args[1].Op == ir.OpRepeat && !e.Args[1].Args[0].Random:
 		return e.NewNode(ir.OpCopies, e.Type, o.lower(e.Args[0]), o.lower(e.Args[1].Args[0]))
-	case e.Op.Reduces() && e.Random:
+	case e.Op.Reduces() && e.Random, isArithmeticOnItems(e):
 		if reduced := reduceInPlace(e, e.Args[0]); reduced != nil {
 			e = ir.Annotated(reduced)
 		}
@@ -46,6 +46,17 @@ func (o *optimiser) lower(e *ir.Expr) *ir.Expr {
 		}
 	}
 	return e.Map(o.lower)
+}
+
+// isArithmeticOnItems reports whether e is the sum, the least or the greatest of a few numbers that are written out and
+// read variables. Taken two at a time, they are arithmetic like any other, which the analyses see through.
+func isArithmeticOnItems(e *ir.Expr) bool {
+	const few = 16
+	if !e.Is(ir.OpSum, ir.OpSmallest, ir.OpLargest) || len(e.Free) == 0 {
+		return false
+	}
+	list := e.Args[0]
+	return list.Op == ir.OpList && len(list.Args) <= few && list.Type.Items().Is(value.KindNumber)
 }
 
 // reduceInPlace returns the reduction of a list as a running value, or nil if it cannot see how the list is made.

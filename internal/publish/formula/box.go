@@ -4,6 +4,7 @@ import (
 	"html"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // How tightly a box holds together. It gets brackets in a place that asks for more.
@@ -69,7 +70,7 @@ func sign(shown string) box {
 
 // MediaWiki allows few signs inside \text, so the others stand outside it.
 var (
-	textPiece = regexp.MustCompile(`[-\pL\pM\pN +*,=():/;?.!'\[\]]+|.`)
+	textPiece = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-\pL\pM\pN +*,=():/;?.!'\[\]]+|.`) })
 	textSigns = map[string]string{
 		"%": `\%`, "_": `\_`, "#": `\#`, "$": `\$`, "&": `\&`, "{": `\{`, "}": `\}`, "<": "{<}", ">": "{>}",
 		"|": `{\vert}`, `\`: `{\backslash}`, "^": `{\wedge}`, "~": `{\sim}`, `"`: `\text{''}`, "`": `\text{'}`,
@@ -79,7 +80,7 @@ var (
 // text sets words upright. Nothing in them can become markup.
 func text(words string) box {
 	words = strings.Map(func(r rune) rune { return max(r, ' ') }, words)
-	tex := textPiece.ReplaceAllStringFunc(words, func(piece string) string {
+	tex := textPiece().ReplaceAllStringFunc(words, func(piece string) string {
 		if tex, ok := textSigns[piece]; ok {
 			return tex
 		}

@@ -2,7 +2,6 @@ package formula
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/table/chars"
 )
 
 // entry is a line of the key.
@@ -34,13 +34,11 @@ func initial(def *ir.Def) (letter, rest string) {
 	last := len(words) - 1
 	letter = words[last][:min(1, len(words[last]))]
 	mayBeNumber := def.Type == nil || def.Type.Is(value.KindNumber)
-	if def.Kind == ir.DefFunction || !mayBeNumber || len(def.Name) <= 2 || !isLatin.MatchString(letter) {
+	if def.Kind == ir.DefFunction || !mayBeNumber || len(def.Name) <= 2 || !chars.StartsWithLetter(letter) {
 		return "", def.Name
 	}
 	return letter, cmp.Or(strings.Join(words[:last], "_"), def.Name)
 }
-
-var isLatin = regexp.MustCompile(`^[A-Za-z]$`)
 
 // chooseSymbols gives each definition a symbol of its own, and returns the key.
 // Where several share a letter, the rest of each name becomes a subscript. The first name of one word may keep it bare.

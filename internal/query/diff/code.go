@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/resolve"
@@ -18,7 +19,7 @@ type likeness struct {
 
 // holdsAt reports whether the questions have one value at a point of each axis.
 func (l likeness) holdsAt(at []point) bool {
-	return l.isAlike && !slices.ContainsFunc(at, func(p point) bool { return !l.agree(p.values[Old], p.values[New]) })
+	return l.isAlike && seqs.All(at, func(p point) bool { return l.agree(p.values[Old], p.values[New]) })
 }
 
 // agree is value.Same, except that two rows may differ in fields that nothing reads.
@@ -109,7 +110,7 @@ func (m *matcher) def(a, b *ir.Def) bool {
 }
 
 func (m *matcher) expr(a, b *ir.Expr) bool {
-	if a.Op == ir.OpField || a.Op == ir.OpSetField {
+	if a.Is(ir.OpField, ir.OpSetField) {
 		m.fields[a.Value.Text()] = true
 	}
 	m.note(a.Value, b.Value)

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
@@ -119,11 +120,13 @@ func ruleText(rule resolve.Rule) string {
 }
 
 // words matches a quoted text, a field, or a name that may be qualified.
-var words = regexp.MustCompile(`"(\\.|[^"\\])*"|\.\.|\.?[\pL_][\pL\pN\pM_]*(\.[\pL_][\pL\pN\pM_]*)?`)
+var words = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(\\.|[^"\\])*"|\.\.|\.?[\pL_][\pL\pN\pM_]*(\.[\pL_][\pL\pN\pM_]*)?`)
+})
 
 // translate puts a side's own names in an expression.
 func (c *comparison) translate(side Side, expression string) string {
-	return words.ReplaceAllStringFunc(expression, func(word string) string {
+	return words().ReplaceAllStringFunc(expression, func(word string) string {
 		if own := c.names.on(side, word); own != word {
 			return own
 		}

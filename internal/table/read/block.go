@@ -1,6 +1,10 @@
 package read
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/seqs"
+)
 
 // Block is a stretch of rows under one header. Its rows are all of one length.
 type Block struct {
@@ -78,7 +82,7 @@ func (b *Block) Paths() [][]Cell {
 // Excess returns a row's cells beyond the header's end. If it has any, the others may be out of place.
 func (b *Block) Excess(row []Cell) []Cell {
 	end := len(row)
-	for end > 0 && len(b.Header) > 0 && !slices.ContainsFunc(b.Header, func(header []Cell) bool { return !header[end-1].is(absent) }) {
+	for end > 0 && len(b.Header) > 0 && seqs.All(b.Header, func(header []Cell) bool { return header[end-1].is(absent) }) {
 		end--
 	}
 	if filled(row[end:]) == 0 {

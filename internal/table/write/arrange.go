@@ -7,6 +7,8 @@ package write
 import (
 	"iter"
 	"slices"
+
+	"github.com/savant/savant/internal/base/seqs"
 )
 
 type role uint8
@@ -120,7 +122,7 @@ func arrange(t *Table, look Look, heading func(column int) string) iter.Seq2[pie
 			a.paints = t.paintsOfAxes()
 		}
 		release := func() bool {
-			return !slices.ContainsFunc(a.finish(), func(p piece) bool { return !yield(p, nil) })
+			return seqs.All(a.finish(), func(p piece) bool { return yield(p, nil) })
 		}
 		for line, err := range t.Lines {
 			if err != nil {

@@ -156,7 +156,7 @@ func (e *Engine) answer(ctx context.Context, r *request, body []byte) (any, erro
 	}
 	if op.takesModel {
 		var err error
-		if a.Model, err = e.load(r.Model, r.Data); err != nil {
+		if a.Model, err = e.load(ctx, r.Model, r.Data); err != nil {
 			return nil, err
 		}
 		a.mainFile = r.Model.path()

@@ -24,7 +24,7 @@ type diffArgs struct {
 // diff gives patch notes. A case that fails is listed as such.
 func (a *asker) diff(args diffArgs) (*tableReply, error) {
 	const usualPoints = 20
-	other, err := args.Other.load(args.OtherData, a.limits)
+	other, err := args.Other.load(a.ctx, args.OtherData, a.limits)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"io/fs"
 	"maps"
 	"path"
@@ -43,12 +44,12 @@ func (f sentFiles) read(name string) ([]byte, error) {
 	return nil, fs.ErrNotExist
 }
 
-func (e *Engine) load(source Source, tables map[string]string) (*resolve.Model, error) {
+func (e *Engine) load(ctx context.Context, source Source, tables map[string]string) (*resolve.Model, error) {
 	key := string(report.Encode([]any{source, tables}))
 	if e.model != nil && key == e.modelKey {
 		return e.model, nil
 	}
-	model, err := source.load(tables, e.limits)
+	model, err := source.load(ctx, tables, e.limits)
 	if err == nil {
 		e.modelKey, e.model = key, model
 	}
@@ -56,7 +57,7 @@ func (e *Engine) load(source Source, tables map[string]string) (*resolve.Model, 
 }
 
 // load reads the model, with the texts that replace some of its tables.
-func (s Source) load(tables map[string]string, limits Limits) (*resolve.Model, error) {
+func (s Source) load(ctx context.Context, tables map[string]string, limits Limits) (*resolve.Model, error) {
 	files := sentFiles{}
 	maps.Copy(files, s.Files)
 	var replacements []resolve.Setting
@@ -67,7 +68,7 @@ func (s Source) load(tables map[string]string, limits Limits) (*resolve.Model, e
 	}
 	from := library.WithFiles(files.read)
 	from.Reading = s.Reading.Options(limits.Reading)
-	from.Time = limits.Answer.StageTime()
+	from.Context, from.Time = ctx, limits.Answer.StageTime()
 	model, err := s.read(from)
 	if err != nil {
 		return nil, err
