@@ -36,7 +36,7 @@ With --strict, it is also 1 if the page has a column or a table that the model s
 		Example: `  savant check -m crawl/spells-0.16 page.wiki
   savant check -m adventurequest/guest visia.csv --map 'Stat bonus=stat_pct'
   savant check -m cleric.savant guide.md intelligence=32 --fix`,
-		RunE: func(cmd *cobra.Command, args []string) error { return a.check(cmd.Context(), &f, args) },
+		RunE: runWith(a.check, &f),
 	}
 	registerModel(cmd, &f.model)
 	flags := cmd.Flags()

@@ -39,7 +39,7 @@ Repeat a flag to nest its axes, outermost first.`,
   savant table -m crawl/deep-dwarf 'Average: mean(shave)' 'Most: most(shave)' --rows xl --format markdown
   savant table -m crawl/spells-0.34 shown_percent --rows spell --where 'spell.level >= 7' --sort -shown_percent --top 10
   savant table -m crawl/spells-0.16 shown_percent --from characters.csv --out results.csv`,
-		RunE: func(cmd *cobra.Command, args []string) error { return a.table(cmd.Context(), &f, args) },
+		RunE: runWith(a.table, &f),
 	}
 	f.register(cmd)
 	f.plot.register(a, cmd, "heat-map", asCurves)

@@ -52,7 +52,7 @@ func (m *Machine) Check(ctx context.Context, query int) (verdict Verdict, err er
 }
 
 func (m *Machine) checkRandom(e *ir.Expr) Verdict {
-	prob := ir.New(ir.OpProb, e.Span, ir.Number, e)
+	prob := e.NewNumber(ir.OpProb, e)
 	prob.Needs = e.Needs
 	p, _ := m.compileQuery(prob).answer().Value.Num()
 	switch p.Compare(num.Int(1)) {
@@ -72,11 +72,11 @@ func (m *Machine) whyFalse(c compiler, e *ir.Expr) string {
 	case e.Op == ir.OpAnd:
 		return m.whyFalse(c, e.Args[1])
 	case e.Op == ir.OpBlock:
-		c.actions(e.Args[:len(e.Args)-1])()
+		c.actions(e.Statements())()
 		return m.whyFalse(c, e.Last())
 	case e.Op == ir.OpAll && e.Args[0].Op.IsComprehension():
 		return m.whyNotAll(c, e.Args[0])
-	case e.Op != ir.OpCompare && e.Op != ir.OpIn && e.Op != ir.OpInRange:
+	case !e.Is(ir.OpCompare, ir.OpIn, ir.OpInRange):
 		return ""
 	}
 	var sides []string

@@ -249,7 +249,7 @@ func (b *builder) rollAt(at *point) rolled {
 		return b.rolls[known]
 	}
 	r := rolled{Dist: at.roll()}
-	if last := r.Value(r.Len() - 1); b.source.Needs&ir.NeedsPrecision != 0 && (last.Kind() == value.KindMaybe || last.Kind() == value.KindUnknown) {
+	if last := r.Last(); b.source.Needs&ir.NeedsPrecision != 0 && (last.Kind() == value.KindMaybe || last.Kind() == value.KindUnknown) {
 		b.irrational = true
 		if b.float || b.hasChoices() {
 			r.Dist = b.withoutSliver(r.Dist, last.Kind())

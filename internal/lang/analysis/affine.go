@@ -203,5 +203,3 @@ func either(condition, yes, no *ir.Expr) *ir.Expr {
 	zero := condition.NewInt(0)
 	return node(ir.OpIf, condition, ir.Number, condition, cmp.Or(yes, zero), cmp.Or(no, zero))
 }
-
-func whole(at *ir.Expr, n int64) *ir.Expr { return at.NewInt(n) }

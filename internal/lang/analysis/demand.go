@@ -274,11 +274,11 @@ func (ds *Demands) visit(e *ir.Expr, w want) {
 		ds.visitAssignment(e)
 	case e.Op == ir.OpCall || e.Op == ir.OpRepeat && e.Def != nil:
 		ds.visitCall(e, w)
-	case e.Op == ir.OpBlock || e.Op == ir.OpSeq || e.Op == ir.OpVariable:
+	case e.Is(ir.OpBlock, ir.OpSeq, ir.OpVariable):
 		ds.visitAll(e.Args, w)
-	case e.Op == ir.OpIf || e.Op == ir.OpWhen:
+	case e.Is(ir.OpIf, ir.OpWhen):
 		ds.visitBranch(e, w)
-	case e.Op == ir.OpAnd || e.Op == ir.OpOr:
+	case e.Is(ir.OpAnd, ir.OpOr):
 		ds.visitBranch(e, wanting(ir.ReadsValues))
 	case e.Op == ir.OpGiven:
 		ds.visit(e.Args[0], w)
@@ -290,7 +290,7 @@ func (ds *Demands) visit(e *ir.Expr, w want) {
 		ds.visitAll(e.Args, wanting(everything))
 	case e.Op.IsStatistic() && !ds.isPointwise:
 		ds.visitStatistic(e, w)
-	case e.Op >= ir.OpNeg && e.Op <= ir.OpExp || e.Op == ir.OpIn || e.Op == ir.OpInRange:
+	case e.Op.IsArithmetic() || isCondition(e):
 		ds.visitOperation(e, w.whole())
 	case ds.isPointwise || !ds.visitParts(e, w): // a state holds a list whole
 		needs := w.needs()
@@ -325,7 +325,7 @@ func (ds *Demands) guarded(read *ir.Expr, w want) want {
 			continue
 		}
 		if condition := ds.values.fixed(Substitute(guard, Values{read.Var: hole}), ds.outer.With(ir.Hole), 0); condition != nil {
-			test = node(ir.OpIf, read, nil, condition, test, whole(read, 0))
+			test = node(ir.OpIf, read, nil, condition, test, read.NewInt(0))
 		}
 	}
 	if test == hole {
@@ -401,22 +401,20 @@ func (ds *Demands) visitStatistic(e *ir.Expr, w want) {
 	if e.Op != ir.OpQuantile || len(e.Args[1].Free) > 0 || ds.fixed(e.Args[1]) == nil {
 		return
 	}
-	if field := risingWith(subject); field.Op == ir.OpField && field.Args[0].Op == ir.OpCall && field.Args[0].Def.Body.Op == ir.OpProcess {
+	if field := risingWith(subject); field.Op == ir.OpField && field.Args[0].CallsProcess() {
 		ds.visit(field, want{"": {Needs: ir.ReadsValues, Share: e.Args[1]}})
 	}
 }
 
 // risingWith returns the part of e that it is a rising affine function of, and whose quantiles therefore give its own.
 func risingWith(e *ir.Expr) *ir.Expr {
-	rolled := slices.IndexFunc(e.Args, func(arg *ir.Expr) bool { return arg.Random })
+	rolled := e.SoleRandom()
 	if len(e.Args) != 2 || rolled < 0 {
 		return e
 	}
-	hole := *e
-	hole.Args = slices.Clone(e.Args)
-	hole.Args[rolled] = local(e, ir.Hole)
-	form := Linearise(refreshed(&hole), ir.VarSet{ir.Hole})
-	if factor, isConstant := form.Constant(ir.Hole); hole.Random || !isConstant || factor.Cmp(num.Num{}) <= 0 {
+	hole := refreshed(e.WithArg(rolled, local(e, ir.Hole)))
+	form := Linearise(hole, ir.VarSet{ir.Hole})
+	if factor, isConstant := form.Constant(ir.Hole); !isConstant || factor.Cmp(num.Num{}) <= 0 {
 		return e
 	}
 	return risingWith(e.Args[rolled])
@@ -428,7 +426,7 @@ func (ds *Demands) visitCall(e *ir.Expr, w want) {
 	} else if e.Op == ir.OpRepeat {
 		w = wanting(ir.ReadsValues)
 	}
-	if e.Def.Body.Op == ir.OpProcess {
+	if e.Def.IsProcess() {
 		ds.add(place{call: e}, w)
 		ds.visitAll(e.Args, wanting(closely(w.needs())))
 		return

@@ -80,7 +80,7 @@ func (o *optimiser) liftRepeatables() {
 		e.Def = &ir.Def{Kind: ir.DefFunction, Name: roll.Span.Source(), Span: roll.Span, Params: roll.Free, Body: roll, Type: roll.Type}
 		e.Def.Origin, e.Def.Facts, e.Args = e.Def, roll.Facts, nil
 		for _, v := range roll.Free {
-			e.Args = append(e.Args, ir.Local(e.Span, v))
+			e.Args = append(e.Args, e.NewRead(v))
 		}
 		defs = append(defs, e.Def)
 	}

@@ -4,21 +4,18 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/diag"
-	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
 )
 
-func isProcess(def *ir.Def) bool { return def.Body.Op == ir.OpProcess }
-
 // prepareProcesses makes all of a turn's state plain variables, and gives each call of a process its own definition.
 func (o *optimiser) prepareProcesses() {
 	queries := o.Queries
-	if !slices.ContainsFunc(o.Defs, isProcess) {
+	if !slices.ContainsFunc(o.Defs, (*ir.Def).IsProcess) {
 		return
 	}
 	for _, def := range o.Defs {
-		if isProcess(def) {
+		if def.IsProcess() {
 			def.Body = def.Body.Map(o.spellOut)
 			def.Body.Process = new(*def.Body.Process)
 		}
@@ -29,15 +26,14 @@ func (o *optimiser) prepareProcesses() {
 	demands, cutoffs := analysis.InProgram(o.meter, o.Defs, queries, nil, unopened), analysis.Cutoffs(o.Defs, queries)
 	uses := map[*ir.Def][]*ir.Def{}
 	for _, def := range o.Defs {
-		ir.Walk(def.Body, func(e *ir.Expr) bool {
-			if e.Def != nil && isProcess(e.Def) && e.Def.Body.Process.Shared == nil {
+		for e := range ir.Nodes(def.Body) {
+			if e.Def != nil && e.Def.IsProcess() && e.Def.Body.Process.Shared == nil {
 				e.Def = useOf(e, demands, cutoffs[e], uses)
 				for _, v := range e.Def.Params[len(e.Args):] {
-					e.Args = append(slices.Clip(e.Args), ir.Local(e.Span, v))
+					e.Args = append(slices.Clip(e.Args), e.NewRead(v))
 				}
 			}
-			return true
-		})
+		}
 	}
 	var defs []*ir.Def
 	for _, def := range o.Defs {
@@ -57,7 +53,7 @@ func (o *optimiser) openStatistics(e *ir.Expr) *ir.Expr {
 	opened := 0
 	var open func(e *ir.Expr) *ir.Expr
 	open = func(e *ir.Expr) *ir.Expr {
-		if e.Op == ir.OpCall && opened < mostOpened && !isProcess(e.Def) && !e.Def.MayRecurse && rollsProcess(e.Def, map[*ir.Def]bool{}) {
+		if e.Op == ir.OpCall && opened < mostOpened && !e.Def.IsProcess() && !e.Def.MayRecurse && rollsProcess(e.Def, map[*ir.Def]bool{}) {
 			opened++
 			return open(ir.Inline(e.Def.Params, e.Def.Body, e.Args))
 		}
@@ -69,8 +65,8 @@ func (o *optimiser) openStatistics(e *ir.Expr) *ir.Expr {
 
 // rollsProcess reports whether a definition is a process, or takes its chance from one.
 func rollsProcess(def *ir.Def, seen map[*ir.Def]bool) (rolls bool) {
-	if seen[def] || !def.Random || isProcess(def) {
-		return isProcess(def)
+	if seen[def] || !def.Random || def.IsProcess() {
+		return def.IsProcess()
 	}
 	seen[def] = true
 	ir.WalkShared(def.Body, func(e *ir.Expr) { rolls = rolls || e.Op == ir.OpCall && rollsProcess(e.Def, seen) })
@@ -83,7 +79,7 @@ func useOf(call *ir.Expr, demands *analysis.Demands, cutoffs []*ir.Expr, uses ma
 	def := call.Def
 	shared, process := def.Body.Process, *def.Body.Process
 	process.Shared, process.Cutoffs = def, cutoffs
-	for _, v := range ir.VarSet(shared.States).With(shared.Turns) {
+	for _, v := range shared.Fields() {
 		demand := demands.OfField(call, v.Name)
 		process.Demands = append(process.Demands, demand)
 		if demand.IsRead() {
@@ -114,16 +110,15 @@ func (o *optimiser) spellOut(e *ir.Expr) *ir.Expr {
 	e = e.Map(o.spellOut)
 	var before []*ir.Expr
 	named := func(list *ir.Expr) *ir.Expr {
-		v := &ir.Var{Span: list.Span, Type: list.Type}
-		before = append(before, ir.Assign(list.Span, v, list))
-		return ir.Local(list.Span, v)
+		v := list.NewVar(list.Type)
+		before = append(before, list.NewAssign(v, list))
+		return list.NewRead(v)
 	}
 	switch e.Op {
 	case ir.OpFor:
-		e.Args[0], e.Var = named(e.Args[0]), &ir.Var{Span: e.Span, Type: ir.Number}
-		before = append(before, ir.Assign(e.Span, e.Var, ir.Const(e.Span, value.Int(0))))
-		oneMore := ir.New(ir.OpAdd, e.Span, ir.Number, ir.Local(e.Span, e.Var), ir.Const(e.Span, value.Int(1)))
-		e.Args[1] = ir.New(ir.OpSeq, e.Args[1].Span, nil, ir.Assign(e.Span, e.Var, oneMore), e.Args[1])
+		e.Args[0], e.Var = named(e.Args[0]), e.NewVar(ir.Number)
+		before = append(before, e.NewAssign(e.Var, e.NewInt(0)))
+		e.Args[1] = e.Args[1].NewSeq(e.NewUpdate(e.Var, ir.OpAdd, e.NewInt(1)), e.Args[1])
 	case ir.OpChoose:
 		if e.Args[0].Random {
 			e.Args[0] = named(e.Args[0])
@@ -136,5 +131,5 @@ func (o *optimiser) spellOut(e *ir.Expr) *ir.Expr {
 	if before == nil {
 		return e
 	}
-	return ir.New(ir.OpSeq, e.Span, nil, append(before, e)...)
+	return e.NewSeq(append(before, e)...)
 }

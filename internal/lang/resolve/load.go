@@ -149,7 +149,7 @@ func (l *loader) findModel(from location, name string) (location, string, error)
 	if problem != nil {
 		return beside, "", problem
 	}
-	missing := diag.Errorf(diag.Span{}, "there is no file or built-in model named %q", name).
+	missing := diag.Unplaced("there is no file or built-in model named %q", name).
 		WithRemedy(diag.Ask("list", "see the built-in models")).Suggest(strings.TrimSuffix(name, extension), l.builtinNames())
 	missing.Cause = fs.ErrNotExist
 	return beside, "", missing

@@ -87,9 +87,9 @@ func (m *Model) variable(name string, earlier []*ir.Def) *ir.Def {
 	def := m.settable(name)
 	switch {
 	case slices.Contains(earlier, def):
-		fail(diag.Errorf(diag.Span{}, "`%s` is varied twice", name))
+		fail(diag.Unplaced("`%s` is varied twice", name))
 	case def.Kind == ir.DefFunction || def.Kind == ir.DefData:
-		fail(diag.Errorf(diag.Span{}, "`%s` is not one value, so it cannot be varied", name))
+		fail(diag.Unplaced("`%s` is not one value, so it cannot be varied", name))
 	}
 	return def
 }

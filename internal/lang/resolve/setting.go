@@ -20,10 +20,10 @@ func (m *Model) settable(name string) *ir.Def {
 	if e != nil {
 		return e.input().def
 	}
-	err := diag.Errorf(diag.Span{}, "the model has no input or definition `%s`", name).
+	err := diag.Unplaced("the model has no input or definition `%s`", name).
 		WithRemedy(diag.Ask("list", "see its inputs", m.Name))
 	if len(m.root.order) == 0 {
-		err = diag.Errorf(diag.Span{}, "there is no `%s` to set", name).
+		err = diag.Unplaced("there is no `%s` to set", name).
 			WithHint("write `==` to compare").WithRemedy(diag.Set("model", "name a model"))
 	}
 	panic(err.Suggest(name, m.Names()))
@@ -34,7 +34,7 @@ func (r *resolver) setting(m *Model, target *ir.Def, setting Setting) *ir.Expr {
 	file := &diag.File{Name: "value of " + setting.Name, Text: setting.Value}
 	whole := diag.Span{File: file, End: len(file.Text)}
 	if strings.TrimSpace(setting.Value) == "" && !target.Type.Is(value.KindText) {
-		fail(diag.Errorf(diag.Span{}, "`%s=` has no value", setting.Name).WithHint("write the value straight after `=`, with no space"))
+		fail(diag.Unplaced("`%s=` has no value", setting.Name).WithHint("write the value straight after `=`, with no space"))
 	}
 	if target.Domain != nil {
 		if choice, ok := target.Domain.Match(setting.Value); ok {

@@ -137,7 +137,7 @@ func (c *counter) ways(e *ir.Expr, s scope) float64 {
 		return c.waysOfAll(e.Args, s) * c.outcomes(e)
 	case e.Op == ir.OpDraw && e.Args[0].Op == ir.OpLocal:
 		return max(s.repeated[e.Args[0].Var], 1)
-	case e.Op == ir.OpIf || e.Op == ir.OpWhen:
+	case e.Is(ir.OpIf, ir.OpWhen):
 		condition := c.ways(e.Args[0], s)
 		other := scope{maps.Clone(s.named), s.repeated, s.replaced}
 		return condition * max(c.ways(e.Args[1], s), c.ways(e.Args[2], other))
@@ -221,7 +221,7 @@ func (c *counter) outcomes(roll *ir.Expr) float64 {
 		return 2
 	case len(roll.Free) > 0:
 		return usualOutcomes
-	case roll.Op == ir.OpKeepHighest || roll.Op == ir.OpKeepLowest:
+	case roll.Is(ir.OpKeepHighest, ir.OpKeepLowest):
 		count, _ := roll.Args[0].Value.Int()
 		sides, _ := roll.Args[1].Value.Int()
 		c.extra += math.Pow(float64(sides), float64(count))

@@ -69,7 +69,7 @@ func Read(name string, data []byte, markup Markup, encoding string) (*Page, erro
 		return nil, err
 	}
 	if p.Markup == "" && len(p.Markers) > 0 {
-		return nil, diag.Errorf(diag.Span{}, "it is not clear what %s is written in", name).
+		return nil, diag.Unplaced("it is not clear what %s is written in", name).
 			WithRemedy(diag.Set("read-as", "say whether it is wikitext, markdown or html"))
 	}
 	return p, nil

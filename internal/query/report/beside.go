@@ -21,7 +21,7 @@ func BarsBeside(m *budget.Meter, answers [2]Answer, names [2]string) map[Cumulat
 	}
 	for _, d := range grouped {
 		for i := range grouped {
-			grouped[i] = cutAt(m, grouped[i], d.Value(d.Len()-1))
+			grouped[i] = cutAt(m, grouped[i], d.Last())
 		}
 	}
 	mixer := dist.NewMixer(m)

@@ -125,7 +125,7 @@ func (a *Answer) sketch(s Style) string {
 
 // Span names the outcomes of a random answer, from its first to its last.
 func (a *Answer) Span(s Style) string {
-	return a.outcomeNotation(s, write.People).span(a.Dist.Value(0), a.Dist.Value(a.Dist.Len()-1))
+	return a.outcomeNotation(s, write.People).span(a.Dist.Value(0), a.Dist.Last())
 }
 
 // Table lays answers out for the formats that hold only tables. One distribution

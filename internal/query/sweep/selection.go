@@ -106,7 +106,7 @@ func (s *Sweep) selectLines(ctx context.Context, scope Scope, shown Query, layou
 		return nil
 	}
 	if len(s.rows) == 0 {
-		return diag.Errorf(diag.Span{}, "only rows can be filtered, sorted or cut, and this table has none").
+		return diag.Unplaced("only rows can be filtered, sorted or cut, and this table has none").
 			WithRemedy(diag.Set("rows", "give an input for its rows"))
 	}
 	pass := *s
@@ -240,7 +240,7 @@ func (sel *selector) keep(line keptLine) error {
 		sel.page = sel.page[:sel.Top+1] // one more, to tell whether the cut is decided
 	}
 	if len(sel.kept)+len(sel.page) > sel.mostKept {
-		return diag.Errorf(diag.Span{}, "more than %d rows would have to be held at once", sel.mostKept).
+		return diag.Unplaced("more than %d rows would have to be held at once", sel.mostKept).
 			WithRemedy(diag.Set("top", "keep only the first of them", "100"), diag.Raise(budget.Cells))
 	}
 	return nil

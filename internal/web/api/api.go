@@ -175,5 +175,5 @@ func unmarshal(body []byte, into any) error {
 }
 
 func mistake(format string, args ...any) *diag.Error {
-	return diag.Errorf(diag.Span{}, format, args...)
+	return diag.Unplaced(format, args...)
 }

@@ -36,7 +36,7 @@ func addCuts(meter *budget.Meter, defs, queries []*ir.Def) {
 // eachVariable visits the counts and the carried variables of every fold.
 func eachVariable(defs []*ir.Def, visit func(def *ir.Def, walk, loop *ir.Expr, v *ir.Var)) {
 	for _, def := range defs {
-		ir.Walk(def.Body, func(walk *ir.Expr) bool {
+		for walk := range ir.Nodes(def.Body) {
 			for _, statement := range walk.Args {
 				if walk.IsFused() && statement.Op == ir.OpAssign && !isSource(statement) {
 					fold := statement.Args[0].Args
@@ -46,8 +46,7 @@ func eachVariable(defs []*ir.Def, visit func(def *ir.Def, walk, loop *ir.Expr, v
 					}
 				}
 			}
-			return true
-		})
+		}
 	}
 }
 

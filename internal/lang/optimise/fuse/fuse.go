@@ -1,6 +1,6 @@
 // Package fuse rewrites a program so that a pool need not be listed roll by roll.
 //
-//  1. Functions over pools are inlined, and each roll of a pool gets a statement of its own (spread.go).
+//  1. Functions over pools are inlined, and each roll of a pool gets a statement of its own (normal.go).
 //  2. Every use of such a pool becomes a fold: a loop over its faces (fold.go, stream.go, ranks.go). The
 //     folds move up to the roll, where they form one block: a walk (scan.go). One use may stand inside another (nested.go).
 //  3. Each variable of a walk learns which comparisons are all that is asked of it (cuts.go).
@@ -24,7 +24,6 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/budget"
-	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 )
 
@@ -53,18 +52,18 @@ func (f *fuser) rewrite(body *ir.Expr) *ir.Expr {
 	if !f.mentionsPools(body) {
 		return body
 	}
-	s := f.newSpreader(body)
-	spread := s.expression(body)
-	ir.Annotate(spread)
-	if fused := f.fuseIn(spread, nil); !fused && !s.pooledLists {
+	s := f.newNormaliser(body)
+	normal := s.expression(body)
+	ir.Annotate(normal)
+	if fused := f.fuseIn(normal, nil); !fused && !s.pooledLists {
 		return body
 	}
-	return spread
+	return normal
 }
 
 func (f *fuser) mentionsPools(e *ir.Expr) bool {
 	return ir.Any(e, func(e *ir.Expr) bool {
-		return e.Op.IsPooled() || (e.Op == ir.OpSort || e.Op == ir.OpAssign) && isListOfRolls(e.Args[0]) ||
+		return e.Op.IsPooled() || e.Is(ir.OpSort, ir.OpAssign) && isListOfRolls(e.Args[0]) ||
 			e.Op == ir.OpCall && (f.returnsPool(e.Def) || slices.ContainsFunc(e.Args, isListOfRolls))
 	})
 }
@@ -74,7 +73,7 @@ func (f *fuser) returnsPool(def *ir.Def) bool {
 	if !known {
 		f.givesPool[def] = false
 		if def.Random && !def.Type.IsNumeric() && mayInline(def) && f.mentionsPools(def.Body) {
-			s := f.newSpreader(def.Body)
+			s := f.newNormaliser(def.Body)
 			gives = s.isPool(s.expression(def.Body))
 		}
 		f.givesPool[def] = gives
@@ -83,7 +82,7 @@ func (f *fuser) returnsPool(def *ir.Def) bool {
 }
 
 func mayInline(def *ir.Def) bool {
-	return def.Body.Op != ir.OpProcess && (!def.MayRecurse || !def.Uses(def))
+	return !def.IsProcess() && (!def.MayRecurse || !def.Uses(def))
 }
 
 // mayRunEarly reports whether e can be evaluated ahead of a condition that guards it. A recursion might not end.
@@ -95,7 +94,7 @@ func mayRunEarly(e *ir.Expr) bool {
 func (f *fuser) fuseIn(e *ir.Expr, live ir.VarSet) (fused bool) {
 	switch {
 	case e.IsFused():
-	case e.Op == ir.OpBlock || e.Op == ir.OpSeq:
+	case e.Is(ir.OpBlock, ir.OpSeq):
 		if e.Op == ir.OpBlock {
 			live = nil
 		}
@@ -137,36 +136,18 @@ func rollsPool(e *ir.Expr) bool {
 		die := e.Args[1]
 		return die.Op != ir.OpRepeat || die.Args[0].Random
 	}
-	return e.Op == ir.OpHand || e.Op == ir.OpDeal
+	return e.Is(ir.OpHand, ir.OpDeal)
 }
 
-// fresh returns a copy of e that shares none of its own variables with it.
-func fresh(e *ir.Expr) *ir.Expr {
-	copied, _ := ir.Rename(e, ir.Bound(e))
-	return copied
-}
-
-// maker builds nodes that stand for one place in the text.
+// maker adds the nodes that are particular to folds to those that an ir.Expr can make at its place.
 type maker struct{ *ir.Expr }
-
-func (at maker) node(op ir.Op, typ *ir.Type, args ...*ir.Expr) *ir.Expr {
-	return ir.New(op, at.Span, typ, args...)
-}
-
-func (at maker) number(op ir.Op, args ...*ir.Expr) *ir.Expr { return at.node(op, ir.Number, args...) }
-func (at maker) whole(n int64) *ir.Expr                     { return ir.Const(at.Span, value.Int(n)) }
-func (at maker) truth(b bool) *ir.Expr                      { return ir.Const(at.Span, value.Bool(b)) }
-func (at maker) variable(typ *ir.Type) *ir.Var              { return &ir.Var{Span: at.Span, Type: typ} }
-func (at maker) read(v *ir.Var) *ir.Expr                    { return ir.Local(at.Span, v) }
-func (at maker) set(v *ir.Var, to *ir.Expr) *ir.Expr        { return ir.Assign(at.Span, v, to) }
-func (at maker) sequence(all ...*ir.Expr) *ir.Expr          { return at.node(ir.OpSeq, nil, all...) }
 
 // deferred returns a variable in which a mistake counts only if it is read.
 func (at maker) deferred(typ *ir.Type) *ir.Var { return &ir.Var{Span: at.Span, Type: typ, Lazy: true} }
 
 // unchecked reads a deferred variable, and passes a mistake in it on as a value.
 func (at maker) unchecked(v *ir.Var) *ir.Expr {
-	read := at.read(v)
+	read := at.NewRead(v)
 	read.Unchecked = true
 	return read
 }

@@ -38,7 +38,7 @@ func ignoresOrder(e *ir.Expr, v *ir.Var) bool {
 }
 
 // pooled returns an operation with those of its lists of rolls as pools whose order cannot matter.
-func (s *spreader) pooled(e *ir.Expr) *ir.Expr {
+func (s *normaliser) pooled(e *ir.Expr) *ir.Expr {
 	if !slices.ContainsFunc(e.Args, isListOfRolls) {
 		return e
 	}
@@ -54,7 +54,7 @@ func (s *spreader) pooled(e *ir.Expr) *ir.Expr {
 }
 
 // readsVariable reports whether v is one of the body's own, and not of something copied into it.
-func (s *spreader) readsVariable(v *ir.Var) bool {
+func (s *normaliser) readsVariable(v *ir.Var) bool {
 	return ir.Any(s.body, func(e *ir.Expr) bool { return e.IsRead(v) })
 }
 
@@ -63,7 +63,7 @@ func sortsOperands(e *ir.Expr) bool {
 }
 
 // poolOfRolls returns a list of separate rolls, whose order is about to be lost, as a pool. It leaves anything else.
-func (s *spreader) poolOfRolls(list *ir.Expr) *ir.Expr {
+func (s *normaliser) poolOfRolls(list *ir.Expr) *ir.Expr {
 	if !isListOfRolls(list) || list.Op == ir.OpCall && !mayInline(list.Def) {
 		return list
 	}
@@ -80,7 +80,7 @@ func (s *spreader) poolOfRolls(list *ir.Expr) *ir.Expr {
 }
 
 // joinRolls returns a list or a comprehension as a sum of pools, or nil.
-func (s *spreader) joinRolls(list *ir.Expr) (joined *ir.Expr) {
+func (s *normaliser) joinRolls(list *ir.Expr) (joined *ir.Expr) {
 	at, isNested := maker{list}, list.Op == ir.OpEachJoin
 	copies := func(n, die *ir.Expr) *ir.Expr {
 		return at.NewNode(ir.OpPool, list.Type, n, at.NewNode(ir.OpRepeat, nil, die))

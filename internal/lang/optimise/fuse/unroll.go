@@ -11,7 +11,7 @@ import (
 const mostUnrolled = 100
 
 // constant returns the value of e, if it is plain to see.
-func (s *spreader) constant(e *ir.Expr) (v value.Value, ok bool) {
+func (s *normaliser) constant(e *ir.Expr) (v value.Value, ok bool) {
 	switch {
 	case e.IsBareCall() && mayInline(e.Def):
 		return s.constant(e.Def.Body)
@@ -36,7 +36,7 @@ func (s *spreader) constant(e *ir.Expr) (v value.Value, ok bool) {
 }
 
 // settings returns, for each item that a loop runs over, the statements that give its variables their values.
-func (s *spreader) settings(loop *ir.Expr) (all [][]*ir.Expr) {
+func (s *normaliser) settings(loop *ir.Expr) (all [][]*ir.Expr) {
 	list, ok := s.constant(loop.Args[0])
 	if items := list.Items(); !ok || list.Kind() != value.KindList || len(items) > mostUnrolled || !s.spend(len(items)) {
 		return nil
@@ -59,7 +59,7 @@ func (s *spreader) settings(loop *ir.Expr) (all [][]*ir.Expr) {
 }
 
 // unroll returns a comprehension that has no condition as a list of its items, or nil.
-func (s *spreader) unroll(each *ir.Expr) *ir.Expr {
+func (s *normaliser) unroll(each *ir.Expr) *ir.Expr {
 	list := each.NewNode(ir.OpList, each.Type)
 	for _, setting := range s.settings(each) {
 		list.Args = append(list.Args, ir.Fresh(ir.Block(each.Span, setting, each.Args[2])))
@@ -71,7 +71,7 @@ func (s *spreader) unroll(each *ir.Expr) *ir.Expr {
 }
 
 // unrollLoop returns the statements that a loop amounts to, or nil.
-func (s *spreader) unrollLoop(loop *ir.Expr) (statements []*ir.Expr) {
+func (s *normaliser) unrollLoop(loop *ir.Expr) (statements []*ir.Expr) {
 	body := loop.Args[1]
 	buildsPool := ir.Any(body, func(e *ir.Expr) bool {
 		return e.Op == ir.OpAssign && e.Args[0].Op == ir.OpAdd && e.Free.Has(e.Var) && rollsPool(e.Args[0].Last())

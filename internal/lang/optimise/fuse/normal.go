@@ -6,9 +6,9 @@ import (
 	"github.com/savant/savant/internal/lang/ir"
 )
 
-// spreader copies a body into a form in which each pool is rolled by a statement
+// normaliser copies a body into a form in which each pool is rolled by a statement
 // of its own, and what is made from pools is a plain expression over variables.
-type spreader struct {
+type normaliser struct {
 	*fuser
 	body        *ir.Expr         // that is being copied
 	pools       map[*ir.Var]bool // the variables that may hold a list made from a pool
@@ -18,9 +18,9 @@ type spreader struct {
 	allowance   int                  // of inlined calls and unrolled items
 }
 
-func (f *fuser) newSpreader(body *ir.Expr) *spreader {
+func (f *fuser) newNormaliser(body *ir.Expr) *normaliser {
 	const allowance = 2000
-	return &spreader{fuser: f, body: body, pools: map[*ir.Var]bool{}, deals: map[*ir.Var]bool{}, constants: map[*ir.Var]*ir.Expr{}, allowance: allowance}
+	return &normaliser{fuser: f, body: body, pools: map[*ir.Var]bool{}, deals: map[*ir.Var]bool{}, constants: map[*ir.Var]*ir.Expr{}, allowance: allowance}
 }
 
 // listOperands returns the operands of e that are lists which it takes apart or passes on.
@@ -44,7 +44,7 @@ func passesOn(e *ir.Expr) bool {
 	return !e.Op.Reduces() && !e.Is(ir.OpLen, ir.OpIn, ir.OpIndex)
 }
 
-func (s *spreader) isPool(e *ir.Expr) bool {
+func (s *normaliser) isPool(e *ir.Expr) bool {
 	switch e.Op {
 	case ir.OpLocal:
 		return s.pools[e.Var]
@@ -56,14 +56,14 @@ func (s *spreader) isPool(e *ir.Expr) bool {
 	return passesOn(e) && slices.ContainsFunc(listOperands(e), s.isPool)
 }
 
-func (s *spreader) isDeal(e *ir.Expr) bool {
+func (s *normaliser) isDeal(e *ir.Expr) bool {
 	if e.Op == ir.OpBlock {
 		return s.isDeal(e.Last())
 	}
 	return e.Op == ir.OpLocal && s.deals[e.Var]
 }
 
-func (s *spreader) expression(e *ir.Expr) *ir.Expr {
+func (s *normaliser) expression(e *ir.Expr) *ir.Expr {
 	switch {
 	case e.Op == ir.OpBlock:
 		last := len(e.Args) - 1
@@ -95,12 +95,12 @@ func (s *spreader) expression(e *ir.Expr) *ir.Expr {
 	return e
 }
 
-func (s *spreader) spend(n int) bool {
+func (s *normaliser) spend(n int) bool {
 	s.allowance -= n
 	return s.allowance >= 0
 }
 
-func (s *spreader) readsPool(e *ir.Expr) bool {
+func (s *normaliser) readsPool(e *ir.Expr) bool {
 	return slices.ContainsFunc(e.Free, func(v *ir.Var) bool { return s.pools[v] })
 }
 
@@ -123,7 +123,7 @@ func named(e *ir.Expr, statements *[]*ir.Expr) *ir.Expr {
 	return e.NewRead(v)
 }
 
-func (s *spreader) source(e *ir.Expr) *ir.Expr {
+func (s *normaliser) source(e *ir.Expr) *ir.Expr {
 	var statements []*ir.Expr
 	for i, arg := range e.Args {
 		e.Args[i] = named(arg, &statements)
@@ -133,7 +133,7 @@ func (s *spreader) source(e *ir.Expr) *ir.Expr {
 	return ir.Block(e.Span, append(statements, e.NewAssign(v, e)), e.NewRead(v))
 }
 
-func (s *spreader) inline(call *ir.Expr) *ir.Expr {
+func (s *normaliser) inline(call *ir.Expr) *ir.Expr {
 	body, params := ir.Rename(call.Def.Body, ir.VarSet(call.Def.Params).With(ir.Bound(call.Def.Body)...))
 	changed := ir.Bound(body)
 	var statements []*ir.Expr
@@ -151,7 +151,7 @@ func (s *spreader) inline(call *ir.Expr) *ir.Expr {
 }
 
 // lift moves the statements in the operands of an operation on pools ahead of it.
-func (s *spreader) lift(e *ir.Expr) *ir.Expr {
+func (s *normaliser) lift(e *ir.Expr) *ir.Expr {
 	var statements []*ir.Expr
 	for i, arg := range e.Args {
 		switch {
@@ -174,7 +174,7 @@ func allAssign(statements []*ir.Expr) bool {
 }
 
 // deferMistakes returns a copy of a block whose statements can run when they are not needed.
-func (s *spreader) deferMistakes(block *ir.Expr) *ir.Expr {
+func (s *normaliser) deferMistakes(block *ir.Expr) *ir.Expr {
 	vars := ir.Assigned(block.Args...)
 	block, twins := ir.Rename(block, vars)
 	for i, twin := range twins {
@@ -183,8 +183,8 @@ func (s *spreader) deferMistakes(block *ir.Expr) *ir.Expr {
 	return block
 }
 
-// assign appends an assignment whose value has been spread.
-func (s *spreader) assign(statements []*ir.Expr, e *ir.Expr) []*ir.Expr {
+// assign appends an assignment whose value is in normal form.
+func (s *normaliser) assign(statements []*ir.Expr, e *ir.Expr) []*ir.Expr {
 	if to := e.Args[0]; s.isPool(to) {
 		if e.Var.Lazy && to.Op == ir.OpBlock {
 			if !allAssign(to.Statements()) {
@@ -198,34 +198,34 @@ func (s *spreader) assign(statements []*ir.Expr, e *ir.Expr) []*ir.Expr {
 	return append(statements, e)
 }
 
-func (s *spreader) statements(all ...*ir.Expr) (spread []*ir.Expr) {
+func (s *normaliser) statements(all ...*ir.Expr) (normal []*ir.Expr) {
 	for _, e := range all {
 		switch e.Op {
 		case ir.OpSeq:
-			spread = append(spread, s.statements(e.Args...)...)
+			normal = append(normal, s.statements(e.Args...)...)
 		case ir.OpAssign:
-			spread = s.assign(spread, s.pooled(e).Map(s.expression))
+			normal = s.assign(normal, s.pooled(e).Map(s.expression))
 		case ir.OpWhen:
-			spread = s.when(spread, e.Map(s.expression))
+			normal = s.when(normal, e.Map(s.expression))
 		case ir.OpFor:
 			if unrolled := s.unrollLoop(e); unrolled != nil {
-				spread = append(spread, s.statements(unrolled...)...)
+				normal = append(normal, s.statements(unrolled...)...)
 				break
 			}
 			loop := e.Map(s.expression)
 			if s.isPool(loop.Args[0]) {
-				loop.Args[0] = open(loop.Args[0], &spread)
+				loop.Args[0] = open(loop.Args[0], &normal)
 			}
-			spread = append(spread, loop)
+			normal = append(normal, loop)
 		default:
-			spread = append(spread, e.Map(s.expression))
+			normal = append(normal, e.Map(s.expression))
 		}
 	}
-	return spread
+	return normal
 }
 
 // when appends an `if` statement. Pools that its arms roll only to add them to a variable are rolled ahead of it.
-func (s *spreader) when(statements []*ir.Expr, e *ir.Expr) []*ir.Expr {
+func (s *normaliser) when(statements []*ir.Expr, e *ir.Expr) []*ir.Expr {
 	changed := ir.Assigned(e)
 	for _, arm := range e.Args[1:] {
 		for _, statement := range arm.Args {
