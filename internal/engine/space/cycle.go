@@ -315,5 +315,5 @@ func (v *solver) mostSweeps(blocks [][]int32, nodes, edges int64) int {
 	}
 	length := math.Sqrt(float64(nodes))
 	separator := float64(reach) * min(length, float64(nodes)/float64(len(blocks)))
-	return fewest + int(min(workPerCube*math.Pow(separator, 3)/float64(edges), mostPerLength*length))
+	return fewest + int(min(workPerCube*separator*separator*separator/float64(edges), mostPerLength*length))
 }

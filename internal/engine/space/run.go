@@ -79,13 +79,12 @@ func (r *runner) channels() int { return 2 * len(r.totals) }
 // isPlain reports whether a point has just one way on.
 func (at *point) isPlain() bool { return at.kind <= passing && at.kind != choosing && at.roll == nil }
 
-// load sets variables to their codes, and returns the codes that are left.
-func (r *runner) load(vars varSet, codes []int64) []int64 {
+// load sets variables to their codes.
+func (r *runner) load(vars varSet, codes []int64) {
 	for v := range vars.all {
 		r.set(v, r.codes.value(codes[0]))
 		codes = codes[1:]
 	}
-	return codes
 }
 
 func (r *runner) set(v int, to value.Value) { r.loaded[v], *r.slots[v] = to, to }

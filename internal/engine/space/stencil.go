@@ -256,7 +256,7 @@ func (s *space) gainsOf(w way) []float64 {
 
 // runWhile goes on through the plain points that a step may take in. It begins at most one turn, so that it ends.
 func (s *space) runWhile(at *point, mayTake func(*point) bool) *point {
-	for hasBegun := false; at.isPlain() && mayTake(at) && !(hasBegun && at.startsTurn); at = s.pass(at) {
+	for hasBegun := false; at.isPlain() && mayTake(at) && (!hasBegun || !at.startsTurn); at = s.pass(at) {
 		hasBegun = hasBegun || at.startsTurn
 		s.meter.Spend(2)
 	}
