@@ -44,7 +44,7 @@ func (s *sumSolver) ends() (ends []space.End, rejected, missing num.Num) {
 	q.Digits = fewestDigits
 	var all []space.End
 	var answer space.Answer
-	m.meter.Try(budget.Limits{Work: 3 * m.patience()}, func() { all, answer = space.Ends(host{s.inside}, m.meter, q) })
+	_ = m.meter.Try(budget.Limits{Work: 3 * m.patience()}, func() { all, answer = space.Ends(host{s.inside}, m.meter, q) })
 	missing = num.Int(1)
 	for _, end := range all {
 		chance := num.FromFloat(end.Chance)

@@ -75,7 +75,7 @@ func (m *Machine) askTwin(query int, work int64) (result Result, ok bool) {
 	if q.answer == nil {
 		*q = twin.compileQuery(e)
 	}
-	m.meter.Try(budget.Limits{Work: work}, func() {
+	_ = m.meter.Try(budget.Limits{Work: work}, func() {
 		_ = try(func() { ok = twin.fitsTrial(func() { result = twin.answerWithBounds(q) }) })
 	})
 	if result.Dist == nil && result.Value.Kind() != value.KindNumber && !hasDigits(result.Value, fewestDigits) {
