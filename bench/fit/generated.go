@@ -29,7 +29,7 @@ func (t *tally) print(name string) {
 	fmt.Printf("%-20s %5d %6d %8d %16d\n", name, t.cases, t.right, t.certain, t.wronglyCertain)
 }
 
-// generated counts a formula as right only if it gives the true value on every unseen input.
+// generated counts a formula as right only if it gives the true value on every unseen input, up to twice the observed range.
 func (b bench) generated(count int) error {
 	wanted, err := regexp.Compile(b.only)
 	if err != nil {

@@ -72,5 +72,5 @@ func (b bench) find(csv, target string, inputs []string) (*fit.Result, time.Dura
 }
 
 func printCase(name, outcome string, r *fit.Result, took time.Duration) {
-	fmt.Printf("%-26s %-9s %-11s %5.1fs %5dM steps  %s  (%s)\n", name, outcome, r.Verdict, took.Seconds(), r.Work/1e6, r.Text, r.Proposer)
+	fmt.Printf("%-26s %-9s %-11s %5.1fs  %s\n", name, outcome, r.Verdict, took.Seconds(), r.Text)
 }

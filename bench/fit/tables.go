@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
@@ -23,6 +24,7 @@ type entry struct {
 	Inputs      []string                 `json:"inputs"`
 	Output      string                   `json:"output"`
 	Difficulty  string                   `json:"difficulty"` // "no closed form" if it is to be declined
+	Formula     string                   `json:"formula"`    // in the language, if the result is to be judged beyond the table too
 	KnownErrors []map[string]json.Number `json:"known_errors"`
 }
 
@@ -40,6 +42,27 @@ func (e entry) outcome(r *fit.Result) string {
 		return "recovered"
 	}
 	return "MISSED"
+}
+
+// holdsBeyond compares the result with the true formula, on each row with its first input moved up by one, and by its whole range.
+func (e entry) holdsBeyond(r *fit.Result, table string) bool {
+	rows, _, err := readCells(table, e.Output, e.Inputs)
+	if err != nil {
+		return false
+	}
+	byFirst := func(a, b []int64) int { return cmp.Compare(a[0], b[0]) }
+	width := slices.MaxFunc(rows, byFirst)[0] - slices.MinFunc(rows, byFirst)[0]
+	var points [][]int64
+	for _, row := range rows {
+		points = append(points, append([]int64{row[0] + 1}, row[1:]...), append([]int64{row[0] + width}, row[1:]...))
+	}
+	truth := "y = " + e.Formula
+	for _, name := range e.Inputs {
+		truth += "\ninput " + name + ": integer = 1"
+	}
+	want, errWant := sample.Evaluate(truth, "y", e.Inputs, points)
+	got, errGot := sample.Evaluate(r.Model, r.Target, r.Inputs, points)
+	return errWant == nil && errGot == nil && slices.EqualFunc(got, want, func(a, b num.Num) bool { return a.Cmp(b) == 0 })
 }
 
 func (b bench) folder(path string) error {
@@ -68,8 +91,12 @@ func (b bench) folder(path string) error {
 		if err != nil {
 			return err
 		}
-		counts[e.outcome(r)]++
-		printCase(e.Name, e.outcome(r), r, took)
+		outcome := e.outcome(r)
+		if outcome == "recovered" && e.Formula != "" && !e.holdsBeyond(r, filepath.Join(path, e.Name+".csv")) {
+			outcome = "MISSED"
+		}
+		counts[outcome]++
+		printCase(e.Name, outcome, r, took)
 	}
 	fmt.Printf("\nrecovered %d of %d; declined %d of %d that have no formula\n",
 		counts["recovered"], counts["recovered"]+counts["MISSED"], counts["declined"], counts["declined"]+counts["WRONG"])

@@ -7,6 +7,7 @@ import (
 	"math"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -38,7 +39,7 @@ func (a *app) fitCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fit FILE --target COLUMN [--inputs a,b] [--out new.savant]",
 		Short: "Recover a formula, a constant or a drop rate from observations",
-		Long: `Search for the shortest formula that gives a column of the file exactly, roundings included.
+		Long: `Search for the plainest formula that gives a column of the file exactly, roundings included.
 It names likely typos, says how well the data pin the formula down, and shows rivals that also fit.
 When nothing fits, it gives the nearest curve, and exits with status 1.
 
@@ -171,8 +172,15 @@ func printFit(p *printer, r *fit.Result) {
 	if r.Verdict == fit.Approximate {
 		sign = "≈"
 	}
-	fmt.Fprintf(p, "%s\n\n", p.bold(printable(r.Target+" "+sign+" "+r.Text)))
-	fmt.Fprintf(p, "%s %s\n", p.accent(strings.ToUpper(verdict[:1])+verdict[1:]+"."), strings.Join(r.Summary, "\n"))
+	p.line("%s", p.bold(printable(r.Target+" "+sign+" "+r.Text)))
+	for _, spelling := range r.Spellings {
+		p.line("%s = %s", strings.Repeat(" ", utf8.RuneCountInString(r.Target)), printable(spelling))
+	}
+	p.gap()
+	fmt.Fprintf(p, "%s %s\n", p.accent(strings.ToUpper(verdict[:1])+verdict[1:]+"."), printable(r.Summary[0]))
+	for _, sentence := range r.Summary[1:] {
+		p.line("%s", printable(sentence))
+	}
 	printTypos(p, r.Typos, "formula")
 	if len(r.Rivals) > 0 {
 		fmt.Fprintf(p, "\n%s\n", p.bold("Rivals that also fit:"))
@@ -185,7 +193,7 @@ func printFit(p *printer, r *fit.Result) {
 		if len(rival.Typos) > 0 {
 			remark = "misses " + diag.Count(len(rival.Typos), "row") + ", " + remark
 		}
-		fmt.Fprintf(p, "  %s  %s\n", printable(rival.Text), p.dim(fmt.Sprintf("(%d bits, %s)", rival.Bits, remark)))
+		fmt.Fprintf(p, "  %s  %s\n", printable(rival.Text), p.dim("("+remark+")"))
 	}
 	if next := r.Next; next != nil {
 		fmt.Fprintf(p, "\n%s %s\n", p.bold("Observe next:"), printable(next.Inputs.String()))

@@ -60,6 +60,9 @@ func printUnknowns(p *printer, r *unknown.Result) {
 			p.line("Each range holds for some values of the other unknowns, not for all.")
 		}
 	}
+	if r.Fits && r.Ties > 0 {
+		p.line("That takes the game to compute in floating point, which can tip the rounding in %s.", diag.Count(r.Ties, "row"))
+	}
 	if r.Skipped != nil {
 		p.line("%s", printable(readings.Describe(r.Skipped)))
 	}

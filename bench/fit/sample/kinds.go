@@ -2,6 +2,7 @@ package sample
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strconv"
 	"strings"
@@ -21,6 +22,14 @@ var kinds = []struct {
 	{"running sum", (*maker).series},
 	{"several inputs", (*maker).several},
 	{"look-up table", (*maker).lookup},
+	{"chain of roundings", (*maker).chain},
+	{"growth from level 1", (*maker).fromOne},
+	{"between corners", (*maker).corners},
+	{"mod or every nth", (*maker).everyNth},
+	{"steps of a total", (*maker).steps},
+	{"repeats, multiplied", (*maker).repeating},
+	{"product of powers", (*maker).powers},
+	{"floating point", (*maker).floating},
 }
 
 // Kinds returns the names of the kinds of formula, in the order that they take turns.
@@ -91,7 +100,9 @@ func (m *maker) shown(body string) string {
 	return m.fill(body, "R(X)", "R(X)", "R(X)", "R(X, 0.1)", "round(X, 0.01)")
 }
 
-func (m *maker) single(formula string) draft { return draft{formula, []int{10 * (4 + m.IntN(7))}} }
+func (m *maker) single(formula string) draft {
+	return draft{formula: formula, ranges: []int{10 * (4 + m.IntN(7))}}
+}
 
 func (m *maker) stepped() draft {
 	return m.single(m.fill(m.smooth("x"), "R(X, step = 5)", "R(X, 10)", "R(X, 25)", "R(X, 0.5)", "R(X, 0.25)", "R(X, 50)"))
@@ -110,13 +121,13 @@ func (m *maker) pieces() draft {
 	piece := func() string { return m.pick(m.fill("x", "K*X + N", "K*X", "K*X^2 + N"), m.smooth("x")) }
 	body, most := m.smooth("x"), 60+10*m.IntN(5)
 	limit := func(at string) string { return fmt.Sprintf("round(%s, step = 5)", strings.ReplaceAll(body, "x", at)) }
-	return draft{m.shown(m.pick(
+	return draft{formula: m.shown(m.pick(
 		fmt.Sprintf("min(%s, %s)", body, limit(second)),
 		fmt.Sprintf("max(%s, %s)", body, limit(first)),
 		fmt.Sprintf("if x <= %s then %s else %s", second, piece(), piece()),
 		fmt.Sprintf("if x <= %s then %s else if x <= %s then %s else %s", first, piece(), second, piece(), piece()),
 		m.fill(second, "N + K*min(x, X) + K*max(x - X, 0)"),
-	)), []int{most}}
+	)), ranges: []int{most}}
 }
 
 func (m *maker) series() draft {
@@ -127,15 +138,15 @@ func (m *maker) series() draft {
 
 func (m *maker) several() draft {
 	if m.IntN(3) == 0 {
-		return draft{m.shown(m.fill("", "K*x + K*u + K*v + N", "K*x*u/v + S", "K*(x + S)*(u + S)/(v + N)", "x*(1 + u/100)*K + S*v",
-			"K*x*sqrt(u*v)", "(K*x + u)*(1 + v/20)", "K*v*(x - u) + N")), []int{60, 40, 20}}
+		return draft{formula: m.shown(m.fill("", "K*x + K*u + K*v + N", "K*x*u/v + S", "K*(x + S)*(u + S)/(v + N)", "x*(1 + u/100)*K + S*v",
+			"K*x*sqrt(u*v)", "(K*x + u)*(1 + v/20)", "K*v*(x - u) + N")), ranges: []int{60, 40, 20}}
 	}
-	return draft{m.shown(m.pick(
+	return draft{formula: m.shown(m.pick(
 		m.fill("", "K*x*u + N", "K*x + K*u + N", "K*(x + N)*(u + S)", "N*x/(u + N)", "K*x^2/(x + u)", "K*x*B^u", "max(1, K*x - K*u)", "K*x*(1 + S*u/100)"),
 		m.smooth(m.pick("(x + u)", "(x - u + 40)")),
 		"("+m.fill("x", "K*X + N", "K*X^2", "N*sqrt(X)")+")*("+m.fill("u", "1 + X/N", "X/(X + N)", "B^X")+")",
 		m.smooth("x")+" + "+m.fill("u", "K*X", "K*X^2", "S*floor(X/S)"),
-	)), []int{60, 40}}
+	)), ranges: []int{60, 40}}
 }
 
 func (m *maker) lookup() draft {
@@ -149,11 +160,79 @@ func (m *maker) lookup() draft {
 	}
 	if m.IntN(4) == 0 {
 		byDifference := table(2*size-1, "u - v + "+strconv.Itoa(size))
-		return draft{m.shown(m.fill(byDifference, "X*x", "10*X*(x + S)", "X*x + N")), []int{30, size, size}}
+		return draft{formula: m.shown(m.fill(byDifference, "X*x", "10*X*(x + S)", "X*x + N")), ranges: []int{30, size, size}}
 	}
-	return draft{m.shown(m.pick(
+	return draft{formula: m.shown(m.pick(
 		table(size, "u")+"*("+m.smooth("x")+")",
 		"10*"+table(size, "u")+" + "+m.smooth("x"),
 		m.fill(table(size, "u"), "X*x + N"),
-	)), []int{60, size}}
+	)), ranges: []int{60, size}}
+}
+
+// chain rounds down after each step, as games that work in whole numbers do.
+func (m *maker) chain() draft {
+	first := m.fill("", "floor(x*u/S)", "floor(x*(u + 100)/100)", "floor(N0*x/(u + N))", "floor(x^2/S) + floor(u/S)", "floor((2*x + N)*u/100) + S")
+	return draft{formula: m.fill(first, "floor(K*(X))", "floor(1.S*(X)) + S"), ranges: []int{100, 60}}
+}
+
+func (m *maker) fromOne() draft {
+	return m.single(m.shown(m.fill("(x - 1)", "N + K*X", "N + K*X + K*X^2", "N + K*X^P", "N*(1 + S*X/100)", "N*B^X + K*X", "N + N*S*(X/99)^P")))
+}
+
+// corners joins two to four tidy points by power curves. The last corner is the last row.
+func (m *maker) corners() draft {
+	x, y, formula := 1, 10*m.IntN(40), ""
+	for left := 1 + m.IntN(3); left > 0; left-- {
+		run, rise := 5*(3+m.IntN(5))-x%5, 50*(2+m.IntN(16))
+		curve := m.fill(fmt.Sprintf("((x - %d)/%d)", x, run), "X^P", "X^P", "(1 - (1 - X)^P)")
+		if left == 1 { // a curve that levels off has no value beyond its end
+			formula += fmt.Sprintf("%d + %d*((x - %d)/%d)^%s", y, rise, x, run, m.fill("", "P"))
+		} else {
+			formula += fmt.Sprintf("if x <= %d then %d + %d*%s else ", x+run, y, rise, curve)
+		}
+		x, y = x+run, y+rise
+	}
+	return draft{formula: m.fill(formula, "R(X)"), ranges: []int{x}}
+}
+
+func (m *maker) everyNth() draft {
+	base := m.pick(m.fill("x", "K*X + N"), m.polynomial("x"), m.smooth("x"))
+	return m.single(m.shown(m.fill(base,
+		"X + (if x mod S == 0 then N else 0)", "X + (if x mod 10 == 0 then N else 0)", "(X)*(if x mod 5 == 0 then S else 1)", "X + S*(x mod S)")))
+}
+
+// steps has every row, as a table of the differences between levels does.
+func (m *maker) steps() draft {
+	total := m.fill(m.pick(m.exponential("x"), m.power("x"), m.fill("x", "K*X^3", "K*X^2 + K*X")), "R(X)")
+	d := m.single(total + " - " + strings.ReplaceAll(total, "x", "(x - 1)"))
+	d.isComplete = true
+	return d
+}
+
+func (m *maker) repeating() draft {
+	period, from := 3+m.IntN(4), m.pick("x", "(x - 1)")
+	entries, value := make([]string, period), 0
+	for i := range entries {
+		value += 5 * (1 + m.IntN(4))
+		entries[i] = strconv.Itoa(value)
+	}
+	place := fmt.Sprintf("(%s mod %d)", from, period)
+	pattern := m.pick("["+strings.Join(entries, ", ")+"]["+place+" + 1]", m.fill(place, "(N + S*X)"))
+	formula := fmt.Sprintf("floor(%s*%s^floor(%s/%d))", pattern, m.pick("1.5", "2", "2", "3", "5", "10"), from, period)
+	return draft{formula: formula, ranges: []int{period * (6 + m.IntN(3))}}
+}
+
+func (m *maker) powers() draft {
+	return draft{formula: m.shown(m.fill("", "K*x^P*u^P", "N*x^P/u^P", "K*x^P*u^P + N", "K*x*u^P")), ranges: []int{60, 40}}
+}
+
+// floating is read off a game that computes in floats, so that some halves fall the other way.
+func (m *maker) floating() draft {
+	percent, offset := float64(5+10*m.IntN(30)), float64(m.IntN(20))
+	if m.IntN(2) == 0 {
+		game := func(x []int64) float64 { return math.Round(float64(percent/100*float64(x[0])) + offset) }
+		return draft{formula: fmt.Sprintf("round(%v*x/100 + %v)", percent, offset), ranges: []int{200}, game: game}
+	}
+	game := func(x []int64) float64 { return math.Round(float64(x[0])/(float64(x[1]+3)*percent/100)*100) / 100 }
+	return draft{formula: fmt.Sprintf("round(100*x/((u + 3)*%v), 0.01)", percent), ranges: []int{60, 13}, game: game}
 }

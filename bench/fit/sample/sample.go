@@ -24,7 +24,7 @@ type Case struct {
 	CSV     string   // the observed rows, with the result in the column y
 	Typos   int      // how many of them were spoiled
 
-	unseen [][]int64 // inputs that are not in the table, each within its observed range
+	unseen [][]int64 // inputs that are not in the table, up to twice its range
 	wanted []num.Num
 }
 
@@ -42,14 +42,16 @@ func New(seed uint64, number int) Case {
 
 // draft is a formula, with the greatest value of each input. All start at 1.
 type draft struct {
-	formula string
-	ranges  []int
+	formula    string
+	ranges     []int
+	isComplete bool                        // every input in range is observed
+	game       func(point []int64) float64 // gives the readings, if the exact formula does not
 }
 
 // tabulate fails if the formula has too few different values, or ones that are too large.
 func (m *maker) tabulate(d draft) (Case, bool) {
 	c := Case{Formula: d.formula, Inputs: []string{"x", "u", "v"}[:len(d.ranges)]}
-	points, observed := m.points(d.ranges)
+	points, observed := m.points(d)
 	model := "y = " + d.formula
 	for _, name := range c.Inputs {
 		model += "\ninput " + name + ": integer = 1"
@@ -65,6 +67,9 @@ func (m *maker) tabulate(d draft) (Case, bool) {
 	c.CSV = strings.Join(c.Inputs, ",") + ",y\n"
 	for row, point := range points[:observed] {
 		text, ends := values[row].Terminating()
+		if d.game != nil {
+			text = strconv.FormatFloat(d.game(point), 'f', -1, 64)
+		}
 		if !ends || len(text) > 11 {
 			return c, false
 		}
@@ -82,7 +87,10 @@ func (m *maker) tabulate(d draft) (Case, bool) {
 func equal(a, b num.Num) bool { return a.Cmp(b) == 0 }
 
 // points returns different inputs in a random order, but for the extremes, and how many of them are to be observed.
-func (m *maker) points(ranges []int) (points [][]int64, observed int) {
+// Those beyond the range come last. An input with few values is the key of a table, and has none beyond.
+func (m *maker) points(d draft) (points [][]int64, observed int) {
+	const mostKeys, beyond = 6, 100
+	ranges := d.ranges
 	total := 1
 	for _, size := range ranges {
 		total *= size
@@ -102,7 +110,21 @@ func (m *maker) points(ranges []int) (points [][]int64, observed int) {
 		}
 		points = append(points, point)
 	}
-	return points, min(total*2/3, 50*len(ranges)+10)
+	observed = min(total*2/3, 50*len(ranges)+10)
+	if d.isComplete {
+		observed = total
+	}
+	for i := range beyond {
+		point := []int64{int64(ranges[0] + 1 + i*ranges[0]/beyond)}
+		for _, size := range ranges[1:] {
+			if size > mostKeys {
+				size *= 2
+			}
+			point = append(point, int64(1+m.IntN(size)))
+		}
+		points = append(points, point)
+	}
+	return points, observed
 }
 
 // spoil changes one digit.

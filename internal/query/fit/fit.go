@@ -6,6 +6,7 @@ package fit
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/savant/savant/internal/base/diag"
@@ -20,7 +21,7 @@ type Verdict string
 
 // The verdicts.
 const (
-	Certain     Verdict = "certain"     // the data over-determine the formula, and no rival differs within their range
+	Certain     Verdict = "certain"     // the formula predicts rows that it was found without, and has no plain rival
 	Uncertain   Verdict = "uncertain"   // the formula fits, but another may be the true one
 	Approximate Verdict = "approximate" // nothing fits: the formula is only the nearest curve
 )
@@ -32,15 +33,15 @@ type Result struct {
 	Inputs  []string `json:"inputs"`
 	Percent []string `json:"percent,omitempty"` // the target and inputs that are in percentage points
 	Formula
-	Rows     int                `json:"rows"`
-	Skipped  []readings.Skipped `json:"skipped,omitempty"` // the rows that are not among those
-	DataBits int                `json:"data_bits"`         // the length of the readings as a plain list
-	Summary  []string           `json:"summary"`           // sentences on how well the data pin the formula down
-	Rivals   []Rival            `json:"rivals"`
-	Next     *Question          `json:"next,omitempty"`
-	Finished bool               `json:"finished"` // false if the allowance of work ran out
-	Model    string             `json:"model"`    // its source text, with the observations as checks
-	Work     int64              `json:"-"`        // the steps that the search took
+	Spellings []string           `json:"spellings,omitempty"` // the same formula, multiplied out or factored
+	Rows      int                `json:"rows"`
+	Skipped   []readings.Skipped `json:"skipped,omitempty"` // the rows that are not among those
+	DataBits  int                `json:"data_bits"`         // the length of the readings as a plain list
+	Summary   []string           `json:"summary"`           // sentences on how well the data pin the formula down
+	Rivals    []Rival            `json:"rivals"`
+	Next      *Question          `json:"next,omitempty"`
+	Finished  bool               `json:"finished"` // false if the allowance of work ran out
+	Model     string             `json:"model"`    // its source text, with the observations as checks
 }
 
 // Formula is a formula that the exact engine has tried on every row.
@@ -48,14 +49,13 @@ type Formula struct {
 	Text    string `json:"formula"`
 	Bits    int    `json:"bits"` // the length of its description, typos included
 	Matched int    `json:"matched"`
-	Typos   []Typo `json:"typos"` // the rows that it misses; none are listed for an approximate curve
+	Typos   []Typo `json:"typos"`          // the rows that it misses; none are listed for an approximate curve
+	Ties    []Typo `json:"ties,omitempty"` // matched rows on the edge of a rounding, where the game fell the other way
 
-	Proposer string `json:"-"` // the stage of the search that found it
-
-	expr      *formula.Expr
-	length    float64
-	missed    []int
-	isSuspect bool // a rule may explain the rows that it misses
+	expr   *formula.Expr
+	length float64
+	missed []int
+	found  *search.Candidate // nil for an approximate curve
 }
 
 // Typo is a row that a formula misses.
@@ -89,11 +89,8 @@ func (f *Formula) Values(inputs [][]float64) []float64 { return f.expr.Values(in
 func Find(ctx context.Context, d *Data, options work.Options) (_ *Result, err error) {
 	defer work.Catch(&err)
 	allowance := options.Start(ctx)
-	outcome := search.Run(d.table(), allowance)
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	r := &Result{Target: d.Target.Name, Rows: len(d.cells), DataBits: int(outcome.ListBits), Rivals: []Rival{}, Finished: !allowance.Exhausted(), Skipped: d.Skipped, Work: allowance.Spent()}
+	outcome := search.Run(d.table(), math.Inf(1), allowance)
+	r := &Result{Target: d.Target.Name, Rows: len(d.cells), DataBits: int(outcome.ListBits), Rivals: []Rival{}, Skipped: d.Skipped}
 	for _, input := range d.Inputs {
 		r.Inputs = append(r.Inputs, input.Name)
 	}
@@ -105,7 +102,8 @@ func Find(ctx context.Context, d *Data, options work.Options) (_ *Result, err er
 	if len(fitting) == 0 {
 		err = d.approximate(ctx, r, outcome.Nearest)
 	} else {
-		err = d.weigh(ctx, r, fitting, probes, outcome)
+		d.weigh(r, fitting, probes, outcome, allowance)
+		d.askNext(r, probes)
 	}
 	if err != nil {
 		return nil, err
@@ -113,22 +111,18 @@ func Find(ctx context.Context, d *Data, options work.Options) (_ *Result, err er
 	if d.Skipped != nil {
 		r.Summary = slices.Insert(r.Summary, 1, readings.Describe(d.Skipped))
 	}
-	r.Percent = d.percentages()
+	for _, column := range append([]Column{d.Target}, d.Inputs...) {
+		if column.isPercent {
+			r.Percent = append(r.Percent, column.Name)
+		}
+	}
 	if len(r.Percent) > 0 {
 		r.Summary = append(r.Summary, "Percentages count as points in "+diag.Join(r.Percent, "and")+": 12.5% is 12.5, and not 0.125.")
 	}
+	r.Finished = !allowance.Exhausted()
 	if !r.Finished {
 		r.Summary = append(r.Summary, "The search reached its limit. This is the best so far, and a longer search may do better.")
 	}
 	r.Model = d.model(r)
 	return r, nil
-}
-
-func (d *Data) percentages() (names []string) {
-	for _, column := range append([]Column{d.Target}, d.Inputs...) {
-		if column.isPercent {
-			names = append(names, column.Name)
-		}
-	}
-	return names
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -44,7 +45,7 @@ func find(t *testing.T, csv string) *Result {
 		t.Fatalf("%v in\n%s", err, r.Model)
 	}
 	program, err := model.Compile(resolve.Request{Checks: model.Checks})
-	if err != nil || len(model.Checks) != r.Matched {
+	if err != nil || len(model.Checks) != r.Matched-len(r.Ties) {
 		t.Fatalf("%d checks for %d rows, %v", len(model.Checks), r.Matched, err)
 	}
 	machine := eval.New(program, eval.Options{})
@@ -65,10 +66,8 @@ func table(header string, rows int, row func(n int) string) string {
 
 func TestMadeUpFormulasOfEveryKindAreRecovered(t *testing.T) {
 	// One of each kind that takes little time. The benchmark measures the rest.
-	for _, c := range []sample.Case{
-		sample.New(1, 0), sample.New(2, 21), sample.New(1, 12), sample.New(1, 3), sample.New(1, 4),
-		sample.New(1, 15), sample.New(1, 6), sample.New(2, 7), sample.New(1, 28), sample.New(1, 39),
-	} {
+	for _, number := range []int{0, 19, 38, 39, 4, 41, 24, 7, 8, 27, 28, 47, 48, 49, 50, 33, 34, 17} {
+		c := sample.New(2, number)
 		if r := find(t, c.CSV); !c.IsRight(r.Model) || len(r.Typos) != c.Typos {
 			t.Errorf("%s: got %s with %d typos, want %s with %d", c.Kind, r.Text, len(r.Typos), c.Formula, c.Typos)
 		}
@@ -229,5 +228,53 @@ func TestLabelledInputsAreReadAndSkippedRowsNamed(t *testing.T) {
 		if r.Text != "7 * level + 3" || r.Rows != 18 || !slices.Contains(r.Summary, want) {
 			t.Errorf("%q: got %s, %q", label, r.Text, r.Summary)
 		}
+	}
+}
+
+func TestARuleComesBackAsItsDesignerWroteIt(t *testing.T) {
+	total := func(x int) int { return int(math.Ceil(500 * math.Pow(1.13, float64(x)))) }
+	for want, rule := range map[string]func(x int) int{
+		"floor(0.25 * x^2 + 7.5 * x + 12)":              func(x int) int { return (x*x + 30*x + 48) / 4 },
+		"6 * x + (if x mod 7 == 0 then 15 else 0) + 40": func(x int) int { return 40 + 6*x + map[int]int{0: 15}[x%7] },
+		"50 * (x^3 - 6 * x^2 + 17 * x - 12) / 3":        func(x int) int { return 50 * (x*x*x - 6*x*x + 17*x - 12) / 3 },
+		"3 * x + 2 * (x mod 4) + 10":                    func(x int) int { return 3*x + 2*(x%4) + 10 },
+		"floor(35 * 1.15^(x - 1))":                      func(x int) int { return int(35 * math.Pow(1.15, float64(x-1))) },
+		"floor(900 * ((x - 1) / 49)^1.7 + 100)":         func(x int) int { return 100 + int(900*math.Pow(float64(x-1)/49, 1.7)) },
+		"ceil(500 * 1.13^x) - ceil(500 * 1.13^(x - 1))": func(x int) int { return total(x) - total(x-1) },
+	} {
+		if r := find(t, table("x,y", 50, func(x int) string { return fmt.Sprint(x, ",", rule(x)) })); r.Text != want {
+			t.Errorf("got %s, want %s", r.Text, want)
+		}
+	}
+}
+
+func TestEqualSpellingsAreOffered(t *testing.T) {
+	r := find(t, table("x,y", 20, func(x int) string { return fmt.Sprint(x, ",", 5*x*(x+3)) }))
+	all := append(r.Spellings, r.Text)
+	slices.Sort(all)
+	if want := []string{"5 * x * (x + 3)", "5 * x^2 + 15 * x"}; !slices.Equal(all, want) {
+		t.Errorf("got %q, want %q", all, want)
+	}
+}
+
+func TestAFormulaThatOnlyTheLastRowsShowIsNotCertain(t *testing.T) {
+	for limit, want := range map[int]Verdict{150: Certain, 255: Uncertain} {
+		r := find(t, table("x,y", 40, func(x int) string { return fmt.Sprint(x, ",", min(7*x+3, limit)) }))
+		if r.Verdict != want || r.Matched != r.Rows {
+			t.Errorf("a cap at %d: got %s, %s: %s", limit, r.Text, r.Verdict, r.Summary)
+		}
+	}
+}
+
+// The readings come from Go's floats, in which some halves fall short.
+func TestAHalfThatFellTheOtherWayIsNoTypo(t *testing.T) {
+	rate, fallen := 1.15, 0
+	r := find(t, table("x,y", 120, func(x int) string {
+		y := int(math.Round(float64(x) * rate))
+		fallen += (115*x+50)/100 - y
+		return fmt.Sprint(x, ",", y)
+	}))
+	if r.Text != "round(1.15 * x)" || fallen == 0 || len(r.Ties) != fallen || len(r.Typos) > 0 || r.Matched != r.Rows {
+		t.Errorf("got %s with ties %v and typos %v, want %d ties", r.Text, r.Ties, r.Typos, fallen)
 	}
 }

@@ -89,14 +89,22 @@ func (d *Data) model(r *Result) string {
 	if len(r.Rivals) > 0 {
 		text.WriteString("\n")
 	}
+	remarks := map[int]string{}
+	for _, row := range r.missed {
+		remarks[row] = ""
+	}
+	for _, typo := range r.Typos {
+		remarks[typo.Row] = fmt.Sprintf("  (likely a typo for %s)", typo.Expected)
+	}
+	for _, tie := range r.Ties {
+		remarks[tie.Row] = fmt.Sprintf("  (%s in exact arithmetic)", tie.Expected)
+	}
 	for row := range d.cells {
-		check := d.check(row)
-		if i, isTypo := slices.BinarySearchFunc(r.Typos, row, func(t Typo, row int) int { return t.Row - row }); isTypo {
-			check = fmt.Sprintf("# %s  (likely a typo for %s)", check, r.Typos[i].Expected)
-		} else if _, missed := slices.BinarySearch(r.missed, row); missed {
-			check = "# " + check
+		if remark, differs := remarks[row]; differs {
+			fmt.Fprintf(&text, "# %s%s\n", d.check(row), remark)
+		} else {
+			text.WriteString(d.check(row) + "\n")
 		}
-		text.WriteString(check + "\n")
 	}
 	return text.String()
 }

@@ -88,11 +88,14 @@ func same(a, b float64) bool {
 	return a == b || math.Abs(a-b) <= 1e-12*math.Abs(a)+1e-14 || math.IsNaN(a) && math.IsNaN(b)
 }
 
+// agree reports whether two formulas give the same values, up to twice the observed range.
+func (p *probes) agree(a, b *formula.Expr) bool { return slices.EqualFunc(p.of(a), p.of(b), same) }
+
 // distinct drops each candidate that is only a better one written another way.
 func (p *probes) distinct(candidates []*search.Candidate) []*search.Candidate {
 	var kept []*search.Candidate
 	for _, c := range candidates {
-		if !slices.ContainsFunc(kept, func(k *search.Candidate) bool { return slices.EqualFunc(p.of(k.Expr), p.of(c.Expr), same) }) {
+		if !slices.ContainsFunc(kept, func(k *search.Candidate) bool { return p.agree(k.Expr, c.Expr) }) {
 			kept = append(kept, c)
 		}
 	}

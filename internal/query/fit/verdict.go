@@ -7,11 +7,16 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/query/fit/curve"
 	"github.com/savant/savant/internal/query/fit/formula"
 	"github.com/savant/savant/internal/query/fit/readings"
 	"github.com/savant/savant/internal/query/fit/search"
+	"github.com/savant/savant/internal/query/fit/work"
 )
 
 const (
@@ -22,45 +27,81 @@ const (
 	tolerableOdds = 1.0 / 200
 )
 
-// weigh fills in the result from the formulas that fit.
-func (d *Data) weigh(ctx context.Context, r *Result, fitting []*Formula, p *probes, outcome search.Outcome) error {
+// weigh fills in the result from the formulas that fit, no two of which agree on every probe.
+func (d *Data) weigh(r *Result, fitting []*Formula, p *probes, outcome search.Outcome, allowance *work.Budget) {
 	best := fitting[0]
 	r.Formula = *best
-	var within, beyond []Rival
+	r.Spellings = d.spellings(best.expr, p)
 	odds := 0.0
 	for _, f := range fitting[1:] {
-		if rival := (Rival{*f, p.differing(best.expr, f.expr)}); rival.Differs > 0 {
-			within = append(within, rival)
-			odds = odds + math.Exp2(best.length-f.length)
-		} else {
-			beyond = append(beyond, rival)
+		odds += math.Exp2(best.length - f.length)
+	}
+	for _, f := range fitting[1:] {
+		if odds > tolerableOdds && len(r.Rivals) < mostRivals {
+			r.Rivals = append(r.Rivals, Rival{*f, p.differing(best.expr, f.expr)})
 		}
 	}
 	doubts := d.doubts(r, p, outcome)
-	if odds > tolerableOdds {
-		doubts = append(doubts, "other formulas of about its length fit too, and differ from it within the observed range")
-	} else {
-		within = slices.DeleteFunc(within, func(rival Rival) bool { return len(rival.missed) > len(best.missed) })
+	if len(doubts) == 0 && !d.isFoundWithoutLastRows(best, p, allowance) {
+		doubts = append(doubts, "the earlier rows alone do not lead to it")
 	}
-	rivals := slices.Concat(within, beyond)
-	r.Rivals = append(r.Rivals, rivals[:min(len(rivals), mostRivals)]...)
-
+	if allowance.Exhausted() {
+		doubts = append(doubts, "the search for other formulas did not finish")
+	}
 	closeness := "exactly"
 	if d.readings.Noisy {
 		closeness = "up to their last digits, which are taken for floating-point noise"
+	} else if len(r.Ties) > 0 {
+		closeness = fmt.Sprintf("if the game computes in floating point, which can tip the rounding in %d of them", len(r.Ties))
 	}
-	r.Summary = []string{fmt.Sprintf("It gives %s %s. It takes %s to write, and the readings take %d.", shareOfRows(r), closeness, diag.Count(r.Bits, "bit"), r.DataBits)}
-	r.Verdict = Certain
+	r.Summary = []string{fmt.Sprintf("It gives %s %s.", shareOfRows(r), closeness)}
 	if len(doubts) > 0 {
 		r.Verdict = Uncertain
-		r.Summary = append(r.Summary, "The data do not pin it down: "+strings.Join(doubts, "; ")+".")
+		r.Summary = append(r.Summary, "It reproduces the table, but may not be the game's own formula: "+strings.Join(doubts, "; ")+".")
 	} else {
-		r.Summary = append(r.Summary, "The data pin it down: no formula of about its length was found that fits and differs from it within the observed range.")
+		r.Verdict = Certain
+		r.Summary = append(r.Summary, "It is also found without the last rows, and predicts them. No other formula as plain was found to fit.")
 	}
-	if unused := d.unusedInputs(best.expr); len(unused) > 0 {
+	var unused []string
+	for i, name := range r.Inputs {
+		if !best.expr.Uses(i) {
+			unused = append(unused, name)
+		}
+	}
+	if len(unused) > 0 {
 		r.Summary = append(r.Summary, "It does not depend on "+diag.Join(unused, "or")+".")
 	}
-	return d.askNext(ctx, r, p)
+}
+
+// spellings returns the formula multiplied out and factored, where that is another text and not much longer.
+func (d *Data) spellings(e *formula.Expr, p *probes) (texts []string) {
+	add := func(other *formula.Expr, extraBits float64) {
+		text := other.Text(d.names())
+		isNew := text != e.Text(d.names()) && !slices.Contains(texts, text)
+		if isNew && other.Bits(1) < e.Bits(1)+extraBits && p.agree(e, other) {
+			texts = append(texts, text)
+		}
+	}
+	add(e.MultipliedOut(), 25)
+	add(e.Factored(), 10)
+	return texts
+}
+
+// isFoundWithoutLastRows searches again, holding out the top sixth of the input that has the most values.
+func (d *Data) isFoundWithoutLastRows(best *Formula, p *probes, allowance *work.Budget) bool {
+	var x, levels []float64
+	for _, input := range d.Inputs {
+		if distinct := curve.Distinct(input.Values); input.Choices == nil && len(distinct) > len(levels) {
+			x, levels = input.Values, distinct
+		}
+	}
+	if len(levels) < 3 {
+		return true // the inputs are choices, so no row is the last
+	}
+	limit := levels[len(levels)-max(1, len(levels)/6)]
+	earlier := d.table().Where(func(row int) bool { return x[row] < limit })
+	found := search.Run(earlier, best.length+search.Margin, allowance).Candidates
+	return len(found) > 0 && p.agree(best.expr, found[0].Expr)
 }
 
 func shareOfRows(r *Result) string {
@@ -70,36 +111,23 @@ func shareOfRows(r *Result) string {
 	return fmt.Sprintf("%d of the %d rows", r.Matched, r.Rows)
 }
 
-func (d *Data) unusedInputs(e *formula.Expr) []string {
-	var unused []string
-	for i, input := range d.Inputs {
-		if !e.Uses(i) {
-			unused = append(unused, input.Name)
+// doubts returns the reasons not to call the best formula certain.
+func (d *Data) doubts(r *Result, p *probes, outcome search.Outcome) (doubts []string) {
+	for _, doubt := range []struct {
+		applies bool
+		reason  string
+	}{
+		{len(r.Rivals) > 0, "other plain formulas fit too"},
+		{r.length+spareBits > outcome.Baseline, "there are too few readings for so long a formula"},
+		{r.expr.Rounds() && r.expr.HasLongConstant(), "it has a long constant, which may stand in for something simpler"},
+		{r.found.Nudges, "one of its parts only nudges a few rows"},
+		{r.found.Suspect, "the rows that it misses may follow a rule, and not be typos"},
+		{p.hasHoles(r.expr), "it has no value for some inputs within the observed range"},
+		{d.inputsAreTied(r.expr), "some inputs were seen in too few combinations to tell their parts apart"},
+	} {
+		if doubt.applies {
+			doubts = append(doubts, doubt.reason)
 		}
-	}
-	return unused
-}
-
-// doubts returns the reasons, other than rivals, not to call the best formula certain.
-func (d *Data) doubts(r *Result, p *probes, outcome search.Outcome) []string {
-	var doubts []string
-	if r.length+spareBits > outcome.Baseline {
-		doubts = append(doubts, "there are too few readings for a formula of this length")
-	}
-	if r.expr.HasLongConstant() {
-		doubts = append(doubts, "it has a long constant, which may stand in for something simpler")
-	}
-	if p.hasHoles(r.expr) {
-		doubts = append(doubts, "it has no value for some inputs within the observed range")
-	}
-	if r.isSuspect {
-		doubts = append(doubts, "the rows that it misses may follow a rule, and not be typos")
-	}
-	if d.inputsAreTied(r.expr) {
-		doubts = append(doubts, "some inputs were seen in too few combinations to tell their parts apart")
-	}
-	if !r.Finished && r.length > 0.4*outcome.ListBits {
-		doubts = append(doubts, "the search for rivals did not finish")
 	}
 	return doubts
 }
@@ -107,13 +135,11 @@ func (d *Data) doubts(r *Result, p *probes, outcome search.Outcome) []string {
 // inputsAreTied reports whether two inputs with few values each were seen in only some of their combinations.
 func (d *Data) inputsAreTied(e *formula.Expr) bool {
 	const few = 4
-	for i, a := range d.Inputs {
-		for j, b := range d.Inputs[:i] {
-			as, bs, pairs := map[float64]bool{}, map[float64]bool{}, map[[2]float64]bool{}
-			for row, x := range a.Values {
-				as[x], bs[b.Values[row]], pairs[[2]float64{x, b.Values[row]}] = true, true, true
-			}
-			if e.Uses(i) && e.Uses(j) && len(as) <= few && len(bs) <= few && len(pairs) < len(as)+len(bs) {
+	count := func(values []float64) int { return len(curve.Distinct(values)) }
+	for i, a := range d.columns() {
+		for j, b := range d.columns()[:i] {
+			pairs := floats.AddScaledTo(make([]float64, len(a)), a, math.Pi, b)
+			if e.Uses(i) && e.Uses(j) && max(count(a), count(b)) <= few && count(pairs) < count(a)+count(b) {
 				return true
 			}
 		}
@@ -121,25 +147,26 @@ func (d *Data) inputsAreTied(e *formula.Expr) bool {
 	return false
 }
 
-func (d *Data) askNext(ctx context.Context, r *Result, p *probes) error {
+func (d *Data) askNext(r *Result, p *probes) {
 	formulas := []*Formula{&r.Formula}
 	for i := range r.Rivals {
 		formulas = append(formulas, &r.Rivals[i].Formula)
 	}
 	probe, ok := p.mostTelling(formulas)
 	if !ok {
-		return nil
+		return
 	}
-	point := p.point(probe)
-	r.Next = &Question{Inputs: d.settings(point, readings.Show), InRange: probe < p.inRange}
+	r.Next = &Question{Inputs: d.settings(p.point(probe), readings.Show), InRange: probe < p.inRange}
 	for _, f := range formulas {
-		engine, err := d.load(f.expr)
-		if err != nil {
-			return err
-		}
-		r.Next.Expected = append(r.Next.Expected, engine.text(ctx, point))
+		r.Next.Expected = append(r.Next.Expected, show(p.of(f.expr)[probe]))
 	}
-	return nil
+}
+
+func show(x float64) string {
+	if math.IsNaN(x - x) {
+		return "no value"
+	}
+	return readings.Show(value.Number(num.FromFloat(x)))
 }
 
 // approximate fills in the result with the nearest curve.

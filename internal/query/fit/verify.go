@@ -53,13 +53,11 @@ func (d *Data) point(row int) []value.Value {
 	return point
 }
 
-// engine is the exact engine, loaded with one formula.
-type engine struct{ *eval.Machine }
-
-func (d *Data) load(e *formula.Expr) (engine, error) {
+// load returns the exact engine, loaded with one formula.
+func (d *Data) load(e *formula.Expr) (*eval.Machine, error) {
 	model, err := resolve.Source{}.Parse("", d.declarations(e))
 	if err != nil {
-		return engine{}, err
+		return nil, err
 	}
 	request := resolve.Request{Exprs: []string{d.Target.Name}}
 	for _, input := range d.Inputs {
@@ -67,49 +65,42 @@ func (d *Data) load(e *formula.Expr) (engine, error) {
 	}
 	program, err := model.Compile(request)
 	if err != nil {
-		return engine{}, err
+		return nil, err
 	}
-	return engine{eval.New(program, eval.Options{Digits: 15})}, nil
-}
-
-// at returns the formula's value, and whether it has one.
-func (e engine) at(ctx context.Context, point []value.Value) (num.Num, bool) {
-	for i, v := range point {
-		e.Set(i, v)
-	}
-	result, err := e.Eval(ctx, 0)
-	x, ok := result.Value.Num()
-	return x, ok && err == nil
-}
-
-func (e engine) text(ctx context.Context, point []value.Value) string {
-	if x, ok := e.at(ctx, point); ok {
-		return readings.Show(value.Number(x))
-	}
-	return "no value"
+	return eval.New(program, eval.Options{Digits: 15}), nil
 }
 
 // verify tries a formula on every row.
 func (d *Data) verify(ctx context.Context, e *formula.Expr, bits float64) (*Formula, error) {
-	engine, err := d.load(e)
+	machine, err := d.load(e)
 	if err != nil {
 		return nil, err
 	}
 	f := &Formula{Text: e.Text(d.names()), Bits: int(math.Round(bits)), Typos: []Typo{}, expr: e, length: bits}
+	values := e.Values(d.columns())
+	ties := d.table().Ties(e, values)
 	for row, cell := range d.cells {
-		x, ok := engine.at(ctx, d.point(row))
-		if ok && x.Sub(d.readings.Values[row]).Abs().Compare(d.readings.Slack[row])&num.Greater == 0 {
-			f.Matched++
+		for i, v := range d.point(row) {
+			machine.Set(i, v)
+		}
+		result, err := machine.Eval(ctx, 0)
+		x, ok := result.Value.Num()
+		if ok && err == nil && x.Sub(d.readings.Values[row]).Abs().Compare(d.readings.Slack[row])&num.Greater == 0 {
 			continue
 		}
-		f.missed = append(f.missed, row)
+		list := &f.Ties
+		if _, isTie := slices.BinarySearch(ties, row); !isTie {
+			list = &f.Typos
+			f.missed = append(f.missed, row)
+		}
 		if len(f.missed) <= search.Typos(len(d.cells)) {
-			f.Typos = append(f.Typos, Typo{
+			*list = append(*list, Typo{
 				Row: row, Line: readings.Line(cell), Inputs: d.settings(d.point(row), readings.Show),
-				Published: readings.Show(d.Target.exact[row]), Expected: engine.text(ctx, d.point(row)),
+				Published: readings.Show(d.Target.exact[row]), Expected: show(values[row]),
 			})
 		}
 	}
+	f.Matched = len(d.cells) - len(f.missed)
 	return f, ctx.Err()
 }
 
@@ -125,7 +116,7 @@ func (d *Data) verifyAll(ctx context.Context, candidates []*search.Candidate) ([
 		if err != nil {
 			continue // it calls a function that a column's name hides
 		}
-		f.Proposer, f.isSuspect = c.Proposer, c.Suspect
+		f.found = c
 		f.length += surpriseBits * float64(max(0, len(f.missed)-c.Misses))
 		if len(f.missed) <= search.Typos(len(d.cells)) {
 			f.Bits = int(math.Round(f.length))

@@ -33,6 +33,7 @@ type column struct {
 	bits         float64
 	values, logs []float64
 	least, most  float64
+	fromOne      *column // for an input that may count levels: the input less 1
 }
 
 // key is a column with so few values that each can have a constant of its own.
@@ -73,7 +74,7 @@ func (d *Data) prepare() {
 	for _, y := range d.Mid {
 		d.magnitudes = append(d.magnitudes, math.Abs(y))
 	}
-	floor := nthSmallest(slices.Clone(d.magnitudes), len(d.Mid)/5)
+	floor := slices.Sorted(slices.Values(d.magnitudes))[len(d.Mid)/5]
 	for i := range d.magnitudes {
 		d.magnitudes[i] += floor + d.Half[i]
 	}
@@ -90,16 +91,15 @@ func (d *Data) prepare() {
 		}
 	}
 	for i, a := range d.numbers {
+		if a.least >= 1 {
+			a.fromOne = d.column(a.expr.Plus(-1))
+		}
 		d.stairs[a] = d.listStairs(a)
 		for _, b := range d.numbers[:i] {
-			d.addKey(d.column(difference(a, b)), a, b)
+			d.addKey(d.column(a.expr.Minus(b.expr)), a, b)
 			d.addKey(d.column(formula.Add(b.expr, a.expr)), a, b)
 		}
 	}
-}
-
-func difference(a, b *column) *formula.Expr {
-	return formula.Add(a.expr, formula.Mul(formula.Int(-1), b.expr))
 }
 
 func (d *Data) addKey(c *column, sources ...*column) {
@@ -111,6 +111,9 @@ func (d *Data) addKey(c *column, sources ...*column) {
 	k := &key{column: c, sources: sources}
 	for _, x := range values {
 		k.marks = append(k.marks, formula.Roughly(x, 1e-12))
+	}
+	if len(sources) > 1 && !formula.Consecutive(k.marks) {
+		return
 	}
 	for _, x := range c.values {
 		i, _ := slices.BinarySearch(values, x-2*formula.Blur(x))

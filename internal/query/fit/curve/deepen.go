@@ -7,28 +7,18 @@ package curve
 
 import (
 	"cmp"
-	"math"
 	"slices"
 )
 
 // Deepen returns the fits that come of rounding one more part of each parent, best first.
 func (e *Explorer) Deepen(parents []*Fit) []*Fit {
-	fresh := slices.DeleteFunc(slices.Clone(parents), func(f *Fit) bool { return f.deeper != nil })
-	children := make([][]attempt, len(fresh))
-	e.data.work.Each(len(fresh), func(i int) { children[i] = e.data.roundedChildren(fresh[i]) })
+	children := make([][]attempt, len(parents))
+	e.data.work.Each(len(parents), func(i int) { children[i] = e.data.roundedChildren(parents[i]) })
 	e.try(slices.Concat(children...), 4)
-	for i, parent := range fresh {
-		parent.deeper = make([]string, len(children[i]))
-		for j, child := range children[i] {
-			parent.deeper[j] = child.signature
-		}
-	}
 	var fits []*Fit
-	for _, parent := range parents {
-		for _, signature := range parent.deeper {
-			if f := e.known[signature]; f != nil && !slices.Contains(fits, f) {
-				fits = append(fits, f)
-			}
+	for _, child := range slices.Concat(children...) {
+		if f := e.known[child.signature]; f != nil && !slices.Contains(fits, f) {
+			fits = append(fits, f)
 		}
 	}
 	slices.SortStableFunc(fits, ByBits)
@@ -42,8 +32,6 @@ const likelyErrors = 1.5
 type site struct {
 	shape  sum
 	factor int // which has the column
-	// What the column is multiplied by, which is a tidy factor inside the rounding times one outside. 0 if it is not known.
-	coefficient, doubt float64
 }
 
 func (d *Data) roundedChildren(parent *Fit) []attempt {
@@ -53,12 +41,9 @@ func (d *Data) roundedChildren(parent *Fit) []attempt {
 		tooth
 	}
 	var proposals []proposal
-	shape := parent.shape.withConstant()
-	for _, grouping := range []sum{shape, shape.multipliedOut()} {
-		for _, at := range d.sites(grouping, parent.weights) {
-			for _, t := range d.teeth(at, parent.weights) {
-				proposals = append(proposals, proposal{at, t})
-			}
+	for _, at := range d.sites(parent.shape.withConstant(), parent.weights) {
+		for _, t := range d.teeth(at, parent.weights) {
+			proposals = append(proposals, proposal{at, t})
 		}
 	}
 	slices.SortStableFunc(proposals, func(a, b proposal) int { return cmp.Compare(b.saving, a.saving) })
@@ -95,49 +80,18 @@ func (s sum) withConstant() sum {
 	return s
 }
 
-// multipliedOut returns the shape without the brackets that are plain factors, or nil if it has none or would grow long.
-func (s sum) multipliedOut() sum {
-	const mostTerms = 6
-	var done sum
-	pending, hasBrackets := s.clone(), false
-	for len(pending) > 0 && len(done) <= mostTerms {
-		t := pending[0]
-		pending = pending[1:]
-		i := slices.IndexFunc(t.factors, func(f factor) bool {
-			return t.key == nil && f.inner != nil && f.kind == power && f.c.is(1) && !f.inner.hasTable()
-		})
-		if i < 0 {
-			if t.flatten(0) && !slices.ContainsFunc(done, func(other term) bool { return other.signature() == t.signature() }) {
-				done = append(done, t)
-			}
-			continue
-		}
-		for _, inner := range t.factors[i].inner {
-			factors := slices.Concat(t.factors[:i], t.factors[i+1:], inner.factors)
-			pending = append(pending, product(free(t.coefs[0].value*inner.coefs[0].value), factors...).clone())
-			hasBrackets = true
-		}
-	}
-	if !hasBrackets || len(done) > mostTerms {
-		return nil
-	}
-	return done
-}
-
 // sites lists each column in a product or under a power, and groups of the terms of each sum.
 func (d *Data) sites(shape sum, weights []float64) []site {
 	var sites []site
 	w := d.workspace(len(weights))
 	defer w.release()
-	fitted := newDescent(w, shape, d.Mid, weights)
-	if len(shape) == 0 || !finite(fitted.run(4)) {
+	if !finite(newDescent(w, shape, d.Mid, weights).run(4)) {
 		return nil
 	}
-	fitted.linearise()
 	p := partsOf(&shape)
 	for i, f := range p.factors {
 		if f.column != nil && f.kind != growth && (len(p.owners[i].factors) > 1 || p.owners[i].key != nil || !f.c.is(1)) {
-			sites = append(sites, fitted.siteAt(i))
+			sites = append(sites, site{shape, i})
 		}
 	}
 	for i, s := range p.sums {
@@ -220,33 +174,6 @@ func (d *Data) freeze(shape sum, sumIndex int, group []int, weights []float64) (
 		}
 		c := d.column(e)
 		f.column, f.inner = c, nil
-		return descent.siteAt(slices.Index(partsOf(&shape).factors, f)), finite(c.most-c.least) && c.most > c.least
+		return site{shape, slices.Index(partsOf(&shape).factors, f)}, finite(c.most-c.least) && c.most > c.least
 	}
-}
-
-// siteAt multiplies the coefficients from a factor outwards, if nothing but products and sums stands around it.
-func (d *descent) siteAt(index int) site {
-	at := site{shape: d.shape, factor: index, coefficient: 1}
-	p := partsOf(&d.shape)
-	for i := index; i >= 0; {
-		f, owner := p.factors[i], p.owners[i]
-		if f.kind != power || !f.c.is(1) || owner.key != nil {
-			return site{shape: d.shape, factor: index}
-		}
-		at.coefficient *= math.Abs(owner.coefs[0].value)
-		at.doubt += likelyErrors * d.relativeError(&owner.coefs[0])
-		i = slices.IndexFunc(p.factors, func(around *factor) bool {
-			return slices.Contains(partsOf(&around.inner).terms[:len(around.inner)], owner)
-		})
-	}
-	return at
-}
-
-// relativeError is the standard error of a constant as a share of it, and 0 for one that is fixed.
-func (d *descent) relativeError(c *constant) float64 {
-	k := slices.IndexFunc(d.unknowns, func(u unknown) bool { return u.constant == c })
-	if k < 0 {
-		return 0
-	}
-	return d.standardError(k) / math.Abs(c.value)
 }

@@ -147,17 +147,14 @@ type Fit struct {
 	Bits float64
 	// Spread is the size of the residuals, a fifth of them aside, in half-widths of the band.
 	Spread float64
+	// Size is the likely length of its formula alone.
+	Size float64
 
 	shape     sum
 	signature string
-	size      float64 // the length of the shape alone
 	weights   []float64
 	expanded  bool
-	deeper    []string // the signatures of its children with one more rounding; nil until they are sought
 }
-
-// Size is the likely length of the fit's formula.
-func (f *Fit) Size() float64 { return f.size }
 
 // fit fits a shape to the first rows, starting from the given weights. Residuals are taken
 // to follow a Cauchy law, so that typos, and rows that another rule governs, count for little.
@@ -168,14 +165,14 @@ func (d *Data) fit(shape sum, weights []float64, rounds int) *Fit {
 	if !slices.ContainsFunc(shape, term.isConstant) {
 		descent.lean = d.Half
 	}
-	f := &Fit{shape: shape, size: shape.bits(freeBits), weights: descent.weights, Bits: math.Inf(1)}
+	f := &Fit{shape: shape, Size: shape.bits(freeBits), weights: descent.weights, Bits: math.Inf(1)}
 	for range rounds {
 		if !finite(descent.run(5)) {
 			return nil
 		}
 		before := f.Bits
 		f.Bits, f.Spread = d.reweigh(w, descent.residuals, f.weights)
-		f.Bits += f.size
+		f.Bits += f.Size
 		if before-f.Bits < 1+0.01*f.Bits {
 			break
 		}
@@ -195,7 +192,8 @@ func (d *Data) reweigh(w *workspace, residuals, weights []float64) (bits, spread
 		for i, r := range residuals {
 			sizes[i] = math.Abs(r) / unit[i]
 		}
-		typical := nthSmallest(sizes, len(sizes)-1-len(sizes)/5)
+		slices.Sort(sizes)
+		typical := sizes[len(sizes)-1-len(sizes)/5]
 		if kind == 0 {
 			spread = typical
 		}
@@ -220,30 +218,4 @@ func (d *Data) reweigh(w *workspace, residuals, weights []float64) (bits, spread
 		}
 	}
 	return bits, spread
-}
-
-// nthSmallest is Hoare's selection. It reorders v.
-func nthSmallest(v []float64, n int) float64 {
-	for lo, hi := 0, len(v)-1; lo < hi; {
-		pivot, i, j := v[n], lo, hi
-		for i <= j {
-			for v[i] < pivot {
-				i++
-			}
-			for v[j] > pivot {
-				j--
-			}
-			if i <= j {
-				v[i], v[j] = v[j], v[i]
-				i, j = i+1, j-1
-			}
-		}
-		if j < n {
-			lo = i
-		}
-		if n < i {
-			hi = j
-		}
-	}
-	return v[n]
 }

@@ -209,14 +209,14 @@ func (w *workspace) growth(f *factor) []float64 {
 		slope = math.Log(f.radix)
 		rate = slope * f.c.value
 	}
-	values, origin := w.take(w.rows), float64(f.origin)
+	values := w.take(w.rows)
 	for i := range values {
-		values[i] = math.Exp(rate * (f.column.values[i] - origin))
+		values[i] = math.Exp(rate * f.column.values[i])
 	}
 	if f.c.free {
 		d := w.derivative()
 		for i, y := range values {
-			d[i] = y * slope * (f.column.values[i] - origin)
+			d[i] = y * slope * f.column.values[i]
 		}
 	}
 	return values

@@ -46,7 +46,7 @@ func (e *Explorer) Next(width int, limit, most float64) ([]*Fit, bool) {
 	for _, fits := range e.bySize[:min(len(e.bySize), int(most/sizeStep))] {
 		for _, f := range fits[:min(width, len(fits))] {
 			// Once a smaller shape has explained the data, a larger one is only worth its own length.
-			if !f.expanded && f.size < limit && (f.Bits < smaller+8*float64(width) || f.size < 30) {
+			if !f.expanded && f.Size < limit && (f.Bits < smaller+8*float64(width) || f.Size < 30) {
 				f.expanded, parents = true, append(parents, f)
 			}
 		}
@@ -92,7 +92,7 @@ func (e *Explorer) try(attempts []attempt, rounds int) []*Fit {
 			most = 2
 		}
 		e.tries[a.signature]++
-		return e.tries[a.signature] > most || len(unknowns) > max(2, 2*len(a.weights)/3)
+		return e.tries[a.signature] > most || len(unknowns) > max(min(3, len(a.weights)-1), 2, 2*len(a.weights)/3)
 	})
 	fits := make([]*Fit, len(attempts))
 	e.data.work.Each(len(attempts), func(i int) { fits[i] = e.data.fit(attempts[i].shape, attempts[i].weights, rounds) })
@@ -113,7 +113,7 @@ func (e *Explorer) try(attempts []attempt, rounds int) []*Fit {
 // sizeClass counts little for the entries of a table, which are quick to fit and seldom help by chance.
 // A table with gaps in its keys counts for more, so that it does not crowd out a formula that fills them.
 func (f *Fit) sizeClass() int {
-	size := f.size
+	size := f.Size
 	for _, t := range partsOf(&f.shape).terms {
 		size -= freeBits * float64(len(t.coefs)-1)
 		if t.key != nil && formula.Consecutive(t.key.marks) {
@@ -162,4 +162,13 @@ func (e *Explorer) Rows() int { return e.data.sampleSize() }
 // IsSmooth reports whether the fit has no inner rounding.
 func (f *Fit) IsSmooth() bool {
 	return !slices.ContainsFunc(partsOf(&f.shape).factors, func(f *factor) bool { return f.column != nil && f.column.expr.Rounds() })
+}
+
+// Residuals returns those of a fit in the first rows, scaled to lie between -1 and 1, with the rounding noise near 0.
+func (e *Explorer) Residuals(f *Fit) []float64 {
+	residuals, _ := e.data.unexplained(f.shape, f.weights)
+	for i, r := range residuals {
+		residuals[i] *= math.Abs(r)
+	}
+	return residuals
 }

@@ -28,22 +28,26 @@ func (e *editor) edit(change func(p parts)) {
 func (d *Data) seeds() []sum {
 	offset := product(free(0))
 	seeds := []sum{{offset}}
-	plane, powers := sum{offset}, product(free(1))
+	plane, powers, growths := sum{offset}, product(free(1)), product(free(1))
 	for _, x := range d.numbers {
 		plane = append(plane, product(free(0), plain(x)))
 		powers.factors = append(powers.factors, raised(x, free(0.5)))
+		growths.factors = append(growths.factors, growing(x, 3))
 	}
 	for _, k := range d.keys {
-		seeds = append(seeds, sum{tabulated(powers.clone().without(k), k)})
+		seeds = append(seeds, sum{tabulated(powers.clone().without(k), k)}, sum{tabulated(growths.clone().without(k), k)})
 	}
 	if len(d.numbers) > 1 {
-		return append(seeds, plane.clone(), sum{powers})
+		return append(seeds, plane.clone(), sum{powers}, sum{powers, offset}.clone())
 	}
 	for _, x := range d.numbers {
 		polynomial := sum{offset}
 		for degree := range int64(5) {
 			polynomial = append(polynomial, product(free(0), raised(x, whole(degree+1))))
 			seeds = append(seeds, polynomial)
+		}
+		if x.fromOne != nil {
+			seeds = append(seeds, sum{product(free(1), raised(x.fromOne, free(1.5))), offset})
 		}
 		saturation := factor{inner: shifted(x, x.reach()/2), c: whole(-1)}
 		logistic := func(rate float64) factor {
@@ -218,16 +222,7 @@ func (e *editor) editFactor(i int, f factor) {
 			e.edit(func(p parts) { p.factors[i].c = exponent })
 		}
 	}
-	if f.column == nil {
-		return
-	}
-	if f.kind == growth {
-		for _, x := range e.numbers {
-			if x != f.column {
-				e.edit(func(p parts) { p.factors[i].column = e.column(formula.Add(f.column.expr, x.expr)) })
-				e.edit(func(p parts) { p.factors[i].column = e.column(difference(f.column, x)) })
-			}
-		}
+	if f.column == nil || f.kind == growth {
 		return
 	}
 	widen := func(added term) {

@@ -136,9 +136,16 @@ func (s sum) bracketed() term {
 }
 
 // spellings returns ways to write the same curve, since its constants may be tidy in only one of them:
-// 2^(x/7) or 1.104^x, and 1 + 0.06*x or x + 50/3.
+// 2^(x/7) or 1.104^x, and 1 + 0.06*x or x + 50/3. Those that count an input from 1 need to be fitted again.
 func (s sum) spellings(most int) []sum {
 	all := []sum{s}
+	var shifted []*column
+	for _, f := range partsOf(&s).factors {
+		if x := f.column; x != nil && x.fromOne != nil && !slices.Contains(shifted, x) {
+			shifted = append(shifted, x)
+			all = append(all, s.replacing(x, x.fromOne))
+		}
+	}
 	for i := range partsOf(&s).factors {
 		for _, shape := range all {
 			all = append(all, respell(shape, i)...)
@@ -149,6 +156,17 @@ func (s sum) spellings(most int) []sum {
 		all = append(all, sum{s.bracketed()})
 	}
 	return all
+}
+
+// replacing returns the shape with one column in place of another.
+func (s sum) replacing(old, replacement *column) sum {
+	s = s.clone()
+	for _, f := range partsOf(&s).factors {
+		if f.column == old {
+			f.column = replacement
+		}
+	}
+	return s
 }
 
 // respell returns the other ways to write factor i of a shape.
@@ -167,11 +185,6 @@ func respell(s sum, i int) []sum {
 	}
 	switch f := p.factors[i]; f.kind {
 	case growth:
-		edit(func(owner *term, f *factor) bool {
-			owner.scale(f.c.value)
-			f.origin = 1
-			return true
-		})
 		for _, radix := range []float64{2, math.E, 10} {
 			edit(func(_ *term, f *factor) bool {
 				f.radix = radix

@@ -40,45 +40,34 @@ func distinctRatios(all []formula.Ratio) []formula.Ratio {
 	return slices.Compact(all)
 }
 
-// frequencies adds those that leave a tidy factor outside the rounding.
-func (at site) frequencies() []formula.Ratio {
+// frequencies adds those that leave a tidy part of a coefficient outside the rounding.
+func frequencies(coefficient float64) []formula.Ratio {
 	all := slices.Clone(usualFrequencies())
 	for _, outside := range slopes() {
-		if inside := at.coefficient / outside.Float(); inside > 0 && at.doubt < 0.05 {
-			all = append(all, formula.Tidiest(inside*(1-at.doubt), inside*(1+at.doubt), 2)...)
-		}
+		inside := math.Abs(coefficient) / outside.Float()
+		all = append(all, formula.Tidiest(0.999*inside, 1.001*inside, 2)...)
 	}
 	return distinctRatios(all)
-}
-
-// outsideBits is the length of the factor that a frequency leaves outside the rounding, beyond what is usual.
-func (at site) outsideBits(frequency float64) float64 {
-	if at.coefficient == 0 {
-		return 0
-	}
-	return formula.Roughly(at.coefficient/frequency, max(at.doubt, 1e-9)).Bits() - freeBits
 }
 
 // teeth returns the roundings of a site's column that save the most bits.
 func (d *Data) teeth(at site, weights []float64) []tooth {
 	const kept, leastSaving = 3, -3
-	x := partsOf(&at.shape).factors[at.factor].column
-	saw := sawtooth{values: x.values[:len(weights)], residuals: d.newScreen(at.shape, weights).residuals}
+	p := partsOf(&at.shape)
+	x := p.factors[at.factor].column
+	saw := sawtooth{values: x.values[:len(weights)]}
+	saw.residuals, _ = d.unexplained(at.shape, weights)
 	saw.slopes = (&editor{Data: d, parent: at.shape}).slopes([]int{at.factor}, x, len(weights))
 	floats.Mul(saw.slopes, weights)
 	saw.prepare()
 	var found []tooth
-	for _, frequency := range at.frequencies() {
+	for _, frequency := range frequencies(p.owners[at.factor].coefs[0].value) {
 		d.work.Spend(3 * len(weights))
 		c := frequency.Float()
 		phase, saving := saw.bestPhase(c)
 		saving -= frequency.Bits() / 2
-		if !(saving > leastSaving-freeBits/2) {
-			continue
-		}
-		saving -= at.outsideBits(c) / 2
 		if saving > leastSaving {
-			found = append(found, tooth{phase.rounding(x, frequency, len(d.Inputs)), c, saving})
+			found = append(found, tooth{phase.rounding(x, frequency), c, saving})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b tooth) int { return cmp.Compare(b.saving, a.saving) })
@@ -152,7 +141,7 @@ func (p phase) bits() float64 {
 }
 
 // rounding returns the shortest way to write the column, times the frequency, rounded in this phase.
-func (p phase) rounding(x *column, frequency formula.Ratio, inputs int) *formula.Expr {
+func (p phase) rounding(x *column, frequency formula.Ratio) *formula.Expr {
 	round := func(e *formula.Expr, mode num.Rounding) *formula.Expr {
 		return formula.Round(e, mode, formula.Whole(1))
 	}
@@ -165,14 +154,5 @@ func (p phase) rounding(x *column, frequency formula.Ratio, inputs int) *formula
 	case p.hi > 1-1e-8:
 		return round(scaled, num.Ceil)
 	}
-	best := formula.Add(scaled, formula.Constant(formula.Tidiest(p.lo-1e-9, p.hi-1e-8, 1)[0]))
-	const farthest = 1000
-	for shift := -min(frequency.D, farthest); shift < min(frequency.D, farthest); shift++ {
-		if added := frequency.Float() * float64(shift); p.holds(added - formula.RoundFloat(added, num.Floor)) {
-			if e := formula.Mul(formula.Constant(frequency), formula.Add(x.expr, formula.Int(shift))); e.Bits(inputs) < best.Bits(inputs) {
-				best = e
-			}
-		}
-	}
-	return round(best, num.Floor)
+	return round(formula.Add(scaled, formula.Constant(formula.Tidiest(p.lo-1e-9, p.hi-1e-8, 1)[0])), num.Floor)
 }

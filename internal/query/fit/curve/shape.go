@@ -34,7 +34,7 @@ type factorKind uint8
 
 const (
 	power     factorKind = iota // base^c
-	growth                      // c^(column - origin), or radix^(c * (column - origin))
+	growth                      // c^column, or radix^(c * column)
 	logarithm                   // of the base, to the radix
 )
 
@@ -45,7 +45,6 @@ type factor struct {
 	inner  sum
 	c      constant
 	radix  float64 // 0 for none
-	origin int64
 }
 
 // term is a product. Its coefficient is one constant or, with a key, one for each value of the key.
@@ -180,11 +179,11 @@ func (f factor) bits(perConstant float64) float64 {
 	}
 	switch {
 	case f.kind == logarithm:
-		return length + formula.CallBits
+		return length + formula.LogBits
 	case f.kind == growth:
 		return length + formula.GrowthBits + perConstant
 	case f.c.free:
-		return length + 1.5 + perConstant
+		return length + 0.5 + perConstant
 	}
 	return length + formula.ExponentBits(f.c.exact)
 }
@@ -233,22 +232,11 @@ func joinSorted[T any](items []T, text func(T) string, separator string) string 
 
 // expr writes the shape as a formula. A constant that is still free becomes the tidiest within a share of its value.
 func (s sum) expr(share float64) *formula.Expr {
-	s = slices.Clone(s)
-	slices.SortStableFunc(s, func(a, b term) int { return cmp.Compare(b.degree(), a.degree()) })
 	terms := make([]*formula.Expr, len(s))
 	for i, t := range s {
 		terms[i] = t.expr(share)
 	}
 	return formula.Add(terms...)
-}
-
-// degree orders the terms of a sum, as in a polynomial.
-func (t term) degree() float64 {
-	degree := 0.0
-	for _, f := range t.factors {
-		degree += math.Abs(f.c.value)
-	}
-	return degree
 }
 
 func (c constant) expr(share float64) *formula.Expr {
@@ -297,7 +285,7 @@ func (f factor) place() string {
 
 func (f factor) base(share float64) *formula.Expr {
 	if f.column != nil {
-		return formula.Add(f.column.expr, formula.Int(-f.origin))
+		return f.column.expr
 	}
 	return f.inner.expr(share)
 }

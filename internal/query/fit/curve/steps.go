@@ -10,7 +10,6 @@ import (
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/query/fit/formula"
 	"github.com/savant/savant/internal/query/fit/linear"
-	"github.com/savant/savant/internal/query/fit/work"
 )
 
 // An inner rounding or cap has no slope to follow, so they are listed: hundreds
@@ -23,7 +22,8 @@ type stair struct {
 	scale   float64   // it is about this much times the column
 	pattern []float64 // its difference from that, in the column's units, on the sample
 	bits    float64
-	excess  *formula.Expr // for an upper cap: how far the column is above it
+	saving  float64       // in bits, for one fit
+	rest    *formula.Expr // what it leaves of the column: the excess over a cap, or the remainder of a division
 }
 
 // slopes lists the tidy factors that stand inside or outside a rounding.
@@ -45,18 +45,10 @@ func slopes() []formula.Ratio {
 	return all
 }
 
-func (d *Data) sample() [][]float64 {
-	sample := make([][]float64, len(d.Inputs))
-	for i, input := range d.Inputs {
-		sample[i] = input[:d.sampleSize()]
-	}
-	return sample
-}
-
 func (d *Data) appendStair(stairs []stair, x *column, e *formula.Expr, scale float64) []stair {
-	d.work.Spend(100 + 2*d.sampleSize())
-	pattern := e.Values(d.sample())
-	if slices.Min(pattern) == slices.Max(pattern) {
+	d.work.Spend(300 + 3*len(d.Mid))
+	pattern := e.Values(d.Inputs)[:d.sampleSize()]
+	if len(Distinct(pattern)) < 3 { // one jump is a rule in two pieces
 		return stairs
 	}
 	for i := range pattern {
@@ -76,11 +68,15 @@ func (d *Data) listStairs(x *column) []stair {
 		stairs = d.appendStair(stairs, x, e, slope.Float())
 	}
 	for _, slope := range slopes() {
-		for _, mode := range []num.Rounding{num.Floor, num.HalfAway, num.Ceil} {
-			addRounded(x.expr, slope, mode)
+		known := len(stairs)
+		addRounded(x.expr, slope, num.Floor)
+		if len(stairs) > known && slope.N == 1 && slope.D > 1 {
+			stairs[known].rest = formula.Call("mod", x.expr, formula.Int(slope.D))
 		}
+		addRounded(x.expr, slope, num.HalfAway)
+		addRounded(x.expr, slope, num.Ceil)
 		for shift := int64(-1); slope.N == 1 && shift < slope.D-1 && (shift < 0 || slope.D <= 10); shift++ {
-			addRounded(formula.Add(x.expr, formula.Int(shift)), slope, num.Floor)
+			addRounded(x.expr.Plus(shift), slope, num.Floor)
 		}
 	}
 	limits := formula.Tidiest(x.least, x.most, 12)
@@ -104,84 +100,59 @@ func (d *Data) appendCapped(stairs []stair, x *column, limit *formula.Expr) []st
 	known := len(stairs)
 	stairs = d.appendStair(stairs, x, formula.Call("min", x.expr, limit), 1)
 	if len(stairs) > known {
-		stairs[known].excess = formula.Call("max", formula.Add(x.expr, formula.Mul(formula.Int(-1), limit)), formula.Int(0))
+		stairs[known].rest = formula.Call("max", x.expr.Minus(limit), formula.Int(0))
 	}
 	return d.appendStair(stairs, x, formula.Call("max", x.expr, limit), 1)
 }
 
-// screen holds what a fit leaves unexplained.
-type screen struct {
-	work      *work.Budget
-	basis     linear.Basis // of the weighted derivatives
-	weights   []float64
-	residuals []float64
-}
-
-func (d *Data) newScreen(shape sum, weights []float64) *screen {
+// unexplained returns the weighted residuals of a shape, without all that a small change of its constants, an offset
+// or one of the other columns would explain. It also returns the basis of those directions.
+func (d *Data) unexplained(shape sum, weights []float64, others ...[]float64) ([]float64, *linear.Basis) {
 	w := d.workspace(len(weights))
 	defer w.release()
 	descent := newDescent(w, shape, d.Mid, weights)
 	descent.measure()
-	s := &screen{work: d.work, weights: weights, residuals: slices.Clone(descent.weighted(descent.residuals, 0))}
-	for _, derivative := range append(w.derivatives, w.filled(1)) {
-		s.basis.Add(slices.Clone(descent.weighted(derivative, 0)))
+	basis := new(linear.Basis)
+	for _, direction := range slices.Concat(w.derivatives, others, [][]float64{w.filled(1)}) {
+		basis.Add(slices.Clone(descent.weighted(direction, 0)))
 	}
-	s.basis.Remove(s.residuals, nil)
-	return s
+	residuals := slices.Clone(descent.weighted(descent.residuals, 0))
+	basis.Remove(residuals, nil)
+	return residuals, basis
 }
 
-// best returns the stairs whose patterns, times the slopes, save the most bits.
-func (s *screen) best(stairs []stair, slopes []float64) []stair {
+// bestStairs returns the stairs of a column whose patterns, times the slopes, save a fit the most bits.
+func (d *Data) bestStairs(f *Fit, x *column, slopes []float64) []stair {
 	const kept = 3
-	type scored struct {
-		stair
-		saving float64
-	}
-	s.work.Spend(len(stairs) * len(slopes))
-	var found []scored
-	weights := slices.Clone(s.weights)
-	floats.Mul(weights, slopes)
-	shift := slices.Clone(weights) // a rounding also shifts its column, which a later edit can undo
-	s.basis.Remove(shift, nil)
-	shiftSize := floats.Dot(shift, shift)
-	rest := slices.Clone(s.residuals)
-	shifts := shiftSize > 1e-12*floats.Dot(weights, weights)
-	if shifts {
-		floats.AddScaled(rest, -floats.Dot(rest, shift)/shiftSize, shift)
-	}
-	total := floats.Dot(rest, rest)
-	v := make([]float64, len(rest))
-	for _, candidate := range stairs {
-		copy(v, candidate.pattern)
-		floats.Mul(v, weights)
-		s.basis.Remove(v, nil)
-		if shifts {
-			floats.AddScaled(v, -floats.Dot(v, shift)/shiftSize, shift)
-		}
-		along := floats.Dot(v, rest)
+	d.work.Spend(len(d.stairs[x]) * len(slopes))
+	residuals, basis := d.unexplained(f.shape, f.weights, slopes) // a rounding also shifts its column, which a later edit can undo
+	total := floats.Dot(residuals, residuals)
+	v := make([]float64, len(slopes))
+	var found []stair
+	for _, s := range d.stairs[x] {
+		floats.MulTo(v, s.pattern, slopes)
+		floats.Mul(v, f.weights)
+		basis.Remove(v, nil)
+		along := floats.Dot(v, residuals)
 		share := min(along*along/(floats.Dot(v, v)*total), 1-1e-6)
-		if saving := -float64(len(v))/2*math.Log2(1-share) - candidate.bits/2; saving > 2 {
-			found = append(found, scored{candidate, saving})
+		s.saving = -float64(len(v))/2*math.Log2(1-share) - s.bits/2
+		if s.saving > 2 {
+			found = append(found, s)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b scored) int { return cmp.Compare(b.saving, a.saving) })
-	best := make([]stair, min(kept, len(found)))
-	for i := range best {
-		best[i] = found[i].stair
-	}
-	return best
+	slices.SortStableFunc(found, func(a, b stair) int { return cmp.Compare(b.saving, a.saving) })
+	return found[:min(kept, len(found))]
 }
 
 // addStairs adds the children that round or cap a part of the parent.
 func (e *editor) addStairs(parent *Fit) {
-	s := e.newScreen(parent.shape, parent.weights)
-	level := slices.Repeat([]float64{1}, len(s.weights))
+	level := slices.Repeat([]float64{1}, len(parent.weights))
 	for _, x := range e.numbers {
-		for _, found := range s.best(e.stairs[x], level) {
+		for _, found := range e.bestStairs(parent, x, level) {
 			e.addColumn(found.expr, nil, nil)
-			if found.excess != nil { // a soft cap: a second rate that adds to the first, or takes over from it
-				e.addColumn(found.excess, nil, nil)
-				e.addColumn(found.excess, x, e.column(found.expr))
+			if found.rest != nil { // a second rate, that adds to the first or takes over from it
+				e.addColumn(found.rest, nil, nil)
+				e.addColumn(found.rest, x, e.column(found.expr))
 			}
 		}
 	}
@@ -189,12 +160,12 @@ func (e *editor) addStairs(parent *Fit) {
 	for i, f := range partsOf(&parent.shape).factors {
 		if f.column != nil && slices.Contains(e.numbers, f.column) {
 			mentions[f.column] = append(mentions[f.column], i)
-			e.replaceByStairs(s, []int{i})
+			e.replaceByStairs(parent, []int{i})
 		}
 	}
 	for _, x := range e.numbers {
 		if len(mentions[x]) > 1 {
-			e.replaceByStairs(s, mentions[x])
+			e.replaceByStairs(parent, mentions[x])
 		}
 	}
 }
@@ -212,10 +183,10 @@ func (e *editor) addColumn(added *formula.Expr, old, replacement *column) {
 }
 
 // replaceByStairs tries stairs for the column that the given factors share.
-func (e *editor) replaceByStairs(s *screen, factors []int) {
+func (e *editor) replaceByStairs(parent *Fit, factors []int) {
 	p := partsOf(&e.parent)
 	x := p.factors[factors[0]].column
-	for _, found := range s.best(e.stairs[x], e.slopes(factors, x, len(s.weights))) {
+	for _, found := range e.bestStairs(parent, x, e.slopes(factors, x, len(parent.weights))) {
 		e.edit(func(p parts) {
 			for _, i := range factors {
 				f := p.factors[i]

@@ -121,7 +121,7 @@ func (t *tidier) misfits(shape sum) []float64 {
 	}
 	for range 3 {
 		measureSizes()
-		scale := max(1.5, nthSmallest(slices.Clone(sizes), t.rows*3/4))
+		scale := max(1.5, slices.Sorted(slices.Values(sizes))[t.rows*3/4])
 		for i, size := range sizes {
 			d.weights[i] = t.weights[i] / math.Hypot(1, size/scale)
 		}

@@ -1,19 +1,26 @@
 package formula
 
 import (
+	"cmp"
 	"math"
+	"math/bits"
+	"slices"
+	"strings"
 
 	"github.com/savant/savant/internal/base/num"
 )
 
-// The lengths of a formula's parts, in bits. A part that games use half as often is one bit longer.
+// The length of a formula is minus the logarithm of how likely a designer is to write it: a part that games use half
+// as often is one bit longer. So polynomials that are multiplied out, decimals, floor and growth from x - 1 are short,
+// and brackets that hide a polynomial, logarithms and sums of unlike curves are long.
 const (
 	JoinBits   = 1.5 // one more term or factor
 	GrowthBits = 3   // an input in an exponent
 	CallBits   = 4
+	LogBits    = 8
 	lookupBits = 6
 	CaseBits   = 7 // one more piece, without its limit
-	loopBits   = 6
+	loopBits   = 8
 )
 
 // InputBits is the length of a mention of one among so many inputs.
@@ -30,14 +37,19 @@ func ExponentBits(r Ratio) float64 {
 		return 2
 	case Whole(3), Ratio{1, 2}:
 		return 3.5
+	case Ratio{3, 2}:
+		return 5.5
 	}
-	return 1.5 + r.Bits()
+	if r.Float() < 0.1 || r.D > 3 && !r.prefersDecimal() {
+		return 4 + r.Bits()
+	}
+	return max(r.Bits(), 7.5)
 }
 
 // Bits is the length of e's description, in a table with so many inputs.
 func (e *Expr) Bits(inputs int) float64 {
-	if e.lineBits > 0 {
-		return e.lineBits + e.args[0].Bits(inputs)
+	if e.price > 0 {
+		return e.price
 	}
 	length := 0.0
 	for _, arg := range e.args {
@@ -48,28 +60,22 @@ func (e *Expr) Bits(inputs int) float64 {
 		return e.value.Bits()
 	case opInput:
 		return InputBits(inputs)
-	case opAdd, opMul:
-		for _, arg := range e.args {
-			if arg.op == opAdd {
-				length += bracketBits(arg, e)
-			}
+	case opAdd:
+		if e.countsFromOne() {
+			return InputBits(inputs) + 1
 		}
-		if e.op == opMul && e.args[0].is(Whole(-1)) {
-			length -= 2.5 // only a sign
-		}
-		if last := e.args[len(e.args)-1]; e.op == opAdd && last.op == opConstant {
-			length += offsetBits(last.value)
-		}
-		return length + JoinBits*float64(len(e.args)-1)
+		return length + e.sumBits()
+	case opMul:
+		return length + e.productBits()
 	case opPow:
-		if exponent := e.args[1]; exponent.op == opConstant {
-			return length - exponent.value.Bits() + ExponentBits(exponent.value)
-		}
-		return length + GrowthBits
+		return length + e.powerBits()
 	case opCall:
+		if e.name == "ln" || strings.HasPrefix(e.name, "log") {
+			return length + LogBits
+		}
 		return length + CallBits
 	case opRound:
-		return length + roundingBits(e.mode) + 2*float64(e.args[0].count(func(part *Expr) bool { return part.op == opRound }))
+		return length + e.roundingBits()
 	case opCases:
 		for _, limit := range e.marks {
 			length += CaseBits + limitBits(limit)
@@ -77,21 +83,100 @@ func (e *Expr) Bits(inputs int) float64 {
 		return length
 	case opLookup:
 		return length + TableBits(e.marks)
+	case opRecurrence:
+		return length + 1.5*loopBits
 	}
-	return length + loopBits
+	return length + loopBits + 2*math.Abs(min(e.value.Float(), 3)-1) // a sum mostly starts at 1
+}
+
+// countsFromOne reports whether e is an input less 1, as in the levels gained since the first.
+func (e *Expr) countsFromOne() bool {
+	return e.op == opAdd && len(e.args) == 2 && e.args[0].op == opInput && e.args[1].is(Whole(-1))
+}
+
+func (e *Expr) isBracket() bool {
+	return e.op == opAdd && !e.countsFromOne() || e.op == opMul && slices.ContainsFunc(e.args, (*Expr).isBracket)
+}
+
+// repeats reports whether one of e's operands has an input in common with another.
+func (e *Expr) repeats(operand *Expr) bool {
+	return slices.ContainsFunc(e.args, func(other *Expr) bool { return other != operand && other.inputs()&operand.inputs() != 0 })
+}
+
+// sumBits is the length of a sum without its terms.
+func (e *Expr) sumBits() float64 {
+	length := JoinBits * float64(len(e.args)-1)
+	for _, term := range e.args {
+		isRepeat := e.repeats(term)
+		hasBracket := slices.ContainsFunc(term.factors(), func(factor *Expr) bool {
+			base, exponent := factor.asPower()
+			return base.isBracket() && exponent.D == 1 && exponent.N > 0
+		})
+		switch {
+		case term.op == opConstant:
+			length += offsetBits(term.value)
+		case hasBracket && isRepeat:
+			length += 7
+		case hasBracket && bits.OnesCount(term.inputs()) == 1:
+			length += 4
+		case isRepeat && e.IsPolynomial() && term.count(isSum) == 0:
+			length-- // one term of a polynomial foretells the next
+		case isRepeat:
+			length += 2
+		}
+	}
+	return length
+}
+
+// productBits is the length of a product without its factors.
+func (e *Expr) productBits() float64 {
+	length := JoinBits * float64(len(e.args)-1)
+	if e.args[0].is(Whole(-1)) {
+		length -= 2.5 // only a sign
+	}
+	isOnlyScaled := len(e.args) == 2 && e.args[0].op == opConstant
+	for _, factor := range e.args {
+		base, exponent := factor.asPower()
+		switch {
+		case base.op == opInput && (exponent.N < 0 || exponent.D > 1) && e.repeats(factor):
+			length += 6 // it only bends the other factor, as in (x - 1)^3 / x
+		case !factor.isBracket():
+		case isOnlyScaled && e.args[0].value.N != 1 && e.args[0].value.prefersDecimal():
+			length += 3.5 // it would more often be multiplied out
+		case len(factor.args) > 2 || factor.args[1].op != opConstant: // a shift, as in x + 15, is free
+			length += 1.5
+		}
+	}
+	return length
+}
+
+// powerBits is what a power adds to the length of its base and its exponent.
+func (e *Expr) powerBits() float64 {
+	base, exponent := e.args[0], e.args[1]
+	if exponent.op != opConstant {
+		return GrowthBits
+	}
+	length := ExponentBits(exponent.value) - exponent.value.Bits()
+	if scale, rest := base.asProduct(); scale.N != 1 || scale.D > 1 && exponent.value.N < 0 {
+		length += 3 // (x / 10)^p is usual, and (13 * x)^p is not
+	} else if len(rest) == 1 && rest[0].countsFromOne() {
+		length += min(0, wholeBits(scale.D+1)-wholeBits(scale.D)) // (x - 1) / 49 runs up to level 50
+	}
+	return length
+}
+
+var usualRoundings = map[num.Rounding]float64{num.Floor: 2.5, num.HalfAway: 2.75, num.Ceil: 4}
+
+func (e *Expr) roundingBits() float64 {
+	length := cmp.Or(usualRoundings[e.mode], 5)
+	if e.value.N > 1 {
+		length += e.value.Bits()
+	}
+	return length + 2*float64(e.args[0].count(func(part *Expr) bool { return part.op == opRound }))
 }
 
 // limitBits is less than a constant's length, as a limit lies within the range of the data.
 func limitBits(limit Ratio) float64 { return 0.6 * limit.Bits() }
-
-// bracketBits is the extra length of a sum inside a product. A shift, as in x + 15, is too common to pay it.
-func bracketBits(sum, product *Expr) float64 {
-	isOnlyScaled := len(product.args) == 2 && product.args[0].op == opConstant
-	if len(sum.args) == 2 && sum.args[1].op == opConstant && (!isOnlyScaled || sum.args[0].op == opInput) {
-		return 0
-	}
-	return 1.5
-}
 
 // offsetBits is the extra length of a constant that is added. Games add whole numbers, and do not nudge a result.
 func offsetBits(r Ratio) float64 {
@@ -125,21 +210,9 @@ func Consecutive(keys []Ratio) bool {
 	return true
 }
 
-func roundingBits(mode num.Rounding) float64 {
-	switch mode {
-	case num.Floor:
-		return 2.5
-	case num.HalfAway:
-		return 2.75
-	case num.Ceil:
-		return 3.5
-	}
-	return 5
-}
-
 // EntryBits is the part of e's length that the entries of its tables take.
 func (e *Expr) EntryBits() float64 {
-	if e.op == opLookup {
+	if e.op == opLookup && Consecutive(e.marks) {
 		return e.Bits(1)
 	}
 	length := 0.0

@@ -34,7 +34,7 @@ type Expr struct {
 	mode  num.Rounding
 	marks []Ratio
 
-	lineBits float64 // the length of cases that make a broken line, or 0
+	price float64 // its length, if its parts follow from one another; otherwise 0
 }
 
 var one = Whole(1)
@@ -109,20 +109,17 @@ func (e *Expr) isDifference() bool {
 	return e.op == opAdd && len(e.args) == 2 && e.args[0].isNegative() != e.args[1].isNegative()
 }
 
-// Scale multiplies e by r, term by term if that is shorter.
-func Scale(e *Expr, r Ratio) *Expr {
-	whole := Mul(Constant(r), e)
-	if whole.op == opMul && e.op == opAdd {
-		terms := make([]*Expr, len(e.args))
-		for i, term := range e.args {
-			terms[i] = Scale(term, r)
-		}
-		if spread := Add(terms...); spread.Bits(1) <= whole.Bits(1) {
-			return spread
-		}
-	}
-	return whole
-}
+// Scale returns r * e.
+func Scale(e *Expr, r Ratio) *Expr { return Mul(Constant(r), e) }
+
+// Plus returns e + n.
+func (e *Expr) Plus(n int64) *Expr { return Add(e, Int(n)) }
+
+// Minus returns e - other.
+func (e *Expr) Minus(other *Expr) *Expr { return Add(e, Mul(Int(-1), other)) }
+
+// Over returns e / other.
+func (e *Expr) Over(other *Expr) *Expr { return Mul(e, Pow(other, Int(-1))) }
 
 // Pow returns base^exponent.
 func Pow(base, exponent *Expr) *Expr {
@@ -131,11 +128,7 @@ func Pow(base, exponent *Expr) *Expr {
 		return Int(1)
 	case exponent.is(one):
 		return base
-	case exponent.is(Whole(2)) && base.op == opConstant:
-		return Mul(base, base)
-	case exponent.is(Whole(2)) && base.op == opMul && base.args[0].op == opConstant:
-		return Mul(base.args[0], base.args[0], Pow(Mul(base.args[1:]...), exponent))
-	case exponent.op == opConstant && base.op == opPow && base.args[1].op == opConstant && base.args[1].value.D > 1:
+	case exponent.op == opConstant && base.op == opPow && base.args[1].op == opConstant && max(base.args[1].value.D, exponent.value.D) > 1:
 		return Pow(base.args[0], Mul(base.args[1], exponent))
 	case exponent.is(Whole(-1)) && base.op == opConstant && base.value.N != 0:
 		return Constant(base.value.Inverse())
@@ -143,7 +136,7 @@ func Pow(base, exponent *Expr) *Expr {
 	return &Expr{op: opPow, args: []*Expr{base, exponent}}
 }
 
-// Call applies min or max to two formulas, or abs, exp, ln, log2 or log10 to one.
+// Call applies min, max or mod to two formulas, or abs, exp, ln, log2 or log10 to one.
 func Call(name string, args ...*Expr) *Expr { return &Expr{op: opCall, name: name, args: args} }
 
 // Round rounds e to a multiple of step.
@@ -171,28 +164,6 @@ func Recurrence(start, step *Expr, first int64, last *Expr) *Expr {
 	return &Expr{op: opRecurrence, args: []*Expr{step, last, start}, value: Whole(first)}
 }
 
-// Familiar returns an equal formula as people write it, if a little longer: 100*x/(x + 20) for x/(x/100 + 0.2).
-func (e *Expr) Familiar() *Expr {
-	written := *e
-	written.args = make([]*Expr, len(e.args))
-	for i, arg := range e.args {
-		written.args[i] = arg.Familiar()
-	}
-	if e.op == opMul {
-		return Mul(written.args...)
-	}
-	under := divisor(&written)
-	if under == nil || under.op != opAdd || len(under.args) != 2 || under.args[0].op != opMul {
-		return &written
-	}
-	slope := under.args[0].args[0]
-	if slope.op != opConstant || slope.value.N != 1 {
-		return &written
-	}
-	scale := Int(slope.value.D)
-	return Mul(scale, Pow(Add(Mul(scale, under.args[0]), Mul(scale, under.args[1])), Int(-1)))
-}
-
 // Unrounded returns e without its outermost rounding.
 func (e *Expr) Unrounded() *Expr {
 	if e.op == opRound {
@@ -213,21 +184,6 @@ func (e *Expr) SplitOffset() (*Expr, int64) {
 	return e, 0
 }
 
-// Of returns a formula of one input, applied to another formula.
-func (e *Expr) Of(argument *Expr) *Expr {
-	if e.op == opInput {
-		return argument
-	}
-	applied := *e
-	applied.args = slices.Clone(e.args)
-	for i, arg := range e.args {
-		if i > 0 || e.op != opSeries && e.op != opRecurrence { // a loop's body has inputs of its own
-			applied.args[i] = arg.Of(argument)
-		}
-	}
-	return &applied
-}
-
 func (e *Expr) count(matches func(*Expr) bool) int {
 	n := 0
 	if matches(e) {
@@ -239,20 +195,65 @@ func (e *Expr) count(matches func(*Expr) bool) int {
 	return n
 }
 
-// Uses reports whether e mentions an input.
-func (e *Expr) Uses(input int) bool {
-	return e.count(func(part *Expr) bool { return part.op == opInput && part.input == input }) > 0
-}
-
 // LooksUp reports whether an input is part of the key of a table.
 func (e *Expr) LooksUp(input int) bool {
 	return e.count(func(part *Expr) bool { return part.op == opLookup && part.args[0].Uses(input) }) > 0
 }
 
-// HasLongConstant reports whether e holds a number that no designer is likely to have typed.
-func (e *Expr) HasLongConstant() bool {
-	return e.count(func(part *Expr) bool { return part.op == opConstant && part.value.Bits() > 21 }) > 0
-}
-
 // Rounds reports whether e has a rounding anywhere.
 func (e *Expr) Rounds() bool { return e.count(func(part *Expr) bool { return part.op == opRound }) > 0 }
+
+// Steps returns by how much a total of one input has risen since the input was 1 less.
+func Steps(total *Expr) *Expr {
+	e := total.Minus(total.Of(Input(0).Plus(-1)))
+	e.price = total.Bits(1) + loopBits
+	return e
+}
+
+// with returns e with other operands.
+func (e *Expr) with(args []*Expr) *Expr {
+	switch {
+	case e.price == 0 && e.op == opAdd:
+		return Add(args...)
+	case e.price == 0 && e.op == opMul:
+		return Mul(args...)
+	}
+	changed := *e
+	changed.args = args
+	return &changed
+}
+
+// Of returns e with formulas in place of its inputs.
+func (e *Expr) Of(arguments ...*Expr) *Expr {
+	if e.op == opInput {
+		return arguments[e.input]
+	}
+	args := slices.Clone(e.args)
+	for i, arg := range args {
+		if i > 0 || e.op != opSeries && e.op != opRecurrence { // a loop's body has inputs of its own
+			args[i] = arg.Of(arguments...)
+		}
+	}
+	return e.with(args)
+}
+
+// inputs returns the set of those that e mentions, as bits.
+func (e *Expr) inputs() (set uint) {
+	if e.op == opInput {
+		return 1 << e.input
+	}
+	for _, arg := range e.args {
+		set |= arg.inputs()
+	}
+	return set
+}
+
+// Uses reports whether e mentions an input.
+func (e *Expr) Uses(input int) bool { return e.inputs()>>input&1 == 1 }
+
+// HasLongConstant reports whether e holds a number that no designer is likely to have typed.
+func (e *Expr) HasLongConstant() bool {
+	return e.count(func(part *Expr) bool {
+		return part.op == opConstant && (part.value.Bits() > 18 || part.value.D > 1 && part.value.Bits() > 15.4)
+	}) > 0
+}

@@ -55,21 +55,25 @@ func randomExpr(random *rand.Rand, depth int) *f.Expr {
 		f.Lookup(f.Input(0), []f.Ratio{f.Whole(1), f.Whole(2), f.Whole(3)}, []*f.Expr{a, b, f.Int(7)}),
 		f.Lookup(f.Mul(f.Int(2), f.Input(0)), []f.Ratio{f.Whole(2), f.Whole(4), f.Whole(6)}, []*f.Expr{a, b, f.Int(7)}),
 		f.Recurrence(f.Constant(constant), f.Add(f.Mul(f.Int(2), f.Input(0)), f.Input(1)), 2, f.Input(0)),
+		f.Call("mod", f.Round(a, num.Floor, f.Whole(1)), f.Int(3)), f.Steps(f.Round(f.Scale(f.Input(0), constant), num.Ceil, f.Whole(1))),
+		f.Mul(f.Add(f.Input(0), f.Int(2)), f.Add(a, f.Input(0)), f.Int(3)),
 		f.BrokenLine(a, []f.Point{{X: f.Whole(-1), Y: constant}, {X: f.Whole(2), Y: f.Whole(5)}, {X: f.Frac(9, 2), Y: constant}}),
-	}[random.IntN(13)]
+	}[random.IntN(16)]
 }
 
-func TestTheExactEngineReadsATextAsItsTreeIsEvaluated(t *testing.T) {
+func TestTheExactEngineReadsEverySpellingAsItsTreeIsEvaluated(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
-	for range 400 {
+	for range 300 {
 		e := randomExpr(random, 3)
-		exact, err := sample.Evaluate("input x0: integer = 1\ny = "+e.Familiar().String(), "y", []string{"x0"}, [][]int64{{1}, {2}, {3}})
-		if err != nil {
-			t.Fatalf("%v: %v", e, err)
-		}
-		for i, got := range e.Values([][]float64{{1, 2, 3}}) {
-			if want := exact[i].Float64(); math.Abs(got-want) > 1e-9*(1+math.Abs(want)) {
-				t.Fatalf("%v at %d: got %v, want %v", e, i+1, got, want)
+		for _, spelling := range []*f.Expr{e, e.Normal(1).Familiar(), e.MultipliedOut(), e.Factored()} {
+			exact, err := sample.Evaluate("input x0: integer = 1\ny = "+spelling.String(), "y", []string{"x0"}, [][]int64{{1}, {2}, {3}})
+			if err != nil {
+				t.Fatalf("%v: %v", spelling, err)
+			}
+			for i, got := range e.Values([][]float64{{1, 2, 3}}) {
+				if want := exact[i].Float64(); math.Abs(got-want) > 1e-9*(1+math.Abs(want)) {
+					t.Fatalf("%v, as %v, at %d: got %v, want %v", e, spelling, i+1, got, want)
+				}
 			}
 		}
 	}

@@ -43,6 +43,9 @@ func Roughly(x, share float64) Ratio {
 	if found := Tidiest(x-share*math.Abs(x), x+share*math.Abs(x), 1); len(found) > 0 {
 		return found[0]
 	}
+	if math.IsNaN(x) {
+		return Whole(0)
+	}
 	return Whole(int64(max(-largest, min(largest, x))))
 }
 
@@ -75,12 +78,19 @@ func (r Ratio) Bits() float64 {
 	return length
 }
 
+// usualDivisors is a multiple of the denominators that games use.
+const usualDivisors = 1 << 16 * 9 * 625
+
 func (r Ratio) fractionBits() float64 {
 	n := max(r.N, -r.N)
 	if r.D == 1 {
 		return wholeBits(n)
 	}
-	return wholeBits(n) + wholeBits(r.D) - 0.5
+	awkwardness := 1.5 * max(0, roughLog2(min(n, r.D))-3) // of two long parts, where a decimal would be typed
+	if n > 1 && r.D > 12 && usualDivisors%r.D != 0 {
+		awkwardness += 5
+	}
+	return wholeBits(n) + wholeBits(r.D) - 0.5 + awkwardness
 }
 
 func (r Ratio) decimalBits() float64 {
@@ -100,7 +110,8 @@ func (r Ratio) decimalBits() float64 {
 	if n > r.D && n < 2*r.D { // an increase, as in 1.07
 		length = min(length, wholeBits(digits-scale)+2)
 	}
-	return length + 0.7 + places
+	typedOut := max(7, roughLog2(digits)) + 4.5 + 0.3*places // a constant that was itself fitted, or multiplied together
+	return min(length+0.7+places, typedOut)
 }
 
 // wholeBits favours small numbers, round ones and powers of two, as designers do.

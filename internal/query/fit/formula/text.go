@@ -55,7 +55,7 @@ func (w writer) write(e *Expr) (text string, binds int) {
 	case opAdd:
 		return w.sum(e.args), bindsAsSum
 	case opMul:
-		return w.product(e.args), bindsAsProduct
+		return w.product(e.args, false), bindsAsProduct
 	case opPow:
 		return w.power(e)
 	case opRound:
@@ -79,6 +79,9 @@ func (w writer) write(e *Expr) (text string, binds int) {
 	case opRecurrence:
 		return w.recurrence(e), bindsLoosely
 	}
+	if e.name == "mod" {
+		return w.within(e.args[0], bindsAsPower) + " mod " + w.within(e.args[1], bindsAsPower), bindsAsProduct
+	}
 	if inner := e.args[0]; e.name == "max" && inner.name == "min" && e.args[1].op == opConstant && inner.args[1].op == opConstant {
 		return w.call("clamp", inner.args[0], e.args[1], inner.args[1]), bindsAsAtom
 	}
@@ -96,9 +99,17 @@ func (w writer) list(items []*Expr) string {
 }
 
 func (w writer) sum(terms []*Expr) string {
+	hasDecimals := slices.ContainsFunc(terms, func(term *Expr) bool {
+		c, rest := term.asProduct()
+		return len(rest) > 0 && c.D > 1 && max(c.N, -c.N) > 1 && c.prefersDecimal()
+	})
 	texts := make([]string, len(terms))
 	for i, term := range terms {
-		texts[i] = w.within(term, bindsAsProduct)
+		if term.op == opMul {
+			texts[i] = w.product(term.args, hasDecimals)
+		} else {
+			texts[i] = w.within(term, bindsAsProduct)
+		}
 	}
 	if lead := slices.IndexFunc(texts, func(text string) bool { return text[0] != '-' }); lead > 0 {
 		texts = slices.Concat(texts[lead:lead+1], texts[:lead], texts[lead+1:])
@@ -122,7 +133,8 @@ func divisor(e *Expr) *Expr {
 	return Pow(e.args[0], Constant(e.args[1].value.Neg()))
 }
 
-func (w writer) product(factors []*Expr) string {
+// product writes x / 4, or 0.25 * x among other decimals.
+func (w writer) product(factors []*Expr, amongDecimals bool) string {
 	var sign string
 	var above, below []string
 	for i, factor := range factors {
@@ -136,7 +148,7 @@ func (w writer) product(factors []*Expr) string {
 			if r.N < 0 {
 				sign, r = "-", r.Neg()
 			}
-			if r.D > 1 && (r.N == 1 || !r.prefersDecimal()) {
+			if r.D > 1 && (r.N == 1 && !amongDecimals || !r.prefersDecimal()) {
 				below, r = append(below, Whole(r.D).String()), Whole(r.N)
 			}
 			if r != one {
@@ -160,7 +172,7 @@ func (w writer) product(factors []*Expr) string {
 func (w writer) power(e *Expr) (text string, binds int) {
 	switch {
 	case divisor(e) != nil:
-		return w.product([]*Expr{e}), bindsAsProduct
+		return w.product([]*Expr{e}, false), bindsAsProduct
 	case e.args[1].is(Ratio{1, 2}):
 		return w.call("sqrt", e.args[0]), bindsAsAtom
 	}
@@ -170,7 +182,11 @@ func (w writer) power(e *Expr) (text string, binds int) {
 func (w writer) cases(e *Expr) string {
 	var text strings.Builder
 	for i, limit := range e.marks {
-		fmt.Fprintf(&text, "if %s <= %v then %s else ", w.within(e.args[0], bindsAsSum), limit, w.within(e.args[i+1], bindsAsSum))
+		relation := "<="
+		if e.args[0].name == "mod" && limit.N == 0 {
+			relation = "=="
+		}
+		fmt.Fprintf(&text, "if %s %s %v then %s else ", w.within(e.args[0], bindsAsSum), relation, limit, w.within(e.args[i+1], bindsAsSum))
 	}
 	return text.String() + e.args[len(e.args)-1].Text(w)
 }

@@ -39,18 +39,30 @@ func (e *Expr) Values(inputs [][]float64) []float64 {
 	return values
 }
 
+// Sides returns e's values if what it rounds last is a hair lower, and a hair higher. They differ in the rows where
+// floating point may fall either way. Both are nil if e rounds nothing last, or floats work it out exactly.
+func (e *Expr) Sides(inputs [][]float64) (below, above []float64) {
+	isInexact := func(part *Expr) bool {
+		_, exponent := part.asPower()
+		return part.value.D&(part.value.D-1) != 0 || exponent.N < 0
+	}
+	if e.op != opRound || e.count(isInexact) == 0 {
+		return nil, nil
+	}
+	round := e.unary()
+	for _, x := range e.args[0].Values(inputs) {
+		hair := 10 * Blur(x/e.value.Float()) * e.value.Float()
+		below = append(below, round(x-hair))
+		above = append(above, round(x+hair))
+	}
+	return below, above
+}
+
+var functions = map[string]func(float64) float64{"abs": math.Abs, "exp": math.Exp, "ln": math.Log, "log2": math.Log2, "log10": math.Log10}
+
 func (e *Expr) unary() func(float64) float64 {
-	switch e.name {
-	case "abs":
-		return math.Abs
-	case "exp":
-		return math.Exp
-	case "ln":
-		return math.Log
-	case "log2":
-		return math.Log2
-	case "log10":
-		return math.Log10
+	if e.op == opCall {
+		return functions[e.name]
 	}
 	n, d := float64(e.value.N), float64(e.value.D)
 	return func(x float64) float64 { return RoundFloat(x*d/n, e.mode) * n / d }
@@ -64,6 +76,8 @@ func (e *Expr) binary() func(a, b float64) float64 {
 		return func(a, b float64) float64 { return a * b }
 	case e.op == opPow:
 		return math.Pow
+	case e.name == "mod":
+		return func(a, b float64) float64 { return a - b*math.Floor(a/b) }
 	case e.name == "min":
 		return math.Min
 	}

@@ -3,6 +3,8 @@ package search
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/savant/savant/internal/query/fit/formula"
 )
 
@@ -14,17 +16,11 @@ func (caps) String() string { return "caps" }
 func (caps) propose(s *solver, r round) {
 	least, most := slices.Min(s.Lo), slices.Max(s.Hi)
 	isPlateau := func(readings []float64, level float64) bool {
-		rows := 0
-		for _, y := range readings {
-			if y == level {
-				rows++
-			}
-		}
-		return rows > max(1, s.typos/2)
+		return floats.Count(func(y float64) bool { return y == level }, readings) > max(1, s.typos/2)
 	}
 	hasFloor := isPlateau(s.Lo, least)
 	hasCeiling := isPlateau(s.Hi, most)
-	free := s.where(func(row int) bool { return (!hasFloor || s.Lo[row] > least) && (!hasCeiling || s.Hi[row] < most) })
+	free := s.Where(func(row int) bool { return (!hasFloor || s.Lo[row] > least) && (!hasCeiling || s.Hi[row] < most) })
 	if len(free.Lo) == len(s.Lo) || len(free.Lo) < 3 {
 		return
 	}
@@ -46,4 +42,13 @@ func (t Table) capped(e *formula.Expr, values []float64) *formula.Expr {
 		e = formula.Call("max", e, limit(bottom))
 	}
 	return e
+}
+
+// startingAtZero makes an exception of the first row if that reads 0, as the cost of level 1 often does.
+func (t Table) startingAtZero(e *formula.Expr, values []float64) *formula.Expr {
+	first := floats.MinIdx(t.Inputs[0])
+	if len(t.Inputs) > 1 || t.Lo[first] != 0 || t.distance(first, values[first]) == 0 {
+		return e
+	}
+	return formula.Cases(formula.Input(0), []formula.Ratio{formula.Near(t.Inputs[0][first])}, []*formula.Expr{formula.Int(0), e})
 }

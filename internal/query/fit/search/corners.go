@@ -2,7 +2,8 @@ package search
 
 // Soft caps and brackets are straight lines that meet at tidy corners. From an exact
 // corner, the rows to its right leave a range of slopes. So the line is found from
-// left to right, as the cheapest path through tidy corners.
+// left to right, as the cheapest path through tidy corners. A segment may also be a power
+// curve between two corners, whose exponent any one row between them gives.
 
 import (
 	"cmp"
@@ -30,9 +31,10 @@ type tracer struct {
 	ended   []*path
 }
 
+// corners looks for segments that join at tidy points.
 type corners struct{}
 
-func (corners) String() string { return "soft caps" }
+func (corners) String() string { return "lines through corners" }
 
 func (corners) propose(s *solver, r round) {
 	const fewestRows = 10
@@ -79,6 +81,7 @@ func (t *tracer) trace() []*formula.Expr {
 		}
 		for _, p := range t.paths[at] {
 			t.extend(p, at)
+			t.bend(p, at)
 		}
 	}
 	var lines []*formula.Expr
@@ -88,7 +91,7 @@ func (t *tracer) trace() []*formula.Expr {
 			points = append(points, p.Point)
 		}
 		slices.Reverse(points)
-		if len(points) > 2 {
+		if len(points) > 2 || end.Bend.N != 0 {
 			lines = append(lines, formula.BrokenLine(formula.Input(0), points))
 		}
 	}
@@ -125,7 +128,7 @@ func (t *tracer) reaches(p *path, at int) (all []reach, isComplete bool) {
 		r.hi = min(r.hi, (t.band.Hi[row]-y)/run)
 		return r
 	}
-	first, _ := slices.BinarySearchFunc(t.rows, x+formula.Blur(x), func(row int, x float64) int { return cmp.Compare(t.x(row), x) })
+	first := t.rowsAfter(x)
 	rows := t.rows[first:]
 	r := reach{corner: at + 1, lo: math.Inf(-1), hi: math.Inf(1)}
 	passCorners := func(before float64, rowsSeen int) {
@@ -154,7 +157,7 @@ func (r reach) isEmpty() bool { return r.lo > r.hi }
 
 // extend adds a segment to a path. It may end at one of the farthest corners that it reaches, or of the tidiest.
 func (t *tracer) extend(p *path, at int) {
-	const farthest, tidiest, kept = 3, 5, 4
+	const farthest, tidiest = 3, 5
 	reaches, isComplete := t.reaches(p, at)
 	t.work.Spend(100 + 10*len(reaches))
 	if near := len(reaches) - farthest; near > tidiest {
@@ -164,15 +167,77 @@ func (t *tracer) extend(p *path, at int) {
 	for _, r := range reaches {
 		for _, end := range t.ends(p.Point, r) {
 			next := &path{end, p.bits + r.bits + formula.SegmentBits(p.Point, end, isComplete), p}
-			switch {
-			case next.bits > t.limit():
-			case isComplete:
-				t.ended = keepShortest(t.ended, next, 6*kept)
-			default:
-				t.paths[r.corner] = keepShortest(t.paths[r.corner], next, kept)
+			t.file(next, r.corner, isComplete)
+		}
+	}
+}
+
+// file keeps a path that ends at a corner, if it is among the shortest that do.
+func (t *tracer) file(p *path, corner int, isComplete bool) {
+	const kept = 4
+	switch {
+	case p.bits > t.limit():
+	case isComplete:
+		t.ended = keepShortest(t.ended, p, 6*kept)
+	default:
+		t.paths[corner] = keepShortest(t.paths[corner], p, kept)
+	}
+}
+
+// rowsAfter returns the place of the first row that lies beyond x.
+func (t *tracer) rowsAfter(x float64) int {
+	place, _ := slices.BinarySearchFunc(t.rows, x+formula.Blur(x), func(row int, x float64) int { return cmp.Compare(t.x(row), x) })
+	return place
+}
+
+// bend adds a curved segment to a path. Its end has a tidy value, which lies between those of the rows on either side.
+func (t *tracer) bend(p *path, at int) {
+	const fewestRows, mostCorners = 5, 400
+	first := t.rowsAfter(p.X.Float())
+	for corner := at + 1; corner < len(t.corners) && len(t.corners) <= mostCorners; corner++ {
+		x := t.corners[corner]
+		end := t.rowsAfter(x.Float())
+		if end-first < fewestRows {
+			continue
+		}
+		t.work.Spend(300)
+		last := t.rows[end-1]
+		lo, hi, count := t.band.Lo[last], t.band.Hi[last], 1
+		if !isNear(t.x(last), x.Float()) && end < len(t.rows) {
+			lo, hi, count = min(lo, t.band.Lo[t.rows[end]]), max(hi, t.band.Hi[t.rows[end]]), 6
+		}
+		for _, y := range formula.Tidiest(lo, hi, count) {
+			for _, next := range t.curvesTo(p, formula.Point{X: x, Y: y}, t.rows[first:end]) {
+				t.file(next, corner, end == len(t.rows))
 			}
 		}
 	}
+}
+
+// curvesTo returns the paths that reach a point by a power curve through nearly all of some rows.
+func (t *tracer) curvesTo(p *path, to formula.Point, rows []int) (paths []*path) {
+	const steepest = 6
+	for way, ends := range [][2]formula.Point{{p.Point, to}, {to, p.Point}} {
+		x, y := ends[0].X.Float(), ends[0].Y.Float()
+		run, rise := ends[1].X.Float()-x, ends[1].Y.Float()-y
+		middle := rows[len(rows)/2]
+		exponentFor := func(value float64) float64 { return math.Log((value-y)/rise) / math.Log((t.x(middle)-x)/run) }
+		a, b := exponentFor(t.band.Lo[middle]), exponentFor(t.band.Hi[middle])
+		for _, exponent := range formula.Tidiest(max(min(a, b), 0.1), min(max(a, b), steepest), 2) {
+			misses := 0
+			for i := 0; i < len(rows) && misses <= len(rows)/10; i++ {
+				value := y + rise*math.Pow((t.x(rows[i])-x)/run, exponent.Float())
+				if !(t.band.Lo[rows[i]] <= value+formula.Blur(value) && value-formula.Blur(value) <= t.band.Hi[rows[i]]) {
+					misses++
+				}
+			}
+			to.Bend = []formula.Ratio{exponent, exponent.Neg()}[way]
+			if misses <= len(rows)/10 && exponent.Float() != 1 {
+				paths = append(paths, &path{to, p.bits + formula.SegmentBits(p.Point, to, rows[len(rows)-1] == t.rows[len(t.rows)-1]) + float64(misses)*t.missLength(10), p})
+			}
+		}
+	}
+	return paths
 }
 
 // ends returns the points within reach that have a tidy slope or a tidy value.

@@ -21,6 +21,10 @@ func (curves) propose(s *solver, r round) {
 		}
 		s.tidyBest(fresh, r)
 	}
+	for _, c := range slices.Clone(leading(s.found, 3)) {
+		s.work.Spend(20_000)
+		s.offer(c.Expr.Unrounded().Rescaled()...)
+	}
 	if s.isSettled(r) {
 		return
 	}
@@ -31,7 +35,7 @@ func (curves) propose(s *solver, r round) {
 }
 
 func (s *solver) isWorthTidying(f *curve.Fit, r round) bool {
-	return f.Spread < 1.25 && s.tidied[f] < r.excess && f.Size() < s.formulaLimit()+5
+	return f.Spread < 1.25 && s.tidied[f] < r.excess && f.Size < s.formulaLimit()+5
 }
 
 // tidyBest tidies the first few of the fits that are worth it, under each rounding.
@@ -52,7 +56,7 @@ func (s *solver) tidyBest(fits []*curve.Fit, r round) {
 }
 
 func (s *solver) tidy(f *curve.Fit, r round, bands ...curve.Band) {
-	goal := curve.Goal{Typos: s.typos, Limit: min(s.formulaLimit(), f.Size()+r.excess), Margin: Margin, Width: r.beam}
+	goal := curve.Goal{Typos: s.typos, Limit: min(s.formulaLimit(), f.Size+r.excess), Margin: Margin, Width: r.beam}
 	results := make([][]*formula.Expr, len(bands))
 	s.work.Each(len(bands), func(i int) { results[i] = s.explorer.Tidy(f, bands[i], goal) })
 	s.offer(slices.Concat(results...)...)
@@ -73,7 +77,7 @@ func (innerRoundings) propose(s *solver, r round) {
 		s.explorer.Best(r.level, func(f *curve.Fit) bool { return f.Spread < farthest && !f.IsSmooth() }))
 	for depth := 0; depth < deepest && len(beam) > 0 && !s.isSettled(r); depth++ {
 		worst := slices.MaxFunc(beam, curve.ByBits).Bits
-		fits := slices.DeleteFunc(s.explorer.Deepen(beam), func(f *curve.Fit) bool { return f.Size() > s.formulaLimit()+5 })
+		fits := slices.DeleteFunc(s.explorer.Deepen(beam), func(f *curve.Fit) bool { return f.Size > s.formulaLimit()+5 })
 		s.tidyBest(fits, r)
 		beam = slices.DeleteFunc(leading(fits, 2+2*r.level), func(f *curve.Fit) bool { return f.Bits > worst+patience })
 	}

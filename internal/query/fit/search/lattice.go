@@ -20,6 +20,7 @@ type lattice struct {
 	evidence        float64 // against its fitting by chance, in bits
 }
 
+// lattices looks for a whole number that is scaled up.
 type lattices struct{}
 
 func (lattices) String() string { return "scaled whole numbers" }
@@ -29,7 +30,7 @@ func (lattices) propose(s *solver, r round) {
 		return
 	}
 	found := findLattices(curve.Distinct(s.Lo), s.step(), s.typos)
-	for _, l := range leading(found, max(r.level, 1)) {
+	for _, l := range leading(found, 1+r.level) {
 		counts := make([]float64, len(s.Lo))
 		for i, y := range s.Lo {
 			counts[i] = math.Round((y-l.origin)/l.spacing) + math.Round(l.origin/l.spacing)
@@ -44,7 +45,7 @@ func (lattices) propose(s *solver, r round) {
 		s.scaleUp(name, counts, inners)
 		// A whole number added inside the rounding is more often added outside.
 		if bare, offset := inners[0].SplitOffset(); offset != 0 {
-			shifted := formula.Add(formula.Input(0), formula.Int(-offset)).Values([][]float64{counts})
+			shifted := formula.Input(0).Plus(-offset).Values([][]float64{counts})
 			s.scaleUp(fmt.Sprint(name, offset), shifted, []*formula.Expr{bare})
 		}
 	}

@@ -3,7 +3,7 @@ package search
 import (
 	"cmp"
 	"fmt"
-	"math"
+	"reflect"
 	"slices"
 
 	"github.com/savant/savant/internal/query/fit/curve"
@@ -24,9 +24,9 @@ type axis struct {
 	splits  [][]stretch // the likeliest first
 	bits    float64     // of that one
 	pool    []*formula.Expr
-	pooled  map[string]bool
 }
 
+// pieces looks for a rule that changes at some values of an input, or of two combined.
 type pieces struct{}
 
 func (pieces) String() string { return "pieces" }
@@ -40,10 +40,7 @@ func (pieces) propose(s *solver, r round) {
 		s.findAxes()
 	}
 	for _, a := range leading(s.axes, max(1, 3*r.level-2)) {
-		a.pool, a.pooled = nil, map[string]bool{}
-		if !isSeveral {
-			a.addInterpolations()
-		}
+		a.pool = nil
 		a.split(r)
 	}
 }
@@ -87,11 +84,9 @@ func (t Table) subjects() []*formula.Expr {
 				continue
 			}
 			b := formula.Input(j)
-			subjects = append(subjects, formula.Add(b, formula.Mul(formula.Int(-1), a)), formula.Add(b, a))
+			subjects = append(subjects, b.Minus(a), formula.Add(b, a))
 			if slices.Min(t.Inputs[i]) > 0 {
-				subjects = append(subjects, formula.Mul(b, formula.Pow(a, formula.Int(-1))))
-			} else if slices.Min(t.Inputs[j]) > 0 {
-				subjects = append(subjects, formula.Mul(a, formula.Pow(b, formula.Int(-1))))
+				subjects = append(subjects, b.Over(a))
 			}
 		}
 	}
@@ -135,65 +130,16 @@ func (a *axis) solveStretch(whole stretch, r round) {
 			return
 		}
 		x := a.values
-		table := a.where(func(row int) bool { return x[row] >= a.levels[part.first] && x[row] <= a.levels[part.end-1] })
+		table := a.Where(func(row int) bool { return x[row] >= a.levels[part.first] && x[row] <= a.levels[part.end-1] })
 		p := a.part(fmt.Sprint("piece ", a.subject, part), table, formula.CaseBits+8)
 		for _, piece := range leading(p.solve(r), 16) {
-			a.add(piece.Unrounded())
+			body := piece.Unrounded()
+			if !slices.ContainsFunc(a.pool, func(known *formula.Expr) bool { return reflect.DeepEqual(known, body) }) {
+				a.pool = append(a.pool, body)
+			}
 		}
 		if len(p.found) > 0 && p.found[0].Bits < 20 {
 			return
 		}
 	}
-}
-
-func (a *axis) add(body *formula.Expr) {
-	if text := body.String(); !a.pooled[text] {
-		a.pooled[text], a.pool = true, append(a.pool, body)
-	}
-}
-
-// addInterpolations pools each polynomial through neighbouring rows that also gives the next row.
-// It finds pieces that are too short to stand out in any other way.
-func (a *axis) addInterpolations() {
-	const highestDegree = 3
-	for first := range a.groups {
-		for degree := 0; degree <= highestDegree && first+degree+1 < len(a.groups); degree++ {
-			var ys []float64
-			for _, group := range a.groups[first : first+degree+2] {
-				ys = append(ys, (a.Lo[group[0]]+a.Hi[group[0]])/2)
-			}
-			xs := a.levels[first : first+degree+2]
-			if coefs := interpolate(xs, ys); math.Abs(coefs[degree+1]) < 1e-10 {
-				a.add(polynomial(coefs[:degree+1]))
-				break
-			}
-		}
-	}
-}
-
-// polynomial takes its coefficients from the lowest power up.
-func polynomial(coefs []float64) *formula.Expr {
-	var terms []*formula.Expr
-	for power, coef := range slices.Backward(coefs) {
-		if math.Abs(coef) > 1e-8 {
-			terms = append(terms, formula.Mul(formula.Constant(formula.Roughly(coef, 1e-9)), formula.Pow(formula.Input(0), formula.Int(int64(power)))))
-		}
-	}
-	return formula.Add(terms...)
-}
-
-// interpolate returns the coefficients of the polynomial through the points, from Newton's divided differences.
-func interpolate(xs, ys []float64) []float64 {
-	coefs := slices.Clone(ys)
-	for order := 1; order < len(xs); order++ {
-		for i := len(xs) - 1; i >= order; i-- {
-			coefs[i] = (coefs[i] - coefs[i-1]) / (xs[i] - xs[i-order])
-		}
-	}
-	for order := len(xs) - 2; order >= 0; order-- {
-		for i := order; i < len(xs)-1; i++ {
-			coefs[i] -= xs[order] * coefs[i+1]
-		}
-	}
-	return coefs
 }

@@ -33,7 +33,7 @@ func (recurrences) propose(s *solver, r round) {
 	lowest := slices.Index(x, slices.Min(x))
 	start := formula.Constant(formula.Roughly(s.Lo[lowest], 1e-12))
 	r.shapes, r.size = 2, 28 // a step is a short formula
-	for _, inputs := range [][][]float64{{previous}, {previous, counter}} {
+	for _, inputs := range leading([][][]float64{{previous}, {previous, counter}}, 1+r.level) {
 		steps := s.of(next).over(inputs...)
 		p := s.part(fmt.Sprint("steps ", len(inputs)), steps, 8+start.Bits(1))
 		p.typos = min(2*s.typos, len(next)/5) // a typo spoils two steps
@@ -41,9 +41,6 @@ func (recurrences) propose(s *solver, r round) {
 			if step.Uses(0) && step.Rounds() {
 				s.offer(formula.Recurrence(start, step, int64(x[lowest])+1, formula.Input(0)))
 			}
-		}
-		if len(p.found) > 0 {
-			return
 		}
 	}
 }

@@ -13,12 +13,13 @@ const Margin = 10
 
 // Candidate is a formula that matches all but a few rows.
 type Candidate struct {
-	Expr     *formula.Expr
-	Bits     float64 // its score: the length of the formula and of the rows that it misses
-	Misses   int
-	Proposer string
+	Expr   *formula.Expr
+	Bits   float64 // its score: the length of the formula and of the rows that it misses
+	Misses int
 	// Suspect is set if a rule may explain the misses, as one is only off by a rounding, or lies at an end of the range.
 	Suspect bool
+	// Nudges is set if one of its terms or roundings only moves a few rows by a step, which is a sign of the wrong form.
+	Nudges bool
 
 	typoBits float64 // the length of the misses, unless they are suspect: every formula must pay it
 }
@@ -28,27 +29,97 @@ func (t Table) missLength(distance float64) float64 {
 	return math.Log2(float64(len(t.Lo))) + 3.5 + min(1.5*math.Log2(1+distance), 14)
 }
 
-// score returns nil if a formula, which has these values, misses too many rows.
-func (s *solver) score(e *formula.Expr, values []float64) *Candidate {
-	const near = 2.5
-	c := &Candidate{Expr: e, Proposer: s.work.Stage}
-	for row, value := range values {
-		distance := s.distance(row, value)
-		if distance == 0 {
+// Ties returns the rows that a formula misses only because its value lies exactly on the edge of a rounding,
+// where a game that computes in floating point may fall either way. If nearly all such rows
+// fall the other way, that is a rule and no accident, and there are none.
+func (t Table) Ties(e *formula.Expr, values []float64) (rows []int) {
+	below, above := e.Sides(t.Inputs)
+	edges := 0
+	for row := range below {
+		if below[row] == above[row] {
 			continue
 		}
-		c.Misses++
-		if c.Misses > s.typos || math.IsInf(distance, 0) {
-			return nil
+		edges++
+		if t.distance(row, values[row]) > 0 && min(t.distance(row, below[row]), t.distance(row, above[row])) == 0 {
+			rows = append(rows, row)
 		}
-		c.Suspect = c.Suspect || distance < near || s.isAtAnEnd(row)
-		c.typoBits += s.missLength(distance) - math.Log2(float64(c.Misses)) // their order says nothing
 	}
-	c.Bits = e.Bits(len(s.Inputs)) + c.typoBits
+	if 3*len(rows) > 2*edges+1 {
+		return nil
+	}
+	return rows
+}
+
+// misses returns the rows that a formula gets wrong, and its ties. It reports false if they are too many.
+func (s *solver) misses(e *formula.Expr, values []float64) (missed, ties []int, ok bool) {
+	far := 0
+	for row, value := range values {
+		distance := s.distance(row, value)
+		if distance > 0 {
+			missed = append(missed, row)
+		}
+		if distance > 1.5 {
+			far++
+		}
+		if far > s.typos || math.IsInf(distance, 0) || len(missed) > len(values)/3 {
+			return nil, nil, false
+		}
+	}
+	if len(missed) > far {
+		ties = s.Ties(e, values)
+		missed = slices.DeleteFunc(missed, func(row int) bool { return slices.Contains(ties, row) })
+	}
+	return missed, ties, len(missed) <= s.typos
+}
+
+// score returns a formula in its normal form, or nil if it misses too many rows.
+func (s *solver) score(e *formula.Expr, values []float64) *Candidate {
+	const near, floatBits, tieBits, nudgeBits, longBits = 2.5, 6, 1.5, 8, 4
+	missed, ties, ok := s.misses(e, values)
+	if !ok {
+		return nil
+	}
+	s.work.Spend(5000 + 60*len(values))
+	c := &Candidate{Expr: e, Misses: len(missed)}
+	if normal := e.Normal(len(s.Inputs)); slices.EqualFunc(normal.Values(s.Inputs), values, isNear) {
+		c.Expr = normal
+	}
+	for i, row := range missed {
+		distance := s.distance(row, values[row])
+		c.Suspect = c.Suspect || distance < near || s.isAtAnEnd(row)
+		c.typoBits += s.missLength(distance) - math.Log2(float64(i+1)) // their order says nothing
+	}
+	c.Bits = c.Expr.Bits(len(s.Inputs)) + c.typoBits
 	if c.Suspect {
 		c.typoBits = 0
 	}
+	if c.Expr.HasLongConstant() {
+		c.Bits += longBits // once, as a designer who types one will type more
+	}
+	if len(ties) > 0 {
+		c.Bits += floatBits + tieBits*float64(len(ties))
+	}
+	for _, simpler := range c.Expr.Simplified() {
+		if s.isNudge(simpler.Values(s.Inputs), values) {
+			c.Bits += nudgeBits
+			c.Nudges = true
+		}
+	}
 	return c
+}
+
+// isNudge reports whether two formulas differ in few rows, and there by no more than a step.
+func (t Table) isNudge(a, b []float64) bool {
+	changed := 0
+	for row := range a {
+		if !(math.Abs(a[row]-b[row]) < 1.5*t.grain(row)) {
+			return false
+		}
+		if !isNear(a[row], b[row]) {
+			changed++
+		}
+	}
+	return 5*changed < len(a)
 }
 
 func (t Table) isAtAnEnd(row int) bool {
@@ -56,28 +127,31 @@ func (t Table) isAtAnEnd(row int) bool {
 	return len(t.Inputs) == 1 && (x[row] == slices.Min(x) || x[row] == slices.Max(x))
 }
 
-// candidates scores a body under each rounding, and with a cap where that would mend its misses.
+// candidates scores a body under each rounding, and with whatever would mend its misses.
 func (s *solver) candidates(body *formula.Expr) []*Candidate {
 	var found []*Candidate
 	unrounded := [][]float64{body.Values(s.Inputs)}
-	for i, rounding := range s.roundings() {
+	roundings := s.roundings()
+	fewest := math.MaxInt
+	for i, rounding := range roundings {
 		e := rounding.Of(body)
 		values := rounding.Values(unrounded)
 		c := s.score(e, values)
-		if c == nil {
+		if c == nil || i == len(roundings)-1 && c.Misses >= fewest { // an unusual rule for halves must gain something
 			continue
 		}
 		found = append(found, c)
-		if c.Misses > 0 {
-			capped := s.capped(e, values)
-			if mended := s.score(capped, capped.Values(s.Inputs)); mended != nil && capped != e {
-				found = append(found, mended)
-			}
-		} else if i == 0 {
+		if i == 0 && c.Misses == 0 {
 			break // it needs no rounding
 		}
+		fewest = min(fewest, c.Misses)
+		for _, mended := range []*formula.Expr{s.capped(e, values), s.startingAtZero(e, values)} {
+			if c.Misses > 0 && mended != e {
+				found = append(found, s.score(mended, mended.Values(s.Inputs)))
+			}
+		}
 	}
-	return found
+	return slices.DeleteFunc(found, func(c *Candidate) bool { return c == nil })
 }
 
 // offer scores proposals, and keeps those that are nearly as short as the best.

@@ -34,7 +34,7 @@ type proposer interface {
 }
 
 // proposers are in the order that they are tried in, the cheapest first.
-var proposers = []proposer{caps{}, curves{}, lattices{}, corners{}, recurrences{}, series{}, innerRoundings{}, pieces{}}
+var proposers = []proposer{caps{}, curves{}, periods{}, lattices{}, corners{}, recurrences{}, totals{}, series{}, combinations{}, innerRoundings{}, pieces{}}
 
 // round is how widely one pass searches.
 type round struct {
@@ -56,11 +56,12 @@ var rounds = []round{
 // mostRows is how many rows are searched on. More would add time and no information.
 const mostRows = 1000
 
-// Run searches until the answer is settled, nothing is left to try, or the allowance is exhausted.
-func Run(table Table, allowance *work.Budget) Outcome {
+// Run searches for formulas of at most so many bits, until the answer is settled, nothing is left to try, or the allowance is exhausted.
+func Run(table Table, mostBits float64, allowance *work.Budget) Outcome {
 	order := spreadOrder(table)
 	s := newSolver(table.rows(order[:min(len(order), mostRows)]), allowance, proposers)
 	s.isOutermost = true
+	s.ceiling = min(s.ceiling, mostBits)
 	for _, r := range rounds {
 		hasTooFewRows := r.level > 1 && len(s.Lo) < 4*r.level // to bear out a longer formula
 		if hasTooFewRows || s.isSettled(r) {
@@ -72,7 +73,7 @@ func Run(table Table, allowance *work.Budget) Outcome {
 	for _, f := range s.explorer.Best(1, func(*curve.Fit) bool { return true }) {
 		const roughness = 40 // of this estimate, which must not rule out a true formula
 		outcome.Nearest = s.explorer.Rough(f)
-		errors := (f.Bits - f.Size()) * float64(len(s.Lo)) / float64(s.explorer.Rows())
+		errors := (f.Bits - f.Size) * float64(len(s.Lo)) / float64(s.explorer.Rows())
 		outcome.Baseline = min(s.listBits, outcome.Nearest.Bits(len(s.Inputs))+errors+roughness)
 	}
 	outcome.Candidates = slices.DeleteFunc(s.found, func(c *Candidate) bool { return c.Bits > outcome.Baseline })

@@ -21,9 +21,3 @@ func TestABandIsTheValuesThatRoundToAReading(t *testing.T) {
 		}
 	}
 }
-
-func TestAnInterpolationPassesThroughItsPoints(t *testing.T) {
-	if got := polynomial(interpolate([]float64{1, 2, 4, 7}, []float64{2, 11, 47, 146})).String(); got != "3 * x0^2 - 1" {
-		t.Errorf("got %s", got)
-	}
-}

@@ -85,13 +85,13 @@ func (s *solver) differences(lag float64, blurred bool) Table {
 // offerSums proposes the sums of a term. A blurred one may have been rounded in smaller units, and divided after.
 func (s *solver) offerSums(term *formula.Expr, lag int64, blurred bool) {
 	offer := func(term *formula.Expr, divisor int64) {
-		if slices.EqualFunc(term.Values(s.Inputs), term.Unrounded().Values(s.Inputs), isNear) {
-			term = term.Unrounded()
+		if term.IsPolynomial() && len(s.found) > 0 && s.found[0].Expr.Unrounded().IsPolynomial() {
+			return // its sum is a polynomial too, and has been found
 		}
 		lowest := int64(slices.Min(s.Inputs[0]))
 		for _, first := range []int64{1, 0, lowest + 1 - lag} {
-			total := formula.Series(term, first, formula.Add(formula.Input(0), formula.Int(-lag)))
-			total = formula.Mul(total, formula.Constant(formula.Frac(1, divisor)))
+			total := formula.Series(term, first, formula.Input(0).Plus(-lag))
+			total = formula.Scale(total, formula.Frac(1, divisor))
 			s.offer(total)
 			if lowest+1-lag >= first {
 				s.offer(formula.Add(total, formula.Constant(s.typicalExcess(total))))
@@ -119,8 +119,5 @@ func (s *solver) typicalExcess(e *formula.Expr) formula.Ratio {
 		excess[i] = y - excess[i]
 	}
 	slices.Sort(excess)
-	if middle := excess[len(excess)/2]; math.Abs(middle) < 1e15 {
-		return formula.Near(math.Round(middle/s.step()) * s.step())
-	}
-	return formula.Whole(0)
+	return formula.Near(math.Round(excess[len(excess)/2]/s.step()) * s.step())
 }

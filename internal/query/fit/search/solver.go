@@ -72,17 +72,20 @@ func (s *solver) formulaLimit() float64 {
 	return s.limit() - s.found[0].typoBits
 }
 
-// isSettled reports whether the best formula is no larger than those that the rounds before this one have covered.
-// The entries of a table do not count. A formula that hardly compresses the readings settles nothing,
-// and after the first round it is enough for one of moderate size to compress them sixfold.
+// isSettled reports whether the best formula is no larger than those that the rounds before this one have covered,
+// or is not much larger, is plain, and compresses the readings well. The entries of a table do not count towards its size.
 func (s *solver) isSettled(r round) bool {
-	if len(s.found) == 0 {
+	if len(s.found) == 0 || r.level == 0 && s.found[0].Misses > 1 { // each proposer gets a try at explaining several misses
 		return false
 	}
 	best := s.found[0]
 	enough := min(r.searched, 0.6*s.listBits)
-	if r.level > 0 {
-		enough = max(enough, min(rounds[1].size, s.listBits/6))
+	if !best.Nudges && !best.Suspect {
+		compression := 6.0
+		if !best.Expr.Rounds() {
+			compression = 2 // it gives every digit with no rounding to hide behind
+		}
+		enough = max(enough, min(r.size+Margin, s.listBits/compression))
 	}
 	return best.Bits-best.typoBits-best.Expr.EntryBits() < enough
 }

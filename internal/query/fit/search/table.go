@@ -75,8 +75,8 @@ func (t Table) rows(rows []int) Table {
 	return part
 }
 
-// where returns the table of the rows that pass a test.
-func (t Table) where(passes func(row int) bool) Table {
+// Where returns the table of the rows that pass a test.
+func (t Table) Where(passes func(row int) bool) Table {
 	var rows []int
 	for row := range t.Lo {
 		if passes(row) {

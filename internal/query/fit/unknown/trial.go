@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/savant/savant/internal/base/budget"
@@ -46,6 +47,8 @@ type trial struct {
 	units    []num.Num
 	unit     num.Num // what the model's result is multiplied by to give a reading
 
+	values     []value.Value // of the unknowns, as last set
+	allowsTies bool
 	everWorked bool
 	failure    error // the first of the model's
 }
@@ -54,6 +57,7 @@ type trial struct {
 func (t *trial) typos(rows int) int { return search.Typos(rows - len(t.constants) + 1) }
 
 func (t *trial) set(values []value.Value) {
+	t.values = values
 	for i, v := range values {
 		t.machine.Set(len(t.given)+i, v)
 	}
@@ -107,10 +111,54 @@ func (t *trial) displayed(x num.Num) num.Num {
 // side says whether the model gives less than a row's reading (-1), the reading (0) or more (1).
 func (t *trial) side(row int) (side int, ok bool) {
 	x, ok := t.result(row)
-	if gap := t.displayed(x).Sub(t.readings.Values[row]); gap.Abs().Cmp(t.readings.Slack[row]) > 0 {
-		return gap.Cmp(num.Num{}), ok
+	side = t.compare(x, row)
+	if side != 0 && t.allowsTies && slices.Contains(t.sidesNearby(row), 0) {
+		return 0, ok
 	}
-	return 0, ok
+	return side, ok
+}
+
+func (t *trial) compare(x num.Num, row int) int {
+	gap := t.displayed(x).Sub(t.readings.Values[row])
+	if gap.Abs().Cmp(t.readings.Slack[row]) <= 0 {
+		return 0
+	}
+	return gap.Cmp(num.Num{})
+}
+
+// sidesNearby is side with the unknowns a hair smaller, and a hair larger. They differ where
+// the model rounds a value that lies on the edge, which floating point may tip either way.
+func (t *trial) sidesNearby(row int) (sides []int) {
+	const hairs = 1e10
+	exact := t.values
+	defer t.set(exact)
+	for _, factor := range []num.Num{num.Frac(hairs-1, hairs), num.Frac(hairs+1, hairs)} {
+		nudged := slices.Clone(exact)
+		for i, v := range exact {
+			if x, _ := v.Num(); v.Kind() == value.KindNumber {
+				nudged[i] = value.Number(x.Mul(factor))
+			}
+		}
+		t.set(nudged)
+		x, _ := t.result(row)
+		sides = append(sides, t.compare(x, row))
+	}
+	return sides
+}
+
+// countTies records the rows that only floating point explains. They are no accident if most rows lie on an edge.
+func (t *trial) countTies(r *Result) {
+	edges := 0
+	for row := range t.cells {
+		if sides := t.sidesNearby(row); sides[0] != sides[1] {
+			edges++
+			x, _ := t.result(row)
+			if t.compare(x, row) != 0 {
+				r.Ties++
+			}
+		}
+	}
+	r.Fits = r.Fits && 3*edges <= 2*len(t.cells)
 }
 
 func (t *trial) matches(row int) bool {
@@ -122,6 +170,9 @@ func (t *trial) matches(row int) bool {
 func (t *trial) report(r *Result, values []value.Value) {
 	r.Rounding = t.mode.Function()
 	t.set(values)
+	if t.allowsTies {
+		t.countTies(r)
+	}
 	for row, cell := range t.cells {
 		if t.matches(row) {
 			r.Matched++

@@ -45,6 +45,7 @@ type Result struct {
 	Skipped  []readings.Skipped `json:"skipped,omitempty"` // the rows that are not among those
 	Matched  int                `json:"matched"`
 	Typos    []fit.Typo         `json:"typos"`
+	Ties     int                `json:"ties,omitempty"` // matched rows on the edge of a rounding, where the game fell the other way
 	Rounding string             `json:"rounding"`
 	// Combinations is how many sets of values fit, if every one was tried, and 0 if the ranges come from a search.
 	Combinations int         `json:"combinations,omitempty"`
@@ -77,14 +78,16 @@ func Find(ctx context.Context, model *resolve.Model, request Request) (_ *Result
 		request.Rounding = []num.Rounding{num.HalfAway, num.Floor, num.Ceil}
 	}
 	var best *Result
-	for _, t.mode = range request.Rounding {
-		for _, t.unit = range t.units {
-			r := t.solve()
-			if best == nil || r.Fits && (!best.Fits || r.Matched > best.Matched) {
-				best = r
-			}
-			if best.Matched == best.Rows || t.work.Exhausted() {
-				return t.finish(best)
+	for _, t.allowsTies = range []bool{false, true} {
+		for _, t.mode = range request.Rounding {
+			for _, t.unit = range t.units {
+				r := t.solve()
+				if best == nil || r.Fits && (!best.Fits || r.Matched > best.Matched) {
+					best = r
+				}
+				if best.Matched == best.Rows || t.work.Exhausted() {
+					return t.finish(best)
+				}
 			}
 		}
 	}

@@ -124,3 +124,19 @@ func TestMistakes(t *testing.T) {
 		}
 	}
 }
+
+// The readings come from Go's floats, in which some halves fall short.
+func TestAHalfThatFellTheOtherWayIsNoTypo(t *testing.T) {
+	rate, fallen := 1.15, 0
+	csv := table(99, func(x int) int {
+		y := int(math.Round(float64(5*x) * rate))
+		fallen += (575*x+50)/100 - y
+		return y
+	})
+	for _, source := range []string{"rate = 1\ny = 5 * x * rate", "rate = 1\ny = round(5 * x * rate)", "input rate: 1..2 step 0.05 = 1\ny = round(5 * x * rate)"} {
+		r, err := find(t, source, csv, "rate")
+		if err != nil || fallen == 0 || r.Matched != 99 || r.Ties != fallen || r.Unknowns[0].Simplest != "1.15" {
+			t.Errorf("%q: got %+v, %v; want %d ties", source, r, err, fallen)
+		}
+	}
+}

@@ -19,6 +19,8 @@ import { scrolling } from '../widgets/sheet.js';
  * @property {number} left_out
  * @property {{line: number, column: string, text: string}[]} [skipped]
  * @property {Typo[] | null} typos
+ * @property {Typo[]} [ties]
+ * @property {string[]} [spellings]
  * @property {string[]} summary
  * @property {{formula: string}[]} rivals
  * @property {{inputs: Record<string, string>, expected: string[]}} [next]
@@ -60,11 +62,11 @@ export function leftOutView({ skipped }) {
  * @returns {HTMLElement}
  */
 function verdictView(finding) {
-  const share = `It gives ${shareText(finding)} exactly`;
+  const share = `It gives ${shareText(finding)}${finding.ties ? ', if the game computes in floating point' : ' exactly'}`;
   /** @type {Record<Finding['verdict'], ['good' | 'info' | 'trouble', string, string]>} */
   const verdicts = {
-    certain: ['good', 'Found it.', `${share}, and no other formula as simple does.`],
-    uncertain: ['info', 'This fits, but it may not be the one.', `${share}. More readings would settle it.`],
+    certain: ['good', 'Found it.', `${share}. The earlier readings alone lead to it, and it predicts the last ones.`],
+    uncertain: ['info', "This reproduces the table, but may not be the game's own formula.", `${share}.`],
     approximate: ['trouble', 'No exact formula was found.', 'Anything below is only the nearest curve.'],
   };
   const [kind, headline, detail] = verdicts[finding.verdict];
@@ -99,12 +101,13 @@ function rivalsView({ rivals, next }) {
  * @returns {Child[]}
  */
 export function findingView(state, finding) {
-  const { verdict, target, formula, model, pictures, summary, typos, notes } = finding;
+  const { verdict, target, formula, model, spellings = [], pictures, summary, typos, notes } = finding;
   const line = `${target} ${verdict === 'approximate' ? '≈' : '='} ${formula}`;
   return [
     leftOutView(finding),
     verdictView(finding),
     formula && h('p', { class: 'formula' }, h('code', {}, line)),
+    ...spellings.map((spelling) => h('p', { class: 'note' }, 'Also written ', h('code', {}, spelling))),
     formula && h('div', { class: 'actions' },
       button('Open in the playground', () => state.go({ view: 'edit', text: model }), { icon: 'edit', kind: 'primary' }),
       button('Copy', () => copy(line, 'Formula copied.'), { icon: 'copy' })),
