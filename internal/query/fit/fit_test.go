@@ -278,3 +278,12 @@ func TestAHalfThatFellTheOtherWayIsNoTypo(t *testing.T) {
 		t.Errorf("got %s with ties %v and typos %v, want %d ties", r.Text, r.Ties, r.Typos, fallen)
 	}
 }
+
+func TestAReadingThatIsOneTooLowIsNotBlamedOnFloatingPoint(t *testing.T) {
+	r := find(t, table("x,y", 60, func(x int) string {
+		return fmt.Sprint(x, ",", int(math.Ceil(700*math.Pow(1.13, float64(x))))-map[int]int{22: 1, 37: 1}[x])
+	}))
+	if r.Text != "ceil(700 * 1.13^x)" || len(r.Typos) != 2 || len(r.Ties) > 0 {
+		t.Errorf("got %s with typos %v and ties %v", r.Text, r.Typos, r.Ties)
+	}
+}

@@ -30,8 +30,8 @@ func (t Table) missLength(distance float64) float64 {
 }
 
 // Ties returns the rows that a formula misses only because its value lies exactly on the edge of a rounding,
-// where a game that computes in floating point may fall either way. If nearly all such rows
-// fall the other way, that is a rule and no accident, and there are none.
+// where a game that computes in floating point may fall either way. There are none if nearly all such rows
+// fall the other way, which is a rule, or if most rows lie on an edge, so that the arithmetic is in whole numbers.
 func (t Table) Ties(e *formula.Expr, values []float64) (rows []int) {
 	below, above := e.Sides(t.Inputs)
 	edges := 0
@@ -44,7 +44,7 @@ func (t Table) Ties(e *formula.Expr, values []float64) (rows []int) {
 			rows = append(rows, row)
 		}
 	}
-	if 3*len(rows) > 2*edges+1 {
+	if 3*len(rows) > 2*edges+1 || 3*edges > 2*len(values) {
 		return nil
 	}
 	return rows

@@ -85,8 +85,9 @@ func (s *solver) differences(lag float64, blurred bool) Table {
 // offerSums proposes the sums of a term. A blurred one may have been rounded in smaller units, and divided after.
 func (s *solver) offerSums(term *formula.Expr, lag int64, blurred bool) {
 	offer := func(term *formula.Expr, divisor int64) {
-		if term.IsPolynomial() && len(s.found) > 0 && s.found[0].Expr.Unrounded().IsPolynomial() {
-			return // its sum is a polynomial too, and has been found
+		bare := term.Unrounded()
+		if bare.IsPolynomial() && slices.EqualFunc(term.Values(s.Inputs), bare.Values(s.Inputs), isNear) {
+			return // its sum is a polynomial too, which the curves find
 		}
 		lowest := int64(slices.Min(s.Inputs[0]))
 		for _, first := range []int64{1, 0, lowest + 1 - lag} {

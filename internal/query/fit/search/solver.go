@@ -73,7 +73,7 @@ func (s *solver) formulaLimit() float64 {
 }
 
 // isSettled reports whether the best formula is no larger than those that the rounds before this one have covered,
-// or is not much larger, is plain, and compresses the readings well. The entries of a table do not count towards its size.
+// or is not much larger, is plain, and compresses the readings well. A table by a second input does not count towards its size.
 func (s *solver) isSettled(r round) bool {
 	if len(s.found) == 0 || r.level == 0 && s.found[0].Misses > 1 { // each proposer gets a try at explaining several misses
 		return false
@@ -87,7 +87,10 @@ func (s *solver) isSettled(r round) bool {
 		}
 		enough = max(enough, min(r.size+Margin, s.listBits/compression))
 	}
-	return best.Bits-best.typoBits-best.Expr.EntryBits() < enough
+	if len(s.Inputs) > 1 {
+		enough += best.Expr.EntryBits()
+	}
+	return best.Bits-best.typoBits < enough
 }
 
 // solve runs one round, and returns the formulas found so far, best first.
