@@ -114,6 +114,7 @@ type asking struct {
 	measures   []measure
 	objective  *measure // if there are choices
 	minimize   bool
+	isCost     bool    // the objective cannot improve beyond the frontier
 	tolerance  float64 // a relative width that is close enough
 	solveStage func(*solver) []num.Num
 }
@@ -148,6 +149,7 @@ func newAsking(host Host, q Question) *asking {
 	for _, v := range p.totals {
 		*host.Slot(v) = value.Int(0)
 	}
+	a.isCost = f.hasChoices && f.isCost(host, p.measures[len(q.Measures)], a.minimize)
 	return a
 }
 
@@ -161,7 +163,7 @@ func (a *asking) solve(v *solver) []num.Num {
 	if a.objective != nil {
 		aimed := v.worthsOf(*a.objective)
 		for i, ws := range all {
-			isKnown[i] = ws.equal(aimed) && !a.measures[i].isSquared
+			isKnown[i] = ws.equal(aimed) && !a.measures[i].isSquared && v.hasSeenEveryEnd()
 		}
 		best, ok := a.solveObjective(v, aimed, slices.Contains(isKnown, false))
 		if !ok {
@@ -190,7 +192,7 @@ func (a *asking) solve(v *solver) []num.Num {
 
 func (a *asking) solveObjective(v *solver, ws worths, findsPlan bool) (best num.Num, ok bool) {
 	o, ok := v.objectiveOf(ws, a.minimize)
-	if !ok {
+	if !ok || o.aim == proved.Minimize && v.mayReachUnknown(ws, !a.isCost) {
 		return best, false
 	}
 	best, ok = a.solveTerm(v, o.term, findsPlan)

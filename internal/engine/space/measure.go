@@ -119,7 +119,7 @@ func (ws worths) rate(total int) (rate float64, isConstant bool) {
 	return closeFloat(first[1+total])
 }
 
-// part returns bounds on each end's i-th number times sign, less shift, where that is above 0. isAny says that it ever is.
+// part returns bounds on each end's i-th number times sign, less shift, where that is above 0. isAny says that it ever may be.
 func (ws worths) part(i int, sign, shift num.Num) (part []bounds, isAny bool) {
 	part = make([]bounds, len(ws))
 	for end, w := range ws {
@@ -131,6 +131,8 @@ func (ws worths) part(i int, sign, shift num.Num) (part []bounds, isAny bool) {
 			part[end], isAny = proved.Around(x), true
 		} else if ok {
 			part[end] = bounds{}
+		} else {
+			isAny = true
 		}
 	}
 	return part, isAny

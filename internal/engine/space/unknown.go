@@ -1,0 +1,106 @@
+package space
+
+// An unknown worth spreads to the start through chances and through a greatest
+// option, but a least option can pass it by. That is right only if no mistake lies
+// that way, and if the objective cannot fall below 0 beyond the frontier.
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+)
+
+// isCost reports whether what an objective makes least is seen never to be negative, and never to lose from a total.
+func (f *flow) isCost(host Host, objective *ir.Expr, minimize bool) bool {
+	if minimize {
+		return f.isNeverNegative(host, objective, nil)
+	}
+	return objective.Op == ir.OpNeg && f.isNeverNegative(host, objective.Args[0], nil)
+}
+
+// isNeverNegative works by induction over a run, for which it assumes that some variables are not negative so far.
+func (f *flow) isNeverNegative(host Host, e *ir.Expr, assumed ir.VarSet) (holds bool) {
+	mayBeNegative := func(e *ir.Expr) bool { return !f.isNeverNegative(host, e, assumed) }
+	switch {
+	case e.Type != nil && e.Type.Is(value.KindBool):
+		return true
+	case f.countReads(e) == 0:
+		succeeds(func() {
+			least, isNumber := host.Roll(e)().Value(0).Num()
+			holds = isNumber && least.Compare(num.Int(0))&num.Less == 0
+		})
+		return holds
+	case e.Is(ir.OpAdd, ir.OpMul, ir.OpDiv, ir.OpMin, ir.OpMax):
+		return !slices.ContainsFunc(e.Args, mayBeNegative)
+	case e.Op == ir.OpIf:
+		return !slices.ContainsFunc(e.Args[1:], mayBeNegative)
+	case e.Op != ir.OpLocal:
+		return false
+	case assumed.Has(e.Var):
+		return true
+	}
+	const mostAssumed = 4
+	assumed = assumed.With(e.Var)
+	return len(assumed) <= mostAssumed && !slices.ContainsFunc(f.points, func(at *point) bool {
+		return at.target == e.Var && (at.kind == choosing || mayBeNegative(at.expr))
+	})
+}
+
+// hasSeenEveryEnd reports whether the frontier hides no end that differs from those explored, but for its totals.
+func (s *space) hasSeenEveryEnd() bool {
+	readsState := func(at *point) bool { return at.kind == ending && at.live != 0 }
+	return len(s.queue)+len(s.blocked) == 0 || !slices.ContainsFunc(s.points, readsState)
+}
+
+// mayReachUnknown reports whether some plan can come to a mistake or to an end with no worth, or else to the frontier if that counts.
+func (v *solver) mayReachUnknown(ws worths, frontierCounts bool) bool {
+	isOpen := func(r row) bool { return r.wanted != r.explored || r.at.kind == undecided }
+	isSuspect := func(r row) bool { return r.at.kind == failed || frontierCounts && isOpen(r) }
+	if !slices.ContainsFunc(v.rows, isSuspect) && !slices.ContainsFunc(ws, func(w worth) bool { return w == nil }) {
+		return false
+	}
+	v.needRoom(v.held + v.nodes)
+	seen, found := make([][]bool, len(v.rows)), [][2]int32{}
+	reach := func(id, column int32) {
+		wanted := v.rows[id].wanted
+		if seen[id] == nil {
+			seen[id] = make([]bool, wanted.len())
+		}
+		if !seen[id][column-wanted.lo] {
+			seen[id][column-wanted.lo] = true
+			found = append(found, [2]int32{id, column})
+		}
+	}
+	reach(v.start, 0)
+	for len(found) > 0 {
+		id, column := found[len(found)-1][0], found[len(found)-1][1]
+		found = found[:len(found)-1]
+		r := &v.rows[id]
+		v.meter.Spend(1 + r.links.len()/4)
+		switch {
+		case r.at.kind == failed:
+			return true
+		case r.at.kind == undecided || !r.explored.has(column):
+			if frontierCounts {
+				return true
+			}
+		case r.at.kind == ending:
+			if ws[v.firstEnds[id]+int(column-r.explored.lo)] == nil {
+				return true
+			}
+		case r.stencil < 0:
+			for link := range r.links.all {
+				reach(v.links.to[link], column)
+			}
+		default:
+			for _, e := range v.entriesOf(r, column) {
+				for i := range e.count {
+					reach(v.links.to[r.links.lo+e.arm], e.first+i)
+				}
+			}
+		}
+	}
+	return false
+}
