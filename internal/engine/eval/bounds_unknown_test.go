@@ -54,6 +54,15 @@ func TestBoundsHideNoMistakeBehindACostlyOption(t *testing.T) {
 	}
 }
 
+func TestBoundsHideNoItemThatCannotBeUnpacked(t *testing.T) {
+	const text = "process g { state x = 0; until x >= 9; turn { for a, b in (if x == 3 then ITEMS else [[1, 2]]) { x += a } } }"
+	got := boundsOf(t, strings.ReplaceAll(text, "ITEMS", "[[1, 2, 3]]"), "mean(g.turns)")
+	if _, hasBound := got.Upper(); hasBound {
+		t.Errorf("got %v, though three parts go to two names", got)
+	}
+	wantDigits(t, "the turns", boundsOf(t, strings.ReplaceAll(text, "ITEMS", "[[2, 3]]"), "mean(g.turns)"), num.Int(8), 10)
+}
+
 func TestBoundsDropNoTotalWhoseFactorIsOutOfRange(t *testing.T) {
 	const text = "process g { state done = false; until done; turn { done = chance(1/2) } }"
 	want := power(num.Int(10), 100).Mul(num.Int(2)).Add(num.Int(1))

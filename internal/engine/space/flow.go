@@ -8,6 +8,7 @@ package space
 import (
 	"slices"
 
+	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 )
@@ -193,7 +194,13 @@ func (f *flow) layFor(loop *ir.Expr, next *point) *point {
 	}
 	body := ir.Annotated(ir.New(ir.OpSeq, at, nil, append(pass, loop.Args[1])...))
 	goesOn := ir.Annotated(isLess(taken, ir.New(ir.OpLen, at, ir.Number, list)))
+	unpacks := ir.New(ir.OpCompare, at, ir.Bool, ir.New(ir.OpLen, at, ir.Number, item), loop.NewInt(int64(len(loop.Vars))))
+	unpacks.Holds = num.Equal
 	return f.layLoop(func(head *point) *point {
-		return f.layBranch(goesOn, f.lay(body, head), next, true)
+		first := f.lay(body, head)
+		if len(loop.Vars) > 1 {
+			first = f.layBranch(ir.Annotated(unpacks), first, f.failed, true)
+		}
+		return f.layBranch(goesOn, first, next, true)
 	})
 }
