@@ -250,3 +250,20 @@ reach(e) = if e.kind == "bow" then e.range else 1`, "name,kind,range\nclub,melee
 		t.Errorf("got %v", err)
 	}
 }
+
+// Each loop builds on its last value twice, so that its formula has few parts but 2^40 paths.
+func TestALoopThatReusesItsValueIsSearched(t *testing.T) {
+	for _, condition := range []string{
+		"{ odd = false; for i in 1..41 { if a * b > c * i then odd = not odd }; odd }",
+		"{ ok = a * b > c; for i in 1..41 { ok = (ok and a * b > c + i) and (ok and a * c < b + i) }; ok }",
+		`{ x = "p"; y = "qq"; for i in 1..41 { z = x; if a * b > c * i then { x = y; y = z } }; len("{x}{a}") == 3 }`,
+		"{ x = min(a * b - c, 1); x = max(x, 0); for i in 1..41 { x = x * x }; mean(if chance(c / 9) then x else a) > 0 }",
+	} {
+		model := loadWithItems(t, "input a: 0..9\ninput b: 0..9\ninput c: 0..9\nholds = "+condition, "")
+		request := Request{Query: ask("holds").Query, Objective: "a + b - c", Maximize: true, method: byStructure}
+		answer, err := Solve(t.Context(), model, request)
+		if err != nil || spans(answer.Solutions) != "[9 9 0]" {
+			t.Errorf("%s: got %+v, %v", condition, answer, err)
+		}
+	}
+}

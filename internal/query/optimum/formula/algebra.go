@@ -155,7 +155,15 @@ func (g *graph) and(a, b *node) *node { return g.extreme(opMin, a, b) }
 func (g *graph) or(a, b *node) *node  { return g.extreme(opMax, a, b) }
 
 // not goes down to the comparisons, so that a condition is always some "and" of the rest.
+// It is remembered, as a condition that a loop builds on has far more paths than nodes.
 func (g *graph) not(c *node) *node {
+	if c.opposite == nil {
+		c.opposite = g.oppositeOf(c)
+	}
+	return c.opposite
+}
+
+func (g *graph) oppositeOf(c *node) *node {
 	switch c.op {
 	case opMin:
 		return g.or(g.not(c.args[0]), g.not(c.args[1]))
@@ -317,21 +325,21 @@ func (g *graph) chooseItems(c, yes, no *node) *node {
 	return g.list(a.shape, items, guards)
 }
 
-// factors returns n as a weight times a product of nodes.
-func factors(n *node) (num.Num, []*node) {
+// factors returns n as a weight times a product of so many nodes at most.
+func factors(n *node, most int) (num.Num, []*node) {
 	weight, n := unscaled(n)
-	if n.op != opMul {
+	if n.op != opMul || most < 2 {
 		return weight, []*node{n}
 	}
-	x, left := factors(n.args[0])
-	y, right := factors(n.args[1])
+	x, left := factors(n.args[0], most-1)
+	y, right := factors(n.args[1], most-len(left))
 	return weight.Mul(x).Mul(y), append(left, right...)
 }
 
 // mixture returns p × yes + (1 − p) × no, with the factors that both have taken out, which keeps its bounds close.
 func (g *graph) mixture(p, yes, no *node) *node {
-	x, ofYes := factors(yes)
-	y, ofNo := factors(no)
+	x, ofYes := factors(yes, mostFactors)
+	y, ofNo := factors(no, mostFactors)
 	common, restOfYes, restOfNo := g.number(one), g.number(x), g.number(y)
 	for _, factor := range ofYes {
 		if i := slices.Index(ofNo, factor); i >= 0 {

@@ -63,6 +63,7 @@ type node struct {
 	guards   []*node       // of an opList: the condition on which each item is there
 	shape    *value.Shape  // of an opList
 	odds     *odds         // of a roll, if they are known
+	opposite *node         // of a condition, once it has been asked for
 
 	rolls       []*node // those that it depends on, in order of id
 	isNumber    bool    // it is a number or a condition, unless it fails

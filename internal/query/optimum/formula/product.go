@@ -10,6 +10,9 @@ type factor struct {
 	power float64
 }
 
+// A product is taken apart into no more factors than this.
+const mostFactors = 200
+
 // Scale says how a linear bound measures a number: as it is, or by the logarithm of its size, turned so as to rise with it.
 type Scale float64
 
@@ -108,7 +111,6 @@ func (t *Tape) relaxProduct(multiple float64, p Place, slopes []float64, importa
 
 // factorise lists the factors of the number at a place, to some power, and returns the constant that they are multiplied by.
 func (t *Tape) factorise(at Place, power float64) float64 {
-	const mostFactors = 200
 	in := &t.code[at]
 	switch {
 	case len(t.factors) > mostFactors:

@@ -76,7 +76,7 @@ func Trace(ctx context.Context, program *ir.Program, unknowns [][]value.Value, l
 		t.sizes = append(t.sizes, len(values))
 		t.unknowns = append(t.unknowns, t.table(source{unknown: i + 1}, values))
 	}
-	w := &writer{graph: &t.graph, Tape: &Tape{}, places: map[*node]Place{}}
+	w := &writer{graph: &t.graph, Tape: &Tape{}, places: map[*node]Place{}, constrained: map[*node]bool{}}
 	condition := t.condition(program.Queries[0].Body, scope{})
 	w.constrain(condition)
 	for i, query := range program.Queries[1:] {
@@ -96,7 +96,8 @@ func Trace(ctx context.Context, program *ir.Program, unknowns [][]value.Value, l
 type writer struct {
 	*graph
 	*Tape
-	places map[*node]Place
+	places      map[*node]Place
+	constrained map[*node]bool
 }
 
 func (w *writer) finished() *Tape {
@@ -116,6 +117,10 @@ func (w *writer) emit(in instruction) Place {
 
 // constrain splits a condition into constraints, which are linear where they can be.
 func (w *writer) constrain(c *node) {
+	if w.constrained[c] {
+		return
+	}
+	w.constrained[c] = true
 	switch {
 	case c.is(true):
 	case c.op == opMin:
@@ -177,7 +182,7 @@ func (w *writer) place(n *node) Place {
 		in.args = w.appendParts([]Place{w.place(n.args[0]), w.place(n.args[1])}, n.args[2:])
 	case !n.isNumber:
 		anything := w.place(w.constant(failed))
-		in = instruction{op: opOpaque, args: w.appendParts([]Place{anything, anything}, []*node{n})}
+		in = instruction{op: opOpaque, args: w.appendParts([]Place{anything, anything}, slices.Concat(n.args, n.guards))}
 	default:
 		for _, arg := range n.args {
 			in.args = append(in.args, w.place(arg))
@@ -218,10 +223,8 @@ func (w *writer) appendParts(places []Place, nodes []*node) []Place {
 		case n.op == opConst:
 		case n.op == opTable:
 			places = append(places, w.place(w.identities(n, value.NewTable(2), func(v value.Value) value.Value { return v })))
-		case n.isNumber || n.op == opOpaque:
-			places = append(places, w.place(n))
 		default:
-			places = w.appendParts(places, slices.Concat(n.args, n.guards))
+			places = append(places, w.place(n))
 		}
 	}
 	return places
