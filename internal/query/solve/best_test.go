@@ -267,3 +267,16 @@ func TestALoopThatReusesItsValueIsSearched(t *testing.T) {
 		}
 	}
 }
+
+// With 20 points to share, a * b + c is greatest at 10 × 10, however small a multiple of it is asked for.
+func TestAnObjectiveTooSmallForFloatsIsSearched(t *testing.T) {
+	model := loadWithItems(t, "input a: 0..12\ninput b: 0..12\ninput c: 0..3\nx = a * b + c", "")
+	for _, objective := range []string{
+		"exp(-800 - x)", "0.5^(1100 + x)", "exp(-400 - x) * exp(-400 - x)", "-x / 10^400", "1 / (10^200 * (1 + x) + a)",
+	} {
+		answer, err := Solve(t.Context(), model, Request{Query: ask("a + b + c <= 20").Query, Objective: objective, method: byStructure})
+		if err != nil || spans(answer.Solutions) != "[10 10 0]" {
+			t.Errorf("%s: got %+v, %v", objective, answer, err)
+		}
+	}
+}

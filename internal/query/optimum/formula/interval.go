@@ -18,6 +18,9 @@ var anything = Interval{math.Inf(-1), math.Inf(1)}
 // rounding is a few times the relative error of one operation.
 const rounding = 0x1p-50
 
+// tiny is the least size of an end that is not 0, so that no product of two ends underflows to 0.
+const tiny = 0x1p-400
+
 // Point returns the interval of one number.
 func Point(x float64) Interval { return Interval{x, x} }
 
@@ -56,8 +59,22 @@ func (a Interval) outward() Interval {
 	if math.IsNaN(a.Hi) {
 		a.Hi = anything.Hi
 	}
+	return a.coarse()
+}
+
+// coarse moves an end that is smaller than tiny outward, to that or to 0.
+func (a Interval) coarse() Interval {
+	if math.Abs(a.Lo) < tiny {
+		a.Lo = 0 - tiny*indicator(a.Lo < 0)
+	}
+	if math.Abs(a.Hi) < tiny {
+		a.Hi = tiny * indicator(a.Hi > 0)
+	}
 	return a
 }
+
+// aboveZero keeps a positive number from underflowing.
+func aboveZero(x float64) float64 { return max(x, tiny*tiny) }
 
 func (a Interval) plus(b Interval) Interval { return Interval{a.Lo + b.Lo, a.Hi + b.Hi}.outward() }
 
@@ -191,11 +208,13 @@ type curve struct {
 }
 
 var curves = [...]curve{
-	opInverse: {func(x float64) float64 { return 1 / x }, func(x float64) float64 { return -1 / (x * x) }, func(a Interval) bool { return a.Lo > 0 || a.Hi < 0 }},
+	opInverse: {func(x float64) float64 { return 1 / x }, func(x float64) float64 { return -aboveZero(1 / (x * x)) }, func(a Interval) bool { return a.Lo > 0 || a.Hi < 0 }},
 	opSqrt:    {math.Sqrt, func(x float64) float64 { return 0.5 / math.Sqrt(math.Abs(x)) }, func(a Interval) bool { return a.Lo >= 0 }},
 	opLn:      {math.Log, func(x float64) float64 { return 1 / math.Abs(x) }, func(a Interval) bool { return a.Lo >= 0 }},
-	opExp:     {math.Exp, math.Exp, func(Interval) bool { return true }},
+	opExp:     {exp, exp, func(Interval) bool { return true }},
 }
+
+func exp(x float64) float64 { return aboveZero(math.Exp(x)) }
 
 // lookup is a table over a total.
 type lookup struct {

@@ -157,7 +157,7 @@ func linearisedCurve(c curve, a Interval, weight float64, pass func(operand int,
 	offset := Point(c.at(middle) - slope*middle)
 	offset.Include(c.at(a.Lo) - slope*a.Lo)
 	offset.Include(c.at(a.Hi) - slope*a.Hi)
-	return offset
+	return offset.plus(Interval{-tiny, tiny})
 }
 
 // linearisedChoice follows one arm of an "if", as long as the other cannot be much further out.

@@ -172,7 +172,7 @@ func (w *writer) place(n *node) Place {
 	case n.op == opConst:
 		in.within = anything
 		if x, isNumber := numberIn(n.value); isNumber {
-			in.within = Enclosing(x)
+			in.within = Enclosing(x).coarse()
 		}
 	case n.over.total != nil:
 		in.args, in.lookup = []Place{w.totalPlace(n.over.total)}, newLookup(n.cells)
@@ -201,6 +201,9 @@ func (w *writer) place(n *node) Place {
 func (w *writer) sumOf(form *linearForm) instruction {
 	in := instruction{op: opSum, within: Enclosing(form.constant)}
 	term := func(weight num.Num, p Place) {
+		if math.Abs(weight.Float64()) < tiny {
+			weight, p = one, w.emit(instruction{op: opMul, args: []Place{w.place(w.number(weight)), p}})
+		}
 		in.args, in.weights = append(in.args, p), append(in.weights, weight.Float64())
 	}
 	for i, total := range form.totals {
@@ -219,9 +222,9 @@ func (w *writer) sumOf(form *linearForm) instruction {
 // appendParts appends numbers that between them settle the values of some nodes.
 func (w *writer) appendParts(places []Place, nodes []*node) []Place {
 	for _, n := range nodes {
-		switch {
-		case n.op == opConst:
-		case n.op == opTable:
+		switch n.op {
+		case opConst:
+		case opTable:
 			places = append(places, w.place(w.identities(n, value.NewTable(2), func(v value.Value) value.Value { return v })))
 		default:
 			places = append(places, w.place(n))
