@@ -33,10 +33,8 @@ func (d *Data) names() []formula.Name {
 	return names
 }
 
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
 func (c *Column) label() string {
-	label := cmp.Or(oneLine(c.Heading), c.Name)
+	label := cmp.Or(strings.Join(strings.Fields(c.Heading), " "), c.Name)
 	if c.isPercent && !strings.Contains(label, "%") {
 		label += " (%)"
 	}

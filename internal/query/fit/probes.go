@@ -113,11 +113,6 @@ func (p *probes) differing(a, b *formula.Expr) float64 {
 	return float64(count) / float64(p.inRange)
 }
 
-// hasHoles reports whether a formula lacks a value somewhere in range.
-func (p *probes) hasHoles(e *formula.Expr) bool {
-	return slices.ContainsFunc(p.of(e)[:p.inRange], math.IsNaN)
-}
-
 // mostTelling returns the probe whose outcome is hardest to foresee, with each formula weighed by
 // its brevity. It goes beyond the range only if the formulas agree within it, and no further than it must.
 func (p *probes) mostTelling(formulas []*Formula) (probe int, ok bool) {

@@ -122,7 +122,7 @@ func (d *Data) doubts(r *Result, p *probes, outcome search.Outcome) (doubts []st
 		{r.expr.Rounds() && r.expr.HasLongConstant(), "it has a long constant, which may stand in for something simpler"},
 		{r.found.Nudges, "one of its parts only nudges a few rows"},
 		{r.found.Suspect, "the rows that it misses may follow a rule, and not be typos"},
-		{p.hasHoles(r.expr), "it has no value for some inputs within the observed range"},
+		{slices.ContainsFunc(p.of(r.expr)[:p.inRange], math.IsNaN), "it has no value for some inputs within the observed range"},
 		{d.inputsAreTied(r.expr), "some inputs were seen in too few combinations to tell their parts apart"},
 	} {
 		if doubt.applies {

@@ -41,7 +41,11 @@ func (d *Data) roundedChildren(parent *Fit) []attempt {
 		tooth
 	}
 	var proposals []proposal
-	for _, at := range d.sites(parent.shape.withConstant(), parent.weights) {
+	shape := parent.shape.clone()
+	if !slices.ContainsFunc(shape, term.isConstant) {
+		shape = append(shape, product(free(0)))
+	}
+	for _, at := range d.sites(shape, parent.weights) {
 		for _, t := range d.teeth(at, parent.weights) {
 			proposals = append(proposals, proposal{at, t})
 		}
@@ -70,14 +74,6 @@ func (d *Data) round(at site, t tooth) []sum {
 		})
 	}
 	return e.children
-}
-
-func (s sum) withConstant() sum {
-	s = s.clone()
-	if !slices.ContainsFunc(s, term.isConstant) {
-		s = append(s, product(free(0)))
-	}
-	return s
 }
 
 // sites lists each column in a product or under a power, and groups of the terms of each sum.

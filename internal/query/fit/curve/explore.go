@@ -156,9 +156,6 @@ func (e *Explorer) Best(count int, passes func(*Fit) bool) []*Fit {
 	return all[:min(count, len(all))]
 }
 
-// Rows is how many rows the lengths of fits count.
-func (e *Explorer) Rows() int { return e.data.sampleSize() }
-
 // IsSmooth reports whether the fit has no inner rounding.
 func (f *Fit) IsSmooth() bool {
 	return !slices.ContainsFunc(partsOf(&f.shape).factors, func(f *factor) bool { return f.column != nil && f.column.expr.Rounds() })

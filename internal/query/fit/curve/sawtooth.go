@@ -142,17 +142,15 @@ func (p phase) bits() float64 {
 
 // rounding returns the shortest way to write the column, times the frequency, rounded in this phase.
 func (p phase) rounding(x *column, frequency formula.Ratio) *formula.Expr {
-	round := func(e *formula.Expr, mode num.Rounding) *formula.Expr {
-		return formula.Round(e, mode, formula.Whole(1))
-	}
-	scaled := formula.Scale(x.expr, frequency)
+	scaled, mode := formula.Scale(x.expr, frequency), num.Floor
 	switch {
 	case p.holds(0):
-		return round(scaled, num.Floor)
 	case p.holds(0.5) && x.least >= 0:
-		return round(scaled, num.HalfAway)
+		mode = num.HalfAway
 	case p.hi > 1-1e-8:
-		return round(scaled, num.Ceil)
+		mode = num.Ceil
+	default:
+		scaled = formula.Add(scaled, formula.Constant(formula.Tidiest(p.lo-1e-9, p.hi-1e-8, 1)[0]))
 	}
-	return round(formula.Add(scaled, formula.Constant(formula.Tidiest(p.lo-1e-9, p.hi-1e-8, 1)[0])), num.Floor)
+	return formula.Round(scaled, mode, formula.Whole(1))
 }

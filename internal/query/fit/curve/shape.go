@@ -299,7 +299,7 @@ func (f factor) expr(share float64) *formula.Expr {
 		return formula.Call(map[float64]string{2: "log2", math.E: "ln", 10: "log10"}[f.radix], base)
 	case f.radix == 0:
 		return formula.Pow(f.c.expr(share/10), base)
-	case f.radix == math.E && f.c.value != 0:
+	case f.radix == math.E:
 		return formula.Call("exp", formula.Mul(f.c.expr(share), base))
 	}
 	return formula.Pow(formula.Constant(formula.Near(f.radix)), formula.Mul(f.c.expr(share), base))

@@ -78,3 +78,11 @@ func TestTheExactEngineReadsEverySpellingAsItsTreeIsEvaluated(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSumOfAPolynomialIsWrittenAsOne(t *testing.T) {
+	k := f.Input(0)
+	sum := f.Series(f.Add(f.Mul(f.Int(6), k, k), f.Scale(k, f.Whole(2)), f.Int(5)), 2, k) // 2n^3 + 4n^2 + 7n, less its first term
+	if got := sum.Familiar().String(); got != "2 * x0^3 + 4 * x0^2 + 7 * x0 - 13" {
+		t.Errorf("got %s", got)
+	}
+}

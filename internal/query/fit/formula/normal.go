@@ -58,9 +58,13 @@ func (e *Expr) Factored() *Expr {
 	return e.rewritten(func(part *Expr) *Expr { return part.expanded().factored() })
 }
 
-// Familiar returns an equal formula as people write it, if a little longer: 100*x/(x + 20) for x/(x/100 + 0.2).
+// Familiar returns an equal formula as people write it, if a little longer: 100*x/(x + 20) for x/(x/100 + 0.2),
+// and a polynomial for the sum of one.
 func (e *Expr) Familiar() *Expr {
 	return e.rewritten(func(part *Expr) *Expr {
+		if part.op == opSeries && part.args[0].IsPolynomial() {
+			return part.closedForm()
+		}
 		under := divisor(part)
 		if under == nil || under.op != opAdd {
 			return part
@@ -70,6 +74,20 @@ func (e *Expr) Familiar() *Expr {
 		}
 		return part
 	})
+}
+
+// closedForm writes a series as a polynomial, by Faulhaber's formulas. One of a high degree stays as it is.
+func (e *Expr) closedForm() *Expr {
+	n, total := Input(0), Int(0)
+	sums := []*Expr{n, Mul(n, n.Plus(1)).Over(Int(2)), Mul(n, n.Plus(1), Add(n, n.Plus(1))).Over(Int(6))}
+	for _, term := range e.args[0].monomials() {
+		c, _ := term.asProduct()
+		if term.degree() > 2 {
+			return e
+		}
+		total = Add(total, Scale(sums[int(term.degree())], c))
+	}
+	return total.Of(e.args[1]).Minus(total.Of(Int(e.value.N - 1))).expanded()
 }
 
 // rewritten applies a rule to each part of e, from the leaves up. A formula with a price of its own stays as it is.

@@ -32,8 +32,7 @@ type pieces struct{}
 func (pieces) String() string { return "pieces" }
 
 func (pieces) propose(s *solver, r round) {
-	isSeveral := len(s.Inputs) > 1
-	if isSeveral && r.level == 0 {
+	if len(s.Inputs) > 1 && r.level == 0 {
 		return
 	}
 	if s.axes == nil {
@@ -98,9 +97,6 @@ func (a *axis) split(r round) {
 	inner.excess = r.excess
 	inner.size = min(inner.size, 35+14*float64(max(r.level, 1)))
 	for _, split := range leading(a.splits, max(1, 2*r.level-1)) {
-		if a.work.Exhausted() {
-			return
-		}
 		for _, piece := range split {
 			a.solveStretch(piece, inner)
 		}

@@ -93,8 +93,8 @@ func (s *solver) score(e *formula.Expr, values []float64) *Candidate {
 	if c.Suspect {
 		c.typoBits = 0
 	}
-	if c.Expr.HasLongConstant() {
-		c.Bits += longBits // once, as a designer who types one will type more
+	if c.Expr.HasLongConstant() && !c.Expr.Unrounded().IsPolynomial() {
+		c.Bits += longBits // it is the coefficients of a polynomial that designers fit
 	}
 	if len(ties) > 0 {
 		c.Bits += floatBits + tieBits*float64(len(ties))

@@ -60,7 +60,6 @@ const mostRows = 1000
 func Run(table Table, mostBits float64, allowance *work.Budget) Outcome {
 	order := spreadOrder(table)
 	s := newSolver(table.rows(order[:min(len(order), mostRows)]), allowance, proposers)
-	s.isOutermost = true
 	s.ceiling = min(s.ceiling, mostBits)
 	for _, r := range rounds {
 		hasTooFewRows := r.level > 1 && len(s.Lo) < 4*r.level // to bear out a longer formula
@@ -73,7 +72,7 @@ func Run(table Table, mostBits float64, allowance *work.Budget) Outcome {
 	for _, f := range s.explorer.Best(1, func(*curve.Fit) bool { return true }) {
 		const roughness = 40 // of this estimate, which must not rule out a true formula
 		outcome.Nearest = s.explorer.Rough(f)
-		errors := (f.Bits - f.Size) * float64(len(s.Lo)) / float64(s.explorer.Rows())
+		errors := (f.Bits - f.Size) * float64(len(s.Lo)) / float64(len(s.explorer.Residuals(f)))
 		outcome.Baseline = min(s.listBits, outcome.Nearest.Bits(len(s.Inputs))+errors+roughness)
 	}
 	outcome.Candidates = slices.DeleteFunc(s.found, func(c *Candidate) bool { return c.Bits > outcome.Baseline })

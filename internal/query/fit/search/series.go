@@ -20,17 +20,20 @@ func (series) propose(s *solver, r round) {
 		return
 	}
 	for _, blurred := range []bool{false, true} {
+		if s.isSettled(r) {
+			return
+		}
 		for lag := range int64(2) { // the sum for x may end with the term for x, or for x - 1
 			terms := s.differences(float64(lag), blurred)
-			if len(terms.Lo) < 5 || s.isSettled(r) {
+			if len(terms.Lo) < 5 {
 				continue
 			}
 			var others []proposer
 			if !blurred && r.level > int(lag) {
 				others = []proposer{caps{}, lattices{}, corners{}, pieces{}}
 			}
-			p := s.part(fmt.Sprint("terms ", lag, blurred), terms, 8, others...)
-			p.typos = min(2*s.typos, len(terms.Lo)/5) // a typo spoils two differences
+			p := s.part(fmt.Sprint("terms ", lag, blurred), terms, 8+s.formulaLimit()-s.limit(), others...) // it pays for each typo twice
+			p.typos = min(2*s.typos, len(terms.Lo)/5)                                                       // a typo spoils two differences
 			for _, term := range leading(p.solve(r), 8*max(r.level, 1)) {
 				s.offerSums(term, lag, blurred)
 			}
@@ -85,10 +88,6 @@ func (s *solver) differences(lag float64, blurred bool) Table {
 // offerSums proposes the sums of a term. A blurred one may have been rounded in smaller units, and divided after.
 func (s *solver) offerSums(term *formula.Expr, lag int64, blurred bool) {
 	offer := func(term *formula.Expr, divisor int64) {
-		bare := term.Unrounded()
-		if bare.IsPolynomial() && slices.EqualFunc(term.Values(s.Inputs), bare.Values(s.Inputs), isNear) {
-			return // its sum is a polynomial too, which the curves find
-		}
 		lowest := int64(slices.Min(s.Inputs[0]))
 		for _, first := range []int64{1, 0, lowest + 1 - lag} {
 			total := formula.Series(term, first, formula.Input(0).Plus(-lag))

@@ -11,12 +11,11 @@ import (
 // solver holds the search on one table, so that each round goes on from where the last left off.
 type solver struct {
 	Table
-	work        *work.Budget
-	proposers   []proposer
-	isOutermost bool // it has the user's own table
-	typos       int
-	listBits    float64
-	ceiling     float64 // no longer formula is of use
+	work      *work.Budget
+	proposers []proposer
+	typos     int
+	listBits  float64
+	ceiling   float64 // no longer formula is of use
 
 	explorer *curve.Explorer
 	tidied   map[*curve.Fit]float64 // with what excess
@@ -100,9 +99,7 @@ func (s *solver) solve(r round) []*formula.Expr {
 		if s.limit() < shortest || s.work.Exhausted() || s.isSettled(r) && p != (curves{}) {
 			continue
 		}
-		if s.isOutermost {
-			s.work.Stage = "trying " + p.String()
-		}
+		s.work.Stage = "trying " + p.String()
 		p.propose(s, r)
 	}
 	var formulas []*formula.Expr

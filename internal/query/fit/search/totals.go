@@ -37,7 +37,7 @@ func (totals) propose(s *solver, r round) {
 		for _, total := range leading(s.part(fmt.Sprint("total ", i), t.rows(spreadOrder(t)), -offsetBits).solve(r), 8) {
 			if total.Rounds() {
 				bare, _ := total.MultipliedOut().SplitOffset()
-				s.offer(formula.Steps(bare), formula.Steps(total))
+				s.offer(formula.Steps(bare))
 			}
 		}
 	}

@@ -65,10 +65,10 @@ func (t *trial) set(values []value.Value) {
 
 // mostWork is the work of the search, and as much again for trying the best values on every row when it is over.
 func (t *trial) mostWork() int64 {
-	if t.work.Limit() == 0 {
+	if t.work.Limit == 0 {
 		return math.MaxInt64
 	}
-	return 2*t.work.Limit() + budget.StepsIn(100*time.Millisecond)
+	return 2*t.work.Limit + budget.StepsIn(100*time.Millisecond)
 }
 
 // runSteps is the work around one run of the model.

@@ -31,9 +31,9 @@ type Options struct {
 // Budget is the work that is left to a search. Jobs may call Spend, and no other method.
 type Budget struct {
 	Stage string // what is being done, for reports of progress
+	Limit int64  // the steps that the search may take, or 0 for no limit
 
 	meter   *budget.Meter
-	limit   int64 // 0 for none
 	workers int
 	pending atomic.Int64 // steps that the meter has not yet heard of
 }
@@ -44,7 +44,7 @@ func (o Options) Start(ctx context.Context) *Budget {
 	b := &Budget{workers: cmp.Or(o.Workers, runtime.GOMAXPROCS(0))}
 	limits := budget.Limits{Time: -1}
 	if allowed := min(cmp.Or(o.Time, DefaultTime), math.MaxInt64/slowdown); allowed > 0 {
-		b.limit = 1 + budget.StepsIn(allowed)
+		b.Limit = 1 + budget.StepsIn(allowed)
 		if !o.Patient {
 			limits.Time = max(slowdown*allowed, leastWait)
 		}
@@ -64,9 +64,6 @@ func Catch(err *error) {
 	}
 }
 
-// Limit returns the steps that the search may take, or 0 if there is no limit.
-func (b *Budget) Limit() int64 { return b.limit }
-
 // Spend records steps of work.
 func (b *Budget) Spend(steps int) { b.pending.Add(int64(steps)) }
 
@@ -79,8 +76,8 @@ func (b *Budget) Spent() int64 {
 // Exhausted reports whether the search has done all the work that it may.
 func (b *Budget) Exhausted() bool {
 	spent := b.Spent()
-	b.meter.Report(b.Stage, spent, b.limit)
-	return b.limit > 0 && spent >= b.limit
+	b.meter.Report(b.Stage, spent, b.Limit)
+	return b.Limit > 0 && spent >= b.Limit
 }
 
 // Each runs the jobs, but for those that are left when the budget is exhausted.
