@@ -107,7 +107,7 @@ func (s *solver) offerSums(term *formula.Expr, lag int64, blurred bool) {
 	for _, mode := range commonModes {
 		offer(formula.Round(body, mode, s.Step), 1)
 		for _, divisor := range []int64{2, 3, 4, 5, 8, 10, 100} {
-			offer(formula.Round(formula.Scale(body, formula.Whole(divisor)), mode, formula.Whole(1)), divisor)
+			offer(formula.Round(formula.Scale(body, formula.Whole(divisor)).MultipliedOut(), mode, formula.Whole(1)), divisor)
 		}
 	}
 }
