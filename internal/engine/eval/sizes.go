@@ -118,7 +118,7 @@ func (m *Machine) answerAtAnySize(query int) Result {
 	if mistake != nil {
 		return q.answer()
 	}
-	m.meter.Try(budget.Limits{Work: m.patience()}, func() { result = q.answer() })
+	_ = m.meter.Try(budget.Limits{Work: m.patience()}, func() { result = q.answer() }) // or else the bounds stand
 	return result
 }
 

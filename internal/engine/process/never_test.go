@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/resolve"
 )
@@ -290,5 +291,20 @@ func TestAPlayIsToldToItsEndWhateverIsAskedOfIt(t *testing.T) {
 	play, err := eval.New(program, eval.Options{}).Play(t.Context(), 0, 1)
 	if err != nil || len(play.Stories[0].Turns) != 10 {
 		t.Errorf("got %+v (%v), want the start and nine turns", play, err)
+	}
+}
+
+func TestABranchOnATotalAndAComputedThresholdIsDecided(t *testing.T) {
+	model, err := resolve.Source{}.Parse("test.savant", "process w { state gold = 0; until turns in [1, 3]; turn { if d2 == 2 then gold += 4 } }")
+	if err != nil {
+		t.Fatal(err)
+	}
+	program, err := model.Compile(resolve.Request{Exprs: []string{"{ price = 0; for i in 1..2 { price += 3 * i }; if w.gold <= price then 5 else 1 }"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := eval.New(program, eval.Options{}).Eval(t.Context(), 0)
+	if err != nil || result.Accuracy != num.Exact || result.Dist.Len() != 1 || result.Dist.Value(0).String() != "5" {
+		t.Errorf("got %v (%v), want 5", result, err)
 	}
 }

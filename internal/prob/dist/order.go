@@ -34,7 +34,9 @@ func Compare(m *budget.Meter, a, b *Dist, holds num.Order) *Dist {
 			no.AddMul(p.weight, q.weight)
 		default:
 			maybe.AddMul(p.weight, q.weight)
-			reason = cmp.Or(reason, p.number.Reason(), q.number.Reason())
+			if reason == "" {
+				reason = value.TooClose(value.Number(p.number), value.Number(q.number))
+			}
 		}
 	})
 	if maybe.peek().IsZero() {
