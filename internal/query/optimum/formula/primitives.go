@@ -4,6 +4,7 @@ package formula
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
@@ -57,6 +58,12 @@ func areOneTable(args []*node) bool {
 	return areTables(args) && (first.op == opConst || last.op == opConst || first.over == last.over)
 }
 
+// application is a primitive and the ids of its operands. Its result is remembered, as arms may share their own arms.
+type application struct {
+	primitive *ir.Expr
+	args      string
+}
+
 // inArms applies a primitive to each arm of a choice between values that are not numbers, or returns nil.
 func (t *tracer) inArms(e *ir.Expr, args []*node) *node {
 	i := slices.IndexFunc(args, func(arg *node) bool { return arg.op == opIf && !arg.isNumber })
@@ -66,7 +73,14 @@ func (t *tracer) inArms(e *ir.Expr, args []*node) *node {
 	}
 	with := func(arm *node) *node { return t.primitive(e, slices.Replace(slices.Clone(args), i, i+1, arm)) }
 	choice := args[i].args
-	return t.choose(choice[0], with(choice[1]), with(choice[2]))
+	key := application{e, ""}
+	for _, arg := range args {
+		key.args += strconv.Itoa(arg.id) + " "
+	}
+	if t.applied[key] == nil {
+		t.applied[key] = t.choose(choice[0], with(choice[1]), with(choice[2]))
+	}
+	return t.applied[key]
 }
 
 // arithmetic returns nil for a primitive that is not one of numbers.

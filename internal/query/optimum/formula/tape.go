@@ -71,6 +71,7 @@ func Trace(ctx context.Context, program *ir.Program, unknowns [][]value.Value, l
 		ctx: ctx, program: program, options: options,
 		prims:   prim.Context{Meter: budget.NewMeter(ctx, options.Limits, nil), Bits: bits},
 		defined: map[*ir.Def]*node{}, machines: map[*ir.Expr]*eval.Machine{}, calls: map[*ir.Def]int{}, hiding: map[*ir.Expr]bool{},
+		applied: map[application]*node{},
 	}
 	for i, values := range unknowns {
 		t.sizes = append(t.sizes, len(values))

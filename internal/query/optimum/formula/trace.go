@@ -24,6 +24,7 @@ type tracer struct {
 	unknowns []*node
 
 	defined   map[*ir.Def]*node
+	applied   map[application]*node
 	machines  map[*ir.Expr]*eval.Machine
 	calls     map[*ir.Def]int   // for each call under way, the conditions that were undecided when it began
 	hiding    map[*ir.Expr]bool // the expressions whose parts are being looked for
