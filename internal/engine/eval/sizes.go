@@ -32,7 +32,7 @@ type sizing struct {
 // The limits of the exact trial, for a figure that is printed rounded and for one that is not.
 var (
 	printedTrial  = budget.Limits{States: 10_000, Memory: 16 << 20, Work: budget.StepsIn(300 * time.Millisecond)}
-	fractionTrial = budget.Limits{States: 200_000, Memory: 128 << 20, Work: budget.StepsIn(2 * time.Second)}
+	fractionTrial = budget.Limits{States: 200_000, Memory: 128 << 20, Work: budget.StepsIn(time.Second)}
 )
 
 // pastTrial is the panic that ends an exact trial.
@@ -48,14 +48,7 @@ func (m *Machine) withinTrial(work action) {
 }
 
 // fitsTrial runs work, and reports false if a process in it passes the limits of the trial.
-func (m *Machine) fitsTrial(work action) bool {
-	if m.options.Printed == 0 && !m.isTwin {
-		return m.fitsWithin(&fractionTrial, work)
-	}
-	return m.fitsWithin(&printedTrial, work)
-}
-
-func (m *Machine) fitsWithin(limits *budget.Limits, work action) (fits bool) {
+func (m *Machine) fitsTrial(work action) (fits bool) {
 	outer := m.trialLimits
 	defer func() {
 		m.trialLimits = outer
@@ -63,7 +56,10 @@ func (m *Machine) fitsWithin(limits *budget.Limits, work action) (fits bool) {
 			panic(problem)
 		}
 	}()
-	m.trialLimits = limits
+	m.trialLimits = &printedTrial
+	if m.options.Printed == 0 && !m.isTwin {
+		m.trialLimits = &fractionTrial
+	}
 	work()
 	return true
 }

@@ -17,7 +17,7 @@ func orBounded[T any](m *Machine, exact, otherwise func() T, isGood func(T) bool
 		}
 		ok := false
 		// A mistake is for the exact engine to report, once the bounds have not shown that it was only out of its depth.
-		_ = try(func() { ok = m.fitsWithin(&printedTrial, func() { answer = exact() }) && isGood(answer) })
+		_ = try(func() { ok = m.fitsTrial(func() { answer = exact() }) && isGood(answer) })
 		if ok {
 			return answer
 		}
