@@ -17,14 +17,16 @@ show price = Weapons[weapon].price + Rings[ring].price
 show damage = Weapons[weapon].power + Rings[ring].power + floor(strength / 4)`
 
 func TestBestBuildAndStatWeights(t *testing.T) {
+	// A runner-up may have the figure that the next question's best build will.
+	const best = ".build:not(.runner-up)"
 	page := onServer(t)
 	page.open("v=1&view=edit&tab=build")
 	page.fill("text", armoury)
-	page.expect(".build .value", "13")
+	page.expect(best+" .value", "13")
 	page.choose("build.limit", "price")
 	page.fill("build.target", "30")
-	page.expect(".build .value", "12")
-	page.expect(".build dl", "Band")
+	page.expect(best+" .value", "12")
+	page.expect(best+" dl", "Band")
 	page.expect(".runner-up .value", "9")
 	page.expect(".frontier h3", "The best Damage against Price")
 	page.push("use.0")
@@ -33,8 +35,8 @@ func TestBestBuildAndStatWeights(t *testing.T) {
 	page.fill("build.target", "29")
 	page.unfold("Inputs to lock")
 	page.click(named("build.lock.ring"))
-	page.expect(".build dl", "Sword")
-	page.expect(".build .value", "8")
+	page.expect(best+" dl", "Sword")
+	page.expect(best+" .value", "8")
 	page.fill("build.target", "5")
 	page.expect(".notice", "No build meets these conditions")
 
