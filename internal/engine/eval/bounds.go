@@ -39,11 +39,9 @@ func countProcesses(e *ir.Expr) (count int) {
 	return count
 }
 
-func callsProcess(e *ir.Expr) bool { return e.CallsProcess() }
-
 // findRun returns nil unless a roll has just one run of a process.
 func findRun(roll *ir.Expr) *onlyRun {
-	if roll.Needs&ir.NeedsDepth == 0 || !ir.Any(roll, callsProcess) {
+	if roll.Needs&ir.NeedsDepth == 0 || !ir.Any(roll, (*ir.Expr).CallsProcess) {
 		return nil
 	}
 	subject := ir.Clone(roll)
@@ -107,7 +105,7 @@ func findOnlyRun(e *ir.Expr) (call *ir.Expr, before []*ir.Expr) {
 	calls, isRepeated := 0, false
 	var visit func(e *ir.Expr, earlier []*ir.Expr, inLoop bool)
 	visit = func(e *ir.Expr, earlier []*ir.Expr, inLoop bool) {
-		if callsProcess(e) {
+		if e.CallsProcess() {
 			call, before = e, earlier
 			calls++
 			isRepeated = isRepeated || inLoop

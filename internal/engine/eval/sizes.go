@@ -67,7 +67,7 @@ func (m *Machine) fitsTrial(work action) (fits bool) {
 // atAnySize returns a statistic's exact code, with bounds to fall back on if it is a chance or a mean of a process.
 func (c compiler) atAnySize(e *ir.Expr, exact scalar) scalar {
 	m := c.m
-	if e.Op != ir.OpProb && e.Op != ir.OpMean || e.Args[0].Needs&ir.NeedsDepth == 0 || c.mode != exactly {
+	if e.Op != ir.OpProb && e.Op != ir.OpMean || c.mode != exactly {
 		return exact
 	}
 	found := findProcessMean(e)

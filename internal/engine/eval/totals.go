@@ -1,7 +1,6 @@
 package eval
 
-// The distribution of a total, at any size. It gets a short exact trial whoever asks, since
-// the chain without the total is small enough to forecast what fractions would take.
+// The distribution of a total, at any size. It gets the same exact trial as a chance or a mean (sizes.go).
 
 import (
 	"github.com/savant/savant/internal/base/num"

@@ -193,7 +193,7 @@ func (f *flow) layFor(loop *ir.Expr, next *point) *point {
 		pass = append(pass, ir.Assign(at, v, part))
 	}
 	body := ir.Annotated(ir.New(ir.OpSeq, at, nil, append(pass, loop.Args[1])...))
-	goesOn := ir.Annotated(isLess(taken, ir.New(ir.OpLen, at, ir.Number, list)))
+	goesOn := ir.Annotated(taken.NewCompare(num.Less, taken, ir.New(ir.OpLen, at, ir.Number, list)))
 	unpacks := ir.New(ir.OpCompare, at, ir.Bool, ir.New(ir.OpLen, at, ir.Number, item), loop.NewInt(int64(len(loop.Vars))))
 	unpacks.Holds = num.Equal
 	return f.layLoop(func(head *point) *point {

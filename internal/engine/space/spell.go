@@ -6,7 +6,6 @@ package space
 import (
 	"slices"
 
-	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 )
@@ -115,10 +114,4 @@ func gatherRolls(e *ir.Expr) {
 // increment returns `v += 1`.
 func increment(v *ir.Var) *ir.Expr {
 	return ir.Assign(v.Span, v, ir.New(ir.OpAdd, v.Span, ir.Number, ir.Local(v.Span, v), ir.Const(v.Span, value.Int(1))))
-}
-
-func isLess(a, b *ir.Expr) *ir.Expr {
-	comparison := ir.New(ir.OpCompare, a.Span, ir.Bool, a, b)
-	comparison.Holds = num.Less
-	return comparison
 }
