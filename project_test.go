@@ -69,7 +69,7 @@ func TestImportsPointDownTheArchitecturesTable(t *testing.T) {
 			t.Fatal(err)
 		}
 		from := family(filepath.ToSlash(filepath.Dir(path)))
-		if rows[from] == 0 && from != "examples" {
+		if rows[from] == 0 {
 			t.Errorf("the table lacks %s", from)
 		}
 		for _, imported := range file.Imports {

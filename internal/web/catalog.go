@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/lang/editor"
 	"github.com/savant/savant/internal/query/library"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/web/api"
@@ -37,6 +38,8 @@ type catalog struct {
 	Watch  bool     `json:"watch"` // a model may change, so the page asks again
 	Upload int64    `json:"max_upload"`
 	Models []*entry `json:"models"`
+	// Keywords are here so that the page can colour a model before its engine has loaded.
+	Keywords []string `json:"keywords"`
 }
 
 // entry is a model, with every file of the user's that it reads.
@@ -55,7 +58,7 @@ func newCatalog(engine string, offer Offer) (*catalog, error) {
 	if len(names) == 0 {
 		names = models.Names()
 	}
-	c := &catalog{Engine: engine, Upload: offer.Limits.Upload}
+	c := &catalog{Engine: engine, Upload: offer.Limits.Upload, Keywords: editor.Keywords()}
 	for _, name := range names {
 		e, err := newEntry(name, offer)
 		if err != nil {

@@ -21,6 +21,7 @@ import (
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/web/api"
+	"github.com/savant/savant/internal/web/manual"
 )
 
 //go:embed page
@@ -140,6 +141,9 @@ func send(w http.ResponseWriter, status int, data []byte) {
 }
 
 func (s *Server) file(name string) ([]byte, error) {
+	if name == manual.Name {
+		return manual.JSON(), nil
+	}
 	if name != CatalogName {
 		return fs.ReadFile(page, name)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/table/xlsx"
+	"github.com/savant/savant/internal/web/manual"
 	"github.com/savant/savant/internal/web/wasm"
 )
 
@@ -29,7 +30,7 @@ func Site(ctx context.Context, offer Offer, building func()) (map[string][]byte,
 	}
 	// Many static hosts send WebAssembly uncompressed, so the page fetches it packed and unpacks it itself.
 	// The main part is also there as it is, for a host that refuses such files.
-	files := map[string][]byte{CatalogName: report.Encode(c), wasm.Engine: engine[wasm.Engine]}
+	files := map[string][]byte{CatalogName: report.Encode(c), manual.Name: manual.JSON(), wasm.Engine: engine[wasm.Engine]}
 	for name, data := range engine {
 		if path.Ext(name) == ".wasm" {
 			name, data = name+".gz", gzipped(data)

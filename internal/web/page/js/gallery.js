@@ -59,9 +59,11 @@ export function galleryView(app) {
     h('h2', {}, 'Make your own'),
     h('ul', { class: 'cards' },
       card(linkTo({ view: 'edit' }), 'Write a game’s rules', 'A few lines of text become a calculator like these, which you can publish.'),
-      card(linkTo({ view: 'fit' }), 'Find a formula', 'Paste readings from a game, and get the formula behind them.')),
+      card(linkTo({ view: 'fit' }), 'Find a formula', 'Paste readings from a game, and get the formula behind them.'),
+      card(linkTo({ view: 'manual' }), 'Read the manual', 'Short guides and the whole language, with models that open in the playground.')),
     h('h2', {}, 'Examples to start from'),
-    h('ul', { class: 'cards' }, ...EXAMPLES.map(([example, label, about]) => card(linkTo({ view: 'edit', example }), label, about))),
+    h('ul', { class: 'cards' }, ...EXAMPLES.map(([example, label, about]) => card(linkTo({ view: 'edit', example }), label, about)),
+      card(linkTo({ view: 'manual', topic: 'examples' }), 'More worked problems', 'Dice pools, cards, pity timers and upgrades from real games.')),
     own);
 
   function update() {

@@ -2,6 +2,7 @@ import { h, replace } from './dom.js';
 import { Engine } from './engine/engine.js';
 import { fitView } from './fit/fit.js';
 import { galleryView } from './gallery.js';
+import { manualView } from './manual/manual.js';
 import { showMasthead } from './masthead.js';
 import { modelView } from './model.js';
 import { withExample } from './playground/examples.js';
@@ -35,6 +36,7 @@ function chooseView(app, link) {
   const { state, catalog } = app;
   if (state.get('view') === 'edit') return playgroundView(app, link);
   if (state.get('view') === 'fit') return fitView(app, link);
+  if (state.get('view') === 'manual') return manualView(app);
   const hasModel = state.get('model') !== undefined || state.get('text') !== undefined || catalog.models.length === 1;
   return hasModel ? modelView(app) : galleryView(app);
 }

@@ -3,21 +3,19 @@
 
 import { h } from '../dom.js';
 import { VERBATIM } from '../widgets/controls.js';
-import { tokens } from './highlight.js';
+import { colour, tokenizer } from './highlight.js';
 
 /** @import {Fix, Problem} from '../types.js' */
+/** @import {Token} from './highlight.js' */
 /** @typedef {[start: number, end: number]} Range */
 
 /**
- * @param {string} text
+ * @param {Token[]} tokens
  * @param {Range[]} faults within the line
  * @returns {HTMLElement}
  */
-function lineView(text, faults) {
-  const pieces = tokens(text).map(({ kind, text: piece, start }) => {
-    const faulty = faults.some(([from, to]) => start < Math.max(to, from + 1) && start + piece.length > from);
-    return kind === 'plain' && !faulty ? piece : h('span', { class: faulty ? `${kind} fault` : kind }, piece);
-  });
+function lineView(tokens, faults) {
+  const pieces = tokens.map((token) => colour(token, faults.some(([from, to]) => token.start < Math.max(to, from + 1) && token.start + token.text.length > from)));
   return h('div', { class: faults.length > 0 ? 'line faulty' : 'line' }, ...pieces);
 }
 
@@ -25,9 +23,14 @@ export class Editor {
   #copy = h('div', { class: 'coloured', 'aria-hidden': 'true' });
   /** @type {string[]} what each line of the copy was built from */
   #built = [];
+  #tokens;
 
-  /** @param {(text: string) => void} onEdit */
-  constructor(onEdit) {
+  /**
+   * @param {string[]} keywords
+   * @param {(text: string) => void} onEdit
+   */
+  constructor(keywords, onEdit) {
+    this.#tokens = tokenizer(keywords);
     this.box = h('textarea', {
       name: 'text', 'aria-label': 'The rules', readonly: true, ...VERBATIM,
       oninput: () => {
@@ -104,8 +107,8 @@ export class Editor {
       const key = `${faults}\n${text}`;
       if (key !== this.#built[i]) {
         const old = this.#copy.children[i];
-        if (old) old.replaceWith(lineView(text, faults));
-        else this.#copy.append(lineView(text, faults));
+        if (old) old.replaceWith(lineView(this.#tokens(text), faults));
+        else this.#copy.append(lineView(this.#tokens(text), faults));
       }
       return key;
     });

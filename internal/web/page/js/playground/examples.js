@@ -1,3 +1,4 @@
+import { fetchManual } from '../manual/book.js';
 import { select } from '../widgets/controls.js';
 
 /** @import {Link} from '../link.js' */
@@ -13,19 +14,30 @@ export const EXAMPLES = [
 ];
 
 /**
+ * @param {string} name one of the playground's examples or, if it has a slash, of the manual's. Any other stands for the first
+ * @returns {Promise<Record<string, string>>} its text and its files, as a link has them
+ */
+async function fetchExample(name) {
+  const inManual = name.includes('/') && (await fetchManual()).examples[name];
+  if (inManual) return inManual;
+  const [file] = EXAMPLES.find(([known]) => known === name) ?? EXAMPLES[0];
+  const response = await fetch(`examples/${file}.savant`);
+  if (!response.ok) throw new Error(response.statusText);
+  return { text: await response.text() };
+}
+
+/**
  * Completes a link to the editor that brings no model, with the example that it names or else the first.
  * @param {Link} link
  * @returns {Promise<Link>}
  */
 export async function withExample(link) {
   const { values } = link;
-  const [file] = EXAMPLES.find(([name]) => name === values.get('example')) ?? EXAMPLES[0];
+  const name = values.get('example') ?? '';
   values.delete('example');
   if (values.get('view') !== 'edit' || values.has('model') || values.has('text')) return link;
   try {
-    const response = await fetch(`examples/${file}.savant`);
-    if (!response.ok) throw new Error(response.statusText);
-    values.set('text', await response.text());
+    for (const [key, value] of Object.entries(await fetchExample(name))) values.set(key, value);
     return link;
   } catch {
     values.set('text', '');

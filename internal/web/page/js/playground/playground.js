@@ -37,7 +37,7 @@ function textOfFile({ name, files }) {
 export function playgroundView(app, link) {
   const { state, engine } = app;
   const calculator = new Calculator(app, update, false);
-  const editor = new Editor(edited);
+  const editor = new Editor(app.catalog.keywords, edited);
   const status = statusLine(calculator, editor);
   const tables = tableShelf(app, editor);
   const keeper = new Keeper(state, 'edit', link, () => bar.update());
