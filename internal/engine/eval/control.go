@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
@@ -77,6 +78,18 @@ func (m *Machine) speculate(e *ir.Expr, condition value.Value, both action) (unk
 	m.speculation++
 	defer func() { m.speculation-- }()
 	return unknown, try(both) == nil
+}
+
+// failure compiles an OpFail.
+func (c compiler) failure(e *ir.Expr) scalar {
+	subjects := c.operands(e)
+	return func() value.Value {
+		message := e.Value.Text()
+		for _, subject := range evaluate(nil, subjects) {
+			message = subject.Brief() + " " + message
+		}
+		panic(diag.Errorf(e.Span, "%s", message))
+	}
 }
 
 // actions compiles statements that roll nothing.

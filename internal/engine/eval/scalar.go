@@ -65,7 +65,7 @@ func (c compiler) plainScalar(e *ir.Expr) scalar {
 		}
 		return c.comprehension(e)
 	case ir.OpFail:
-		return func() value.Value { panic(diag.Errorf(e.Span, "%s", e.Value.Text())) }
+		return c.failure(e)
 	case ir.OpRepeat:
 		return c.repeatable(e)
 	}

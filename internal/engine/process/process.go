@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/analysis"
@@ -46,6 +47,9 @@ type Process struct {
 
 // Compile prepares a process, whose Dist can then serve any use within the scope.
 func Compile(host Host, meter *budget.Meter, e *ir.Expr, scope Scope) *Process {
+	if e.Process.Players != nil {
+		panic(diag.Errorf(e.Span, "a game for two cannot be solved exactly yet"))
+	}
 	p := &Process{host: host, meter: meter, layout: newLayout(e, scope), variables: map[*ir.Var]*variable{}}
 	ir.WalkCalls(e, func(node *ir.Expr) { p.nests = p.nests || node != e && node.Op == ir.OpProcess })
 	p.assignRoles()

@@ -120,6 +120,9 @@ type asking struct {
 }
 
 func newAsking(host Host, q Question) *asking {
+	if q.Process.Process.Players != nil {
+		return nil
+	}
 	a := &asking{tolerance: math.Pow10(-q.Digits - 2)}
 	a.solveStage = a.solve
 	measures := q.Measures

@@ -142,7 +142,7 @@ func (p *propagation) statement(e *ir.Expr, copies Values) *ir.Expr {
 	case ir.OpWhen:
 		defer forget()
 		return refreshed(e.Map(func(inner *ir.Expr) *ir.Expr { return p.statement(inner, maps.Clone(copies)) }))
-	case ir.OpChoose:
+	case ir.OpChoose, ir.OpAtOnce:
 		forget()
 	case ir.OpAssign:
 		full := Substitute(e, copies)

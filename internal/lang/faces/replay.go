@@ -123,7 +123,7 @@ func (s *slicer) slice(statements ...*ir.Expr) (kept []*ir.Expr) {
 func (s *slicer) sliced(e *ir.Expr) []*ir.Expr {
 	arm := func(i int) *ir.Expr { return s.at.NewSeq(s.slice(e.Args[i])...) }
 	switch {
-	case e.Op == ir.OpSeq:
+	case e.Is(ir.OpSeq, ir.OpAtOnce):
 		return s.slice(e.Args...)
 	case e.Op == ir.OpChoose:
 		e = e.NewAssign(e.Var, s.node(ir.OpPick, s.read(e.Args[0])))

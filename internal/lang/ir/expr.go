@@ -144,6 +144,8 @@ type Process struct {
 	States   []*Var
 	Turns    *Var
 	Minimize []bool // for each objective
+	// Players is nil unless it is a game. A game has one objective, which the first player aims at and the second against.
+	Players []value.Value
 
 	// Package optimise gives each use of a process its own copy, and sets the rest. It
 	// also gives each loop in the turn a Var, which counts the items taken so far.
@@ -152,6 +154,12 @@ type Process struct {
 	Shared   *Def     // what this is a copy of
 	EverRead VarSet   // in Shared: the fields that some use reads
 }
+
+// The Index of an OpChoose. A process with no players has only the first.
+const (
+	FirstPlayer = iota
+	SecondPlayer
+)
 
 // Fields returns the variables of its outcome: the states, and then the turns.
 func (p *Process) Fields() VarSet { return VarSet(p.States).With(p.Turns) }

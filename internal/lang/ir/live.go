@@ -108,7 +108,7 @@ func alwaysSet(statement *Expr) VarSet {
 		return VarSet{statement.Var}
 	case OpWhen:
 		return alwaysSet(statement.Args[1]).Within(alwaysSet(statement.Args[2]))
-	case OpSeq:
+	case OpSeq, OpAtOnce:
 		var set VarSetBuilder
 		for _, inner := range statement.Args {
 			set.Add(alwaysSet(inner)...)
@@ -137,7 +137,7 @@ func freeVars(e *Expr) VarSet {
 	switch e.Op {
 	case OpLocal:
 		return VarSet{e.Var}
-	case OpSeq, OpBlock:
+	case OpSeq, OpBlock, OpAtOnce:
 		return LiveBefore(nil, e.Args...)
 	case OpCuts:
 		return LiveBefore(nil, e.Args...).Without(Hole)

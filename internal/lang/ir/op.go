@@ -17,7 +17,7 @@ const (
 	OpBlock              // statements…, result
 	OpEach               // Vars; list, condition, item: a comprehension
 	OpEachJoin           // the same, with items that are lists to be joined
-	OpFail               // an error, with the message in Value
+	OpFail               // an error, with the message in Value; in a process, perhaps a value for the message to start with
 	// OpRepeat makes a value of a roll that can be repeated. Before linking its
 	// operand is the roll; afterwards the roll is Def, and Args are its arguments.
 	OpRepeat
@@ -29,7 +29,8 @@ const (
 	OpAssign                // Var; value
 	OpWhen                  // condition, OpSeq, OpSeq
 	OpFor                   // Vars; list, OpSeq
-	OpChoose                // Var; options, condition
+	OpChoose                // Var, and in a game the player's Index; options, condition
+	OpAtOnce                // OpChooses, the first player's and then the second's. Neither player sees the other's.
 	OpCuts                  // Var, Growth; all the tests that are made of it, which read it as Hole. It does nothing.
 )
 

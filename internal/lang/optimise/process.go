@@ -107,6 +107,9 @@ func (o *optimiser) spellOut(e *ir.Expr) *ir.Expr {
 	if !e.Op.IsStatement() {
 		return e
 	}
+	if e.Op == ir.OpAtOnce {
+		return o.spellOutAtOnce(e)
+	}
 	e = e.Map(o.spellOut)
 	var before []*ir.Expr
 	named := func(list *ir.Expr) *ir.Expr {
@@ -131,5 +134,23 @@ func (o *optimiser) spellOut(e *ir.Expr) *ir.Expr {
 	if before == nil {
 		return e
 	}
+	return e.NewSeq(append(before, e)...)
+}
+
+// spellOutAtOnce rolls the options of choices that are made at once ahead of them all.
+func (o *optimiser) spellOutAtOnce(e *ir.Expr) *ir.Expr {
+	var before []*ir.Expr
+	e = e.Map(func(choice *ir.Expr) *ir.Expr {
+		spelled := o.spellOut(choice)
+		if spelled.Op == ir.OpChoose {
+			return spelled
+		}
+		if options := choice.Args[0]; options.Free.Without(choice.Var).Meets(ir.Assigned(e)) {
+			o.errors = append(o.errors, diag.Errorf(options.Span, "options that depend on another choice in `at once` cannot be rolled").
+				WithHint("roll on a line above `at once`, and give the roll a name"))
+		}
+		before = append(before, spelled.Statements()...)
+		return spelled.Last()
+	})
 	return e.NewSeq(append(before, e)...)
 }

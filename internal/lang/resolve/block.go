@@ -65,7 +65,7 @@ func (s *scope) ending(node syntax.Node) (statements []*ir.Expr, result *ir.Expr
 func hasStatements(node syntax.Node) bool {
 	isStatement := func(arm syntax.Node) bool {
 		switch arm.(type) {
-		case *syntax.Block, *syntax.Assign, *syntax.For, *syntax.Choose:
+		case *syntax.Block, *syntax.Assign, *syntax.For, *syntax.Choose, *syntax.AtOnce:
 			return true
 		}
 		return hasStatements(arm)
@@ -107,7 +107,9 @@ func (s *scope) statements(lines ...syntax.Node) []*ir.Expr {
 		case *syntax.For:
 			statements = append(statements, s.loop(line))
 		case *syntax.Choose:
-			statements = append(statements, s.choose(line))
+			statements = append(statements, s.choose(line)...)
+		case *syntax.AtOnce:
+			statements = append(statements, s.atOnce(line)...)
 		default:
 			fail(unused(line))
 		}

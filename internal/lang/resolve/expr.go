@@ -69,6 +69,7 @@ func (s *scope) values(nodes []syntax.Node) []*ir.Expr {
 }
 
 func (s *scope) name(node *syntax.Name) *ir.Expr {
+	s.refuseSecret(node)
 	if l := s.visible[node.Name]; l != nil {
 		return readVariable(node.Span, l)
 	}

@@ -22,8 +22,10 @@ type scope struct {
 	declaring *entry
 	// owned is where the locals of the innermost value block start. It cannot assign those before.
 	owned int
-	// choices counts the `choose` statements so far in a process's turn, and is nil elsewhere.
-	choices *int
+	// turn is set among the statements of a process's turn, and is nil elsewhere.
+	turn *turn
+	// secrets holds, by name, the choices in `at once` that what is being resolved may not read.
+	secrets map[string]secret
 	// originals maps a definition that is being replaced to its old self, which the replacement may use.
 	originals map[*ir.Def]*ir.Def
 }
@@ -115,11 +117,11 @@ func (s *scope) mayNotRun(resolve func()) []*local {
 
 // nested starts a scope that cannot assign outside itself, and returns the function that ends it.
 func (s *scope) nested() (end func()) {
-	count, owned, choices := len(s.locals), s.owned, s.choices
-	s.owned, s.choices = count, nil
+	count, owned, turn := len(s.locals), s.owned, s.turn
+	s.owned, s.turn = count, nil
 	return func() {
 		s.forgetFrom(count)
-		s.owned, s.choices = owned, choices
+		s.owned, s.turn = owned, turn
 	}
 }
 

@@ -175,3 +175,22 @@ func TestAnErrorCellIsAMistakeOnlyWhenUsed(t *testing.T) {
 		}
 	}
 }
+
+func TestUpgradeJoinsObjectives(t *testing.T) {
+	const start = "process p {\n  state won = false\n  state cost = 0\n  until turns == 1\n  turn { choose cost in [3, 2, 1]; won = cost > 1 }\n"
+	const end = "}\ncheck mean(p.cost) == 2\n"
+	for old, want := range map[string]string{
+		"  maximize won\n  minimize cost\n":                          "  maximize won, -cost\n",
+		"  maximize won,  # first\n  minimize cost + 1, turns,\n":    "  maximize won, -(cost + 1), -turns,  # first\n",
+		"  minimize not won\n  minimize cost\n  maximize cost > 2\n": "  minimize not won, cost, -(cost > 2)\n",
+		"  maximize won; minimize cost\n":                            "  maximize won, -cost; \n",
+	} {
+		upgraded := resolve.Source{}.UpgradeText("main.savant", start+old+end)
+		if upgraded.Text != start+want+end {
+			t.Errorf("%q became\n%s", old, upgraded.Text)
+		}
+		if err := (files{"main.savant": upgraded.Text}).failures(t); err != nil {
+			t.Errorf("%q: %v", old, err)
+		}
+	}
+}

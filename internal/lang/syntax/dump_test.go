@@ -44,7 +44,7 @@ func dump(node any) string {
 	parts = append(parts, value.Type().Name())
 	for field, content := range value.Fields() {
 		switch {
-		case content.IsZero() || field.Name == "Span" || field.Name == "Source":
+		case content.IsZero() || field.Name == "Span" || field.Name == "Keyword" || field.Name == "Source":
 		case content.Kind() == reflect.Bool:
 			parts = append(parts, field.Name)
 		default:

@@ -132,7 +132,7 @@ func commentsOf(text string) []string {
 
 // Edits of whole tokens keep far more texts valid than the fuzzer's edits of bytes.
 func TestFormatAfterRandomEdits(t *testing.T) {
-	pieces := append(strings.Fields(`if then else for in not and mod step case pick choose check show as turn given
+	pieces := append(strings.Fields(`if then else for in not and mod step case pick choose chooses players at once check show as turn given
 		= - + . .. ^ / , ; : () [x] (x) {} {x:1} 1 .5 5% 2d6 x "{x}" #note`), "\n", "\n\n", "\n## Note\n", " ", " ", "")
 	var texts []string
 	for _, c := range readCases(t, "expressions.txt") {

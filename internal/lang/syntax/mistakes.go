@@ -64,6 +64,9 @@ var strayWords = map[string]struct{ ours, hint string }{
 	"x":       {"*", "an operator is missing; to multiply, write `*`"},
 	"end":     {"", "there is no `end`: group statements in braces"},
 	"where":   {"", "filter a comprehension with `if`, or name values in a block: `{ a = 1; a + 2 }`"},
+	"choose":  {"chooses", "after a player, write `chooses`"},
+	"picks":   {"chooses", "after a player, write `chooses`"},
+	"chooses": {"", "a choice is a statement, so give it a line of its own in a process's turn"},
 	"default": {"=", "a default follows `=`, as in `input level: 1..20 = 1`"},
 }
 

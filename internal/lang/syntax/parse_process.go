@@ -2,7 +2,7 @@ package syntax
 
 import "github.com/savant/savant/internal/base/diag"
 
-var processParts = []string{"state", "until", "turn", "maximize", "minimize"}
+var processParts = []string{"players", "state", "until", "turn", "maximize", "minimize"}
 
 func (p *parser) process(doc Doc) Decl {
 	const example = "process fight { … }"
@@ -25,6 +25,14 @@ func (p *parser) process(doc Doc) Decl {
 
 func (p *parser) processPart(node *Process) {
 	switch t := p.next(); t.text {
+	case "players":
+		if p.peek(1).isAssignment() {
+			panic(p.notProcessPart())
+		}
+		if node.Players != nil {
+			panic(repeatedPart(t, node.Players.Names[0]).WithHint("name both in one line, as in `%s`", playersExample))
+		}
+		node.Players = p.players()
 	case "state":
 		node.States = append(node.States, p.state())
 	case "until":
@@ -51,17 +59,37 @@ func (p *parser) processPart(node *Process) {
 	}
 }
 
+const playersExample = `players "me", "rival"`
+
+func (p *parser) players() *Players {
+	start := p.take().Span
+	if !p.continues(p.next()) || !p.next().startsOperand() || p.next().is("{") {
+		panic(p.expected("the two players").WithHint("write `%s`", playersExample))
+	}
+	node := &Players{Names: []Node{p.expr()}}
+	for p.accept(",") && !p.seesEndOfPart() {
+		node.Names = append(node.Names, p.expr())
+	}
+	node.Span = p.from(start)
+	return node
+}
+
 func (p *parser) objective(keyword *token, doc Doc) *Objective {
-	node := &Objective{Doc: doc, Minimize: keyword.is("minimize"), Value: p.condition()}
+	start := p.next().Span
+	node := &Objective{Doc: doc, Keyword: keyword.Span, Minimize: keyword.is("minimize"), Value: p.condition()}
 	if p.accept("as") {
 		node.Format = p.suffixes(p.name("a format"))
 	}
+	node.Span = p.from(start)
 	return node
 }
 
 // seesEndOfPart reports whether the comma just taken was a trailing one.
 func (p *parser) seesEndOfPart() bool {
 	t := p.next()
+	if t.is("players") {
+		return t.startsLine() && p.leads() && p.peek(1).isAtom()
+	}
 	return t.is("}", ";") || t.startsLine() && t.is(processParts...) && (p.leads() || p.peek(1).is("{"))
 }
 
@@ -82,14 +110,14 @@ func repeatedPart(keyword *token, first Node) *diag.Error {
 
 func (p *parser) notProcessPart() *diag.Error {
 	t := p.next()
-	err := diag.Errorf(t.Span, "expected `state`, `until`, `turn`, `maximize` or `minimize`, found %s", t.describe())
+	err := diag.Errorf(t.Span, "expected `players`, `state`, `until`, `turn`, `maximize` or `minimize`, found %s", t.describe())
 	switch {
 	case p.peek(1).is("="):
 		return err.WithHint("write `state %s = …`, or move the line into `turn { … }` or out of the process", t.text).
 			WithFix("Write `state`", t.Prepend("state "))
 	case t.is("while"):
 		return err.WithHint("say when the process ends, with `until`")
-	case t.is("if", "for", "choose") || p.peek(1).isAssignment():
+	case t.is("if", "for", "choose") || p.peek(1).isAssignment() || p.peek(1).is("chooses") || p.seesAtOnce():
 		return err.WithHint("statements go inside `turn { … }`")
 	}
 	return err.Suggest(t.text, processParts)

@@ -8,9 +8,17 @@ func (p *parser) statement(loosest precedence) Node {
 	case p.seesBinder("for"):
 		return p.loop()
 	case p.seesBinder("choose"):
-		return p.choose()
+		return p.choose(nil)
+	case p.seesAtOnce():
+		return p.atOnce()
+	case p.next().is("chooses") && p.leads() && p.peek(1).kind == wordToken && p.peek(2).is("in"):
+		panic(diag.Errorf(p.next().Span, "`chooses` needs a player before it").
+			WithHint("write `\"me\" chooses …`, or `choose …` in a process with no `players`"))
 	}
 	target := p.binary(loosest)
+	if p.sees("chooses") {
+		return p.choose(target)
+	}
 	if !p.next().isAssignment() || !p.continues(p.next()) {
 		return target
 	}
@@ -92,20 +100,42 @@ func (p *parser) loopHeader() (names []*Name, in Node) {
 	return names, p.binary(orLevel)
 }
 
-func (p *parser) choose() Node {
+// choose reads a choice from its keyword on. The player is nil for a plain `choose`.
+func (p *parser) choose(player Node) Node {
 	defer p.ascend(p.descend())
-	start := p.take().Span
-	if p.next().kind != wordToken || !p.peek(1).is("in") {
-		panic(diag.Errorf(start, "`choose` needs one name and its options").
-			WithHint("write `choose move in [\"swing\", \"cast\"]`"))
+	keyword := p.take()
+	start := keyword.Span
+	if player != nil {
+		start = player.Where()
 	}
-	node := &Choose{Name: p.name("a name")}
+	if p.next().kind != wordToken || !p.peek(1).is("in") {
+		panic(diag.Errorf(keyword.Span, "`%s` needs one name and its options", keyword.text).
+			WithHint("write `%s move in [\"swing\", \"cast\"]`", OneLine(p.from(start).Source())))
+	}
+	node := &Choose{Keyword: keyword.Span, Player: player, Name: p.name("a name")}
 	p.take()
 	node.In = p.binary(orLevel)
 	if p.accept("if") {
 		node.Condition = p.condition()
 	}
 	node.Span = p.from(start)
+	return node
+}
+
+func (p *parser) seesAtOnce() bool {
+	return p.next().is("at") && p.peek(1).is("once") && !p.peek(1).startsLine()
+}
+
+func (p *parser) atOnce() Node {
+	defer p.ascend(p.descend())
+	outer := p.anchor
+	start := p.take().Span
+	p.anchor = p.pos - 1
+	p.take()
+	p.expectBody(`at once { "me" chooses a in …; "rival" chooses b in … }`)
+	node := &AtOnce{Body: p.block()}
+	node.Span = p.from(start)
+	p.anchor = outer
 	return node
 }
 

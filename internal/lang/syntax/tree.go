@@ -92,6 +92,7 @@ type (
 		Name       *Name
 		IsFunction bool // written with brackets
 		Params     []*Param
+		Players    *Players // or nil
 		States     []*State
 		Until      Node
 		Turn       *Block
@@ -122,9 +123,17 @@ type State struct {
 	Start Node
 }
 
+// Players is `players first, second` in a process.
+type Players struct {
+	diag.Span
+	Names []Node
+}
+
 // Objective is one expression of a `maximize` or `minimize` line.
 type Objective struct {
+	diag.Span
 	Doc      Doc
+	Keyword  diag.Span // that starts its line
 	Minimize bool
 	Value    Node
 	Format   Node // a *Name or a *Call, or nil
@@ -286,12 +295,20 @@ type (
 		Body  *Block
 	}
 
-	// Choose is `choose name in options if condition`.
+	// Choose is `choose name in options if condition`, or `player chooses …`.
 	Choose struct {
 		diag.Span
+		Keyword   diag.Span
+		Player    Node // or nil
 		Name      *Name
 		In        Node
 		Condition Node // or nil
+	}
+
+	// AtOnce is `at once { … }`.
+	AtOnce struct {
+		diag.Span
+		Body *Block
 	}
 )
 
@@ -335,3 +352,4 @@ func (*Block) node()         {}
 func (*Assign) node()        {}
 func (*For) node()           {}
 func (*Choose) node()        {}
+func (*AtOnce) node()        {}

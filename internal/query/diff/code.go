@@ -125,7 +125,8 @@ func (m *matcher) process(a, b *ir.Process) bool {
 		return a == b
 	}
 	isSameState := func(x, y *ir.Var) bool { return x.Name == y.Name && m.variable(x, y) }
-	return slices.EqualFunc(a.States, b.States, isSameState) && m.variable(a.Turns, b.Turns) && slices.Equal(a.Minimize, b.Minimize)
+	return slices.EqualFunc(a.States, b.States, isSameState) && m.variable(a.Turns, b.Turns) && slices.Equal(a.Minimize, b.Minimize) &&
+		slices.EqualFunc(a.Players, b.Players, value.Same)
 }
 
 func sameShape(a, b *value.Shape) bool {

@@ -217,6 +217,8 @@ func (s *normaliser) statements(all ...*ir.Expr) (normal []*ir.Expr) {
 				loop.Args[0] = open(loop.Args[0], &normal)
 			}
 			normal = append(normal, loop)
+		case ir.OpAtOnce:
+			normal = append(normal, e.WithArgs(s.statements(e.Args...)...))
 		default:
 			normal = append(normal, e.Map(s.expression))
 		}

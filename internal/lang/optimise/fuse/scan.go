@@ -326,6 +326,8 @@ func (s *scanner) statements(all []*ir.Expr, live ir.VarSet) (rewritten []*ir.Ex
 			rewritten = append(rewritten, s.loop(e, ir.LiveBefore(live, all[i+1:]...))...)
 		case ir.OpSeq:
 			rewritten = append(rewritten, s.statements(e.Args, ir.LiveBefore(live, all[i+1:]...))...)
+		case ir.OpAtOnce:
+			rewritten = append(rewritten, e.WithArgs(s.statements(e.Args, ir.LiveBefore(live, all[i+1:]...))...))
 		case ir.OpChoose:
 			// A choice sees what has been rolled, so nothing may move from below it to above it.
 			for _, v := range ir.LiveBefore(live, all[i:]...) {
