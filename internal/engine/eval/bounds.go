@@ -8,8 +8,9 @@ import (
 	"math"
 	"slices"
 
-	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/process"
 	"github.com/savant/savant/internal/engine/space"
 	"github.com/savant/savant/internal/lang/ir"
 )
@@ -21,12 +22,6 @@ type onlyRun struct {
 	free    ir.VarSet  // what it reads from around it
 	params  ir.VarSet  // of the process
 	args    []*ir.Expr // beside params
-}
-
-// processMean is a statistic as a question for package space. With a `given`, it is the ratio of two measures.
-type processMean struct {
-	space.Question
-	*onlyRun
 }
 
 // countProcesses counts the places in e, and in all that it calls, that run a process.
@@ -74,30 +69,24 @@ func (r *onlyRun) loader(around, inside compiler) action {
 	}
 }
 
-// findProcessMean returns nil unless the roll of a `prob` or a `mean` has just one run of a process.
-func findProcessMean(e *ir.Expr) *processMean {
-	run := findRun(e.Args[0])
-	if run == nil {
-		return nil
-	}
-	found, subject := &processMean{space.Question{Process: run.process}, run}, run.subject
-	measure := space.Measure{Expr: subject, IsChance: e.Op == ir.OpProb}
-	if findGiven(subject) == nil {
-		found.Measures = []space.Measure{measure}
-	} else {
+// measuresOf returns the measure of a `prob` or a `mean`. With a `given`, the statistic is the ratio of two.
+func (r *onlyRun) measuresOf(e *ir.Expr) []space.Measure {
+	subject := ir.Clone(r.subject)
+	measures := []space.Measure{{Expr: subject, IsChance: e.Op == ir.OpProb}}
+	if given := findGiven(subject); given != nil {
 		condition := ir.Clone(subject)
 		*findGiven(condition) = *findGiven(condition).Args[1]
-		given, nothing := findGiven(subject), value.Int(0)
-		if measure.IsChance {
+		nothing := value.Int(0)
+		if e.Op == ir.OpProb {
 			nothing = value.Bool(false)
 		}
 		*given = *ir.New(ir.OpIf, given.Span, given.Type, given.Args[1], given.Args[0], ir.Const(given.Span, nothing))
-		found.Measures = []space.Measure{measure, {Expr: condition, IsChance: true}}
+		measures = append(measures, space.Measure{Expr: condition, IsChance: true})
 	}
-	for _, m := range found.Measures {
+	for _, m := range measures {
 		ir.Annotate(m.Expr)
 	}
-	return found
+	return measures
 }
 
 // findOnlyRun returns the one call of a process in e, if it is outside every loop, and the certain statements that come before it.
@@ -148,33 +137,41 @@ func endRecord(e *ir.Expr) *ir.Expr {
 	return record
 }
 
-// A roll with no end is followed this far inside a turn.
-const boundingDepth = 256
-
-// processMean compiles a statistic for its bounds, which have no ends if none can be proved.
-func (c compiler) processMean(p *processMean) func() num.Num {
-	m, inside := c.m, c.m.newCompiler(exactly)
-	load := p.loader(c, inside)
-	q := p.Question
-	q.Digits = max(m.options.Printed, 10)
-	return func() num.Num {
-		load()
-		defer m.setDepth(m.depth)
-		m.setDepth(boundingDepth)
-		answer := space.Means(host{inside}, m.meter, q)
-		m.isOutOfReach = m.outgrowsExact(answer)
-		if answer.Means == nil {
-			return num.FromFloat(math.NaN())
-		}
-		if len(answer.Means) == 1 {
-			return answer.Means[0]
-		}
-		ratio, err := answer.Means[0].Div(answer.Means[1])
-		if err != nil {
-			return num.FromFloat(math.NaN())
-		}
-		return ratio
+// meanMethods returns the methods of a `prob` or a `mean`. The study that it shares with other statistics comes first.
+// Those may need more memory than it does, or have a total that cannot be bounded, so a study of its own comes next.
+func (c compiler) meanMethods(e *ir.Expr, run *onlyRun) []method[value.Value] {
+	if !e.Is(ir.OpProb, ir.OpMean) {
+		return nil
 	}
+	m := c.m
+	own := compiledLate(func() func() *study { return c.opener(m.newStudy(run.process, run.measuresOf(e)), run) })
+	first := compiledLate(func() func() *study {
+		if shared := m.sharedStudy(e, run); shared != nil {
+			return c.opener(shared, run)
+		}
+		return own
+	})
+	outgrows := func(limits budget.Limits) bool {
+		return first().outgrows(limits, run.process, process.ScopeOf(run.process))
+	}
+	bound := func() (value.Value, standing) {
+		answer := first().meansOf(e)
+		if answer.Means == nil && first().places != nil && (answer.Stop == nil || answer.Stop.Limit != budget.States) {
+			answer = own().meansOf(e)
+		}
+		if answer.Means == nil {
+			return value.Value{}, noBounds
+		}
+		mean, err := answer.Means[0], error(nil)
+		if len(answer.Means) > 1 {
+			mean, err = mean.Div(answer.Means[1])
+		}
+		if err != nil || math.IsInf(relativeWidth(mean), 1) {
+			return value.Value{}, noBounds
+		}
+		return value.Number(mean), finalIf(m.outgrowsExact(answer))
+	}
+	return []method[value.Value]{{bound: bound, outgrows: outgrows}}
 }
 
 // outgrowsExact forecasts whether the exact engine would pass its limits on a space.

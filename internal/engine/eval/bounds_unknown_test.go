@@ -70,3 +70,12 @@ func TestBoundsDropNoTotalWhoseFactorIsOutOfRange(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestBoundsHideNoMistakeInALaterObjective(t *testing.T) {
+	text := strings.NewReplacer("STEP", "1", "OBJECTIVE", "minimize cost, 1 / (x - FAULT)").Replace(stopOrGo)
+	got := boundsOf(t, strings.ReplaceAll(text, "FAULT", "25"), "mean(g.cost)")
+	if _, hasBound := got.Upper(); hasBound {
+		t.Errorf("got %v, though an end divides by zero", got)
+	}
+	wantDigits(t, "the cost", boundsOf(t, strings.ReplaceAll(text, "FAULT", "4000"), "mean(g.cost)"), num.Int(1), 10)
+}

@@ -15,18 +15,37 @@ import (
 	"github.com/savant/savant/internal/prob/markov/reward"
 )
 
-// spaceQuestion asks for some functions of the end. The turns are a total if only the sum reads them.
-func (s *sumSolver) spaceQuestion(measures ...space.Measure) space.Question {
-	e := new(*s.process)
+// The measures of a sum: whether the `given` holds, and then the sum where it does, and its square.
+const (
+	givenHolds = iota
+	sumWhereGiven
+	squareWhereGiven
+)
+
+// studyOfSum compiles the study of a sum, or returns a nil one if the question is a chance. The turns are a total if only the sum reads them.
+func (c compiler) studyOfSum(q *sumQuestion, summed ir.VarSet) func() *study {
+	if q.outcome == nil {
+		return func() *study { return nil }
+	}
+	e := new(*q.process)
 	e.Process = new(*e.Process)
 	e.Process.Demands = slices.Clone(e.Process.Demands)
-	if turns := e.Process.Turns; s.summed.Has(turns) && !s.sumQuestion.yes.Free.Has(turns) {
+	if turns := e.Process.Turns; summed.Has(turns) && !q.yes.Free.Has(turns) {
 		e.Process.Demands[len(e.Process.States)] = ir.Demand{Needs: ir.ReadsMean}
 	}
+	sum := q.wholeSum()
+	where := ir.New(ir.OpIf, sum.Span, sum.Type, q.yes, sum, ir.Const(sum.Span, value.Int(0)))
+	measures := []space.Measure{givenHolds: {Expr: q.yes, IsChance: true}, sumWhereGiven: {Expr: where}, squareWhereGiven: {Expr: where, IsSquared: true}}
 	for i := range measures {
 		measures[i].Expr = ir.Annotated(ir.Clone(measures[i].Expr))
 	}
-	return space.Question{Process: e, Measures: measures, Digits: answerDigits}
+	return c.opener(c.m.newStudy(e, measures), q.onlyRun)
+}
+
+// outgrows forecasts whether the chain of the sum would pass some limits.
+func (s *sumSolver) outgrows(limits budget.Limits) bool {
+	study := s.study()
+	return study != nil && study.outgrows(limits, s.process, s.runner.scope)
 }
 
 const answerDigits = 10
@@ -36,15 +55,11 @@ const answerDigits = 10
 func (s *sumSolver) ends() (ends []space.End, rejected, missing num.Num) {
 	const mostMissing = 1e-6
 	m := s.m
-	defer m.setDepth(m.depth)
-	m.setDepth(boundingDepth)
-	s.load()
-	yes, sum := s.sumQuestion.yes, s.wholeSum()
-	q := s.spaceQuestion(space.Measure{Expr: yes}, space.Measure{Expr: ir.New(ir.OpIf, sum.Span, sum.Type, yes, sum, ir.Const(sum.Span, value.Int(0)))})
-	q.Digits = fewestDigits
 	var all []space.End
 	var answer space.Answer
-	_ = m.meter.Try(budget.Limits{Work: 3 * m.patience()}, func() { all, answer = space.Ends(host{s.inside}, m.meter, q) })
+	_ = m.meter.Try(budget.Limits{Work: 3 * m.patience()}, func() {
+		s.study().use(func(study *space.Study) { all, answer = study.Ends(givenHolds, sumWhereGiven) })
+	})
 	missing = num.Int(1)
 	for _, end := range all {
 		chance := num.FromFloat(end.Chance)
@@ -114,23 +129,17 @@ func (s *sumSolver) listing() (Result, bool) {
 		below, _ := shareOf(upTo.Add(open), total.Sub(upTo).Add(open))
 		h.add(share, below)
 	}
-	s.m.isOutOfReach = s.isLarge
+	s.isOutOfReach = s.isLarge
 	return Result{Dist: mixer.Dist(), Histogram: h, Accuracy: num.Bounded}, true
 }
 
 // spaceMoments returns the mean and the variance of the sum by package space, or nil.
 func (s *sumSolver) spaceMoments() (moments []num.Num) {
-	m := s.m
-	defer m.setDepth(m.depth)
-	m.setDepth(boundingDepth)
-	s.load()
-	yes, sum := s.sumQuestion.yes, s.wholeSum()
-	if turns := s.process.Process.Turns; len(s.summed.Without(turns)) > 0 || yes.Free.Has(turns) {
+	if turns := s.process.Process.Turns; len(s.summed.Without(turns)) > 0 || s.sumQuestion.yes.Free.Has(turns) {
 		return nil
 	}
-	where := ir.New(ir.OpIf, sum.Span, ir.Number, yes, sum, ir.Const(sum.Span, value.Int(0)))
-	q := s.spaceQuestion(space.Measure{Expr: yes, IsChance: true}, space.Measure{Expr: where}, space.Measure{Expr: where, IsSquared: true})
-	answer := space.Means(host{s.inside}, m.meter, q)
+	var answer space.Answer
+	s.study().use(func(study *space.Study) { answer = study.Means(givenHolds, sumWhereGiven, squareWhereGiven) })
 	if answer.Means == nil {
 		return nil
 	}
@@ -139,6 +148,6 @@ func (s *sumSolver) spaceMoments() (moments []num.Num) {
 	if err != nil {
 		return nil
 	}
-	s.isLarge = m.outgrowsExact(answer)
+	s.isLarge = s.m.outgrowsExact(answer)
 	return []num.Num{mean, meanSquare.Sub(mean.Square()).Max(num.Num{})}
 }

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"math"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
@@ -14,7 +15,13 @@ func (m *Machine) Bounds(ctx context.Context, query int) (x num.Num, err error) 
 		return x, err
 	}
 	defer m.catch(query, &err)
-	return m.newCompiler(exactly).processMean(findProcessMean(m.program.Queries[query].Body))(), nil
+	e := m.program.Queries[query].Body
+	v, found := m.newCompiler(exactly).meanMethods(e, findRun(e.Args[0]))[0].bound()
+	if found == noBounds {
+		return num.FromFloat(math.NaN()), nil
+	}
+	x, _ = v.Num()
+	return x, nil
 }
 
 // Bounded answers a query about the values of a sum by its bounds, however small the process is. It reports false if it has none.
@@ -32,7 +39,8 @@ func (m *Machine) Bounded(ctx context.Context, query int, bySpace bool) (result 
 		result, ok = c.sumSolver(findRun(e).valueQuestion(false))().histogram()
 		return result, ok, nil
 	}
-	x, ok := c.boundedStatistic(e, findRun(e.Args[0]))()
+	solver, statistic := c.statisticOfSum(e, findRun(e.Args[0]))
+	x, ok := statistic(solver())
 	return Result{Value: value.Number(x)}, ok, nil
 }
 

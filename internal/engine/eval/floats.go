@@ -76,7 +76,7 @@ func (m *Machine) askTwin(query int, work int64) (result Result, ok bool) {
 		*q = twin.compileQuery(e)
 	}
 	_ = m.meter.Try(budget.Limits{Work: work}, func() {
-		_ = try(func() { ok = twin.fitsTrial(func() { result = twin.answerWithBounds(q) }) })
+		_ = try(func() { ok = twin.fitsTrial(printedTrial, func() { result = twin.answerWithBounds(q) }) })
 	})
 	if result.Dist == nil && result.Value.Kind() != value.KindNumber && !hasDigits(result.Value, fewestDigits) {
 		ok = false

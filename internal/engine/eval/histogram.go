@@ -144,7 +144,7 @@ func (s *sumSolver) histogram() (Result, bool) {
 	h.before[len(h.chances)] = num.Int(1)
 	h.Moments = s.moments(p)
 	h.findQuantiles(p)
-	s.m.isOutOfReach = s.isLarge || !p.isListable(h, hi, s.m.options.Printed == 0)
+	s.isOutOfReach = s.isLarge || !p.isListable(h, hi, s.m.options.Printed == 0)
 	return Result{Dist: mixer.Dist(), Histogram: h, Accuracy: num.Bounded}, true
 }
 

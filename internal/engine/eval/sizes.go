@@ -1,10 +1,10 @@
 package eval
 
-// A chance or a mean of a process is first tried exactly, within tight limits.
-// If the process passes those, package space bounds it in floating point. The
-// bounds stand if they settle what the asker will see, or if the exact answer is
-// out of reach. Otherwise the question is asked again exactly, and the bounds
-// stand only if that passes a limit. Every choice here goes by counted work.
+// A statistic or a distribution of one run of a process is first tried exactly, within tight
+// limits, unless a forecast shows that it would pass them. After that comes a list of methods
+// that bound it in floating point (totals.go, bounds.go). The bounds stand if they settle what
+// the asker will see, or if the exact answer is out of reach. Otherwise the question is asked again
+// exactly, and the bounds stand only if that passes a limit. Every choice here goes by counted work.
 
 import (
 	"math"
@@ -19,11 +19,12 @@ import (
 
 // sizing is a Machine's part in that choice.
 type sizing struct {
-	mayBound     bool                   // statistics may be answered by bounds
-	trialLimits  *budget.Limits         // of the exact attempt under way, if it is only a trial
-	hasBounded   bool                   // some value in a cache may come from bounds
-	isOutOfReach bool                   // the latest bounds were on a process that is too large to solve exactly
-	sums         []*reward.Distribution // the latest first
+	mayBound    bool              // statistics may be answered by bounds
+	trialLimits *budget.Limits    // of the exact attempt under way, if it is only a trial
+	hasBounded  bool              // some value in a cache may come from bounds
+	outOfReach  map[*ir.Expr]bool // the statistics and queries whose latest bounds were final
+	studies     []*study
+	sums        []*reward.Distribution // the latest first
 	// A Machine in floats has an exact twin to find bounds. The twin solves no large process exactly.
 	twin   *Machine
 	isTwin bool
@@ -47,8 +48,16 @@ func (m *Machine) withinTrial(work action) {
 	}
 }
 
-// fitsTrial runs work, and reports false if a process in it passes the limits of the trial.
-func (m *Machine) fitsTrial(work action) (fits bool) {
+// usualTrial returns the limits of the exact trial.
+func (m *Machine) usualTrial() budget.Limits {
+	if m.options.Printed == 0 && !m.isTwin {
+		return fractionTrial
+	}
+	return printedTrial
+}
+
+// fitsTrial runs work, and reports false if a process in it passes some limits.
+func (m *Machine) fitsTrial(limits budget.Limits, work action) (fits bool) {
 	outer := m.trialLimits
 	defer func() {
 		m.trialLimits = outer
@@ -56,38 +65,88 @@ func (m *Machine) fitsTrial(work action) (fits bool) {
 			panic(problem)
 		}
 	}()
-	m.trialLimits = &printedTrial
-	if m.options.Printed == 0 && !m.isTwin {
-		m.trialLimits = &fractionTrial
-	}
+	m.trialLimits = &limits
 	work()
 	return true
 }
 
-// atAnySize returns a statistic's exact code, with bounds to fall back on if it is a chance or a mean of a process.
-func (c compiler) atAnySize(e *ir.Expr, exact scalar) scalar {
-	m := c.m
-	if e.Op != ir.OpProb && e.Op != ir.OpMean || c.mode != exactly {
+// passesTrial runs the exact trial. A forecast costs more than a small process does, so it is asked for only once a process has shown some size.
+func (m *Machine) passesTrial(work action, outgrows func(budget.Limits) bool) bool {
+	const share = 8
+	limits := m.usualTrial()
+	brief := limits
+	brief.States /= share
+	before := m.meter.Spent()
+	if m.fitsTrial(brief, work) {
+		return true
+	}
+	return m.meter.Spent()-before < limits.Work && !outgrows(limits) && m.fitsTrial(limits, work)
+}
+
+// standing is what a method's bounds are worth.
+type standing uint8
+
+const (
+	noBounds    standing = iota
+	provisional          // the exact answer may be worth its cost
+	final                // the exact answer is out of reach
+)
+
+func finalIf(isOutOfReach bool) standing {
+	if isOutOfReach {
+		return final
+	}
+	return provisional
+}
+
+// method is one way to bound an answer.
+type method[T any] struct {
+	bound func() (T, standing)
+	// outgrows forecasts whether the exact engine would pass some limits.
+	outgrows func(budget.Limits) bool
+	// isGood, if set, judges an exact answer that has passed the trial. The method is then also tried on one that is
+	// not good, and after a mistake, which may only show that the exact engine was out of its depth.
+	isGood func(T) bool
+}
+
+// atAnySize returns e's exact code, with some methods to fall back on in turn.
+func atAnySize[T any](m *Machine, e *ir.Expr, exact func() T, methods []method[T]) func() T {
+	if len(methods) == 0 {
 		return exact
 	}
-	found := findProcessMean(e)
-	if found == nil {
-		return exact
-	}
-	bound := compiledLate(func() func() num.Num { return c.processMean(found) })
-	return func() (v value.Value) {
+	return func() (answer T) {
 		if !m.mayBound {
 			return exact()
 		}
-		if m.fitsTrial(func() { v = exact() }) {
-			return v
+		delete(m.outOfReach, e)
+		fits := true
+		mistake := try(func() { fits = m.passesTrial(func() { answer = exact() }, methods[len(methods)-1].outgrows) })
+		for _, method := range methods {
+			if fits && (method.isGood == nil || mistake == nil && method.isGood(answer)) {
+				break
+			}
+			var bounded T
+			var found standing
+			_ = try(func() { bounded, found = method.bound() }) // a mistake is for the exact engine to report
+			if found != noBounds {
+				m.hasBounded, m.outOfReach[e] = true, found == final
+				return bounded
+			}
 		}
-		if x := bound(); !math.IsInf(relativeWidth(x), 1) {
-			m.hasBounded = true
-			return value.Number(x)
+		if !fits {
+			return exact()
 		}
-		return exact()
+		if mistake != nil {
+			panic(mistake)
+		}
+		return answer
 	}
+}
+
+// isOutOfReach reports whether some part of e has final bounds.
+func (m *Machine) isOutOfReach(e *ir.Expr) (is bool) {
+	ir.WalkCalls(e, func(node *ir.Expr) { is = is || m.outOfReach[node] })
+	return is
 }
 
 // patience is the work that an exact attempt may take while bounds are there to fall back on, or 0 for no limit.
@@ -95,8 +154,8 @@ func (m *Machine) patience() int64 { return max(0, budget.StepsIn(m.meter.Time/4
 
 // answerAtAnySize answers a compiled query.
 func (m *Machine) answerAtAnySize(query int) Result {
-	q := &m.queries[query]
-	if m.engineAccuracy(m.program.Queries[query].Body) == num.Float {
+	q, e := &m.queries[query], m.program.Queries[query].Body
+	if m.engineAccuracy(e) == num.Float {
 		return m.answerInFloats(query)
 	}
 	if !q.usesProcess || m.options.Samples > 0 {
@@ -107,7 +166,7 @@ func (m *Machine) answerAtAnySize(query int) Result {
 	switch {
 	case mistake != nil && !m.hasBounded:
 		panic(mistake)
-	case mistake == nil && (!m.hasBounded || m.isSettled(result) || m.isOutOfReach):
+	case mistake == nil && (!m.hasBounded || m.isSettled(result) || m.isOutOfReach(e)):
 		return result
 	}
 	m.forgetBounds()
@@ -119,6 +178,9 @@ func (m *Machine) answerAtAnySize(query int) Result {
 }
 
 func (m *Machine) answerWithBounds(q *compiledQuery) Result {
+	if m.outOfReach == nil {
+		m.outOfReach = map[*ir.Expr]bool{}
+	}
 	m.mayBound = true
 	defer func() { m.mayBound = false }()
 	return q.answer()

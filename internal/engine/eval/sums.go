@@ -9,7 +9,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/process"
 	"github.com/savant/savant/internal/lang/analysis"
@@ -148,9 +147,9 @@ func (r *onlyRun) chanceQuestion(i int) *sumQuestion {
 	return q
 }
 
-// chanceOfSum compiles a chance for its bounds. The sum is the one with the farthest threshold, as the others must join the state.
+// chanceSolver compiles a chance for its bounds. The sum is the one with the farthest threshold, as the others must join the state.
 // It returns nil if the roll has no threshold on a total.
-func (c compiler) chanceOfSum(r *onlyRun) func() (num.Num, bool) {
+func (c compiler) chanceSolver(r *onlyRun) func() *sumSolver {
 	var cuts []scalar
 	var chances []func() *sumSolver
 	for i, t := range r.thresholdsIn(r.flattened()) {
@@ -160,7 +159,7 @@ func (c compiler) chanceOfSum(r *onlyRun) func() (num.Num, bool) {
 	if cuts == nil {
 		return nil
 	}
-	return func() (num.Num, bool) {
+	return func() *sumSolver {
 		best, farthest := 0, 0.0
 		for i, cut := range cuts {
 			x, _ := cut().Num()
@@ -168,6 +167,6 @@ func (c compiler) chanceOfSum(r *onlyRun) func() (num.Num, bool) {
 				best, farthest = i, size
 			}
 		}
-		return chances[best]().chance()
+		return chances[best]()
 	}
 }

@@ -28,12 +28,14 @@ type sumSolver struct {
 	yes, no     rolling
 	outcome     scalar
 	load        action
+	study       func() *study // of spaceMeasures
 
 	args    []value.Value // of the run at hand
 	chain   *reward.Chain
 	classes []endClass
 	// isFromSpace says that the chain is only the distribution of the ends, and isLarge that package space found the process too large for fractions.
 	isFromSpace, isLarge bool
+	isOutOfReach         bool // of the exact engine, as the latest answer has shown
 }
 
 // endClass is the ends that count alike.
@@ -68,9 +70,10 @@ func (c compiler) sumSolver(q *sumQuestion) func() *sumSolver {
 	}
 	m.watch(needs&^ir.NeedsDepth, &s.runner.valid)
 	s.load = q.loader(c, inside)
+	s.study = compiledLate(func() func() *study { return c.studyOfSum(q, s.summed) })
 	return func() *sumSolver {
 		s.load()
-		s.isFromSpace, s.isLarge = false, false
+		s.isFromSpace, s.isLarge, s.isOutOfReach = false, false, false
 		s.args = inside.layout(s.runner.source.Free).store(nil)
 		return s
 	}
@@ -87,6 +90,8 @@ func (s *sumSolver) classify(gaps []num.Num) bool {
 	limits := sumChainLimits
 	if len(s.process.Args) > ir.ProcessObjectives {
 		limits = budget.Limits{Work: m.patience()}
+	} else if s.outgrows(limits) {
+		return false
 	}
 	var chain *process.Chain
 	if m.meter.Try(limits, func() { chain = s.runner.chain(s.args, process.Endless) }) != nil {
@@ -205,7 +210,6 @@ func (s *sumSolver) chance() (num.Num, bool) {
 		return num.Num{}, false
 	}
 	var sides [2]num.Num
-	s.m.isOutOfReach = false
 	for _, class := range s.classes {
 		var kept []reward.Cut
 		firsts := []int{0}
@@ -224,7 +228,7 @@ func (s *sumSolver) chance() (num.Num, bool) {
 			sides[1] = sides[1].Add(chance.Mul(class.count(firsts[i], 1)))
 		}
 		for _, cut := range kept {
-			s.m.isOutOfReach = s.m.isOutOfReach || d.Strides(cut.At) > float64(s.m.meter.Depth) || !d.IsSparse(cut.At)
+			s.isOutOfReach = s.isOutOfReach || d.Strides(cut.At) > float64(s.m.meter.Depth) || !d.IsSparse(cut.At)
 		}
 	}
 	return shareOf(sides[0], sides[1])
@@ -313,7 +317,7 @@ func (s *sumSolver) quantile(share num.Num) (x num.Num, ok bool) {
 		ends = append(ends, x)
 	}
 	x = ends[0].Hull(ends[1])
-	s.m.isOutOfReach = s.isLarge || !x.IsExact() && (p.Strides(lo) > float64(s.m.meter.Outcomes) || !p.IsSparse(lo) || !p.IsSparse(hi))
+	s.isOutOfReach = s.isLarge || !x.IsExact() && (p.Strides(lo) > float64(s.m.meter.Outcomes) || !p.IsSparse(lo) || !p.IsSparse(hi))
 	return x, ok
 }
 
@@ -338,6 +342,6 @@ func (s *sumSolver) variance() (num.Num, bool) {
 	if moments == nil || math.IsInf(relativeWidth(moments[1]), 1) {
 		return num.Num{}, false
 	}
-	s.m.isOutOfReach = s.isLarge
+	s.isOutOfReach = s.isLarge
 	return moments[1], true
 }

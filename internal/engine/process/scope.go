@@ -50,3 +50,17 @@ func (l *layout) servesWithFeeds() bool {
 func (l *layout) stateSize() int {
 	return len(slices.DeleteFunc(slices.Clone(l.turn.live), func(v *ir.Var) bool { return l.roleOf(v).isOnlyCounted() }))
 }
+
+// HeldStates returns the variables of which a use's chain holds every value that a run can reach.
+// It returns none if the chain may stop short, at some turn or at some depth of a roll.
+func HeldStates(e *ir.Expr, scope Scope) ir.VarSet {
+	l := newLayout(e, scope)
+	isEndless := slices.ContainsFunc(e.Args, func(code *ir.Expr) bool { return code.Needs&ir.NeedsDepth != 0 })
+	if isEndless || l.limits != nil || e.Process.Cutoffs != nil || e.Process.Demands[len(e.Process.States)].Tests != nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(l.turn.live.Without(l.findStakes()...)), func(v *ir.Var) bool {
+		role := l.roleOf(v)
+		return !role.isKept || role.tests != nil
+	})
+}

@@ -11,7 +11,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/prob/markov/proved"
@@ -25,14 +24,14 @@ type End struct {
 
 // Ends returns the distribution of some measures that roll nothing, or nil if the process has choices.
 // The turns may be wanted only for their mean, if the measures are affine in them. No other total may be.
-func Ends(host Host, meter *budget.Meter, q Question) (ends []End, answer Answer) {
-	a := newAsking(host, q)
+func (s *Study) Ends(wanted ...int) (ends []End, answer Answer) {
+	a, host := s.asking, s.host
 	if a == nil || a.objective != nil || len(a.program.totals) > 1 {
 		return nil, answer
 	}
 	var measures []func() value.Value
-	for _, e := range a.program.measures {
-		measures = append(measures, host.Value(e))
+	for _, k := range wanted {
+		measures = append(measures, host.Value(a.program.measures[k]))
 	}
 	var turns *value.Value
 	for _, v := range a.program.totals {
@@ -49,9 +48,14 @@ func Ends(host Host, meter *budget.Meter, q Question) (ends []End, answer Answer
 		}
 		return []num.Num{num.Between(num.FromFloat(ended), num.Int(1))}
 	}
-	answer = a.answerWithin(host, meter)
+	defer func(tolerance float64) { a.tolerance = tolerance }(a.tolerance)
+	a.tolerance = mostUnplaced
+	answer = a.answerWithin(host, s.meter)
 	return ends, answer
 }
+
+// The ends are close enough once they leave no more chance than this.
+const mostUnplaced = 1e-8
 
 // forward is one push through an explored space.
 type forward struct {

@@ -38,56 +38,41 @@ type Answer struct {
 	Stop *budget.Stop
 }
 
-// Means answers a question, for the values that the host's variables now have.
-func Means(host Host, meter *budget.Meter, q Question) Answer {
-	a := newAsking(host, q)
-	if a == nil {
-		return Answer{}
-	}
-	return a.answerWithin(host, meter)
-}
-
 func (a *asking) answerWithin(host Host, meter *budget.Meter) (answer Answer) {
-	answer.Stop = meter.Try(budget.Limits{}, func() {
-		for !a.answer(newRunner(host, meter, newFlow(a.program)), &answer) {
-		}
-	})
+	answer.Stop = a.withSpace(host, meter, func(e *exploration) { a.answer(e, &answer) })
 	return answer
 }
 
-// answer improves on an answer stage by stage. It reports false if an assumption has been refuted, so that it must start again.
-func (a *asking) answer(r *runner, answer *Answer) (isDone bool) {
-	defer func() {
-		if problem := recover(); problem != nil && problem != (refuted{}) {
-			panic(problem)
-		}
-	}()
-	by := r.chooseSplit()
-	r.arrange(by)
-	s := newSpace(r, by)
-	isReordered := false
+// answer improves on an answer stage by stage.
+func (a *asking) answer(e *exploration, answer *Answer) {
 	lastWidth, lastSolved := math.Inf(1), int64(0)
-	for nodes := int64(1 << 10); ; nodes = 4 * s.nodes {
-		isComplete := s.explore(nodes)
-		if isComplete && !isReordered && s.paysToReorder() {
-			s, isReordered = s.reordered(), true
-			isComplete = s.explore(2 * nodes)
+	for ; ; e.grow() {
+		e.reorder()
+		answer.Nodes = e.nodes
+		if e.solver == nil {
+			runs := e.tryRuns()
+			// Exploring costs far less than solving, and may soon be complete.
+			if !e.isComplete && (runs.isCutOff || e.nodes > fewNodes && e.nodes < 10*lastSolved) {
+				continue
+			}
+			e.solver, a.best = newSolver(e.space, runs), nil
 		}
-		answer.Nodes = s.nodes
-		runs := s.tryRuns()
-		// Exploring costs far less than solving, and may soon be complete.
-		if !isComplete && (runs.isCutOff || s.nodes > fewNodes && s.nodes < 10*lastSolved) {
-			continue
-		}
-		v := newSolver(s, runs)
+		v := e.solver
 		answer.Means = a.solveStage(v)
 		answer.LargestSCC = v.largestSCC
+		v.freeAll()
 		width := widthOf(answer.Means)
-		if isComplete || width <= a.tolerance || width < roundingWidth && width > lastWidth/2 {
-			return true
+		if e.isComplete || width <= a.tolerance || width < roundingWidth && width > lastWidth/2 {
+			return
 		}
-		lastWidth, lastSolved = width, s.nodes
+		lastWidth, lastSolved = width, e.nodes
 	}
+}
+
+// freeAll gives up the room for values, which would otherwise be held until the next measure is asked for.
+func (v *solver) freeAll() {
+	clear(v.spare)
+	v.held, v.x = 0, nil
 }
 
 // Bounds that are this close, and get no closer, are taken to be as close as rounding lets them be.
@@ -117,6 +102,11 @@ type asking struct {
 	isCost     bool    // the objective cannot improve beyond the frontier
 	tolerance  float64 // a relative width that is close enough
 	solveStage func(*solver) []num.Num
+	// tieBreaks are the later objectives that may have a mistake in them.
+	tieBreaks []measure
+
+	kept *exploration
+	best *num.Num // the objective, once the kept solver has found it
 }
 
 func newAsking(host Host, q Question) *asking {
@@ -124,12 +114,16 @@ func newAsking(host Host, q Question) *asking {
 		return nil
 	}
 	a := &asking{tolerance: math.Pow10(-q.Digits - 2)}
-	a.solveStage = a.solve
 	measures := q.Measures
 	if len(q.Process.Args) > ir.ProcessObjectives {
 		// Later objectives only break ties, and the bounds cover every way of doing that.
 		measures = append(slices.Clip(measures), Measure{Expr: q.Process.Args[ir.ProcessObjectives]})
 		a.minimize = q.Process.Process.Minimize[0]
+		for _, later := range q.Process.Args[ir.ProcessObjectives+1:] {
+			if ir.Any(later, mayFail) {
+				measures = append(measures, Measure{Expr: later})
+			}
+		}
 	}
 	var read []*ir.Expr
 	for _, m := range measures {
@@ -146,7 +140,7 @@ func newAsking(host Host, q Question) *asking {
 	}
 	a.program = p
 	if f.hasChoices {
-		a.objective = &a.measures[len(q.Measures)]
+		a.objective, a.tieBreaks = &a.measures[len(q.Measures)], a.measures[len(q.Measures)+1:]
 	}
 	a.measures = a.measures[:len(q.Measures)]
 	for _, v := range p.totals {
@@ -156,28 +150,37 @@ func newAsking(host Host, q Question) *asking {
 	return a
 }
 
-// solve returns nil unless every measure has bounds.
-func (a *asking) solve(v *solver) []num.Num {
-	all := make([]worths, len(a.measures))
-	for i, m := range a.measures {
-		all[i] = v.worthsOf(m)
+func mayFail(e *ir.Expr) bool {
+	isNumeric := e.Type != nil && (e.Type.IsNumeric() || e.Type.Is(value.KindBool))
+	return !isNumeric || !e.Is(ir.OpLocal, ir.OpConst, ir.OpAdd, ir.OpSub, ir.OpNeg, ir.OpMul, ir.OpCompare, ir.OpAnd, ir.OpOr, ir.OpNot, ir.OpIf)
+}
+
+// solve returns nil unless each of some measures has bounds.
+func (a *asking) solve(v *solver, wanted []int) []num.Num {
+	all := make([]worths, len(wanted))
+	for i, k := range wanted {
+		all[i] = v.worthsOf(a.measures[k])
 	}
 	means, isKnown := make([]num.Num, len(all)), make([]bool, len(all))
 	if a.objective != nil {
-		aimed := v.worthsOf(*a.objective)
+		aimed := a.aimedWorths(v)
 		for i, ws := range all {
-			isKnown[i] = ws.equal(aimed) && !a.measures[i].isSquared && v.hasSeenEveryEnd()
+			isKnown[i] = ws.equal(aimed) && !a.measures[wanted[i]].isSquared && v.hasSeenEveryEnd()
 		}
-		best, ok := a.solveObjective(v, aimed, slices.Contains(isKnown, false))
-		if !ok {
-			return nil
+		findsPlan := slices.Contains(isKnown, false)
+		if a.best == nil || findsPlan && v.ruledOut == nil {
+			best, ok := a.solveObjective(v, aimed, findsPlan)
+			if !ok {
+				return nil
+			}
+			a.best = &best
 		}
 		for i := range means {
-			means[i] = best
+			means[i] = *a.best
 		}
 	}
-	for i, m := range a.measures {
-		ok := true
+	for i, k := range wanted {
+		m, ok := a.measures[k], true
 		if m.isSquared {
 			means[i], ok = a.solveSquare(v, all[i])
 		} else if !isKnown[i] {
@@ -191,6 +194,19 @@ func (a *asking) solve(v *solver) []num.Num {
 		}
 	}
 	return means
+}
+
+// aimedWorths returns those of the objective. An end has none if a later objective has a mistake there.
+func (a *asking) aimedWorths(v *solver) worths {
+	aimed := v.worthsOf(*a.objective)
+	for _, later := range a.tieBreaks {
+		for end, w := range v.worthsOf(later) {
+			if w == nil {
+				aimed[end] = nil
+			}
+		}
+	}
+	return aimed
 }
 
 func (a *asking) solveObjective(v *solver, ws worths, findsPlan bool) (best num.Num, ok bool) {

@@ -16,6 +16,7 @@ type program struct {
 	measures           []*ir.Expr // all that is read at the end
 	changing           ir.VarSet  // the variables that it sets
 	totals             ir.VarSet
+	distinct           ir.VarSet // the states that are held as they are
 	saturations        map[*ir.Var]*saturation
 	notWhole           varSet      // the variables that have had a value which is no column
 	lists              [][]*ir.Var // the items of the lists that have been taken apart
@@ -32,6 +33,7 @@ func newProgram(host Host, process *ir.Expr, measures []*ir.Expr, asked int) *pr
 	ir.Annotate(p.start)
 	ir.Annotate(p.turn)
 	p.findRoles(host, process, asked)
+	p.distinct = p.distinctStates()
 	p.itemise(host)
 	p.start, p.turn = p.spelledOut(p.start), p.spelledOut(p.turn)
 	return p

@@ -62,45 +62,17 @@ func (v *solver) mayReachUnknown(ws worths, frontierCounts bool) bool {
 		return false
 	}
 	v.needRoom(v.held + v.nodes)
-	seen, found := make([][]bool, len(v.rows)), [][2]int32{}
-	reach := func(id, column int32) {
-		wanted := v.rows[id].wanted
-		if seen[id] == nil {
-			seen[id] = make([]bool, wanted.len())
-		}
-		if !seen[id][column-wanted.lo] {
-			seen[id][column-wanted.lo] = true
-			found = append(found, [2]int32{id, column})
-		}
-	}
-	reach(v.start, 0)
-	for len(found) > 0 {
-		id, column := found[len(found)-1][0], found[len(found)-1][1]
-		found = found[:len(found)-1]
-		r := &v.rows[id]
-		v.meter.Spend(1 + r.links.len()/4)
-		switch {
+	isUnknown := false
+	v.eachReached(func(id, column int32, _ int) bool {
+		switch r := &v.rows[id]; {
 		case r.at.kind == failed:
-			return true
+			isUnknown = true
 		case r.at.kind == undecided || !r.explored.has(column):
-			if frontierCounts {
-				return true
-			}
+			isUnknown = frontierCounts
 		case r.at.kind == ending:
-			if ws[v.firstEnds[id]+int(column-r.explored.lo)] == nil {
-				return true
-			}
-		case r.stencil < 0:
-			for link := range r.links.all {
-				reach(v.links.to[link], column)
-			}
-		default:
-			for _, e := range v.entriesOf(r, column) {
-				for i := range e.count {
-					reach(v.links.to[r.links.lo+e.arm], e.first+i)
-				}
-			}
+			isUnknown = ws[v.firstEnds[id]+int(column-r.explored.lo)] == nil
 		}
-	}
-	return false
+		return !isUnknown
+	})
+	return isUnknown
 }

@@ -98,7 +98,7 @@ func (a Answer) inexactDetails(s Style) string {
 		details = append(details, fmt.Sprintf("95%% interval %s to %s", n.approximate(lo), n.approximate(hi)))
 	} else if a.Accuracy == num.Sampled && a.Dist == nil && a.Value.Kind() == value.KindNumber && !a.Value.IsExact() {
 		details = append(details, "the plays are too few to bound it")
-	} else if ok && a.Accuracy == num.Bounded && a.Figure(s).IsNumber {
+	} else if ok && a.Accuracy == num.Bounded && a.Figure(s).IsNumber && isWide(lo, hi) {
 		details = append(details, fmt.Sprintf("rounded from a value known to within 1e%d", magnitude(hi.Sub(lo))))
 	}
 	if a.Samples > 1 && a.Dist != nil {
@@ -111,6 +111,12 @@ func (a Answer) inexactDetails(s Style) string {
 		details = append(details, reason)
 	}
 	return strings.Join(details, "; ")
+}
+
+// isWide reports whether bounds settle so few digits that a reader should be told how far apart they are.
+func isWide(lo, hi num.Num) bool {
+	const enoughDigits = 7
+	return hi.Sub(lo).Mul(num.PowerOfTen(enoughDigits)).Cmp(lo.Abs().Max(hi.Abs())) > 0
 }
 
 // sampleRemark gives the size of a sampled distribution, and the interval of its mean or else the widest of a chance.

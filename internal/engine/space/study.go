@@ -1,0 +1,206 @@
+package space
+
+// A process's space is explored once for all the measures of a question, and each
+// measure is solved only when it is asked for. What they share is the rows, their
+// stencils and their order, and the best plan.
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/lang/ir"
+)
+
+// Study answers a Question, some measures at a time. It serves for as long as all that the
+// process reads stays the same. What only the measures read may change.
+type Study struct {
+	asking *asking // nil if the process is not one that this package can follow
+	host   Host
+	meter  *budget.Meter
+}
+
+// NewStudy compiles a question, for the values that the host's variables now have.
+func NewStudy(host Host, meter *budget.Meter, q Question) *Study {
+	return &Study{newAsking(host, q), host, meter}
+}
+
+// Means returns bounds on the means of some of the question's measures.
+func (s *Study) Means(measures ...int) Answer {
+	a := s.asking
+	if a == nil {
+		return Answer{}
+	}
+	a.solveStage = func(v *solver) []num.Num { return a.solve(v, measures) }
+	return a.answerWithin(s.host, s.meter)
+}
+
+// Bytes returns the memory that is kept between answers.
+func (s *Study) Bytes() int64 {
+	if s.asking == nil || s.asking.kept == nil {
+		return 0
+	}
+	return s.asking.kept.bytes()
+}
+
+// Release frees that memory. A later answer explores the space again.
+func (s *Study) Release() {
+	if s.asking != nil {
+		s.asking.kept = nil
+	}
+}
+
+// Size is a number of states, and of the edges between them.
+type Size struct{ States, Edges int64 }
+
+// Exceeds reports whether runs are seen to reach more states, or more edges, than some size. It explores little more than that many.
+// It reports false if some state tells apart values of a variable that is not among those given.
+func (s *Study) Exceeds(size Size, among ir.VarSet) (exceeds bool) {
+	const mostUnreached = 8 // a row may cover columns that no run reaches
+	a := s.asking
+	if a == nil || len(among) == 0 || len(a.program.distinct.Without(among...)) > 0 {
+		return false
+	}
+	a.withSpace(s.host, s.meter, func(e *exploration) {
+		for ; ; e.grow() {
+			states := e.mostStates()
+			isLast := e.isComplete || states > mostUnreached*size.States || e.nodes > size.Edges
+			exceeds = (isLast || states > size.States) && e.reachesMoreThan(size)
+			if exceeds || isLast {
+				return
+			}
+		}
+	})
+	return exceeds
+}
+
+// mostStates returns the most nodes of any point whose nodes only the process's own states tell apart.
+func (s *space) mostStates() (most int64) {
+	for _, at := range s.points {
+		if at.live&^s.states == 0 {
+			most = max(most, s.nodesAt[at.index])
+		}
+	}
+	return most
+}
+
+func (s *space) reachesMoreThan(size Size) (isMore bool) {
+	counts, edges := make([]int64, len(s.points)), int64(0)
+	s.eachReached(func(id, _ int32, successors int) bool {
+		at := s.rows[id].at
+		counts[at.index]++
+		edges += int64(successors)
+		isMore = edges > size.Edges || at.live&^s.states == 0 && counts[at.index] > size.States
+		return !isMore
+	})
+	return isMore
+}
+
+// exploration is a space, as far as it has been explored.
+type exploration struct {
+	*space
+	isComplete, isReordered bool
+	solver                  *solver // nil until this much of the space has been solved
+}
+
+// grow explores one more stage.
+func (e *exploration) grow() {
+	nodes := max(1<<10, 4*e.nodes)
+	e.solver = nil
+	e.isComplete = e.explore(nodes)
+}
+
+// reorder explores a complete space once more, if that makes it quicker to solve.
+func (e *exploration) reorder() {
+	if e.isComplete && !e.isReordered && e.solver == nil && e.paysToReorder() {
+		nodes := e.nodes
+		e.space, e.isReordered = e.reordered(), true
+		e.isComplete = e.explore(4 * nodes)
+	}
+}
+
+// withSpace runs work on the space that is kept, or on a new one. If an assumption is refuted, work starts again on another.
+// It returns the limit that has ended the work, if one has. The space is kept only if the work comes to its end.
+func (a *asking) withSpace(host Host, meter *budget.Meter, work func(*exploration)) *budget.Stop {
+	e := a.kept
+	a.kept = nil
+	attempt := func() {
+		if e == nil {
+			r := newRunner(host, meter, newFlow(a.program))
+			by := r.chooseSplit()
+			r.arrange(by)
+			e = &exploration{space: newSpace(r, by)}
+			e.grow()
+		}
+		work(e)
+		a.kept = e
+	}
+	return meter.Try(budget.Limits{}, func() {
+		for isRefuted(attempt) {
+			e = nil
+		}
+	})
+}
+
+func isRefuted(work func()) (refutes bool) {
+	defer func() {
+		problem := recover()
+		refutes = problem == refuted{}
+		if problem != nil && !refutes {
+			panic(problem)
+		}
+	}()
+	work()
+	return false
+}
+
+// eachReached visits the nodes that runs can reach, the nearest first, for as long as visit returns true. A node on the frontier has no successors.
+func (s *space) eachReached(visit func(id, column int32, successors int) bool) {
+	seen, found := make([][]bool, len(s.rows)), [][2]int32{}
+	successors := 0
+	reach := func(id, column int32) {
+		wanted := s.rows[id].wanted
+		if seen[id] == nil {
+			seen[id] = make([]bool, wanted.len())
+		}
+		if !seen[id][column-wanted.lo] {
+			seen[id][column-wanted.lo] = true
+			found = append(found, [2]int32{id, column})
+		}
+		successors++
+	}
+	reach(s.start, 0)
+	for ; len(found) > 0; found = found[1:] {
+		id, column := found[0][0], found[0][1]
+		successors = 0
+		switch r := &s.rows[id]; {
+		case r.at.kind >= ending || !r.explored.has(column):
+		case r.stencil < 0:
+			for link := range r.links.all {
+				reach(s.links.to[link], column)
+			}
+		default:
+			for _, e := range s.entriesOf(r, column) {
+				for i := range e.count {
+					reach(s.links.to[r.links.lo+e.arm], e.first+i)
+				}
+			}
+		}
+		s.meter.Spend(1 + successors/4)
+		if !visit(id, column, successors) {
+			return
+		}
+	}
+}
+
+// distinctStates returns the variables of which a state holds every value.
+func (p *program) distinctStates() (distinct ir.VarSet) {
+	f := newFlow(p)
+	if f == nil {
+		return nil
+	}
+	for v := range f.states.all {
+		distinct = append(distinct, f.variables[v])
+	}
+	return slices.DeleteFunc(distinct, func(v *ir.Var) bool { return p.saturations[v] != nil })
+}
