@@ -52,3 +52,18 @@ func (m *Machine) Exactly(ctx context.Context, query int) (result Result, err er
 	defer m.catch(query, &err)
 	return m.compileQuery(m.program.Queries[query].Body).answer(), nil
 }
+
+// PlanBy finds a plan by just one engine. It returns nil if that has none.
+func (m *Machine) PlanBy(ctx context.Context, bounds bool) (plan *Plan, err error) {
+	if err := m.begin(ctx); err != nil {
+		return nil, err
+	}
+	defer m.catch(0, &err)
+	c, e := m.plannable(0)
+	if bounds {
+		plan, _ = c.boundedPlan(e, mostCasesListed)
+	} else {
+		plan, _ = c.exactPlan(e)
+	}
+	return plan, nil
+}

@@ -1,12 +1,9 @@
 package eval
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
-	"github.com/savant/savant/internal/base/diag"
-	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/process"
 	"github.com/savant/savant/internal/lang/ir"
@@ -201,35 +198,4 @@ func (m *Machine) deepenPlan(attempt func() bool) (found bool) {
 		return 1
 	})
 	return found
-}
-
-// Plan finds the best plan of the process that a query calls.
-func (m *Machine) Plan(ctx context.Context, query int) (plan *process.Plan, accuracy num.Accuracy, err error) {
-	if err := m.begin(ctx); err != nil {
-		return nil, 0, err
-	}
-	defer m.catch(query, &err)
-	c, e := m.newCompiler(exactly), m.program.Queries[query].Body
-	for seen := 0; e.Op != ir.OpProcess; seen++ {
-		if e.Op != ir.OpCall || slices.ContainsFunc(e.Args, isRandom) || seen > m.meter.Recursion {
-			return nil, 0, diag.Errorf(m.program.Queries[query].Span, "only a process has a plan").
-				WithHint("name a process, with arguments that are not random if it takes any")
-		}
-		args := evaluate(nil, c.operands(e))
-		c = m.newCompiler(exactly)
-		c.layout(e.Def.Params).load(args)
-		e = e.Def.Body
-	}
-	r, doubt := m.runnerFor(e, process.Scope{}), ""
-	m.deepenPlan(func() bool {
-		plan, doubt = r.prepare(c.layout(r.source.Free).store(nil)).Plan(m.options.Float)
-		return plan != nil
-	})
-	switch {
-	case plan == nil:
-		return nil, 0, process.Unplanned(e, doubt)
-	case m.options.Float || plan.Rounded || m.usesRounded(e):
-		return plan, num.Float, nil
-	}
-	return plan, num.Exact, nil
 }

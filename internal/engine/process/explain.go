@@ -1,11 +1,9 @@
 package process
 
 import (
-	"slices"
-
-	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/markov"
 )
 
@@ -13,59 +11,77 @@ import (
 type Plan struct {
 	Objectives []Objective // in order of priority
 	Turns      num.Num     // their mean
-	Decisions  []*Decision // in the order of the text
-	Rounded    bool        // an objective had to be rounded
+	Decisions  []*Decision
+	Rounded    bool // an objective had to be rounded
 }
 
 // Objective is one objective, with its mean under the plan.
 type Objective struct {
-	Text      string
-	Minimize  bool
-	IsBoolean bool
-	Mean      num.Num
+	Expr     *ir.Expr // without any minus sign
+	Minimize bool
+	Mean     num.Num
+}
+
+// ObjectivesOf lists those of a process.
+func ObjectivesOf(process *ir.Expr) (objectives []Objective) {
+	for i, e := range process.Args[ir.ProcessObjectives:] {
+		o := Objective{Expr: e, Minimize: process.Process.Minimize[i]}
+		for o.Expr.Op == ir.OpNeg {
+			o.Expr, o.Minimize = o.Expr.Args[0], !o.Minimize
+		}
+		objectives = append(objectives, o)
+	}
+	return objectives
 }
 
 // Decision is one `choose`, with every state in which the plan comes to it.
 type Decision struct {
-	Name      string
-	Span      diag.Span
-	Variables []string
+	Choose    *ir.Expr
+	Variables ir.VarSet
+	Names     []string // beside Variables; "" for one that the text does not name
 	Cases     []Case
-
-	plan *markov.Plan
+	// Options rates all that may be chosen in a case, and Loss only its runner-up, if that falls short on an objective.
+	Options func(Case) []Option
+	Loss    func(Case) num.Num
 }
 
 // Case is the plan's choice in one state.
 type Case struct {
 	State    []value.Value // one for each of the Decision's Variables
 	Choice   value.Value
+	Mix      []Share     // if the choice is made at random: the options that have a chance
 	NextBest value.Value // unless RunnerUp.Option is -1
 	markov.RunnerUp
 
-	node markov.Node
+	Node int // by which its engine knows it
 }
 
-// ExactLoss returns what the next best choice loses on the objective where it falls short.
-func (d *Decision) ExactLoss(c Case) num.Num { return d.plan.Loss(c.node, c.RunnerUp) }
+// Share is an option of a mixed choice.
+type Share struct {
+	Option value.Value
+	Chance num.Num
+}
+
+// Option is something that may be chosen, with what it loses if it is taken once and the plan is followed after that.
+type Option struct {
+	Value   value.Value
+	ShortOn int // as the Objective of a markov.RunnerUp. It is markov.Tied for what the plan takes.
+	Loss    num.Num
+}
 
 // Plan finds the best plan for the values that the host's variables now have.
 // If some rule could not be decided, it returns nil and the reason.
-func (p *Process) Plan(float bool) (plan *Plan, doubt string) {
-	if !p.hasChoices() {
-		panic(diag.Errorf(p.source.Span, "`%s` has no `choose`, so there is nothing to plan", p.name()).
-			WithRemedy(diag.Ask("eval", "ask how it ends, as in `mean("+p.name()+".turns)`,")))
-	}
-	c, settled := p.planned(float, true)
+func (p *Process) Plan() (plan *Plan, doubt string) {
+	c, settled := p.planned(false, true)
 	if settled == nil {
 		return nil, c.doubt
 	}
-	plan = &Plan{Turns: settled.Value(len(p.goals)).Neg(), Rounded: c.Rounded}
+	plan = &Plan{Objectives: ObjectivesOf(p.source), Turns: settled.Value(len(p.goals)).Neg(), Rounded: c.Rounded}
 	for i, g := range p.goals {
-		objective := Objective{g.expr.Span.Source(), g.minimize, g.expr.Type.Is(value.KindBool), settled.Value(i)}
+		plan.Objectives[i].Mean = settled.Value(i)
 		if g.minimize {
-			objective.Mean = objective.Mean.Neg()
+			plan.Objectives[i].Mean = settled.Value(i).Neg()
 		}
-		plan.Objectives = append(plan.Objectives, objective)
 	}
 	decisions, isMerged := map[*point]*Decision{}, make([]bool, c.Nodes())
 	for _, node := range c.graph.ReachedFrom(p.meter, c.merged) {
@@ -77,41 +93,45 @@ func (p *Process) Plan(float bool) (plan *Plan, doubt string) {
 		}
 		at := c.load(node)
 		if decisions[at] == nil {
-			decisions[at] = &Decision{Name: at.target.Name, Span: at.statement.Span, plan: settled}
+			decisions[at] = c.newDecision(at, settled)
 			plan.Decisions = append(plan.Decisions, decisions[at])
 		}
-		decisions[at].add(c, at, node, isMerged[node])
+		decisions[at].add(c, at, Case{RunnerUp: settled.RunnerUp(node), Node: int(node)}, isMerged[node])
 	}
-	slices.SortFunc(plan.Decisions, func(a, b *Decision) int { return a.Span.Start - b.Span.Start })
 	return plan, ""
 }
 
-func (d *Decision) add(c *Chain, at *point, node markov.Node, isMerged bool) {
-	c.meter.Spend(20)
-	next := Case{RunnerUp: d.plan.RunnerUp(node), node: node}
-	d.Variables, next.State = d.Variables[:0], make([]value.Value, len(at.key))
-	for i, v := range at.key {
-		var name string
-		name, next.State[i] = c.shown(v, isMerged)
-		if name == "" {
-			name = c.nameOf(v)
+func (c *Chain) newDecision(at *point, settled *markov.Plan) *Decision {
+	d := &Decision{Choose: at.statement, Names: make([]string, len(at.key))}
+	for _, v := range at.key {
+		d.Variables = append(d.Variables, v.Var)
+	}
+	d.Loss = func(of Case) num.Num { return settled.Loss(markov.Node(of.Node), of.RunnerUp) }
+	d.Options = func(of Case) (rated []Option) {
+		node := markov.Node(of.Node)
+		options, _ := c.options(c.load(node))
+		for i, v := range options {
+			rating := settled.Rate(node, i)
+			rated = append(rated, Option{Value: v, ShortOn: rating.Objective})
+			if rating.Objective >= 0 {
+				rated[i].Loss = settled.Loss(node, rating)
+			}
 		}
-		d.Variables = append(d.Variables, name)
+		return rated
+	}
+	return d
+}
+
+func (d *Decision) add(c *Chain, at *point, next Case, isMerged bool) {
+	c.meter.Spend(20)
+	next.State = make([]value.Value, len(at.key))
+	for i, v := range at.key {
+		d.Names[i], next.State[i] = c.shown(v, isMerged)
 	}
 	options, _ := c.options(at)
-	next.Choice = options[c.graph.Pick(node)]
+	next.Choice = options[c.graph.Pick(markov.Node(next.Node))]
 	if next.Option >= 0 {
 		next.NextBest = options[next.Option]
 	}
 	d.Cases = append(d.Cases, next)
-}
-
-// nameOf describes a variable that the text does not name: a loop's count, or the value of an expression.
-func (c *Chain) nameOf(v *variable) string {
-	for _, at := range c.points {
-		if at.kind == looping && at.variable == v {
-			return at.items[0].Name + " number"
-		}
-	}
-	return v.Span.Source()
 }

@@ -50,7 +50,7 @@ func refusals(t *testing.T, text string, limits budget.Limits, hasPlan bool) map
 	}
 	m := eval.New(program, eval.Options{Limits: limits})
 	if _, found["a play"] = m.Play(t.Context(), 0, 0); hasPlan {
-		_, _, found["the plan"] = m.Plan(t.Context(), 0)
+		_, found["the plan"] = m.Plan(t.Context(), 0)
 	}
 	return found
 }

@@ -9,8 +9,6 @@ package process
 // chain is built. If it does, the chain is built again, with that side kept whole.
 
 import (
-	"fmt"
-
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/analysis"
@@ -110,14 +108,9 @@ func (c *Chain) shown(v *variable, isMerged bool) (name string, x value.Value) {
 		return v.Name, *v.slot
 	}
 	s := &c.saturations[v.saturation]
-	for _, side := range s.sides {
-		switch {
-		case side.Distinct || side.Period.IsZero():
-		case side.first.IsZero():
-			return fmt.Sprintf("%s mod %v", v.Name, side.Period), *v.slot
-		default:
-			return fmt.Sprintf("%s (repeating every %v from %v)", v.Name, side.Period, side.outward(side.first)), *v.slot
-		}
+	classes := analysis.Partition{High: s.sides[0].Side, Low: s.sides[1].Side}
+	if name := classes.NameOfClasses(v.Name); name != v.Name {
+		return name, *v.slot
 	}
 	side := s.sideOf(*v.slot)
 	if side == nil || !side.HasFrom || !isMerged {

@@ -151,9 +151,9 @@ func (r *runner) chooseSplit() split {
 	for v := range samples {
 		try(1 << v)
 	}
-	for _, items := range r.lists {
+	for _, it := range r.itemised {
 		var axis varSet
-		for _, item := range items {
+		for _, item := range it.items {
 			if v := slices.Index(r.variables, item); v >= 0 {
 				axis |= 1 << v
 				try(axis)

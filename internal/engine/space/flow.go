@@ -18,6 +18,7 @@ type point struct {
 	kind        kind
 	index       int32
 	expr, legal *ir.Expr // the value, the condition or the options; and which options are open
+	statement   *ir.Expr // of a choice
 	target      *ir.Var
 	next, other *point // for a branch, on true and on false
 	startsTurn  bool
@@ -127,7 +128,7 @@ func (f *flow) lay(statement *ir.Expr, next *point) *point {
 	case ir.OpFor:
 		return f.layFor(statement, next)
 	case ir.OpChoose:
-		at := &point{kind: choosing, expr: statement.Args[0], legal: statement.Args[1], reads: f.readsOf(statement)}
+		at := &point{kind: choosing, statement: statement, expr: statement.Args[0], legal: statement.Args[1], reads: f.readsOf(statement)}
 		return f.laySetting(at, statement.Var, next)
 	case ir.OpAssign:
 		if f.matters(statement.Var, next.live) {

@@ -39,7 +39,7 @@ func (p *program) itemise(host Host) {
 			it.items, starts = append(it.items, v), append(starts, ir.Assign(start.Span, v, ir.Const(start.Span, item)))
 		}
 		p.start.Args[i] = ir.New(ir.OpSeq, start.Span, nil, starts...)
-		p.changing, p.items, p.lists = p.changing.With(it.items...), p.items+len(items), append(p.lists, it.items)
+		p.changing, p.items, p.itemised = p.changing.With(it.items...), p.items+len(items), append(p.itemised, it)
 		for k, statement := range p.start.Args {
 			p.start.Args[k] = ir.Annotated(it.statement(p, statement))
 		}
@@ -86,7 +86,7 @@ func (it itemised) spelled(p *program, e *ir.Expr) *ir.Expr {
 
 // indexIn returns a variable by which an assignment or a condition picks an item, or nil.
 func (it itemised) indexIn(e *ir.Expr) (index *ir.Var) {
-	if e.Op != ir.OpAssign && e.Op != ir.OpWhen {
+	if e.Op != ir.OpAssign && e.Op != ir.OpWhen || ir.Chooses(e) { // a plan is shown by the choices as they are written
 		return nil
 	}
 	ir.Walk(e.Args[0], func(node *ir.Expr) bool {

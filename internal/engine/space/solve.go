@@ -26,7 +26,8 @@ type solver struct {
 	readers   []int32 // by row: the links that lead to it
 	firstEnds map[int32]int
 	ends      int
-	ruledOut  map[int32][]bool // by row of a choice, and option
+	ruledOut  map[int32][]bool              // by row of a choice, and option
+	onChoice  func(solved *pass, row int32) // if set, it sees each row of a choice before the values that it reads are freed
 	runs
 	spare map[int][][]bounds
 	held  int64 // values
@@ -134,6 +135,9 @@ func (v *solver) solve(t term, floor float64, findsPlan bool) bounds {
 			}
 		}
 		for _, id := range b.rows {
+			if v.onChoice != nil && v.rows[id].at.kind == choosing {
+				v.onChoice(last, id)
+			}
 			if findsPlan && v.rows[id].at.kind == choosing {
 				ruledOut[id] = last.ruleOut(id)
 			}

@@ -18,9 +18,9 @@ type program struct {
 	totals             ir.VarSet
 	distinct           ir.VarSet // the states that are held as they are
 	saturations        map[*ir.Var]*saturation
-	notWhole           varSet      // the variables that have had a value which is no column
-	lists              [][]*ir.Var // the items of the lists that have been taken apart
-	items              int         // in them all
+	notWhole           varSet     // the variables that have had a value which is no column
+	itemised           []itemised // the lists that have been taken apart
+	items              int        // in them all
 }
 
 func newProgram(host Host, process *ir.Expr, measures []*ir.Expr, asked int) *program {

@@ -9,6 +9,7 @@ package analysis
 // finds an unbounded interval on which its result stays within one class.
 
 import (
+	"fmt"
 	"math/big"
 	"slices"
 
@@ -57,6 +58,24 @@ func (s Side) firstMultipleOf(step num.Num) num.Num {
 		return steps.Round(num.Floor).Add(num.Int(1)).Mul(step)
 	}
 	return steps.Round(num.Ceil).Mul(step)
+}
+
+// NameOfClasses names a variable of which one value is kept for each class. That is its own name, unless the classes repeat.
+func (p Partition) NameOfClasses(name string) string {
+	for i, side := range []Side{p.High, p.Low} {
+		first := side.First()
+		if i == 1 {
+			first = first.Neg()
+		}
+		switch {
+		case side.Distinct || side.Period.IsZero():
+		case first.IsZero():
+			return fmt.Sprintf("%s mod %v", name, side.Period)
+		default:
+			return fmt.Sprintf("%s (repeating every %v from %v)", name, side.Period, first)
+		}
+	}
+	return name
 }
 
 // from returns the side that begins at x, or just above it if x is known only within bounds.

@@ -64,6 +64,14 @@ func Bound(e *Expr) VarSet {
 	return bound
 }
 
+// ByTextOrder sorts variables as the text introduces them, with those that it does not name last.
+func ByTextOrder(a, b *Var) int {
+	if (a.Name == "") != (b.Name == "") {
+		return len(b.Name) - len(a.Name)
+	}
+	return a.Span.Start - b.Span.Start
+}
+
 // Rename returns a copy of e in which each of vars is a new variable, and those new variables.
 func Rename(e *Expr, vars []*Var) (*Expr, []*Var) {
 	fresh := make([]*Var, len(vars))

@@ -229,11 +229,21 @@ type RunnerUp struct {
 	Loss      float64 // roughly, by taking it once; Plan.Loss is exact
 }
 
-// The Objective of a RunnerUp that loses nothing, and of one that risks never ending.
+// The Objective of a RunnerUp that bounds cannot tell from the best, of one that loses nothing, and of one that risks never ending.
 const (
+	TooClose    = Tied - 1
 	Tied        = -int(fallsShort)
 	MayNeverEnd = int(mayNeverEnd - fallsShort)
 )
+
+// Rate says how an option compares with the best, at a choice that the plan reaches.
+func (p *Plan) Rate(v Node, option int) RunnerUp {
+	rated := RunnerUp{Option: option, Objective: int(p.verdicts(v)[option] - fallsShort)}
+	if rated.Objective >= 0 {
+		rated.Loss = p.ratings[rated.Objective].roughLoss(v, option)
+	}
+	return rated
+}
 
 // RunnerUp returns the next best option at a choice that the plan reaches.
 func (p *Plan) RunnerUp(v Node) RunnerUp {
@@ -242,10 +252,8 @@ func (p *Plan) RunnerUp(v Node) RunnerUp {
 		if i == p.g.Pick(v) {
 			continue
 		}
-		next, rank := RunnerUp{Option: i, Objective: int(why - fallsShort)}, int(why)
-		if next.Objective >= 0 {
-			next.Loss = p.ratings[next.Objective].roughLoss(v, i)
-		} else if next.Objective == Tied {
+		next, rank := p.Rate(v, i), int(why)
+		if next.Objective == Tied {
 			rank = math.MaxInt
 		}
 		if rank > bestRank || rank == bestRank && next.Loss < best.Loss {

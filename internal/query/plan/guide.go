@@ -79,7 +79,7 @@ func (g *Guide) stated(k int) resolve.ObjectiveLabel {
 }
 
 func (g *Guide) isChance(k int) bool {
-	return k < len(g.plan.objectives) && g.plan.objectives[k].IsBoolean
+	return k < len(g.plan.objectives) && g.plan.objectives[k].Expr.Type.Is(value.KindBool)
 }
 
 func (g *Guide) objectiveLabel(k int) string {

@@ -59,13 +59,14 @@ func find(ctx context.Context, model *resolve.Model, query sweep.Query, options 
 	if err != nil {
 		return nil, err
 	}
-	best, accuracy, err := eval.New(program, options).Plan(ctx, 0)
+	best, err := eval.New(program, options).Plan(ctx, 0)
 	if err != nil {
 		return nil, err
 	}
 	defer catch(program.Queries[0], &err)
 	meter := budget.NewMeter(ctx, options.Limits, options.Progress)
-	plan = &Plan{process: questions[0].Expression, accuracy: accuracy, objectives: best.Objectives, turns: best.Turns}
+	plan = &Plan{process: questions[0].Expression, accuracy: best.Accuracy, objectives: best.Objectives, turns: best.Turns}
+	slices.SortFunc(best.Decisions, func(a, b *process.Decision) int { return a.Choose.Span.Start - b.Choose.Span.Start })
 	for _, d := range best.Decisions {
 		meter.Report("merging states", 0, 0)
 		plan.decisions = append(plan.decisions, condense(meter, d, explicit))
@@ -103,7 +104,7 @@ func (p *Plan) Values() (answers []report.Answer) {
 		answer := p.answer(k, objective.Mean)
 		answer.Description = direction(objective) + "d"
 		answers = append(answers, answer)
-		hasTurns = hasTurns || objective.Text == "turns"
+		hasTurns = hasTurns || objective.Expr.Span.Source() == "turns"
 	}
 	if !hasTurns {
 		answers = append(answers, p.answer(len(p.objectives), p.turns))
@@ -123,13 +124,13 @@ func (p *Plan) text(k int) string {
 	if k == len(p.objectives) {
 		return "turns"
 	}
-	return syntax.OneLine(p.objectives[k].Text)
+	return syntax.OneLine(p.objectives[k].Expr.Span.Source())
 }
 
 // answer returns an amount of the k-th objective.
 func (p *Plan) answer(k int, amount num.Num) report.Answer {
 	question := report.Question{Expression: "mean(" + p.text(k) + ")"}
-	if k < len(p.objectives) && p.objectives[k].IsBoolean {
+	if k < len(p.objectives) && p.objectives[k].Expr.Type.Is(value.KindBool) {
 		question = report.Question{Expression: "prob(" + p.text(k) + ")", Format: num.Format{Kind: num.Percent, Places: 4}}
 	}
 	return report.Answer{Question: question, Result: eval.Result{Value: value.Number(amount), Accuracy: p.accuracy}}

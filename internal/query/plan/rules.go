@@ -61,7 +61,7 @@ const (
 // each variable that the `choose` names, so that they do not stretch to states in which their choice is not allowed.
 func condense(m *budget.Meter, d *process.Decision, explicit bool) decision {
 	var columns []*column
-	for i, name := range d.Variables {
+	for i, name := range d.Names {
 		c := &column{name: name, variable: name}
 		for _, each := range d.Cases {
 			c.values = append(c.values, each.State[i].Label())
@@ -79,10 +79,10 @@ func condense(m *budget.Meter, d *process.Decision, explicit bool) decision {
 	if !explicit {
 		boxes, members, hasOtherwise = shorten(boxes, members)
 	}
-	named := strings.FieldsFunc(d.Span.Source(), func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	named := strings.FieldsFunc(d.Choose.Span.Source(), func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 
-	line, _ := d.Span.Position()
-	out := decision{name: d.Name, line: line, rules: make([]rule, len(boxes))}
+	line, _ := d.Choose.Span.Position()
+	out := decision{name: d.Choose.Var.Name, line: line, rules: make([]rule, len(boxes))}
 	for i, b := range boxes {
 		out.rules[i] = rule{choice: choices.sorted[b.choice], states: len(members[i]), otherwise: hasOtherwise && i == len(boxes)-1}
 		out.rules[i].rate(d, members[i])
@@ -261,8 +261,8 @@ func (r *rule) rate(d *process.Decision, cases []int) {
 	if r.shortOn == markov.Tied {
 		return
 	}
-	r.mostLoss = d.ExactLoss(most)
+	r.mostLoss = d.Loss(most)
 	if least.Objective == most.Objective {
-		r.leastLoss = d.ExactLoss(least)
+		r.leastLoss = d.Loss(least)
 	}
 }
