@@ -15,7 +15,6 @@ import (
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/lang/resolve"
-	"github.com/savant/savant/internal/prob/markov"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/query/sweep"
 	"github.com/savant/savant/internal/table/write"
@@ -155,7 +154,7 @@ func spoken(values []value.Value) (texts []string) {
 
 // loss says what the next best choice costs, and of what unless that is the first objective.
 func (g *Guide) loss(r rule, style report.Style) string {
-	if len(r.nextBest) == 0 || r.shortOn == markov.MayNeverEnd || r.shortOn == markov.Tied {
+	if len(r.nextBest) == 0 || r.shortOn < 0 {
 		return g.plan.loss(r, style)
 	}
 	text := lossRange(r, g.format(r.shortOn), g.plan.accuracy, style)

@@ -88,7 +88,7 @@ func (p *Plan) ruleJSON(d decision, r rule) RuleJSON {
 	}
 	if r.shortOn == markov.Tied {
 		out.Loses = &LossJSON{From: "0", To: "0"}
-	} else if r.shortOn != markov.MayNeverEnd {
+	} else if r.shortOn >= 0 {
 		write := func(loss num.Num) string { return *p.answer(r.shortOn, loss).JSON(report.Style{}).Value }
 		out.Loses = &LossJSON{p.text(r.shortOn), write(r.leastLoss), write(r.mostLoss)}
 	}

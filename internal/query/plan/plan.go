@@ -217,6 +217,8 @@ func (p *Plan) loss(r rule, style report.Style) string {
 		return ""
 	case r.shortOn == markov.MayNeverEnd:
 		return "may never end"
+	case r.shortOn == markov.TooClose:
+		return "too close to call"
 	case r.shortOn == markov.Tied:
 		return "nothing"
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/process"
+	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/markov"
 )
 
@@ -20,7 +21,7 @@ func (c condition) allows(v value.Value) bool {
 
 // table lists the states of two numbers and a letter that are kept, with the choice in each.
 func table(keep func() bool, choice func(x, y, letter int) int) *process.Decision {
-	d := &process.Decision{Variables: []string{"x", "y", "letter"}}
+	d := &process.Decision{Choose: &ir.Expr{Var: &ir.Var{}}, Names: []string{"x", "y", "letter"}}
 	for i := range 7 * 6 * 12 {
 		if x, y, letter := i%7, i/7%6, i/42; keep() || i == 0 {
 			d.Cases = append(d.Cases, process.Case{
@@ -44,7 +45,7 @@ func TestTheRulesGiveEveryStateItsChoice(t *testing.T) {
 		for _, each := range d.Cases {
 			fitting := slices.DeleteFunc(slices.Clone(condensed.rules), func(r rule) bool {
 				for i, name := range condensed.variables {
-					if !r.when[i].allows(each.State[slices.Index(d.Variables, name)]) {
+					if !r.when[i].allows(each.State[slices.Index(d.Names, name)]) {
 						return true
 					}
 				}

@@ -258,7 +258,7 @@ func (r *rule) rate(d *process.Decision, cases []int) {
 	}
 	least, most := slices.MinFunc(short, byLoss), slices.MaxFunc(short, byLoss)
 	r.shortOn = most.Objective
-	if r.shortOn == markov.Tied {
+	if r.shortOn < 0 {
 		return
 	}
 	r.mostLoss = d.Loss(most)
