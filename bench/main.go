@@ -16,6 +16,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/savant/savant/internal/base/budget"
 )
 
 func main() {
@@ -24,6 +26,7 @@ func main() {
 	all := flag.Bool("all", false, "run Icepool at every size, which takes many minutes")
 	child := flag.String("child", "", "run this one workload with the inputs that follow, and print its measurement")
 	flag.Parse()
+	budget.CollectLess() // as the savant command does
 	ctx := context.Background()
 	var err error
 	if *child != "" {

@@ -14,6 +14,7 @@ import (
 
 // Main runs the command line of this process, and returns its exit status.
 func Main() int {
+	budget.CollectLess()
 	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe is an error, and files are still tidied up
 	stoppers := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup

@@ -45,12 +45,12 @@ func (b *binomials) choose(m *budget.Meter, n, k int) dist.Weight {
 	return row[k]
 }
 
-// fewer weighs the rolls of n dice in which fewer than k fall one way, by Horner's rule.
-func (b *binomials) fewer(m *budget.Meter, n, k int, one, other *powers) dist.Weight {
-	if k == 0 {
-		return dist.W(0)
-	}
+// fewer weighs the rolls of n dice in which fewer than k fall one way, by Horner's rule. The next call overwrites its result.
+func (b *binomials) fewer(m *budget.Meter, n, k int, one, other *powers) *big.Int {
 	sum, product, x, y := b.room[0].SetUint64(0), &b.room[1], &b.room[2], &b.room[3]
+	if k == 0 {
+		return sum
+	}
 	for j := range k {
 		product.Mul(sum, other.base.In(x))
 		if term, power := b.choose(m, n, j).In(x), one.at(j); power == dist.W(1) {
@@ -60,37 +60,69 @@ func (b *binomials) fewer(m *budget.Meter, n, k int, one, other *powers) dist.We
 		}
 		m.Spend(5 + len(sum.Bits()))
 	}
-	return dist.WeightOf(new(big.Int).Mul(sum, other.at(n-k+1).In(x)))
+	return product.Mul(sum, other.at(n-k+1).In(x))
 }
 
-// powers remembers the powers of a number.
+// product is the room to multiply weights without allocating.
+type product struct{ result, partial, factor big.Int }
+
+// of returns a × b × c, which is good until the next call.
+func (p *product) of(a, b, c dist.Weight) dist.Weight {
+	if a.Bits()+b.Bits()+c.Bits() <= 64 || b == dist.W(1) && c == dist.W(1) {
+		return a.Mul(b).Mul(c)
+	}
+	p.partial.Mul(a.In(&p.result), b.In(&p.factor))
+	return dist.WeightOf(p.result.Mul(&p.partial, c.In(&p.factor)))
+}
+
+// powers remembers the powers of a number. They come in runs: the first is found by squaring,
+// and the others from it. A new base takes over the room of the last.
 type powers struct {
-	base  dist.Weight
-	known map[int]dist.Weight
+	base dist.Weight
+	runs map[int]*powerRun // by exponent / powersInRun
+	room big.Int
 }
 
-func powersOf(base dist.Weight) *powers { return &powers{base: base} }
+const powersInRun = 16
 
+type powerRun struct {
+	known  int
+	powers [powersInRun]big.Int
+}
+
+func (p *powers) setBase(base dist.Weight) {
+	if base == p.base {
+		return
+	}
+	p.base = base
+	for _, run := range p.runs {
+		run.known = 0
+	}
+}
+
+// at returns a power, which is good until the base changes.
 func (p *powers) at(n int) dist.Weight {
 	switch {
 	case n == 0 || p.base == dist.W(1):
 		return dist.W(1)
 	case p.base.IsZero():
 		return p.base
-	case p.known == nil:
-		p.known = map[int]dist.Weight{}
+	case p.runs == nil:
+		p.runs = map[int]*powerRun{}
 	}
-	power, ok := p.known[n]
-	if ok {
-		return power
+	run, place := p.runs[n/powersInRun], n%powersInRun
+	if run == nil {
+		run = new(powerRun)
+		p.runs[n/powersInRun] = run
 	}
-	if below, ok := p.known[n-1]; ok {
-		power = below.Mul(p.base)
-	} else {
-		power = p.base.Pow(int64(n))
+	if run.known == 0 {
+		run.powers[0].Set(p.base.Pow(int64(n - place)).In(&p.room))
+		run.known = 1
 	}
-	p.known[n] = power
-	return power
+	for ; run.known <= place; run.known++ {
+		run.powers[run.known].Mul(&run.powers[run.known-1], p.base.In(&p.room))
+	}
+	return dist.WeightOf(&run.powers[place])
 }
 
 // chance takes a logarithm that is made of those of factorials up to n, each within two units of its last place.

@@ -10,6 +10,7 @@ package pool
 
 import (
 	"math"
+	"slices"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/prob/dist"
@@ -43,15 +44,16 @@ const (
 type edge struct{ to, way, gain int32 }
 
 type layer struct {
-	ends    []int32 // where each node's edges end
-	edges   []edge
+	edges   [][]edge // by node; layers that are alike share them
 	targets int
-	weigh   func(way int32) dist.Weight
-	windows []span // of the targets, or nil if they are all open
+	weigh   func(way int32) dist.Weight // which is good until the next call
+	windows []span                      // of the targets, or nil if they are all open
 }
 
 // span is the totals from lo to hi.
 type span struct{ lo, hi int64 }
+
+const bytesPerWindow = 16
 
 type graph struct {
 	meter  *budget.Meter
@@ -63,7 +65,8 @@ type graph struct {
 
 	nodes, next []uint64 // pairs of position and state, in the last layer and in the one being built
 	ids         index    // of next
-	edges       []edge   // room for this layer and later ones
+	edges       []edge   // of the node being expanded, with room for later ones
+	blocks      [][]edge // all the room that edges have been given
 }
 
 func newGraph(m *budget.Meter, fold Fold, start int32) *graph {
@@ -83,13 +86,16 @@ func (g *graph) link(position, state, way, gain int32) {
 	g.edges = append(g.edges, edge{int32(*id), way, gain})
 }
 
+// makeRoom moves the edges of the node being expanded to a new block.
 func (g *graph) makeRoom() {
 	const bytesPerEdge, leastRoom = 12, 256
 	room := max(2*len(g.edges), leastRoom, int(g.bytes/bytesPerEdge/4))
 	g.bytes += float64(room) * bytesPerEdge
 	g.needMemory()
 	g.meter.NeedStates(len(g.next))
-	g.edges = append(make([]edge, 0, room), g.edges...)
+	block := make([]edge, room)
+	moved := copy(block, g.edges)
+	g.edges, g.blocks = block[:moved], append(g.blocks, block)
 }
 
 func (g *graph) needMemory() {
@@ -103,19 +109,41 @@ func (g *graph) needMemory() {
 
 // addLayer calls expand on each node, which links it to those of a new layer.
 func (g *graph) addLayer(expand func(position, state int32), weigh func(way int32) dist.Weight) {
-	ends := make([]int32, len(g.nodes))
+	const bytesPerNode = 24 + bytesPerWindow
+	g.bytes += float64(len(g.nodes)) * bytesPerNode
+	edges := make([][]edge, len(g.nodes))
 	for i, node := range g.nodes {
-		before := len(g.edges)
 		expand(unpair(node))
-		ends[i] = int32(len(g.edges))
-		g.meter.Spend(1 + len(g.edges) - before)
+		edges[i], g.edges = g.edges, g.edges[len(g.edges):]
+		g.meter.Spend(1 + len(edges[i]))
 		g.needMemory()
 	}
-	const bytesPerNode = 20
-	g.bytes += float64(len(ends)) * bytesPerNode
-	g.layers = append(g.layers, layer{ends: ends, edges: g.edges, targets: len(g.next), weigh: weigh})
-	g.nodes, g.next, g.edges = g.next, g.nodes[:0], g.edges[len(g.edges):]
+	g.layers = append(g.layers, layer{edges: edges, targets: len(g.next), weigh: weigh})
+	g.nodes, g.next = g.next, g.nodes[:0]
 	g.ids.reset()
+}
+
+// A pattern is a layer with the nodes on either side of it.
+type pattern struct {
+	from, to []uint64
+	edges    [][]edge
+}
+
+// addLayerLike is addLayer for a step that has the same edges whenever it meets the same nodes.
+// Once all its states have been reached, a die's faces differ only in their weights, and share one pattern.
+func (g *graph) addLayerLike(last *pattern, expand func(position, state int32), weigh func(way int32) dist.Weight) {
+	if !slices.Equal(g.nodes, last.from) {
+		last.from = append(last.from[:0], g.nodes...)
+		g.addLayer(expand, weigh)
+		last.to = append(last.to[:0], g.nodes...)
+		last.edges = g.layers[len(g.layers)-1].edges
+		return
+	}
+	g.bytes += float64(len(g.nodes)) * bytesPerWindow
+	g.needMemory()
+	g.meter.Spend(1 + len(g.nodes))
+	g.layers = append(g.layers, layer{edges: last.edges, targets: len(last.to), weigh: weigh})
+	g.nodes = append(g.nodes[:0], last.to...)
 }
 
 // finish weighs the graph, whose paths have that total weight, and tells the fold how it ends.
@@ -129,18 +157,19 @@ func (g *graph) finish(total dist.Weight) Verdict {
 }
 
 func (g *graph) divideGains() {
-	for _, l := range g.layers {
-		for i := 0; i < len(l.edges) && g.stride != 1; i++ {
-			for gain := int64(l.edges[i].gain); gain != 0; {
+	for _, block := range g.blocks {
+		for i := 0; i < len(block) && g.stride != 1; i++ {
+			for gain := int64(block[i].gain); gain != 0; {
 				g.stride, gain = max(gain, -gain), g.stride%gain
 			}
 		}
 	}
-	for i := 0; g.stride > 1 && i < len(g.layers); i++ {
-		for j := range g.layers[i].edges {
-			g.layers[i].edges[j].gain /= int32(g.stride)
+	for i := 0; g.stride > 1 && i < len(g.blocks); i++ {
+		for j := range g.blocks[i] {
+			g.blocks[i][j].gain /= int32(g.stride)
 		}
 	}
+	g.blocks = nil
 }
 
 func (g *graph) findWindows() {
@@ -155,17 +184,16 @@ func (g *graph) findWindows() {
 	}
 	for i := len(g.layers) - 1; i >= 0 && !isOpen; i-- {
 		l := &g.layers[i]
-		l.windows, windows = windows, make([]span, len(l.ends))
-		start := int32(0)
-		for node, end := range l.ends {
+		l.windows, windows = windows, make([]span, len(l.edges))
+		for node, edges := range l.edges {
 			hull := span{math.MaxInt64, math.MinInt64}
-			for _, e := range l.edges[start:end] {
+			for _, e := range edges {
 				to := l.windows[e.to]
 				hull = span{min(hull.lo, to.lo-int64(e.gain)), max(hull.hi, to.hi-int64(e.gain))}
 			}
-			windows[node], start = hull, end
+			windows[node] = hull
+			g.meter.Spend(1 + len(edges)/4)
 		}
-		g.meter.Spend(len(l.edges) / 4)
 	}
 }
 

@@ -1,6 +1,8 @@
 package pool
 
 import (
+	"math/big"
+
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/prob/dist"
 )
@@ -9,6 +11,7 @@ import (
 // That die is below a face just when fewer than k dice reach the face.
 func Rank(m *budget.Meter, die Stock, n, k int) []dist.Weight {
 	var ways binomials
+	var higher, lower powers
 	s := newSchedule(&die, die.Faces, false, true)
 	weights, all := make([]dist.Weight, len(die.Faces)), s.rests[0]
 	var reached, atMost dist.Weight
@@ -24,7 +27,9 @@ func Rank(m *budget.Meter, die Stock, n, k int) []dist.Weight {
 			continue
 		}
 		reached = reached.Add(weight)
-		below := ways.fewer(m, n, k, powersOf(reached), powersOf(s.rests[i+1]))
+		higher.setBase(reached)
+		lower.setBase(s.rests[i+1])
+		below := dist.WeightOf(new(big.Int).Set(ways.fewer(m, n, k, &higher, &lower)))
 		weights[i], atMost = atMost.Sub(below), below
 	}
 	return weights

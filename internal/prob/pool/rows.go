@@ -17,10 +17,13 @@ import (
 // arithmetic is how rows of cells are computed with.
 type arithmetic[T any] interface {
 	Width() int
-	Digits(w dist.Weight) []T
+	// AppendDigits appends a weight as a factor, which may be shorter than a cell.
+	AppendDigits(digits []T, w dist.Weight) []T
 	Weight(cell []T) dist.Weight
 	// AddMul adds x × factor to the start of z.
 	AddMul(z, x, factor []T)
+	// Scatter is AddMul from one cell along each edge, to rows that are one cell each.
+	Scatter(cells, x []T, edges []edge, factors [][]T)
 	// EndLayer is told the most additions that any cell of a layer has had.
 	EndLayer(additions func() int64)
 }
@@ -41,12 +44,13 @@ type pusher[T any] struct {
 	one      []T
 	from, to rows[T]
 	factors  [][]T // by way, for the layer at hand
+	digits   []T   // of the factors
 	// The running sums of the row at hand, from each end.
 	below, above []T
 }
 
 func push[T any](g *graph, a arithmetic[T]) Verdict {
-	p := &pusher[T]{graph: g, arithmetic: a, size: a.Width(), one: a.Digits(dist.W(1))}
+	p := &pusher[T]{graph: g, arithmetic: a, size: a.Width(), one: a.AppendDigits(nil, dist.W(1))}
 	p.from = rows[T]{[]span{{}}, []int{0, p.size}, make([]T, p.size)}
 	copy(p.from.cells, p.one)
 	for i := range g.layers {
@@ -54,6 +58,7 @@ func push[T any](g *graph, a arithmetic[T]) Verdict {
 		if !p.layOut(&g.layers[i]) {
 			return Sparse
 		}
+		p.weigh(&g.layers[i])
 		p.spread(&g.layers[i])
 		a.EndLayer(func() int64 { return p.additions(&g.layers[i]) })
 		p.from, p.to, g.layers[i] = p.to, p.from, layer{}
@@ -75,14 +80,14 @@ func (p *pusher[T]) layOut(l *layer) bool {
 	for i := range spans {
 		spans[i] = span{math.MaxInt64, math.MinInt64}
 	}
-	start, arriving := int32(0), 0.0
-	for node, end := range l.ends {
+	arriving := 0.0
+	for node, edges := range l.edges {
 		from := p.from.spans[node]
-		for _, e := range l.edges[start:end] {
+		for _, e := range edges {
 			to := &spans[e.to]
 			to.lo, to.hi = min(to.lo, from.lo+int64(e.gain)), max(to.hi, from.hi+int64(e.gain))
 		}
-		start, arriving = end, arriving+float64(end-start)*float64(from.hi-from.lo+1)
+		arriving += float64(len(edges)) * float64(from.hi-from.lo+1)
 	}
 	starts, cells := append(p.to.starts[:0], 0), 0.0
 	for i, to := range spans {
@@ -109,15 +114,36 @@ func (p *pusher[T]) layOut(l *layer) bool {
 	return true
 }
 
+// weigh finds the factors of a layer's ways.
+func (p *pusher[T]) weigh(l *layer) {
+	p.factors, p.digits = p.factors[:0], p.digits[:0]
+	for _, edges := range l.edges {
+		for _, e := range edges {
+			for int(e.way) >= len(p.factors) {
+				p.factors = append(p.factors, nil)
+			}
+			if p.factors[e.way] == nil {
+				start := len(p.digits)
+				p.digits = p.AppendDigits(p.digits, l.weigh(e.way))
+				p.factors[e.way] = p.digits[start:]
+			}
+		}
+	}
+}
+
 func (p *pusher[T]) spread(l *layer) {
-	clear(p.factors)
-	start, size := int32(0), p.size
-	for node, end := range l.ends {
+	size := p.size
+	for node, edges := range l.edges {
 		row, from := p.from.of(node), p.from.spans[node]
+		p.meter.Spend(len(edges) * (1 + len(row)/4))
+		if p.stride == 0 { // nothing is gained anywhere
+			p.Scatter(p.to.cells, row, edges, p.factors)
+			continue
+		}
 		length := from.hi - from.lo + 1
 		p.below, p.above = p.below[:0], p.above[:0]
-		for _, e := range l.edges[start:end] {
-			factor, target, to := p.factor(l, e.way), p.to.of(int(e.to)), p.to.spans[e.to]
+		for _, e := range edges {
+			factor, target, to := p.factors[e.way], p.to.of(int(e.to)), p.to.spans[e.to]
 			first := from.lo + int64(e.gain) - to.lo // the cell of the target that the row starts at
 			under := int(min(max(-first, 0), length))
 			over := int(min(max(from.hi+int64(e.gain)-to.hi, 0), length))
@@ -131,31 +157,21 @@ func (p *pusher[T]) spread(l *layer) {
 				p.AddMul(target[len(target)-size:], p.sum(&p.above, row, over, true), factor)
 			}
 		}
-		p.meter.Spend(int(end-start) * (1 + len(row)/4))
-		start = end
 	}
 }
 
 func (p *pusher[T]) additions(l *layer) (most int64) {
 	const perEdge = 2
 	arrivals := make([]int64, l.targets+1)
-	for _, e := range l.edges {
-		arrivals[e.to] += perEdge
+	for _, edges := range l.edges {
+		for _, e := range edges {
+			arrivals[e.to] += perEdge
+		}
 	}
 	for i := 0; l.windows != nil && i < len(p.from.spans); i++ {
 		most = max(most, p.from.spans[i].hi-p.from.spans[i].lo)
 	}
 	return most + slices.Max(arrivals)
-}
-
-func (p *pusher[T]) factor(l *layer, way int32) []T {
-	for int(way) >= len(p.factors) {
-		p.factors = append(p.factors, nil)
-	}
-	if p.factors[way] == nil {
-		p.factors[way] = p.Digits(l.weigh(way))
-	}
-	return p.factors[way]
 }
 
 // sum returns the sum of the first or last n cells of a row, and keeps the running sums on the way.
@@ -187,9 +203,9 @@ func (*floats) Width() int { return 1 }
 
 func (f *floats) Weight(cell []float64) dist.Weight { return dist.FloatWeight(cell[0], f.roundings) }
 
-func (f *floats) Digits(w dist.Weight) []float64 {
+func (f *floats) AppendDigits(digits []float64, w dist.Weight) []float64 {
 	f.inLayer = max(f.inLayer, w.Roundings())
-	return []float64{w.Float64()}
+	return append(digits, w.Float64())
 }
 
 func (f *floats) EndLayer(additions func() int64) {
@@ -205,6 +221,12 @@ func (*floats) AddMul(z, x, factor []float64) {
 	}
 }
 
+func (f *floats) Scatter(cells, x []float64, edges []edge, factors [][]float64) {
+	for _, e := range edges {
+		f.AddMul(cells[e.to:], x, factors[e.way])
+	}
+}
+
 // words is the arithmetic of natural numbers with that many words.
 type words int
 
@@ -214,11 +236,11 @@ func (w words) Width() int { return int(w) }
 
 func (words) EndLayer(func() int64) {}
 
-func (words) Digits(w dist.Weight) []big.Word {
+func (words) AppendDigits(digits []big.Word, w dist.Weight) []big.Word {
 	if n, ok := w.Uint64(); ok && n <= math.MaxUint {
-		return []big.Word{big.Word(n)}
+		return append(digits, big.Word(n))
 	}
-	return w.Big().Bits()
+	return append(digits, w.Big().Bits()...)
 }
 
 func (words) Weight(cell []big.Word) dist.Weight {
@@ -231,12 +253,30 @@ func (words) Weight(cell []big.Word) dist.Weight {
 	return dist.WeightOf(new(big.Int).SetBits(slices.Clone(cell)))
 }
 
-func (words) AddMul(z, x, factor []big.Word) {
+func (words) AddMul(z, x, factor []big.Word) { addMul(z, significant(x), factor) }
+
+func (w words) Scatter(cells, x []big.Word, edges []edge, factors [][]big.Word) {
+	x = significant(x)
+	for _, e := range edges {
+		addMul(cells[int(e.to)*int(w):], x, factors[e.way])
+	}
+}
+
+// significant returns a number without its leading zeros.
+func significant(x []big.Word) []big.Word {
 	for len(x) > 0 && x[len(x)-1] == 0 {
 		x = x[:len(x)-1]
 	}
-	for i := 0; i < len(factor) && len(x) > 0; i++ {
-		carry := dist.AddMulWord(z[i:i+len(x)], x, uint(factor[i]))
+	return x
+}
+
+// addMul adds x × y to z, which has room for the sum.
+func addMul(z, x, y []big.Word) {
+	if len(x) < len(y) {
+		x, y = y, x
+	}
+	for i, word := range y {
+		carry := dist.AddMulWord(z[i:i+len(x)], x, uint(word))
 		for j := i + len(x); carry != 0; j++ {
 			var sum uint
 			sum, carry = bits.Add(uint(z[j]), carry, 0)

@@ -15,8 +15,16 @@ type step struct {
 	endsFace     bool
 	merges       []int
 
-	moves   [][]move // by position
-	room    []move
+	moves [][]move // by position
+	room  []move
+	*wayTable
+
+	last   pattern
+	resets int // of its stage's memo, when the pattern was made
+}
+
+// wayTable numbers ways, so that moves with the same weight can share it.
+type wayTable struct {
 	kinds   []way
 	kindIDs index
 }
@@ -39,9 +47,6 @@ type stepKey struct {
 }
 
 func (w *walker) shared(s *step) *step {
-	if s.merges != nil || s.group != nil && s.group.IsDeck {
-		return s
-	}
 	key := stepKey{s.group, s.stage, s.group != nil && s.group.rests[s.face+1].IsZero()}
 	if w.steps[key] == nil {
 		w.steps[key] = s
@@ -120,12 +125,15 @@ func (w *walker) addMove(s *step, from int32, kind way) bool {
 		}
 	}
 	next.to = w.positions.add(position[:w.positions.width])
+	if len(s.room) == cap(s.room) { // which the moves of later positions share
+		s.room = append(make([]move, 0, max(2*len(s.room), min(8*len(s.moves), 1<<10))), s.room...)
+	}
 	s.room = append(s.room, next)
 	w.scratch = position
 	return !kind.orMore
 }
 
-// kindID numbers a way, so that moves with the same weight can share it.
+// kindID returns the number of a way.
 func (s *step) kindID(kind way, float bool) int32 {
 	if len(s.kinds) == cap(s.kinds) {
 		s.kinds = slices.Grow(s.kinds, len(s.kinds)+16)
@@ -172,19 +180,30 @@ func (w *walker) weigher(s *step, face int) func(int32) dist.Weight {
 			return binomialChance(s.kinds[id], shows, lower, roundings)
 		}
 	}
-	unit := g.units[face]
-	shows := powersOf(g.weights[face].Quo(unit))
-	lower := g.rests[face+1].Quo(unit)
-	rescale := powersOf(g.units[face+1].Quo(unit))
-	all, lowers := powersOf(g.rests[face].Quo(unit)), powersOf(lower)
+	return w.diceWeigher(g, face)
+}
+
+// diceWeigher returns the exact weights of a group's ways at a face.
+func (w *walker) diceWeigher(g *group, face int) func(int32) dist.Weight {
+	shows, lower, all, rescale := &w.powers[0], &w.powers[1], &w.powers[2], &w.powers[3]
+	isReady := false
 	return func(id int32) dist.Weight {
-		kind := s.kinds[id]
+		if !isReady {
+			unit := g.units[face]
+			shows.setBase(g.weights[face].Quo(unit))
+			lower.setBase(g.rests[face+1].Quo(unit))
+			all.setBase(g.rests[face].Quo(unit))
+			rescale.setBase(g.units[face+1].Quo(unit))
+			isReady = true
+		}
+		kind := w.diceWays.kinds[id]
 		if !kind.orMore {
-			return w.ways.choose(w.meter, kind.left, kind.k).Mul(shows.at(kind.k)).Mul(rescale.at(kind.left - kind.k))
+			return w.product.of(w.ways.choose(w.meter, kind.left, kind.k), shows.at(kind.k), rescale.at(kind.left-kind.k))
 		}
 		if more := kind.left - kind.k + 1; more <= kind.k {
-			return w.ways.fewer(w.meter, kind.left, more, lowers, shows)
+			return dist.WeightOf(w.ways.fewer(w.meter, kind.left, more, lower, shows))
 		}
-		return all.at(kind.left).Sub(w.ways.fewer(w.meter, kind.left, kind.k, shows, lowers))
+		fewer := w.ways.fewer(w.meter, kind.left, kind.k, shows, lower)
+		return dist.WeightOf(fewer.Sub(all.at(kind.left).In(&w.product.factor), fewer))
 	}
 }

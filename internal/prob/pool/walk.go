@@ -64,6 +64,7 @@ type stage struct {
 	lanes  []*lane // those that no earlier stage draws
 	counts vectors
 	memo   index // the fold's steps, by state and counts
+	resets int   // of the memo
 }
 
 type walker struct {
@@ -77,7 +78,10 @@ type walker struct {
 	stages    []*stage
 	positions vectors
 	steps     map[stepKey]*step
+	diceWays  wayTable // which all steps of dice share
 	ways      binomials
+	powers    [4]powers // for the layer that is being weighed
+	product   product
 	scratch   []int
 }
 
@@ -258,9 +262,13 @@ func (w *walker) walkFace(face int) {
 		}
 		if w.fold.Enter(w.faces[face:], i, isPossible) {
 			st.memo.reset()
+			st.resets++
 		}
 		for j, g := range groups {
-			s := &step{group: g, face: face}
+			s := &step{group: g, face: face, wayTable: &w.diceWays}
+			if g != nil && g.IsDeck {
+				s.wayTable = new(wayTable)
+			}
 			for _, earlier := range drawn {
 				if g != nil && g.IsDeck && earlier != nil && earlier.Stock == g.Stock {
 					s.earlierHands = append(s.earlierHands, earlier)
@@ -280,8 +288,14 @@ func (w *walker) walkFace(face int) {
 
 func (w *walker) addStep(s *step) {
 	face := s.face
-	s = w.shared(s)
-	w.addLayer(func(position, state int32) {
+	isShared := s.merges == nil && (s.group == nil || !s.group.IsDeck)
+	if isShared {
+		s = w.shared(s)
+	}
+	if s.stage != nil && s.resets != s.stage.resets {
+		s.last.from, s.resets = s.last.from[:0], s.stage.resets
+	}
+	expand := func(position, state int32) {
 		moves := w.moves(s, position)
 		if s.stage == nil {
 			for _, move := range moves {
@@ -297,7 +311,12 @@ func (w *walker) addStep(s *step) {
 			next, gain := unpair(*result)
 			w.link(move.to, next, move.way, gain)
 		}
-	}, w.weigher(s, face))
+	}
+	if isShared {
+		w.addLayerLike(&s.last, expand, w.weigher(s, face))
+	} else {
+		w.addLayer(expand, w.weigher(s, face))
+	}
 }
 
 // total returns the weight of all rolls together.
