@@ -41,6 +41,25 @@ func (c compiler) block(e *ir.Expr) rolling {
 	return func() *dist.Dist { return m.mixture(e, run(), end, result) }
 }
 
+// afterPlainStart compiles a block whose first statements may roll nothing. They often narrow many arguments to a few values,
+// as a rounded ratio of attack and defence does. Then the rest is compiled as a block of its own, and remembered by those values.
+func afterPlainStart[T any](c compiler, block *ir.Expr, compile func(*ir.Expr) func() T) func() T {
+	first := slices.IndexFunc(block.Args, isRandom)
+	if first <= 0 || first == len(block.Args)-1 {
+		return compile(block)
+	}
+	rest := ir.Block(block.Span, block.Statements()[first:], block.Last())
+	ir.Refresh(rest)
+	if len(block.Free.Without(rest.Free...)) == 0 && block.Needs&^fixedNeeds == rest.Needs&^fixedNeeds {
+		return compile(block)
+	}
+	start, finish := c.actions(block.Args[:first]), remembered(c, rest, compile(rest))
+	return func() T {
+		start()
+		return finish()
+	}
+}
+
 // worldsOf compiles the first statements of a block. The worlds that they lead to hold the needed variables, as end says.
 func (c compiler) worldsOf(block *ir.Expr, statements []*ir.Expr, needed ir.VarSet) (run func() worlds, end view) {
 	f := flow{compiler: c, own: ir.Assigned(statements...)}

@@ -222,15 +222,21 @@ func (c measurer) branch(e *ir.Expr) measuring {
 }
 
 func (c measurer) block(e *ir.Expr) measuring {
-	statements, needed, result := e.Statements(), e.Last().Free, measuring(nil)
 	if total, each := summingLoop(e); total != nil {
+		statements := e.Statements()
 		loop := statements[len(statements)-1]
-		statements, needed, result = statements[:len(statements)-1], needed.With(loop.Free...), c.sum(loop, total, each)
-	} else if total, _, _ := averagedTotal(e); total != nil && !c.withVariance {
-		return c.averagedBlock(e)
-	} else {
-		result = c.operand(e, len(statements))
+		return c.overWorlds(e, statements[:len(statements)-1], e.Last().Free.With(loop.Free...), c.sum(loop, total, each))
 	}
+	if total, _, _ := averagedTotal(e); total != nil && !c.withVariance {
+		return c.averagedBlock(e)
+	}
+	return afterPlainStart(c.compiler, e, func(block *ir.Expr) measuring {
+		return c.overWorlds(block, block.Statements(), block.Last().Free, c.operand(block, len(block.Args)-1))
+	})
+}
+
+// overWorlds measures a result, which reads the needed variables, after the first statements of a block.
+func (c measurer) overWorlds(e *ir.Expr, statements []*ir.Expr, needed ir.VarSet, result measuring) measuring {
 	run, end := c.worldsOf(e, statements, needed)
 	return func() moments {
 		all, results := run().all, c.newMomentMixer()

@@ -32,7 +32,7 @@ func (c compiler) rolling(e *ir.Expr) rolling {
 	case e.IsFused():
 		return remembered(c, e, c.fused(e))
 	case e.Op == ir.OpBlock:
-		return remembered(c, e, c.block(e))
+		return remembered(c, e, afterPlainStart(c, e, c.block))
 	case e.Op == ir.OpProcess:
 		return c.process(e)
 	case e.Op == ir.OpField && e.Args[0].CallsProcess():

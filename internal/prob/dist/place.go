@@ -115,16 +115,20 @@ func (x *Mixer) mixKeys(cells lattice, total Weight) *Dist {
 		}
 	}
 	sums := newRow(m, cells.n, total)
-	var runs ranges
 	byRuns := inRuns > 4*cells.n
 	if byRuns {
-		runs = newRanges(m, &sums, cells.n)
+		runs := newRanges(m, sums, cells.n)
+		for i := range x.parts {
+			if p := &x.parts[i]; isRun(p) {
+				start := cells.index(p.keys.first)
+				runs.add(m, start, start+p.keys.n, p.weight.Mul(p.dist.Weight(0)))
+			}
+		}
+		sums = runs.flush(m)
 	}
 	for i := range x.parts {
 		p := &x.parts[i]
 		if byRuns && isRun(p) {
-			start := cells.index(p.keys.first)
-			runs.add(m, start, start+p.keys.n, p.weight.Mul(p.dist.Weight(0)))
 			continue
 		}
 		each := productSteps(p.weight, p.dist.total)
@@ -135,9 +139,6 @@ func (x *Mixer) mixKeys(cells lattice, total Weight) *Dist {
 	}
 	for i, key := range x.keys {
 		sums.addMul(cells.index(key), x.points[i].weight, W(1))
-	}
-	if byRuns {
-		runs.flush(m)
 	}
 	return sums.dist(m, cells)
 }

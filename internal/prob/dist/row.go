@@ -154,12 +154,12 @@ func sign(word uint64) int { return int((word | -word) >> 63) }
 // each node's sum down. Unlike a difference array this never subtracts, so it is
 // as good for floats.
 type ranges struct {
-	leaves *row
+	leaves row // which is the caller's again after flush
 	nodes  row // node i covers nodes 2i and 2i+1; leaf j is node n+j
 	n      int
 }
 
-func newRanges(m *budget.Meter, leaves *row, n int) ranges {
+func newRanges(m *budget.Meter, leaves row, n int) ranges {
 	return ranges{leaves: leaves, nodes: newRow(m, n, leaves.total), n: n}
 }
 
@@ -184,7 +184,7 @@ func (t *ranges) addToNode(node int, w Weight) {
 	}
 }
 
-func (t *ranges) flush(m *budget.Meter) {
+func (t *ranges) flush(m *budget.Meter) row {
 	for node := 1; node < t.n; node++ {
 		if w := t.nodes.at(node); !w.IsZero() {
 			t.addToNode(2*node, w)
@@ -193,4 +193,5 @@ func (t *ranges) flush(m *budget.Meter) {
 		}
 	}
 	t.nodes.release()
+	return t.leaves
 }

@@ -29,20 +29,6 @@ type dealer struct {
 	weightIDs numbering
 }
 
-// numbering gives keys numbers from 0.
-type numbering struct {
-	ids  index
-	keys []uint64
-}
-
-func (n *numbering) id(key uint64) (id int32, isNew bool) {
-	entry, isNew := n.ids.find(key)
-	if isNew {
-		*entry, n.keys = uint64(len(n.keys)), append(n.keys, key)
-	}
-	return int32(*entry), isNew
-}
-
 const anyDeck = -1
 
 // Deal runs a fold over every deal of some hands of n cards. Each step is one hand, as a count for each face.

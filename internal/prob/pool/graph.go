@@ -56,12 +56,13 @@ type span struct{ lo, hi int64 }
 const bytesPerWindow = 16
 
 type graph struct {
-	meter  *budget.Meter
-	fold   Fold
-	layers []layer
-	stride int64 // the greatest common divisor of the gains
-	bytes  float64
-	memos  []*index // of the fold's steps
+	meter    *budget.Meter
+	fold     Fold
+	layers   []layer
+	wayCount int32
+	stride   int64 // the greatest common divisor of the gains
+	bytes    float64
+	memos    []*index // of the fold's steps
 
 	nodes, next []uint64 // pairs of position and state, in the last layer and in the one being built
 	ids         index    // of next
@@ -84,6 +85,7 @@ func (g *graph) link(position, state, way, gain int32) {
 		g.makeRoom()
 	}
 	g.edges = append(g.edges, edge{int32(*id), way, gain})
+	g.wayCount = max(g.wayCount, way+1)
 }
 
 // makeRoom moves the edges of the node being expanded to a new block.

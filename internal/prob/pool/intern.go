@@ -50,6 +50,20 @@ func (x *index) reset() {
 	x.used = 0
 }
 
+// numbering gives keys numbers from 0.
+type numbering struct {
+	ids  index
+	keys []uint64
+}
+
+func (n *numbering) id(key uint64) (id int32, isNew bool) {
+	entry, isNew := n.ids.find(key)
+	if isNew {
+		*entry, n.keys = uint64(len(n.keys)), append(n.keys, key)
+	}
+	return int32(*entry), isNew
+}
+
 // vectors numbers lists of one length in the order that they are first seen.
 type vectors struct {
 	width int

@@ -51,6 +51,7 @@ type pusher[T any] struct {
 
 func push[T any](g *graph, a arithmetic[T]) Verdict {
 	p := &pusher[T]{graph: g, arithmetic: a, size: a.Width(), one: a.AppendDigits(nil, dist.W(1))}
+	p.factors = make([][]T, g.wayCount)
 	p.from = rows[T]{[]span{{}}, []int{0, p.size}, make([]T, p.size)}
 	copy(p.from.cells, p.one)
 	for i := range g.layers {
@@ -105,7 +106,7 @@ func (p *pusher[T]) layOut(l *layer) bool {
 	}
 	p.meter.NeedBytes(p.bytes + 2*8*cells*float64(p.size))
 	if need := starts[l.targets]; need > cap(p.to.cells) {
-		p.to.cells = make([]T, need, need+need/2)
+		p.to.cells = make([]T, need, 2*need)
 	} else {
 		p.to.cells = p.to.cells[:need]
 		clear(p.to.cells)
@@ -116,13 +117,14 @@ func (p *pusher[T]) layOut(l *layer) bool {
 
 // weigh finds the factors of a layer's ways.
 func (p *pusher[T]) weigh(l *layer) {
-	p.factors, p.digits = p.factors[:0], p.digits[:0]
+	clear(p.factors)
+	p.digits = p.digits[:0]
 	for _, edges := range l.edges {
 		for _, e := range edges {
-			for int(e.way) >= len(p.factors) {
-				p.factors = append(p.factors, nil)
-			}
 			if p.factors[e.way] == nil {
+				if cap(p.digits)-len(p.digits) < p.size { // the factors so far keep the old room
+					p.digits = make([]T, 0, 2*cap(p.digits)+p.size)
+				}
 				start := len(p.digits)
 				p.digits = p.AppendDigits(p.digits, l.weigh(e.way))
 				p.factors[e.way] = p.digits[start:]

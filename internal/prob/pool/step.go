@@ -1,10 +1,6 @@
 package pool
 
-import (
-	"slices"
-
-	"github.com/savant/savant/internal/prob/dist"
-)
+import "github.com/savant/savant/internal/prob/dist"
 
 // step is one group's branching at one face.
 type step struct {
@@ -17,16 +13,11 @@ type step struct {
 
 	moves [][]move // by position
 	room  []move
-	*wayTable
+	kinds *numbering // of the ways, as packed; the steps of dice all share theirs
+	draws []way      // in its place, for a deck in floats, whose ways are seldom alike
 
 	last   pattern
 	resets int // of its stage's memo, when the pattern was made
-}
-
-// wayTable numbers ways, so that moves with the same weight can share it.
-type wayTable struct {
-	kinds   []way
-	kindIDs index
 }
 
 // move is one branch of a step from one position.
@@ -62,7 +53,7 @@ func (w *walker) moves(s *step, from int32) []move {
 		s.moves = append(s.moves, nil)
 	}
 	s.room = s.room[len(s.room):]
-	kinds := len(s.kinds)
+	kinds := len(s.kinds.keys) + len(s.draws)
 	switch g := s.group; {
 	case g == nil:
 		w.addMove(s, from, way{})
@@ -85,7 +76,7 @@ func (w *walker) moves(s *step, from int32) []move {
 		}
 	}
 	const bytesPerMove, bytesPerKind = 24, 150
-	w.bytes += float64(bytesPerMove*len(s.room) + bytesPerKind*(len(s.kinds)-kinds))
+	w.bytes += float64(bytesPerMove*len(s.room) + bytesPerKind*(len(s.kinds.keys)+len(s.draws)-kinds))
 	w.meter.Spend(8 * len(s.room))
 	s.moves[from] = s.room
 	return s.room
@@ -133,26 +124,26 @@ func (w *walker) addMove(s *step, from int32, kind way) bool {
 	return !kind.orMore
 }
 
-// kindID returns the number of a way.
+// kindID numbers a way, so that moves with the same weight can share it.
 func (s *step) kindID(kind way, float bool) int32 {
-	if len(s.kinds) == cap(s.kinds) {
-		s.kinds = slices.Grow(s.kinds, len(s.kinds)+16)
+	among := 2 * kind.left
+	switch isDeck := s.group != nil && s.group.IsDeck; {
+	case isDeck && float:
+		s.draws = append(s.draws, kind)
+		return int32(len(s.draws) - 1)
+	case isDeck:
+		among = kind.cards
+	case kind.orMore:
+		among++
 	}
-	if isDeck := s.group != nil && s.group.IsDeck; !isDeck || !float {
-		key := pair(int32(2*kind.left), int32(kind.k))
-		if isDeck {
-			key = pair(int32(kind.cards), int32(kind.k))
-		} else if kind.orMore {
-			key += pair(1, 0)
-		}
-		id, isNew := s.kindIDs.find(key)
-		if !isNew {
-			return int32(*id)
-		}
-		*id = uint64(len(s.kinds))
-	}
-	s.kinds = append(s.kinds, kind)
-	return int32(len(s.kinds) - 1)
+	id, _ := s.kinds.id(pair(int32(among), int32(kind.k)))
+	return id
+}
+
+// diceWay returns the way of dice that has a number.
+func (w *walker) diceWay(id int32) way {
+	among, k := unpair(w.diceWays.keys[id])
+	return way{left: int(uint32(among) / 2), k: int(k), orMore: among&1 == 1}
 }
 
 // weigher returns the weights of a step's ways at a face. In floats they are chances, given the position.
@@ -163,11 +154,14 @@ func (w *walker) weigher(s *step, face int) func(int32) dist.Weight {
 		return func(int32) dist.Weight { return dist.W(1) }
 	case g.IsDeck && w.float:
 		return func(id int32) dist.Weight {
-			k := s.kinds[id]
+			k := s.draws[id]
 			return chance(logChoose(k.cards, k.k)+logChoose(k.lower, k.left-k.k)-logChoose(k.cards+k.lower, k.left), k.cards+k.lower, 0)
 		}
 	case g.IsDeck:
-		return func(id int32) dist.Weight { return w.ways.choose(w.meter, s.kinds[id].cards, s.kinds[id].k) }
+		return func(id int32) dist.Weight {
+			cards, k := unpair(s.kinds.keys[id])
+			return w.ways.choose(w.meter, int(cards), int(k))
+		}
 	case w.float:
 		all := g.rests[face].Float64()
 		shows, lower := g.weights[face].Float64()/all, g.rests[face+1].Float64()/all
@@ -176,8 +170,9 @@ func (w *walker) weigher(s *step, face int) func(int32) dist.Weight {
 			roundings += 2 << roundingNoise
 		}
 		return func(id int32) dist.Weight {
-			w.meter.Spend(10 + s.kinds[id].left)
-			return binomialChance(s.kinds[id], shows, lower, roundings)
+			kind := w.diceWay(id)
+			w.meter.Spend(10 + kind.left)
+			return binomialChance(kind, shows, lower, roundings)
 		}
 	}
 	return w.diceWeigher(g, face)
@@ -196,7 +191,7 @@ func (w *walker) diceWeigher(g *group, face int) func(int32) dist.Weight {
 			rescale.setBase(g.units[face+1].Quo(unit))
 			isReady = true
 		}
-		kind := w.diceWays.kinds[id]
+		kind := w.diceWay(id)
 		if !kind.orMore {
 			return w.product.of(w.ways.choose(w.meter, kind.left, kind.k), shows.at(kind.k), rescale.at(kind.left-kind.k))
 		}

@@ -78,7 +78,7 @@ type walker struct {
 	stages    []*stage
 	positions vectors
 	steps     map[stepKey]*step
-	diceWays  wayTable // which all steps of dice share
+	diceWays  numbering // which all steps of dice share
 	ways      binomials
 	powers    [4]powers // for the layer that is being weighed
 	product   product
@@ -265,9 +265,9 @@ func (w *walker) walkFace(face int) {
 			st.resets++
 		}
 		for j, g := range groups {
-			s := &step{group: g, face: face, wayTable: &w.diceWays}
+			s := &step{group: g, face: face, kinds: &w.diceWays}
 			if g != nil && g.IsDeck {
-				s.wayTable = new(wayTable)
+				s.kinds = new(numbering)
 			}
 			for _, earlier := range drawn {
 				if g != nil && g.IsDeck && earlier != nil && earlier.Stock == g.Stock {
