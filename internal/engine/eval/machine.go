@@ -78,6 +78,7 @@ type Machine struct {
 	unending map[*ir.Expr]*unendingLog
 
 	sampler
+	batching
 	sizing
 	spareCollectors []*collector
 

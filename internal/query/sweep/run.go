@@ -6,7 +6,7 @@ package sweep
 // So the cells come out in order, and the queue's length bounds the memory.
 // A worker starts with one case and doubles its chunks while they finish
 // quickly, so that cheap cases share their overhead and costly ones are spread out.
-// That is the only use of the clock, and it decides no cell.
+// The clock decides that, and whether cases are batched (batches.go), but it decides no cell.
 
 import (
 	"context"
@@ -125,12 +125,18 @@ type worker struct {
 	style    report.Style
 	audience write.Audience
 
+	race    race
+	columns []eval.Column // for each of the program's variables
+	batch   *eval.Answers // to the cases at hand, or nil
+	lane    int           // of the current case in that
+
 	largestCell int64 // in bytes; it is copied several times, and many are on their way at once
 }
 
 func (s *Sweep) newWorker(options eval.Options, style report.Style, audience write.Audience) *worker {
 	w := &worker{odometer: newOdometer(s.levels()), sweep: s, machine: eval.New(s.program, options), pass: options.Pass, style: style, audience: audience}
 	w.largestCell = options.Limits.OrDefault().Memory / 32
+	w.race.canBatch = s.canBatch()
 	w.applied = slices.Repeat([]int{-1}, len(w.levels))
 	for _, question := range s.questions {
 		w.answers = append(w.answers, report.Answer{Question: question})
@@ -167,25 +173,42 @@ func (w *worker) fill(ctx context.Context, c *chunk) (err error) {
 	}()
 	w.pass.Begin(c.start)
 	defer w.pass.End()
-	w.seek(c.start)
-	changed := 0
-	for position := c.start; position < c.end; position++ {
+	for start := c.start; start < c.end && err == nil; start += eval.Lanes {
+		err = w.addCases(ctx, c, start, min(start+eval.Lanes, c.end))
+	}
+	return err
+}
+
+// addCases adds no more cases than one batch holds.
+func (w *worker) addCases(ctx context.Context, c *chunk, start, end int) error {
+	isBatched := w.race.prefersBatch(end - start)
+	defer w.race.record(isBatched, end-start, time.Now())
+	w.batch = nil
+	if isBatched {
+		w.runBatch(ctx, start, end)
+	}
+	w.seek(start)
+	for position := start; position < end; position++ {
 		if w.sweep.isSelected {
 			w.seek(w.sweep.caseAt(position))
-			changed = 0
 		}
-		for i := changed; i < len(w.levels); i++ {
-			if w.digits[i] != w.applied[i] {
-				w.levels[i].apply(w.machine, w.digits[i], w.applied[i])
-				w.applied[i] = w.digits[i]
-			}
-		}
+		w.lane = position - start
 		if err := w.addCase(ctx, c, position); err != nil {
 			return err
 		}
-		changed = w.advance()
+		w.advance()
 	}
 	return nil
+}
+
+// applyInputs brings the machine to the current case.
+func (w *worker) applyInputs() {
+	for i, digit := range w.digits {
+		if digit != w.applied[i] {
+			w.levels[i].apply(w.machine, digit, w.applied[i])
+			w.applied[i] = digit
+		}
+	}
 }
 
 func (w *worker) addCase(ctx context.Context, c *chunk, position int) error {
@@ -244,6 +267,11 @@ func (w *worker) answer(ctx context.Context, position, query int) error {
 			return nil
 		}
 	}
+	if v, isDone := w.batch.Answer(query, w.lane); isDone {
+		*result = eval.Result{Value: v}
+		return nil
+	}
+	w.applyInputs()
 	return w.machine.EvalTo(ctx, query, result)
 }
 

@@ -1,0 +1,162 @@
+// Package batch evaluates an expression for many cases at once. Each case is a lane, and each
+// node of the expression is visited once for all the lanes, as a vectorised database runs a query.
+//
+// A Column holds a node's value in every lane. Numbers are machine words over a denominator, with a bound
+// on their size, so overflow is ruled out once for a column and not once for a lane. A branch splits the lanes, runs each
+// arm on its own, and merges the results. A comprehension makes a lane of each item.
+//
+// The kernels are only shortcuts. Whatever they cannot do exactly goes to package prim or to the Host's ordinary
+// evaluator, once for each distinct tuple of operands. A lane that meets a mistake or an undecided condition is marked as
+// failed, and holds a harmless value from then on. The caller gives that case to the ordinary evaluator, which
+// also words the mistake. So a lane either fails, or has just the value that the ordinary evaluator gives.
+package batch
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/lang/prim"
+)
+
+// Lanes is the size of batch whose columns stay in the processor's cache.
+const Lanes = 1024
+
+// Host is the ordinary evaluator.
+type Host interface {
+	// Evaluate works out an expression that rolls nothing, given the values of e.Free. It reports false for a mistake.
+	Evaluate(e *ir.Expr, free []value.Value) (value.Value, bool)
+	// Set gives one of the program's variables a value.
+	Set(variable int, v value.Value)
+	// Watch has the flag cleared whenever one of needs changes.
+	Watch(needs ir.Needs, isValid *bool)
+}
+
+// Evaluator runs batches, one at a time, and remembers what it can between them. It serves one goroutine.
+type Evaluator struct {
+	host    Host
+	prims   *prim.Context
+	varying ir.Needs // the program's variables that each batch sets
+	arena   arena
+
+	isValid   bool // of all that follows
+	codes     dictionary
+	constants map[*ir.Expr]*Column
+	memos     map[any]*memo
+	assigned  map[*ir.Expr]ir.VarSet // by loop
+}
+
+// New returns an Evaluator. If the program's variables vary, each batch must give them all. Otherwise they are as the host has them.
+func New(host Host, prims *prim.Context, variablesVary bool) *Evaluator {
+	ev := &Evaluator{host: host, prims: prims, arena: arena{meter: prims.Meter}}
+	variables := ^(ir.NeedsDepth | ir.NeedsPrecision | ir.NeedsChance)
+	if variablesVary {
+		ev.varying = variables
+	}
+	host.Watch(ir.NeedsPrecision|variables&^ev.varying, &ev.isValid)
+	return ev
+}
+
+// Batch is some lanes, and the values of the variables in them.
+type Batch struct {
+	top         *scope
+	isAbandoned bool
+	// Work is the most steps that one evaluation may take before all the lanes fail, or 0 for no limit but the meter's.
+	Work int64
+}
+
+// Begin starts a batch of at least one lane. It ends the use of the earlier batch, and of its columns.
+func (ev *Evaluator) Begin(lanes int) *Batch {
+	const mostKept = 1 << 18 // values
+	if !ev.isValid || ev.codes.size > mostKept {
+		ev.isValid = true
+		ev.codes = newDictionary()
+		ev.constants = map[*ir.Expr]*Column{}
+		ev.memos = map[any]*memo{}
+		ev.assigned = map[*ir.Expr]ir.VarSet{}
+	}
+	ev.arena.release(0)
+	return &Batch{top: ev.newRun(lanes, nil).top()}
+}
+
+// Const returns the column with one value in every lane.
+func (b *Batch) Const(v value.Value) *Column { return b.top.constant(v) }
+
+// Values returns the column with a value for each lane.
+func (b *Batch) Values(values []value.Value) *Column { return b.top.columnOf(values) }
+
+// Pick returns the column whose i-th lane holds values[positions[i]].
+func (b *Batch) Pick(values []value.Value, positions []int64) *Column {
+	return b.top.gather(b.Values(values), positions)
+}
+
+// Ints returns the column with a whole number for each lane. It keeps the slice, which must not change during the batch.
+func (b *Batch) Ints(ints []int64) *Column {
+	n := measured(ints)
+	if n.bound <= largest {
+		return whole(n)
+	}
+	values := make([]value.Value, len(ints))
+	for i, x := range ints {
+		values[i] = value.Int(x)
+	}
+	return b.Values(values)
+}
+
+// Set gives a local variable its value in each lane.
+func (b *Batch) Set(v *ir.Var, c *Column) { b.top.set(v, c) }
+
+// SetVariables gives the program's variables their values in each lane, before anything is evaluated.
+func (b *Batch) SetVariables(columns []*Column) { b.top.variables = columns }
+
+// Eval evaluates an expression, whose free variables must be set.
+func (b *Batch) Eval(e *ir.Expr) (c *Column) {
+	c = zero
+	b.attempt(func() { c = b.top.eval(e) })
+	return c
+}
+
+// Exec runs a statement, whose free variables must be set.
+func (b *Batch) Exec(statement *ir.Expr) { b.attempt(func() { b.top.exec(statement) }) }
+
+// Get returns the value of a local variable.
+func (b *Batch) Get(v *ir.Var) (c *Column) {
+	c = zero
+	b.attempt(func() { c = b.top.get(v) })
+	return c
+}
+
+// attempt fails every lane if work passes a limit. If it is the question that passes it, and not the batch, the ordinary evaluator will say so.
+func (b *Batch) attempt(work func()) {
+	if b.isAbandoned {
+		return
+	}
+	if b.top.prims.Meter.Try(budget.Limits{Work: b.Work}, work) != nil {
+		b.isAbandoned = true
+		b.top.failed = slices.Repeat([]bool{true}, b.top.lanes)
+	}
+}
+
+// Failed marks the lanes whose values mean nothing. It is nil if there are none.
+func (b *Batch) Failed() []bool { return b.top.failed }
+
+// At returns a column's value in one lane.
+func (b *Batch) At(c *Column, lane int) value.Value { return b.top.at(c, lane) }
+
+// Whole returns a column as machine words, if it holds whole numbers in a form that makes that plain.
+func (b *Batch) Whole(c *Column) ([]int64, bool) {
+	if c.kind != number || !c.d.is(1) {
+		return nil, false
+	}
+	return b.top.spelled(c.n), true
+}
+
+// Truths returns 1 for each lane in which a condition holds, and 0 for the rest. The lanes in which it is neither true nor false fail.
+func (b *Batch) Truths(c *Column) []int64 { return b.top.spelled(b.top.truths(c)) }
+
+// Distinct groups the lanes that agree in some columns. It returns the first lane of each group, and the group of each lane.
+// Equal values may still fall in several groups, as lists do.
+func (b *Batch) Distinct(columns ...*Column) (firsts, groups []int64) {
+	return b.top.distinct(columns)
+}

@@ -1,0 +1,376 @@
+package batch
+
+// The items of all the lanes' lists lie in one column, and each lane has a length and a start in it.
+// So an operation on lists works out positions, and leaves it to gather and merge to move items of any kind.
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+)
+
+// mostItems is the most that the lists of one column should hold together.
+const mostItems = 1 << 20
+
+var emptyList = listOf(uniform(0), uniform(0), zero)
+
+func listOf(lengths, starts vector, items *Column) *Column {
+	return &Column{kind: list, n: lengths, d: starts, parts: &parts{items: items}}
+}
+
+// newList lays out lists of some lengths end to end. The caller gives them their items, of which it is told the number.
+func (s *scope) newList(lengths vector) (l *Column, total int) {
+	starts := s.alloc(s.lanes)
+	for i := range starts {
+		starts[i] = int64(total)
+		total += int(s.allowed(lengths.get(i)))
+	}
+	return listOf(lengths, vector{at: starts, bound: float64(total)}, zero), total
+}
+
+// allowed returns a length, unless a list may not be so long.
+func (s *scope) allowed(length int64) int64 {
+	if length > int64(min(s.prims.Meter.Outcomes, mostWords)) {
+		abandon()
+	}
+	return length
+}
+
+func (s *scope) roomForItems(lengths vector) []int64 {
+	total := int64(0)
+	for i := range s.lanes {
+		total += s.allowed(lengths.get(i))
+	}
+	return s.alloc(int(min(total, mostWords+1)))
+}
+
+// positions lists, lane by lane, so many numbers from a start on.
+func (s *scope) positions(lengths, starts vector) []int64 {
+	out := s.roomForItems(lengths)
+	rest := out
+	for lane := range s.lanes {
+		start, length := starts.get(lane), lengths.get(lane)
+		for i := range rest[:length] {
+			rest[i] = start + int64(i)
+		}
+		rest = rest[length:]
+	}
+	return out
+}
+
+// owners lists each lane so many times.
+func (s *scope) owners(lengths vector) []int64 {
+	out := s.roomForItems(lengths)
+	rest := out
+	for lane := range s.lanes {
+		length := lengths.get(lane)
+		for i := range rest[:length] {
+			rest[i] = int64(lane)
+		}
+		rest = rest[length:]
+	}
+	return out
+}
+
+// itemsOf returns the items of all the lanes' lists, end to end.
+func (s *scope) itemsOf(l *Column) *Column { return s.gather(l.items, s.positions(l.n, l.d)) }
+
+// item returns the item at a position, counting from 0, that each lane's list has.
+func (s *scope) item(l *Column, position vector) *Column {
+	at := s.plus(l.d, 1, position)
+	if at.isUniform() && l.items.kind <= coded {
+		return s.constant(s.at(l.items, int(at.k)))
+	}
+	return s.gather(l.items, s.spelled(at))
+}
+
+// asList returns c as a column of kind list. It is nil unless c holds only plain lists, or only pools.
+func (s *scope) asList(c *Column) *Column {
+	switch {
+	case c.kind == list:
+		return c
+	case c.kind != coded:
+		return nil
+	case c.isUniform():
+		return s.decoded(c.n.k)
+	}
+	firsts, groups := s.distinct([]*Column{c})
+	pieces, places := make([]piece, len(firsts)), s.count(len(firsts))
+	for i, lane := range firsts {
+		l := s.decoded(c.n.at[lane])
+		if l == nil || i > 0 && (l.faces == nil) != (pieces[0].faces == nil) {
+			return nil
+		}
+		pieces[i] = piece{l, places[i : i+1]}
+	}
+	return s.gather(s.mergeLists(len(pieces), pieces), groups)
+}
+
+// decoded returns the column of kind list with one coded value in every lane, or nil.
+func (ev *Evaluator) decoded(code int64) *Column {
+	l, isKnown := ev.codes.lists[code]
+	if isKnown {
+		return l
+	}
+	v := ev.codes.values[code]
+	possible, hasFaces := v.PossibleFaces()
+	if v.Kind() == value.KindList && hasFaces == v.IsPool() {
+		l = listOf(uniform(int64(len(v.Items()))), uniform(0), ev.columnOf(v.Items()))
+		if hasFaces {
+			l.faces = ev.decoded(ev.codes.code(possible))
+		}
+		l = l.kept()
+		ev.codes.size += len(v.Items())
+	}
+	ev.codes.lists[code] = l
+	return l
+}
+
+// asPlainList is asList, but it is also nil if a lane may hold a data table, which is more than its items.
+func (s *scope) asPlainList(c *Column) *Column {
+	isTable := func(code int64) bool {
+		items := s.codes.values[code].Items()
+		return len(items) > 0 && items[0].Shape() != nil && items[0].Shape().IsRow
+	}
+	if c.kind == coded && (isTable(c.n.get(0)) || slices.ContainsFunc(c.n.at, isTable)) {
+		return nil
+	}
+	return s.asList(c)
+}
+
+// collection computes a primitive on lists or records. It returns nil if there is no kernel for these operands.
+func (s *scope) collection(e *ir.Expr, args []*Column) *Column {
+	if !slices.ContainsFunc(args, func(c *Column) bool { return !c.isUniform() }) {
+		return nil
+	}
+	switch e.Op {
+	case ir.OpRecord:
+		return recordOf(e.Shape, args)
+	case ir.OpField, ir.OpSetField:
+		return field(e, args)
+	case ir.OpList:
+		return s.literal(args)
+	case ir.OpRange:
+		return s.expand(args)
+	case ir.OpInRange:
+		return s.inRange(args)
+	case ir.OpIndex, ir.OpSetItem:
+		return s.indexed(args)
+	case ir.OpIn:
+		return s.contains(args[0], args[1])
+	case ir.OpAdd:
+		return s.joined(s.asList(args[0]), s.asList(args[1]))
+	}
+	if e.Op.IsPooled() {
+		return s.pooled(e, args)
+	}
+	l := args[0]
+	switch {
+	case l.kind != list:
+	case e.Op == ir.OpLen:
+		return whole(l.n)
+	case e.Op.Reduces():
+		return s.reduce(e.Op, l)
+	case e.Is(ir.OpSort, ir.OpReverse) && !e.KeepsFaces:
+		return s.reordered(e.Op, l)
+	}
+	return nil
+}
+
+// field reads or sets a field of records that the program has made, which hold no faulty cells of data.
+func field(e *ir.Expr, args []*Column) *Column {
+	r := args[0]
+	if r.kind != record {
+		return nil
+	}
+	i := r.shape.Position(e.Value.Text())
+	switch {
+	case i < 0:
+		return nil
+	case e.Op == ir.OpField:
+		return r.fields[i]
+	case args[1].kind == coded: // which may be unknown, and take the record over
+		return nil
+	}
+	fields := slices.Clone(r.fields)
+	fields[i] = args[1]
+	return recordOf(r.shape, fields)
+}
+
+// literal returns the lists of some columns' values.
+func (s *scope) literal(items []*Column) *Column {
+	l, total := s.newList(uniform(int64(len(items))))
+	pieces := make([]piece, len(items))
+	for i, item := range items {
+		pieces[i] = piece{item, s.affine(l.d.at, 1, int64(i))}
+	}
+	l.items = s.merge(total, pieces...)
+	return l
+}
+
+func (s *scope) expand(args []*Column) *Column {
+	from, step, count, ok := s.wholeRange(args)
+	if !ok {
+		return nil
+	}
+	l, _ := s.newList(count)
+	owners := s.owners(count)
+	items := s.plus(s.take(from, owners), 1, s.times(s.take(step, owners), vector{at: s.positions(count, uniform(0))}))
+	items.bound = from.bound
+	l.items = whole(items)
+	return l
+}
+
+func (s *scope) inRange(args []*Column) *Column {
+	x, isWhole := s.wholes(args[0])
+	from, step, count, ok := s.wholeRange(args[1:])
+	if !isWhole || !ok || !step.is(1) || x.bound > largest/2 {
+		return nil
+	}
+	offset := s.plus(x, -1, from)
+	return condition(s.extreme(s.compare(num.Greater|num.Equal, offset, uniform(0)), s.compare(num.Less, offset, count), true))
+}
+
+// indexed reads the item at an index or, given a third operand, replaces it.
+func (s *scope) indexed(args []*Column) *Column {
+	index, isWhole := s.wholes(args[1])
+	if !isWhole {
+		return nil
+	}
+	l := s.asPlainList(args[0])
+	if l == nil {
+		return nil
+	}
+	least, _ := index.ends()
+	if _, beyond := s.compare(num.Greater, index, l.n).ends(); least < 1 || beyond > 0 {
+		return nil
+	}
+	position := s.plus(index, -1, uniform(1))
+	if len(args) == 2 {
+		return s.item(l, position)
+	}
+	if args[2].kind == coded && slices.ContainsFunc(s.spelled(args[2].n), func(code int64) bool { return s.codes.values[code].Absorbs() }) {
+		return nil
+	}
+	changed, total := s.newList(l.n)
+	items, places := s.itemsOf(l), s.spelled(s.plus(changed.d, 1, position))
+	if items.kind > coded || args[2].kind > coded {
+		return nil
+	}
+	// Here the pieces do overlap, which is harmless for these kinds: the later one wins.
+	changed.items = s.merge(total, piece{items, s.count(total)}, piece{args[2], places})
+	return changed
+}
+
+func (s *scope) contains(x, items *Column) *Column {
+	const mostScanned = 16 // a longer list that all the lanes share is searched once for each distinct value
+	if !x.isNumeric() {
+		return nil
+	}
+	l := s.asList(items)
+	if l == nil || !l.items.isNumeric() || items.isUniform() && l.n.k > mostScanned {
+		return nil
+	}
+	found, total := s.newList(l.n)
+	if total == 0 {
+		return condition(uniform(0))
+	}
+	found.items = s.plain(total).combine(ir.OpCompare, num.Equal, s.gather(x, s.owners(l.n)), s.itemsOf(l))
+	if found.items == nil {
+		return nil
+	}
+	return s.reduce(ir.OpAny, found)
+}
+
+// joined adds two columns of lists, either of which may be nil.
+func (s *scope) joined(a, b *Column) *Column {
+	switch {
+	case a == nil || b == nil:
+		return nil
+	case a.faces != nil || b.faces != nil:
+		return s.joinedPools(s.asPool(a), s.asPool(b))
+	}
+	return s.concatenated(a, b)
+}
+
+// concatenated returns the plain lists of the items of a, and then of b.
+func (s *scope) concatenated(a, b *Column) *Column {
+	l, total := s.newList(measured(s.spelled(s.plus(a.n, 1, b.n))))
+	first := piece{s.itemsOf(a), s.positions(a.n, l.d)}
+	second := piece{s.itemsOf(b), s.positions(b.n, s.plus(l.d, 1, a.n))}
+	l.items = s.merge(total, first, second)
+	return l
+}
+
+func (s *scope) reordered(op ir.Op, l *Column) *Column {
+	if op == ir.OpSort {
+		if l.items.kind != number {
+			return nil
+		}
+		if l = s.descending(l); l == nil {
+			return nil
+		}
+	}
+	reversed, _ := s.newList(l.n)
+	from := s.positions(l.n, l.d)
+	for lane, start := range reversed.d.at {
+		slices.Reverse(from[start : start+l.n.get(lane)])
+	}
+	reversed.items = s.gather(l.items, from)
+	return reversed
+}
+
+// reduce computes sum, count, any, all, min and max.
+func (s *scope) reduce(op ir.Op, l *Column) *Column {
+	items := l.items
+	shortest, longest := l.n.ends()
+	isLogical := op == ir.OpCount || op == ir.OpAny || op == ir.OpAll
+	isExtreme := op == ir.OpSmallest || op == ir.OpLargest
+	if longest == 0 {
+		items = condition(uniform(0))
+	}
+	if op == ir.OpProduct || !items.isNumeric() || !items.d.isUniform() || isLogical && items.kind != truth {
+		return nil
+	}
+	out := vector{at: s.alloc(s.lanes), bound: items.n.bound * float64(longest)}
+	for lane := range out.at {
+		start, length := l.d.get(lane), l.n.get(lane)
+		out.at[lane] = fold(op, items.n, start, length)
+	}
+	s.prims.Meter.Spend(s.lanes * int(longest) / 8)
+	switch {
+	case isExtreme:
+		out.bound = items.n.bound
+		if shortest == 0 {
+			s.failWhere(s.compare(num.Equal, l.n, uniform(0)))
+		}
+	case op == ir.OpAny:
+		return condition(s.compare(num.Greater, out, uniform(0)))
+	case op == ir.OpAll:
+		return condition(s.compare(num.Equal, out, l.n))
+	}
+	return fraction(out, items.d)
+}
+
+// fold returns the least or the greatest of a run of numbers if op asks for that, and otherwise their sum.
+func fold(op ir.Op, v vector, start, length int64) (total int64) {
+	isExtreme := op == ir.OpSmallest || op == ir.OpLargest
+	switch {
+	case length == 0:
+		return 0
+	case v.isUniform() && isExtreme:
+		return v.k
+	case v.isUniform():
+		return v.k * length
+	case op == ir.OpSmallest:
+		return slices.Min(v.at[start : start+length])
+	case op == ir.OpLargest:
+		return slices.Max(v.at[start : start+length])
+	}
+	for _, x := range v.at[start : start+length] {
+		total += x
+	}
+	return total
+}

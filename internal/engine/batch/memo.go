@@ -1,0 +1,218 @@
+package batch
+
+// What has no kernel is computed once for each distinct tuple of operands, and remembered from batch to batch.
+// So is a costly function, for as long as that pays.
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+)
+
+// distinct groups the lanes that agree in some columns. It returns the first lane of each group, and the group of each lane.
+func (s *scope) distinct(columns []*Column) (firsts, groups []int64) {
+	keys, ok := appendKeys(nil, columns)
+	switch {
+	case !ok:
+		all := s.count(s.lanes)
+		return all, all
+	case len(keys) == 0:
+		return s.arena.zeros(1), s.arena.zeros(s.lanes)
+	}
+	const scramble = 0x9e3779b97f4a7c15
+	hashes := keys[0]
+	for _, key := range keys[1:] {
+		mixed := s.alloc(s.lanes)
+		for i := range mixed {
+			mixed[i] = int64(bits.RotateLeft64(uint64(hashes[i])*scramble, 32)) + key[i]
+		}
+		hashes = mixed
+	}
+	width := bits.Len(uint(s.lanes-1)) + 1
+	slots := s.arena.zeros(1 << width) // by open addressing, one more than the first lane of a group
+	firsts, groups = s.alloc(s.lanes)[:0], s.alloc(s.lanes)
+	for lane, hash := range hashes {
+		for i := uint64(hash) * scramble >> (64 - width); ; i = (i + 1) & uint64(len(slots)-1) {
+			first := slots[i] - 1
+			if first < 0 {
+				slots[i], groups[lane] = int64(lane+1), int64(len(firsts))
+				firsts = append(firsts, int64(lane))
+				break
+			}
+			if hashes[first] == hash && agree(keys[1:], first, int64(lane)) {
+				groups[lane] = groups[first]
+				break
+			}
+		}
+	}
+	return firsts, groups
+}
+
+// agree needs no look at the first key, which follows from the others and the hash.
+func agree(keys [][]int64, a, b int64) bool {
+	for _, key := range keys {
+		if key[a] != key[b] {
+			return false
+		}
+	}
+	return true
+}
+
+// appendKeys appends the vectors that tell some columns' lanes apart. It reports false if there is a list among them.
+func appendKeys(keys [][]int64, columns []*Column) (_ [][]int64, ok bool) {
+	for _, c := range columns {
+		switch c.kind {
+		case list:
+			return nil, false
+		case record:
+			if keys, ok = appendKeys(keys, c.fields); !ok {
+				return nil, false
+			}
+		}
+		for _, v := range [...]vector{c.n, c.d} {
+			if !v.isUniform() {
+				keys = append(keys, v.at)
+			}
+		}
+	}
+	return keys, true
+}
+
+// memo is a table of results.
+type memo struct {
+	keys    *value.Table
+	results []outcome
+	size    int // in values
+	// A function is no longer remembered once it is plain that too few of its lanes agree.
+	lanes, cost int
+}
+
+// outcome is a value, or the lack of one.
+type outcome struct {
+	value.Value
+	ok bool
+}
+
+func (ev *Evaluator) memo(key any, width int) *memo {
+	const mostRemembered = 1 << 17
+	m := ev.memos[key]
+	if m == nil || m.size > mostRemembered {
+		m = &memo{keys: value.NewTable(width)}
+		ev.memos[key] = m
+	}
+	return m
+}
+
+func (m *memo) add(key []value.Value, result outcome) {
+	if _, isNew := m.keys.Add(key); !isNew {
+		return
+	}
+	m.results = append(m.results, result)
+	m.size += 1 + result.Size()
+	for _, v := range key {
+		m.size += v.Size()
+	}
+}
+
+// remembered computes a function of some columns, one tuple at a time.
+func (s *scope) remembered(key any, args []*Column, compute func([]value.Value) (value.Value, bool)) *Column {
+	firsts, groups := s.distinct(args)
+	outcomes := make([]outcome, len(firsts))
+	m := s.memo(key, len(args))
+	var tuple []value.Value
+	for i, lane := range firsts {
+		s.prims.Meter.Spend(5)
+		tuple = s.row(tuple[:0], args, int(lane))
+		if at, isKnown := m.keys.Find(tuple); isKnown {
+			outcomes[i] = m.results[at]
+			continue
+		}
+		outcomes[i].Value, outcomes[i].ok = compute(tuple)
+		m.add(tuple, outcomes[i])
+	}
+	return s.spread(outcomes, groups)
+}
+
+// spread gives each lane the outcome of its group. The lanes whose group has none fail.
+func (s *scope) spread(outcomes []outcome, groups []int64) *Column {
+	good := slices.IndexFunc(outcomes, func(o outcome) bool { return o.ok })
+	if good < 0 {
+		return s.fail()
+	}
+	values, lacks := make([]value.Value, len(outcomes)), s.alloc(len(outcomes))
+	for i, o := range outcomes {
+		values[i], lacks[i] = o.Value, bit(!o.ok)
+		if !o.ok {
+			values[i] = outcomes[good].Value
+		}
+	}
+	if slices.Contains(lacks, 1) {
+		s.failWhere(s.take(vector{at: lacks}, groups))
+	}
+	return s.gather(s.columnOf(values), groups)
+}
+
+// needed returns the program's variables that differ between lanes and are among some needs, with their columns.
+func (s *scope) needed(needs ir.Needs) (variables []int, columns []*Column) {
+	for i, c := range s.variables {
+		if needs&ir.NeedsVariable(i) != 0 {
+			variables, columns = append(variables, i), append(columns, s.fromTop(c))
+		}
+	}
+	return variables, columns
+}
+
+// byHost leaves an expression to the ordinary evaluator.
+func (s *scope) byHost(e *ir.Expr) *Column {
+	if e.Random {
+		return s.fail()
+	}
+	variables, columns := s.needed(e.Needs)
+	return s.remembered(e, append(columns, s.getAll(e.Free)...), func(values []value.Value) (value.Value, bool) {
+		for i, variable := range variables {
+			s.host.Set(variable, values[i])
+		}
+		return s.host.Evaluate(e, values[len(variables):])
+	})
+}
+
+// apply calls a function that rolls nothing. If it is costly, only the tuples that it has not seen are worked out, as a batch of their own.
+func (s *scope) apply(def *ir.Def, args []*Column) *Column {
+	const worthRemembering, lanesToJudge = 16, 1 << 13
+	if def.Cost < worthRemembering {
+		return s.enter(def, args)
+	}
+	_, keys := s.needed(def.Needs)
+	keys = append(keys, args...)
+	m := s.memo(def, len(keys))
+	if _, ok := appendKeys(nil, keys); !ok || m.cost > (m.lanes+lanesToJudge)*def.Cost/2 {
+		return s.enter(def, args)
+	}
+	firsts, groups := s.distinct(keys)
+	outcomes := make([]outcome, len(firsts))
+	var tuple []value.Value
+	var missing, lanes []int64
+	for i, lane := range firsts {
+		tuple = s.row(tuple[:0], keys, int(lane))
+		if at, isKnown := m.keys.Find(tuple); isKnown {
+			outcomes[i] = m.results[at]
+		} else {
+			missing, lanes = append(missing, int64(i)), append(lanes, lane)
+		}
+	}
+	const costOfLook, costOfMiss = 40, 200 // in the units of def.Cost, for one lane
+	m.lanes += s.lanes
+	m.cost += costOfLook*len(firsts) + costOfMiss*len(missing)
+	if missing != nil {
+		inner := s.newRun(len(lanes), s.gatherAll(s.variables, s.within(lanes).numbers())).top()
+		results := inner.enter(def, s.gatherAll(args, lanes))
+		for i, group := range missing {
+			outcomes[group] = outcome{s.at(results, i), inner.failed == nil || !inner.failed[i]}
+			tuple = s.row(tuple[:0], keys, int(lanes[i]))
+			m.add(tuple, outcomes[group])
+		}
+	}
+	return s.spread(outcomes, groups)
+}

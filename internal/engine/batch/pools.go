@@ -1,0 +1,241 @@
+package batch
+
+// A pool is a list that is sorted high to low, with a list of its possible faces. Items are sorted and matched by their
+// ranks: numbers are their own, and other values are ranked once for each distinct one.
+
+import (
+	"slices"
+
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
+)
+
+// ranks returns a number for each lane, in the order of c's values, and the way back from such numbers to values.
+// It reports false if the order or the equality of two values is in any doubt.
+func (s *scope) ranks(c *Column) (ranks []int64, valuesOf func([]int64) *Column, ok bool) {
+	if c.isNumeric() && c.d.isUniform() {
+		return s.spelled(c.n), func(ranks []int64) *Column {
+			return &Column{kind: c.kind, n: vector{at: ranks, bound: c.n.bound}, d: c.d}
+		}, true
+	}
+	firsts, groups := s.distinct([]*Column{c})
+	values := make([]value.Value, len(firsts))
+	for i, lane := range firsts {
+		values[i] = s.at(c, int(lane))
+		if !values[i].IsExact() || values[i].Absorbs() || values[i].Kind() != values[0].Kind() {
+			return nil, nil, false
+		}
+	}
+	s.prims.Meter.Spend(20 * len(values))
+	ordered := slices.CompactFunc(slices.SortedFunc(slices.Values(values), value.Cmp), value.Same)
+	for i := 1; i < len(ordered); i++ {
+		if !value.Differ(ordered[i-1], ordered[i]) {
+			return nil, nil, false
+		}
+	}
+	byGroup := s.alloc(len(values))
+	for i, v := range values {
+		rank, _ := slices.BinarySearchFunc(ordered, v, value.Cmp)
+		byGroup[i] = int64(rank)
+	}
+	return s.take(vector{at: byGroup}, groups).at, func(ranks []int64) *Column { return s.gather(s.columnOf(ordered), ranks) }, true
+}
+
+// sortDescending sorts by insertion where that is quicker. Its steps do not branch on the numbers, which are random.
+func sortDescending(xs []int64) {
+	const mostInserted = 24
+	if len(xs) > mostInserted {
+		slices.Sort(xs)
+		slices.Reverse(xs)
+		return
+	}
+	for i, x := range xs {
+		for j, y := range xs[:i] {
+			xs[j], x = max(x, y), min(x, y)
+		}
+		xs[i] = x
+	}
+}
+
+// descending returns the plain lists of l's items, high to low, or nil.
+func (s *scope) descending(l *Column) *Column {
+	sorted, total := s.newList(l.n)
+	if total == 0 {
+		return sorted
+	}
+	ranks, valuesOf, ok := s.plain(total).ranks(s.itemsOf(l)) // a copy, which can be sorted in place
+	if !ok {
+		return nil
+	}
+	s.prims.Meter.Spend(total)
+	for lane, start := range sorted.d.at {
+		sortDescending(ranks[start : start+l.n.get(lane)])
+	}
+	sorted.items = valuesOf(ranks)
+	return sorted
+}
+
+// withFaces returns sorted lists as pools. If either is nil, so is the result.
+func withFaces(sorted, faces *Column) *Column {
+	if sorted == nil || faces == nil {
+		return nil
+	}
+	pool := listOf(sorted.n, sorted.d, sorted.items)
+	pool.faces = faces
+	return pool
+}
+
+// asPool returns lists, which may be nil, as pools. The possible faces of a plain list are its items.
+func (s *scope) asPool(l *Column) *Column {
+	if l == nil || l.faces != nil {
+		return l
+	}
+	sorted := s.descending(l)
+	return withFaces(sorted, sorted)
+}
+
+func (s *scope) joinedPools(a, b *Column) *Column {
+	if a == nil || b == nil {
+		return nil
+	}
+	faces := a.faces
+	if b.faces != faces {
+		// Without repeats, the faces of a pool that is joined again and again do not pile up.
+		if faces = s.faces([]*Column{a, b}, false); faces == nil {
+			return nil
+		}
+	}
+	return withFaces(s.descending(s.concatenated(a, b)), faces)
+}
+
+// pooled computes the primitives that make or take apart pools, or returns nil.
+func (s *scope) pooled(e *ir.Expr, args []*Column) *Column {
+	switch e.Op {
+	case ir.OpAsPool:
+		return s.asPool(s.asList(args[0]))
+	case ir.OpHighest, ir.OpLowest:
+		kept, isCount := s.counts(args[0])
+		pool := s.asPool(s.asList(args[1]))
+		if !isCount || pool == nil {
+			return nil
+		}
+		kept, starts := s.extreme(kept, pool.n, true), pool.d
+		if e.Op == ir.OpLowest {
+			starts = s.plus(starts, 1, s.plus(pool.n, -1, kept))
+		}
+		return withFaces(listOf(kept, starts, pool.items), pool.faces)
+	case ir.OpFaces:
+		pools := make([]*Column, len(args))
+		for i, arg := range args {
+			if pools[i] = s.asPool(s.asList(arg)); pools[i] == nil {
+				return nil
+			}
+		}
+		rows := s.faces(pools, true)
+		if rows != nil && e.Faces == ir.Upward {
+			return s.reordered(ir.OpReverse, rows)
+		}
+		return rows
+	}
+	return nil
+}
+
+// counts returns the numbers in c, if they are all whole and none is negative.
+func (s *scope) counts(c *Column) (vector, bool) {
+	n, isWhole := s.wholes(c)
+	least, _ := n.ends()
+	return n, isWhole && least >= 0
+}
+
+// faces lists the possible faces of some pools, high to low, or returns nil. With counts, each
+// is a list of the face and how many of each pool's items show it.
+func (s *scope) faces(pools []*Column, withCounts bool) *Column {
+	// The faces of each pool, and then the items of each, are ranked together, and merged as sorted runs.
+	var lists []*Column
+	for _, pool := range pools {
+		lists = append(lists, pool.faces)
+	}
+	if withCounts {
+		lists = append(lists, pools...)
+	}
+	ranks, valuesOf, ok := s.ranksOfLists(lists)
+	if !ok {
+		return nil
+	}
+	room := 0
+	for _, own := range ranks[:len(pools)] {
+		room += len(own)
+	}
+	found := make([][]int64, 1+len(lists)-len(pools)) // the faces, and the counts for each pool
+	for i := range found {
+		found[i] = s.alloc(room)
+	}
+	lengths, runs, total := s.alloc(s.lanes), make([][]int64, len(lists)), 0
+	for lane := range lengths {
+		for i, l := range lists {
+			length := l.n.get(lane)
+			runs[i], ranks[i] = ranks[i][:length], ranks[i][length:]
+		}
+		end := mergeRuns(runs[:len(pools)], runs[len(pools):], found, total)
+		lengths[lane], total = int64(end-total), end
+	}
+	l, _ := s.newList(measured(lengths))
+	if total == 0 {
+		return l
+	}
+	l.items = valuesOf(found[0][:total])
+	if withCounts {
+		row := []*Column{l.items}
+		for _, counts := range found[1:] {
+			row = append(row, whole(measured(counts[:total])))
+		}
+		l.items = s.plain(total).literal(row)
+	}
+	return l
+}
+
+// ranksOfLists returns the ranks of each column's items, end to end, all on one scale.
+func (s *scope) ranksOfLists(lists []*Column) (ranks [][]int64, valuesOf func([]int64) *Column, ok bool) {
+	pieces, total := make([]piece, len(lists)), 0
+	for i, l := range lists {
+		from := s.positions(l.n, l.d)
+		pieces[i] = piece{s.gather(l.items, from), s.affine(s.count(len(from)), 1, int64(total))}
+		total += len(from)
+	}
+	all, valuesOf, ok := s.plain(max(total, 1)).ranks(s.merge(total, pieces...))
+	for i := 0; ok && i < len(pieces); i++ {
+		length := len(pieces[i].places)
+		ranks, all = append(ranks, all[:length]), all[length:]
+	}
+	return ranks, valuesOf, ok
+}
+
+// mergeRuns writes one lane's faces in found[0] from a position on, and how many of each run of items show them
+// in the rest of found. It uses up the runs, and returns the position after the last face.
+func mergeRuns(faces, items, found [][]int64, at int) int {
+	skip := func(run []int64, face int64) (n int) {
+		for n < len(run) && run[n] == face {
+			n++
+		}
+		return n
+	}
+	for ; ; at++ {
+		face := int64(-largest - 1)
+		for _, run := range faces {
+			if len(run) > 0 {
+				face = max(face, run[0])
+			}
+		}
+		if face < -largest {
+			return at
+		}
+		found[0][at] = face
+		for i, run := range faces {
+			faces[i] = run[skip(run, face):]
+		}
+		for i, run := range items {
+			n := skip(run, face)
+			found[1+i][at], items[i] = int64(n), run[n:]
+		}
+	}
+}

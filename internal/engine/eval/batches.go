@@ -1,0 +1,104 @@
+package eval
+
+// The Machine as the host of package batch, which evaluates many cases at once.
+
+import (
+	"context"
+
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/batch"
+	"github.com/savant/savant/internal/lang/ir"
+)
+
+// Lanes is how many cases make a good batch.
+const Lanes = batch.Lanes
+
+// batching is a Machine's state for batches.
+type batching struct {
+	fixed, sweeping *batch.Evaluator // with the program's variables as they are set, and with those of each case
+	evaluators      map[*ir.Expr]*player
+}
+
+type batchHost struct{ *Machine }
+
+func (h batchHost) Watch(needs ir.Needs, isValid *bool) { h.watch(needs, isValid) }
+
+func (h batchHost) Evaluate(e *ir.Expr, free []value.Value) (v value.Value, ok bool) {
+	if h.evaluators[e] == nil {
+		if h.evaluators == nil {
+			h.evaluators = map[*ir.Expr]*player{}
+		}
+		c := h.newCompiler(exactly)
+		h.evaluators[e] = &player{c.layout(e.Free), c.scalar(e)}
+	}
+	p := h.evaluators[e]
+	p.free.load(free)
+	mistake := try(func() { v = p.play() })
+	return v, mistake == nil
+}
+
+// beginBatch starts a batch under the variables as they are set.
+func (m *Machine) beginBatch(lanes int) *batch.Batch {
+	if m.fixed == nil {
+		m.fixed = batch.New(batchHost{m}, &m.prims, false)
+	}
+	return m.fixed.Begin(lanes)
+}
+
+// Batch lets the engines of processes evaluate a rule for many states at once.
+func (h host) Batch(lanes int) *batch.Batch { return h.m.beginBatch(lanes) }
+
+// IsFormula reports whether a query has no chance in it.
+func IsFormula(query *ir.Def) bool { return query.Body.Needs&ir.NeedsChance == 0 }
+
+// Column is the value of a variable in each of some cases: in the i-th, it is Values[Positions[i]].
+type Column struct {
+	Values    []value.Value
+	Positions []int64
+}
+
+// Answers holds what a batch has made of some cases, until the Machine's next batch.
+type Answers struct {
+	batch   *batch.Batch
+	columns []*batch.Column // by query; nil for one that is no formula
+}
+
+// EvalBatch works out the program's formulas for many settings of all its variables, which it leaves set to any of them.
+// It returns nil if the batch is cut short. What it does not answer is left to Eval, which also says what has gone wrong.
+func (m *Machine) EvalBatch(ctx context.Context, variables []Column, cases int) (answers *Answers) {
+	const mostStepsPerCase = 1 << 13
+	err := m.begin(ctx)
+	if err != nil {
+		return nil
+	}
+	defer m.catch(0, &err)
+	if m.sweeping == nil {
+		m.sweeping = batch.New(batchHost{m}, &m.prims, true)
+	}
+	b := m.sweeping.Begin(cases)
+	b.Work = mostStepsPerCase * int64(cases)
+	columns := make([]*batch.Column, len(variables))
+	for i, v := range variables {
+		columns[i] = b.Pick(v.Values, v.Positions)
+	}
+	b.SetVariables(columns)
+	results := make([]*batch.Column, len(m.program.Queries))
+	for i, query := range m.program.Queries {
+		if IsFormula(query) {
+			results[i] = b.Eval(query.Body)
+		}
+	}
+	return &Answers{b, results}
+}
+
+// Answer returns a query's value in one case, if it has been found and is exact. a may be nil.
+func (a *Answers) Answer(query, lane int) (v value.Value, isDone bool) {
+	if a == nil || a.columns[query] == nil {
+		return v, false
+	}
+	if failed := a.batch.Failed(); failed != nil && failed[lane] {
+		return v, false
+	}
+	v = a.batch.At(a.columns[query], lane)
+	return v, v.IsExact()
+}

@@ -1,0 +1,102 @@
+package sweep
+
+// Cases with no chance in them are worked out many at a time, by package batch. One case at a time can still be
+// quicker, since the machine then remembers every costly step, and since a batch is of no use for answers that are not exact.
+// Both ways give the same cells, so a worker times them both, and mostly takes the quicker.
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/savant/savant/internal/engine/eval"
+)
+
+// canBatch reports whether some question suits a batch, and every input that varies follows an axis.
+func (s *Sweep) canBatch() bool {
+	set := 0
+	for _, l := range s.levels() {
+		axis, isAxis := l.(axisLevel)
+		if !isAxis {
+			return false
+		}
+		if axis.slot >= 0 {
+			set++
+		}
+	}
+	return set == len(s.program.Variables) && s.options.Limits.Work == 0 && slices.ContainsFunc(s.program.Queries, eval.IsFormula)
+}
+
+// runBatch works out what it can of some cases.
+func (w *worker) runBatch(ctx context.Context, start, end int) {
+	if w.columns == nil {
+		w.columns = make([]eval.Column, len(w.sweep.program.Variables))
+	}
+	for i, l := range w.levels {
+		if axis := l.(axisLevel); axis.slot >= 0 {
+			w.fillColumn(&w.columns[axis.slot], axis.Axis, combinations(w.levels[i+1:]), start, end)
+		}
+		w.applied[i] = -1 // a batch may set the machine's variables
+	}
+	w.batch = w.machine.EvalBatch(ctx, w.columns, end-start)
+}
+
+// fillColumn lists an axis's value in some cases. It moves on once in every span of them.
+func (w *worker) fillColumn(column *eval.Column, axis *Axis, span, start, end int) {
+	values, positions := column.Values[:0], column.Positions[:0]
+	if w.sweep.isSelected {
+		for position := start; position < end; position++ {
+			positions = append(positions, int64(len(values)))
+			values = append(values, axis.At(w.sweep.caseAt(position)/span%axis.Len()))
+		}
+		*column = eval.Column{Values: values, Positions: positions}
+		return
+	}
+	length, first := axis.Len(), start/span
+	for i := range min((end-1)/span-first+1, length) {
+		values = append(values, axis.At((first+i)%length))
+	}
+	at, left := int64(0), span-start%span
+	for range end - start {
+		positions = append(positions, at)
+		if left--; left == 0 {
+			at, left = at+1, span
+		}
+		if at == int64(length) {
+			at = 0
+		}
+	}
+	*column = eval.Column{Values: values, Positions: positions}
+}
+
+// race is the timing of the two ways.
+type race struct {
+	canBatch        bool
+	single, batched timing
+}
+
+type timing struct {
+	perCase float64       // in nanoseconds, at the latest try
+	total   time.Duration // of all the tries
+}
+
+// prefersBatch gives the slower way a small share of the time, since its caches may have been cold, or the cases may change.
+func (r *race) prefersBatch(cases int) bool {
+	const fewestCases, share = 64, 32
+	switch {
+	case !r.canBatch || cases < fewestCases:
+		return false
+	case r.batched.perCase <= r.single.perCase:
+		return r.batched.total < share*(r.single.total+time.Duration(r.single.perCase*float64(cases)))
+	}
+	return r.single.total > share*r.batched.total
+}
+
+func (r *race) record(isBatched bool, cases int, began time.Time) {
+	way, took := &r.single, time.Since(began)
+	if isBatched {
+		way = &r.batched
+	}
+	way.perCase = float64(took) / float64(cases)
+	way.total += took
+}
