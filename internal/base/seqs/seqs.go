@@ -23,3 +23,14 @@ func AddNew[T comparable](items *[]T, item T) {
 		*items = append(*items, item)
 	}
 }
+
+// WithRoom returns a list with room for n more. It doubles, as the small steps by which append grows a long list would copy it five times over.
+func WithRoom[T any](items []T, n int) []T {
+	if len(items)+n <= cap(items) {
+		return items
+	}
+	return append(make([]T, 0, 2*len(items)+n), items...)
+}
+
+// Push is append for a list that may get very long.
+func Push[T any](items []T, item T) []T { return append(WithRoom(items, 1), item) }

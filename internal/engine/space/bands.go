@@ -81,18 +81,18 @@ func (p *pass) sumBand(b band, entries span, arms []target, out []bounds) {
 
 // chooseBand is sumBand for a choice with no rewards.
 func (p *pass) chooseBand(b band, entries span, arms []target, out []bounds) {
-	fixed := p.aim.None()
+	fixed := p.chooser.None()
 	p.sum.Reset()
 	for i, e := range p.entries[entries.lo:entries.hi] {
 		switch arm := arms[e.arm]; {
 		case arm.values == nil:
 		case b.shift(i) == 0:
-			fixed = p.aim.Best(fixed, arm.values[e.first-arm.first])
+			fixed = p.chooser.Best(fixed, arm.values[e.first-arm.first])
 		default:
 			p.sum.Add(0, arm.values[e.first-arm.first:])
 		}
 	}
-	p.sum.BestInto(out, fixed, p.aim)
+	p.sum.BestInto(out, fixed, p.chooser)
 }
 
 // eachPart covers the explored columns of an inner step, of which out has the values, by bands and by what lies between them.

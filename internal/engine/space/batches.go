@@ -90,8 +90,12 @@ func (p *pass) solveRow(id int32) {
 	values := p.values[id]
 	p.apply(id, values)
 	if err := p.errorOf(&p.rows[id]); err > 0 {
-		for i := range values {
-			values[i] = values[i].Widened(err)
-		}
+		widen(values, err)
+	}
+}
+
+func widen(values []bounds, err float64) {
+	for i := range values {
+		values[i] = values[i].Widened(err)
 	}
 }

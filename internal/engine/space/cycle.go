@@ -3,7 +3,7 @@ package space
 // An SCC of rows is spelled out as a graph of its nodes, most of which usually
 // lie on no cycle. The SCCs of one process tend to be alike but for what leaving
 // them is worth, so a graph is kept, with its order and its factors, for the
-// next SCC of its shape. An SCC with too many edges for that is swept row by row.
+// next SCC of its shape. An SCC with too many edges for that is swept (sweep.go).
 
 import (
 	"math"
@@ -16,10 +16,12 @@ import (
 type cycles struct {
 	firstNodes []int32 // by row: its first node in the graph at hand, plus 1; 0 for a row that is not in it
 	kept       []keptGraph
+	orders     map[int32]*columnOrder // by stencil
 	unkept     proved.Graph
 	shape      []uint64
 	x          []bounds
 	hasSwept   bool // so the floor may have mattered
+	mayStall   bool // an option that is as good as the best may keep a run from ending
 	largestSCC int64
 }
 
@@ -39,6 +41,9 @@ const (
 )
 
 func (p *pass) solveCycle(rows []int32) {
+	if len(rows) == 1 && p.solveInOrder(rows[0]) {
+		return
+	}
 	if p.firstNodes == nil {
 		p.firstNodes = make([]int32, len(p.rows))
 	}
@@ -60,12 +65,14 @@ func (p *pass) solveCycle(rows []int32) {
 	}
 	graph := p.graphOf(rows, nodes)
 	graph.IsSlow = isLarge || p.isSlow
+	graph.Stalling = p.stalling
 	p.x = slices.Grow(p.x[:0], int(nodes))[:nodes]
 	for _, id := range rows {
 		p.prepare(&p.rows[id])
 		p.apply(id, p.nodesOf(id))
 	}
-	p.hasSwept = graph.Solve(p.meter, p.x, p.aim, p.floor) || p.hasSwept
+	p.hasSwept = graph.Solve(p.meter, p.x, p.floor) || p.hasSwept
+	p.mayStall = p.mayStall || graph.HasStalling()
 	p.largestSCC = max(p.largestSCC, graph.LargestSCC())
 	for _, id := range rows {
 		p.values[id] = p.allocate(p.rows[id].wanted.len())
@@ -194,7 +201,7 @@ func (p *pass) addNodes(graph *proved.Graph, id int32) {
 		case !r.explored.has(column):
 			graph.AddChance(1, 0)
 		case r.at.kind == choosing:
-			graph.AddChoice(p.addOptions(graph, id, column), err)
+			graph.AddChoice(p.aimAt(r), p.addOptions(graph, id, column), err)
 		case r.stencil >= 0:
 			graph.AddChance(p.addRuns(graph, r, column), err)
 		default:
@@ -226,94 +233,4 @@ func (p *pass) addRuns(graph *proved.Graph, r *row, column int32) (leak float64)
 		}
 	}
 	return leak
-}
-
-// sweepRows solves an SCC by sweeps, and reports whether they proved its bounds.
-func (p *pass) sweepRows(rows []int32, nodes, edges int64) (isProved bool) {
-	rows = p.inSweepOrder(rows)
-	for _, id := range rows {
-		p.values[id] = p.allocate(p.rows[id].wanted.len())
-		clear(p.values[id])
-	}
-	blocks, isReadStale := p.blocksOf(rows)
-	var sweeps *proved.Sweeps
-	swept := proved.Nodes{Blocks: len(blocks)}
-	swept.Sweep = func(block int) {
-		for _, id := range blocks[block] {
-			values, err := p.values[id], p.errorOf(&p.rows[id])
-			p.prepare(&p.rows[id])
-			if !isReadStale[id] {
-				p.apply(id, values)
-				sweeps.AddSlack(values, err)
-				continue
-			}
-			p.x = slices.Grow(p.x[:0], len(values))[:len(values)]
-			p.apply(id, p.x)
-			sweeps.Update(values, p.x, err)
-		}
-	}
-	swept.Each = func(block int, visit func(*bounds)) {
-		for _, id := range blocks[block] {
-			for i := 0; isReadStale[id] && i < len(p.values[id]); i++ {
-				visit(&p.values[id][i])
-			}
-		}
-	}
-	sweeps = proved.NewSweeps(swept, p.floor)
-	for range p.mostSweeps(blocks, nodes, edges) {
-		if sweeps.Next() == 0 {
-			p.hasSwept = true
-			return true
-		}
-	}
-	for _, id := range rows {
-		p.free(p.values[id])
-		p.values[id] = nil
-	}
-	return false
-}
-
-// blocksOf groups sorted rows by their states. A row is read stale if a sweep reads it before it updates it.
-// Only those rows carry anything from one sweep to the next, and each block has one, to show whether it moves.
-func (v *solver) blocksOf(rows []int32) (blocks [][]int32, isReadStale []bool) {
-	isReadStale, isUpdated := make([]bool, len(v.rows)), make([]bool, len(v.rows))
-	for _, id := range rows {
-		for link := range v.rows[id].links.all {
-			if v.isInside(link) && !isUpdated[v.links.to[link]] {
-				isReadStale[v.links.to[link]] = true
-			}
-		}
-		isUpdated[id] = true
-	}
-	for len(rows) > 0 {
-		size := slices.IndexFunc(rows, func(id int32) bool { return v.compareStates(rows[0], id) != 0 })
-		if size < 0 {
-			size = len(rows)
-		}
-		isReadStale[rows[size-1]] = true
-		blocks, rows = append(blocks, rows[:size]), rows[size:]
-	}
-	return blocks, isReadStale
-}
-
-// mostSweeps returns how many sweeps cost a fair part of what elimination would.
-// That grows with the cube of a separator: the blocks that one link can span.
-func (v *solver) mostSweeps(blocks [][]int32, nodes, edges int64) int {
-	const workPerCube, fewest, mostPerLength = 2, 50, 64
-	blockOf, reach := map[int32]int{}, 1
-	for block, rows := range blocks {
-		for _, id := range rows {
-			blockOf[id] = block
-		}
-	}
-	for id, block := range blockOf {
-		for link := range v.rows[id].links.all {
-			if v.isInside(link) {
-				reach = max(reach, block-blockOf[v.links.to[link]], blockOf[v.links.to[link]]-block)
-			}
-		}
-	}
-	length := math.Sqrt(float64(nodes))
-	separator := float64(reach) * min(length, float64(nodes)/float64(len(blocks)))
-	return fewest + int(min(workPerCube*separator*separator*separator/float64(edges), mostPerLength*length))
 }

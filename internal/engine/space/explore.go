@@ -8,6 +8,8 @@ import (
 	"container/heap"
 	"maps"
 	"slices"
+
+	"github.com/savant/savant/internal/base/seqs"
 )
 
 // row is the nodes of one point that agree on the outer variables.
@@ -30,8 +32,8 @@ type links struct {
 }
 
 func (l *links) add(to int32, chance float64) {
-	l.to = append(l.to, to)
-	l.chances = append(l.chances, chance)
+	l.to = seqs.Push(l.to, to)
+	l.chances = seqs.Push(l.chances, chance)
 }
 
 // rowAt returns the row at a point for the values in the slots. inner is the set that its columns stand for.
@@ -42,7 +44,7 @@ func (s *space) rowAt(at *point, inner varSet) int32 {
 	}
 	id, isNew := s.rowKeys.add(s.key)
 	if isNew {
-		s.rows = append(s.rows, row{at: at, stencil: -1})
+		s.rows = seqs.Push(s.rows, row{at: at, stencil: -1})
 		s.meter.NeedStates(len(s.rows) / mostStepsPerState)
 	}
 	return id
@@ -245,11 +247,15 @@ type reach struct {
 
 // noteBlock is noteColumn for a block of a stencil. It reports false if some of those columns have not been run.
 func (s *space) noteBlock(stencil int32, block span) bool {
-	t, key := &s.stencils[stencil], [2]int32{stencil, block.lo}
+	t := &s.stencils[stencil]
 	if t.list(block.lo).len() == 0 {
 		return false
 	}
-	reaches := s.blocks[key]
+	if t.blocks == nil {
+		t.blocks = make([][]reach, t.held.len()/blockWidth+1)
+	}
+	at := (block.lo - t.held.lo) / blockWidth
+	reaches := t.blocks[at]
 	if reaches == nil {
 		byArm := map[int32]span{}
 		for column := range block.all {
@@ -264,7 +270,7 @@ func (s *space) noteBlock(stencil int32, block span) bool {
 		for _, arm := range slices.Sorted(maps.Keys(byArm)) {
 			reaches = append(reaches, reach{arm, byArm[arm]})
 		}
-		s.blocks[key] = reaches
+		t.blocks[at] = reaches
 	}
 	s.meter.Spend(3 + len(reaches)/4)
 	for _, r := range reaches {

@@ -4,6 +4,7 @@ package space
 // is skipped, which leaves just what a row of an SCC is worth by leaving it.
 
 import (
+	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/markov/proved"
 )
 
@@ -23,9 +24,10 @@ func (p *pass) from(link, column int32) []bounds {
 
 // scratch is the memory that one goroutine's kernels work in.
 type scratch struct {
-	sum    proved.RowSum
-	arms   []target
-	listed []option
+	sum     proved.RowSum
+	arms    []target
+	listed  []option
+	chooser proved.Aim // of the row at hand
 }
 
 // prepare counts the work of a row, and makes all that apply will need for it. After that, apply changes only its scratch.
@@ -280,15 +282,24 @@ func (s *space) mostOptions(r *row) int {
 
 func (p *pass) worth(o option) bounds { return p.from(o.link, o.column)[0].Shifted(o.reward) }
 
+// aimAt returns the aim of whoever chooses in a row.
+func (p *pass) aimAt(r *row) proved.Aim {
+	if r.at.statement.Index == ir.SecondPlayer {
+		return p.aim.Opposed()
+	}
+	return p.aim
+}
+
 func (p *pass) choose(id int32, out []bounds) {
 	r := &p.rows[id]
+	aim := p.aimAt(r)
 	switch {
 	case p.ruledOut[id] != nil || r.stencil >= 0 && p.hasGains(r):
 		for i := range out {
-			out[i] = p.aim.None()
+			out[i] = aim.None()
 			for _, o := range p.options(id, r.explored.lo+int32(i)) {
 				if p.isTaken(o.link) {
-					out[i] = p.aim.Best(out[i], p.worth(o))
+					out[i] = aim.Best(out[i], p.worth(o))
 				}
 			}
 		}
@@ -299,18 +310,19 @@ func (p *pass) choose(id int32, out []bounds) {
 				p.sum.Add(at(p.linkGains, int(link)), p.from(link, r.explored.lo))
 			}
 		}
-		p.sum.BestInto(out, p.aim.None(), p.aim)
+		p.sum.BestInto(out, aim.None(), aim)
 	default:
+		p.chooser = aim
 		p.eachPart(r, out, p.chooseBand, p.chooseEntries)
 	}
 }
 
 func (p *pass) chooseEntries(lists []span, arms []target, out []bounds) {
 	for i, list := range lists {
-		best := p.aim.None()
+		best := p.chooser.None()
 		for _, e := range p.entries[list.lo:list.hi] {
 			if arm := &arms[e.arm]; arm.values != nil {
-				best = p.aim.Best(best, arm.values[e.first-arm.first])
+				best = p.chooser.Best(best, arm.values[e.first-arm.first])
 			}
 		}
 		out[i] = best
@@ -324,7 +336,7 @@ func (p *pass) ruleOut(id int32) []bool {
 	p.meter.Spend(len(isRuledOut))
 	for i, best := range r.exploredPart(p.values[id]) {
 		for _, o := range p.options(id, r.explored.lo+int32(i)) {
-			isRuledOut[o.index] = !p.aim.MayBeBest(p.worth(o).Widened(err), best)
+			isRuledOut[o.index] = !p.aimAt(r).MayBeBest(p.worth(o).Widened(err), best)
 		}
 	}
 	return isRuledOut

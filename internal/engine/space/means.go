@@ -102,6 +102,7 @@ type asking struct {
 	isCost     bool    // the objective cannot improve beyond the frontier
 	tolerance  float64 // a relative width that is close enough
 	solveStage func(*solver) []num.Num
+	game       *game // if there are players
 	// tieBreaks are the later objectives that may have a mistake in them.
 	tieBreaks []measure
 
@@ -110,7 +111,7 @@ type asking struct {
 }
 
 func newAsking(host Host, q Question) *asking {
-	if q.Process.Process.Players != nil {
+	if ir.Any(q.Process, func(e *ir.Expr) bool { return e.Op == ir.OpAtOnce }) {
 		return nil
 	}
 	a := &asking{tolerance: math.Pow10(-q.Digits - 2)}
@@ -142,6 +143,9 @@ func newAsking(host Host, q Question) *asking {
 	if f.hasChoices {
 		a.objective, a.tieBreaks = &a.measures[len(q.Measures)], a.measures[len(q.Measures)+1:]
 	}
+	if f.hasChoices && q.Process.Process.Players != nil {
+		a.game = newGame(host, q.Process, p)
+	}
 	a.measures = a.measures[:len(q.Measures)]
 	for _, v := range p.totals {
 		*host.Slot(v) = value.Int(0)
@@ -166,6 +170,7 @@ func (a *asking) solve(v *solver, wanted []int) []num.Num {
 		aimed := a.aimedWorths(v)
 		for i, ws := range all {
 			isKnown[i] = ws.equal(aimed) && !a.measures[wanted[i]].isSquared && v.hasSeenEveryEnd()
+			isKnown[i] = isKnown[i] && (a.game == nil || a.game.treatsEndlessAlike(wanted[i]))
 		}
 		findsPlan := slices.Contains(isKnown, false)
 		if a.best == nil || findsPlan && v.ruledOut == nil {
@@ -211,7 +216,13 @@ func (a *asking) aimedWorths(v *solver) worths {
 
 func (a *asking) solveObjective(v *solver, ws worths, findsPlan bool) (best num.Num, ok bool) {
 	o, ok := v.objectiveOf(ws, a.minimize)
-	if !ok || o.aim == proved.Minimize && v.mayReachUnknown(ws, !a.isCost) {
+	switch {
+	case ok && a.game != nil:
+		ok = a.fitToGame(v, ws, &o.term)
+	case ok && o.aim == proved.Minimize:
+		ok = !v.mayReachUnknown(ws, !a.isCost)
+	}
+	if !ok {
 		return best, false
 	}
 	best, ok = a.solveTerm(v, o.term, findsPlan)
@@ -227,6 +238,9 @@ func (a *asking) solveMeasure(v *solver, ws worths, isChance bool) (mean num.Num
 			t.aim, t.ceiling = proved.Either, math.Inf(1)
 			if isChance {
 				t.ceiling = 1
+			}
+			if a.game != nil {
+				t.stalling = proved.IsUnknown
 			}
 			part, ok := a.solveTerm(v, t, false)
 			if !ok {

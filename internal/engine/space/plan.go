@@ -89,7 +89,7 @@ func BestPlan(host Host, meter *budget.Meter, q Question, mostChoices int) (plan
 		v.onChoice = p.rate
 		defer func() { v.onChoice = nil }()
 		best, ok := a.solveObjective(v, v.worthsOf(*a.objective), p.isMeasured(a))
-		if !ok {
+		if !ok || v.mayStall {
 			return nil
 		}
 		return []num.Num{best}
@@ -143,7 +143,7 @@ func (p *planner) rate(solved *pass, id int32) {
 	}
 	r := &p.rows[id]
 	err := solved.errorOf(r)
-	rated := &ratedRow{aim: solved.aim}
+	rated := &ratedRow{aim: solved.aimAt(r)}
 	worths := make([]bounds, 0, r.explored.len()*p.mostOptions(r))
 	p.meter.Spend(cap(worths))
 	for column := range r.explored.all {

@@ -15,8 +15,9 @@ type term struct {
 	weights []bounds
 	// isOfPairs says that each reward is also multiplied by all those that come after it.
 	isOfPairs bool
-	ceiling   float64 // the most that a node on the frontier can be worth
-	aim       proved.Aim
+	ceiling   float64    // the most that a node on the frontier can be worth
+	aim       proved.Aim // of the first player
+	stalling  proved.Stalling
 }
 
 // solver holds what all the passes over an explored space share.

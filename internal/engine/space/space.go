@@ -27,6 +27,7 @@ import (
 	"math/bits"
 
 	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/dist"
@@ -57,11 +58,11 @@ type space struct {
 
 	stencilKeys tuples // a point, and the codes of the outer variables that its step reads
 	stencils    []stencil
-	blocks      map[[2]int32][]reach // by stencil and first column
-	tabulated   int                  // their columns
-	room        int                  // and those that they have room for
-	armKeys     tuples               // a stencil, and then an arm
-	armPlaces   []int32              // beside armKeys: which of its stencil's arms that is
+	tabulated   int     // their columns
+	room        int     // and those that they have room for
+	armKeys     tuples  // a point, the outer variables that have been written, and their codes
+	armPlaces   []int32 // beside armKeys: which arm of the stencil at hand that is, plus 1
+	atHand      int32   // the stencil that was last tabulated
 	entries     []entry
 	chances     []float64 // of the entries
 	gains       ledger    // beside chances, and weighted by them
@@ -74,7 +75,7 @@ type space struct {
 }
 
 func newSpace(r *runner, by split) *space {
-	s := &space{runner: r, split: by, columns: map[varSet]*columns{}, blocks: map[[2]int32][]reach{}}
+	s := &space{runner: r, split: by, columns: map[varSet]*columns{}}
 	s.numberColumns()
 	s.nodesAt = make([]int64, len(s.points))
 	s.gains = make(ledger, r.channels())
@@ -151,9 +152,34 @@ func (l ledger) add(edge int, weight float64, gains []float64) {
 			continue
 		}
 		for len(l[channel]) <= edge {
-			l[channel] = append(l[channel], 0)
+			l[channel] = seqs.Push(l[channel], 0)
 		}
 		l[channel][edge] += weight * gain
+	}
+}
+
+func (l ledger) at(channel int, edge int32) float64 {
+	if int(edge) >= len(l[channel]) {
+		return 0
+	}
+	return l[channel][edge]
+}
+
+// repeats reports whether some edges have the same gains as as many others.
+func (l ledger) repeats(edges, others span) bool {
+	for channel := range l {
+		for edge := range edges.all {
+			if l.at(channel, edge) != l.at(channel, edge-edges.lo+others.lo) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (l ledger) truncate(edges int) {
+	for channel, gains := range l {
+		l[channel] = gains[:min(edges, len(gains))]
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/prob/markov/proved"
 )
@@ -133,10 +134,12 @@ func (s *space) loadColumn(c *columns, column int32) {
 
 // stencil holds the edges of an inner step, by column.
 type stencil struct {
-	arms           []int32 // in armKeys
-	held           span    // the columns that have room in lists
-	lists          []span  // of entries; empty for a column that has not been run
-	outcomes       int32   // the most of any column, with more for the rounding of their chances
+	arms           []int32   // in armKeys
+	held           span      // the columns that have room in lists
+	lists          []span    // of entries; empty for a column that has not been run
+	blocks         [][]reach // beside lists, a block at a time, once they are needed
+	latest         span      // the chances that were last added for it
+	outcomes       int32     // the most of any column, with more for the rounding of their chances
 	hasGains       bool
 	columns, edges int // that have been listed
 }
@@ -172,7 +175,7 @@ func (s *space) hold(t *stencil, of *columns, columns span) {
 	if spare > 0 {
 		copy(lists[t.held.lo-wider.lo:], t.lists)
 	}
-	t.held, t.lists = wider, lists
+	t.held, t.lists, t.blocks = wider, lists, nil
 }
 
 // way is where one outcome of a step leads.
@@ -200,7 +203,7 @@ func (s *space) findWays(at *point, by walk) (roundings int32) {
 		s.addWay(s.failed, 1, by)
 	}
 	s.meter.Spend(8 * len(s.ways))
-	if at.kind != choosing {
+	if at.kind != choosing && len(s.ways) > 1 {
 		slices.SortFunc(s.ways, func(a, b way) int { return cmp.Or(int(a.to-b.to), int(a.column-b.column)) })
 	}
 	return int32(len(s.ways) + roundingsPerRoll*max(0, rolls-1))
@@ -267,8 +270,9 @@ func (s *space) runWhile(at *point, mayTake func(*point) bool) *point {
 func (s *space) tabulate(at *point, id, column int32) {
 	isKnown := func(next *point) bool { return next.reads&^(s.inner|at.keyed|s.written) == 0 }
 	s.restart()
+	s.takeUp(id)
 	s.loadColumn(at.columns, column)
-	arrive := func(next *point) (int32, int32) { return s.armTo(id, next), s.column(next.columns) }
+	arrive := func(next *point) (int32, int32) { return s.armTo(next), s.column(next.columns) }
 	roundings := s.findWays(at, walk{isKnown, arrive, true})
 	s.tabulated++
 	if s.tabulated%1024 == 0 {
@@ -281,12 +285,12 @@ func (s *space) tabulate(at *point, id, column int32) {
 	for i, w := range s.ways {
 		isJoined := i > 0 && at.kind != choosing && w.to == s.ways[i-1].to && w.column <= s.ways[i-1].column+1
 		if !isJoined {
-			s.entries = append(s.entries, entry{arm: w.to, first: w.column, chances: int32(len(s.chances))})
+			s.entries = seqs.Push(s.entries, entry{arm: w.to, first: w.column, chances: int32(len(s.chances))})
 		}
 		e := &s.entries[len(s.entries)-1]
 		if w.column == e.first+e.count {
 			e.count++
-			s.chances = append(s.chances, 0)
+			s.chances = seqs.Push(s.chances, 0)
 		}
 		e.mass += w.chance
 		t.hasGains = t.hasGains || w.gains >= 0
@@ -295,29 +299,62 @@ func (s *space) tabulate(at *point, id, column int32) {
 	}
 	t.lists[column-t.held.lo] = span{int32(first), int32(len(s.entries))}
 	t.outcomes = max(t.outcomes, roundings)
+	s.shareChances(t, s.entries[first:])
 }
 
-// armTo returns which of a stencil's arms leads to a point, with the outer variables that have been written.
-func (s *space) armTo(id int32, next *point) int32 {
+// shareChances drops the chances and gains of a column's entries, which are the last, if they repeat those of an earlier column.
+func (s *space) shareChances(t *stencil, entries []entry) {
+	own := span{entries[0].chances, int32(len(s.chances))}
+	if !slices.Equal(s.chances[own.lo:], s.chances[t.latest.lo:t.latest.hi]) || !s.gains.repeats(own, t.latest) {
+		t.latest = own
+		return
+	}
+	for i := range entries {
+		entries[i].chances += t.latest.lo - own.lo
+	}
+	s.chances = s.chances[:own.lo]
+	s.gains.truncate(int(own.lo))
+}
+
+// takeUp makes a stencil the one at hand.
+func (s *space) takeUp(id int32) {
+	if id == s.atHand {
+		return
+	}
+	for _, arm := range s.stencils[s.atHand].arms {
+		s.armPlaces[arm] = 0
+	}
+	for place, arm := range s.stencils[id].arms {
+		s.armPlaces[arm] = int32(place) + 1
+	}
+	s.meter.Spend(len(s.stencils[id].arms) / 8)
+	s.atHand = id
+}
+
+// armTo returns which arm of the stencil at hand leads to a point, with the outer variables that have been written.
+func (s *space) armTo(next *point) int32 {
 	set := s.written & next.live &^ s.inner
-	s.key = s.encode(append(s.key[:0], int64(id), int64(next.index), int64(set)), set)
+	s.key = s.encode(append(s.key[:0], int64(next.index), int64(set)), set)
 	arm, isNew := s.armKeys.add(s.key)
 	if isNew {
-		t := &s.stencils[id]
-		s.armPlaces = append(s.armPlaces, int32(len(t.arms)))
-		t.arms = append(t.arms, arm)
+		s.armPlaces = append(s.armPlaces, 0)
 	}
-	return s.armPlaces[arm]
+	if s.armPlaces[arm] == 0 {
+		t := &s.stencils[s.atHand]
+		t.arms = seqs.Push(t.arms, arm)
+		s.armPlaces[arm] = int32(len(t.arms))
+	}
+	return s.armPlaces[arm] - 1
 }
 
 // takeArm sets the variables that an arm does, and returns its point.
 func (s *space) takeArm(arm int32) *point {
 	key := s.armKeys.at(arm)
 	s.restart()
-	s.written = varSet(key[2])
-	codes := key[3:]
+	s.written = varSet(key[1])
+	codes := key[2:]
 	for v := range s.written.all {
 		*s.slots[v], codes = s.codes.value(codes[0]), codes[1:]
 	}
-	return s.points[key[1]]
+	return s.points[key[0]]
 }

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 )
 
@@ -35,8 +36,8 @@ func (t *tuples) add(tuple []int64) (id int32, isNew bool) {
 			return slot.Row - 1, false
 		}
 	}
-	t.words = append(t.words, tuple...)
-	t.ends = append(t.ends, int32(len(t.words)))
+	t.words = append(seqs.WithRoom(t.words, len(tuple)), tuple...)
+	t.ends = seqs.Push(t.ends, int32(len(t.words)))
 	t.slots[at] = value.Slot{Hash: hash, Row: int32(len(t.ends))}
 	if 2*len(t.ends) > len(t.slots) {
 		t.slots = t.slots.Grown()

@@ -1,4 +1,4 @@
-// Package proved solves Markov chains and MDPs in floating point, with bounds that are sure to hold.
+// Package proved solves Markov chains, MDPs and games in turns, in floating point, with bounds that are sure to hold.
 //
 // Every reward and payoff is at least 0, so no sum cancels, and a sum of k
 // products is within k rounding errors of its true value, however tiny that is.
@@ -6,10 +6,13 @@
 //
 // A cycle needs more. Let T be the Bellman operator. If T(x) < x at every node,
 // then the plans that T may follow are sure to end, and x is an upper bound. If
-// T(x) >= x, then x is a lower bound on the value of any plan that ends. Such
-// vectors are found by solving the equations with a little slack added or taken
-// away, by Gauss-Seidel sweeps (sweep.go) or by policy iteration (policy.go).
-// The method that finds them need not be trusted, as the inequalities are checked.
+// T(x) > x wherever x is above 0, then they are sure to end or to come to where
+// it is 0, and x is a lower bound. Such vectors are found by solving the equations
+// with a little slack added or taken away: by Newton's method on a few nodes that
+// cut every cycle (cutset.go), by Gauss-Seidel sweeps (sweep.go), or by policy
+// iteration (policy.go). The method that finds them need not be trusted, as the
+// inequalities are checked. They cannot be strict where a plan may stall at no
+// cost, which takes a method of its own (stalling.go).
 //
 // The slack adds up over the steps of a run, so it fails on a chain that mixes
 // very slowly. There the error of elimination without subtraction is bounded
@@ -51,6 +54,15 @@ func (b Bounds) Widened(relative float64) Bounds {
 	return Bounds{lo, b.Hi*(1+relative) + Tiny}
 }
 
+// LeastLeak is the least chance of leaving a node that Repeated can divide by.
+const LeastLeak = 1e-20
+
+// Repeated returns the worth of a node that leads back to itself until it leaks, given the sum of all else, and the Error of both.
+func (b Bounds) Repeated(leak, err float64) Bounds {
+	sum := b.Widened(err)
+	return Bounds{sum.Lo / leak, sum.Hi / leak}.Widened(err + 2*roundoff)
+}
+
 // Plus returns b + weight × x, without widening it. The weight is above 0.
 func (b Bounds) Plus(weight float64, x Bounds) Bounds {
 	return Bounds{b.Lo + weight*x.Lo, b.Hi + weight*x.Hi}
@@ -86,6 +98,17 @@ const (
 	Minimize
 	Either // any option may be taken, so the bounds cover them all
 )
+
+// Opposed returns the aim of a rival.
+func (a Aim) Opposed() Aim {
+	switch a {
+	case Maximize:
+		return Minimize
+	case Minimize:
+		return Maximize
+	}
+	return Either
+}
 
 // None is the worth of a choice with no option yet.
 func (a Aim) None() Bounds {

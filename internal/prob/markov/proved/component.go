@@ -1,8 +1,8 @@
 package proved
 
-// Each SCC gets the method that suits it, by counted work alone. Elimination in
-// postorder fills in little where every cycle passes one of a few nodes, as on a
-// ladder or in a turn that may be repeated. Sweeps suit an SCC that is left
+// Each SCC gets the method that suits it, by counted work alone. Where every cycle
+// passes one of a few nodes, as on a ladder or in a turn that may be repeated,
+// elimination in postorder fills in little, and Newton's method settles choices. Sweeps suit an SCC that is left
 // after few steps backward, such as a fight with some healing. Elimination in
 // the order of a nested dissection serves a walk that wanders for long.
 
@@ -15,8 +15,8 @@ const (
 	cheapWork = 6
 	// After this many sweeps, an SCC is taken to mix slowly.
 	manySweeps = 160
-	// Policy iteration is expected to eliminate this often.
-	usualPolicies = 6
+	// UsualPolicies is how often policy iteration is expected to eliminate.
+	UsualPolicies = 6
 	// Sweeps get this share of the work of elimination, counting that an edge costs more than a multiplication.
 	workPerEdge = 16
 )
@@ -33,16 +33,22 @@ func (g *Graph) solveComponent(c *component) {
 		g.solveDirectly(c)
 		return
 	}
-	if !g.hasFiniteExits(c) || !g.solveCyclic(c) {
+	if c.hasChoices && g.solveByCutset(c) {
+		return
+	}
+	switch canLeave := g.canLeave(c); {
+	case !canLeave && g.Stalling == IsWorthNothing:
+	case canLeave && g.hasFiniteExits(c) && (g.solveCyclic(c) || g.solveWithStalling(c)):
+	default:
 		for _, v := range nodes {
 			g.x[v] = Unknown
 		}
+		g.hasUnknown = true
 	}
 }
 
 // solveLoop divides out the chance that a node leads back to itself. It reports false if that is all but certain.
 func (g *Graph) solveLoop(v int32) bool {
-	const leastLeak = 1e-20
 	at, next := &g.nodes[v], &g.nodes[v+1]
 	leak, exit := at.leak, g.x[v]
 	for i := at.edges; i < next.edges; i++ {
@@ -50,32 +56,43 @@ func (g *Graph) solveLoop(v int32) bool {
 			leak += g.weights[i]
 		}
 	}
-	if leak < leastLeak || at.runs < next.runs {
+	if leak < LeastLeak || at.runs < next.runs {
 		return false
 	}
 	g.x[v] = Bounds{}
-	sum := g.step(v, exit).Widened(float64(at.error))
-	g.x[v] = Bounds{sum.Lo / leak, sum.Hi / leak}.Widened(float64(at.error) + 2*roundoff)
+	g.x[v] = g.step(v, exit).Repeated(leak, float64(at.error))
 	return true
 }
 
-// hasFiniteExits reports whether an SCC can be left, and only for a worth that has a bound.
-func (g *Graph) hasFiniteExits(c *component) bool {
-	canLeave, isFinite := false, true
+func (g *Graph) canLeave(c *component) (can bool) {
 	for _, v := range g.nodesOf(c) {
-		at := &g.nodes[v]
-		canLeave = canLeave || at.leak > 0
-		if at.leak > 0 || !at.isChoice {
-			isFinite = isFinite && !math.IsInf(g.exits[v].Hi, 1)
+		g.eachEdge(v, func(to int32, _ float64) { can = can || !g.holds(c, to) })
+		if can || g.nodes[v].leak > 0 {
+			return true
 		}
-		g.eachEdge(v, func(to int32, _ float64) {
-			if !g.holds(c, to) {
-				canLeave = true
-				isFinite = isFinite && !math.IsInf(g.x[to].Hi, 1)
-			}
-		})
 	}
-	return canLeave && isFinite
+	return false
+}
+
+// hasFiniteExits reports whether all that an SCC can be left for has a bound.
+func (g *Graph) hasFiniteExits(c *component) bool {
+	if !g.hasUnknown {
+		return true
+	}
+	for _, v := range g.nodesOf(c) {
+		isFinite := !g.leavesForUnknown(v, g.exits[v])
+		g.eachEdge(v, func(to int32, _ float64) {
+			isFinite = isFinite && (g.holds(c, to) || !math.IsInf(g.x[to].Hi, 1))
+		})
+		if !isFinite {
+			return false
+		}
+	}
+	return true
+}
+
+func (g *Graph) leavesForUnknown(v int32, exit Bounds) bool {
+	return exit.Hi > math.MaxFloat64 && (g.nodes[v].leak > 0 || !g.nodes[v].isChoice)
 }
 
 // solveCyclic reports whether it has proved bounds.
@@ -99,7 +116,7 @@ func (g *Graph) solveCyclic(c *component) bool {
 	// Sweep on until that has cost a fair part of what elimination would, so that neither is far too slow.
 	work := g.dissect(c)
 	if c.hasChoices {
-		work *= usualPolicies
+		work *= UsualPolicies
 	}
 	if !g.IsSlow && sweepUpTo(sweep, work/c.edges/workPerEdge) {
 		return true

@@ -2,7 +2,8 @@ package proved
 
 // Nested dissection (George and Liu, 1978): a level of a breadth-first search
 // splits a region in two. The halves are eliminated first, and in the same way,
-// so that fill stays within each half and its separators.
+// so that fill stays within each half and its separators. A node with just one
+// edge fills in nothing, so those go before all the rest, and are passed over.
 
 import "slices"
 
@@ -20,12 +21,18 @@ func (g *Graph) dissect(c *component) int64 {
 	nodes := g.nodesOf(c)
 	g.meter.NeedBytes(8 * float64(c.edges))
 	g.meter.Spend(int(4 * c.edges))
-	d := g.undirected(c)
-	order := make([]int32, len(nodes))
-	for i := range order {
-		order[i] = int32(i)
+	stops := g.stopsOf(c)
+	d := g.undirected(c, stops)
+	var order, rest []int32
+	for i, stop := range stops {
+		if stop == int32(i) {
+			rest = append(rest, stop)
+		} else {
+			order = append(order, int32(i))
+		}
 	}
-	d.split(order)
+	d.split(rest)
+	order = append(order, rest...)
 	for i, old := range order {
 		order[i] = nodes[old]
 	}
@@ -35,15 +42,34 @@ func (g *Graph) dissect(c *component) int64 {
 	return int64(min(d.work, 1e17))
 }
 
-func (g *Graph) undirected(c *component) *dissection {
+// stopsOf returns, for each of an SCC's nodes, the first that it comes to which is not passed over. That may be itself.
+func (g *Graph) stopsOf(c *component) []int32 {
+	const mostPassed = 8
+	stops := make([]int32, c.to-c.from)
+	for i, v := range g.nodesOf(c) {
+		stops[i] = int32(i)
+		for range mostPassed {
+			at, next := &g.nodes[v], &g.nodes[v+1]
+			if next.edges-at.edges != 1 || next.runs > at.runs {
+				stops[i] = g.place[v] - c.from
+				break
+			}
+			v = g.to[at.edges]
+		}
+	}
+	return stops
+}
+
+func (g *Graph) undirected(c *component, stops []int32) *dissection {
 	n := int(c.to - c.from)
 	d := &dissection{region: make([]int32, n), level: make([]int32, n)}
 	eachPair := func(visit func(a, b int32)) {
 		for i, v := range g.nodesOf(c) {
 			g.eachEdge(v, func(to int32, _ float64) {
-				if g.holds(c, to) {
-					visit(int32(i), g.place[to]-c.from)
-					visit(g.place[to]-c.from, int32(i))
+				if stops[i] == int32(i) && g.holds(c, to) {
+					stop := stops[g.place[to]-c.from]
+					visit(int32(i), stop)
+					visit(stop, int32(i))
 				}
 			})
 		}

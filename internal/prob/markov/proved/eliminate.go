@@ -9,6 +9,8 @@ package proved
 import (
 	"math"
 	"slices"
+
+	"github.com/savant/savant/internal/base/seqs"
 )
 
 // factors holds the rows of L and U. Columns are places in the Graph's order.
@@ -55,6 +57,7 @@ func (g *Graph) factor(c *component, policy []int32, mostWork int64) outcome {
 	entries, work := len(f.columns), int64(0)
 	relative, growth := 0.0, 1.0
 	for i := c.from; i < c.to; i++ {
+		f.columns, f.values = seqs.WithRoom(f.columns, int(c.to-c.from)), seqs.WithRoom(f.values, int(c.to-c.from))
 		steps, terms := g.factorRow(c, i, policy)
 		g.meter.Spend(2 + steps/6)
 		work += int64(steps)
@@ -194,6 +197,7 @@ func (g *Graph) solveDirectly(c *component) {
 			g.x[v] = x.Widened(c.relative)
 		} else {
 			g.x[v] = Unknown
+			g.hasUnknown = true
 		}
 	}
 }

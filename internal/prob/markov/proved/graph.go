@@ -15,6 +15,8 @@ type Graph struct {
 	SweepOrder func() []int32
 	// IsSlow says that many sweeps have already failed to solve it.
 	IsSlow bool
+	// Stalling says what becomes of a run that never ends.
+	Stalling Stalling
 
 	nodes   []node // and a last one, at which the lists end
 	to      []int32
@@ -28,21 +30,25 @@ type Graph struct {
 	sweepRank  []int32
 	factors    factors
 	search     search
+	cutset     cutset
 
 	// These are set during Solve.
-	meter    *budget.Meter
-	aim      Aim
-	floor    float64
-	hasSwept bool
-	x        []Bounds
-	exits    []Bounds // by node, for the SCC at hand: what Solve was given
-	work     [3][]Bounds
+	meter       *budget.Meter
+	floor       float64
+	hasStalling bool
+	hasSwept    bool
+	hasUnknown  bool // some node may have no upper bound
+	x           []Bounds
+	exits       []Bounds // by node, for the SCC at hand: what Solve was given
+	work        [3][]Bounds
 }
 
 type node struct {
 	edges, runs int32   // where its own begin
 	error       float32 // of its sum, or 0 if that is exact
 	isChoice    bool
+	aim         Aim     // of a choice
+	isCut       bool    // an edge leads back to it, in postorder
 	leak        float64 // the chance of leaving the graph; for a choice, 1 if an option does
 }
 
@@ -56,10 +62,11 @@ type run struct {
 type component struct {
 	from, to   int32 // in order
 	hasChoices bool
+	minimizes  bool // some of them do
 	isFactored bool
 	relative   float64 // the error of elimination
 	absolute   float64 // and what underflow adds to it, for values up to 1
-	edges      int64   // once it has been swept
+	edges      int64   // once they have been counted
 	sweep      []int32 // its nodes in the order of a sweep, once that is known
 	isDense    bool    // elimination in postorder takes too long
 }
@@ -97,49 +104,57 @@ func (g *Graph) AddRun(first int32, chances []float64) {
 }
 
 // AddChance adds a chance node. leak is its chance of leaving the graph, and err the Error of its whole sum.
-func (g *Graph) AddChance(leak, err float64) { g.add(leak, err, false) }
+func (g *Graph) AddChance(leak, err float64) { g.add(leak, err) }
 
 // AddChoice adds a choice node. mayLeave says that one of its options leaves the graph.
-func (g *Graph) AddChoice(mayLeave bool, err float64) {
+func (g *Graph) AddChoice(aim Aim, mayLeave bool, err float64) {
+	last := &g.nodes[len(g.nodes)-1]
+	last.isChoice = true
+	last.aim = aim
 	if mayLeave {
-		g.add(1, err, true)
+		g.add(1, err)
 	} else {
-		g.add(0, err, true)
+		g.add(0, err)
 	}
 }
 
-func (g *Graph) add(leak, err float64, isChoice bool) {
+func (g *Graph) add(leak, err float64) {
 	last := &g.nodes[len(g.nodes)-1]
-	last.leak, last.error, last.isChoice = leak, float32(err), isChoice
+	last.leak = leak
+	last.error = float32(err)
 	g.nodes = append(g.nodes, node{edges: int32(len(g.to)), runs: int32(len(g.runs))})
 }
 
 // Solve replaces x by the bounds on each node's value. On entry, x holds what a chance node
 // earns by its rewards and by leaving the graph, or a choice node's best option that leaves it.
 // Sweeps may stop once they change no bound by more than floor. It reports whether there were any.
-func (g *Graph) Solve(meter *budget.Meter, x []Bounds, aim Aim, floor float64) (hasSwept bool) {
-	g.hasSwept = false
-	g.meter, g.x, g.aim, g.floor = meter, x, aim, max(floor, 4*Tiny)
+func (g *Graph) Solve(meter *budget.Meter, x []Bounds, floor float64) (hasSwept bool) {
+	g.hasSwept, g.hasStalling = false, false
+	g.meter, g.x, g.floor = meter, x, max(floor, 4*Tiny)
 	if len(g.order) == 0 {
 		g.findComponents()
 		g.exits = resized(g.exits, g.Len())
 	}
 	meter.Spend(len(g.order)/2 + len(g.to)/8 + 4*len(g.runs))
+	g.hasUnknown = false
+	for v := 0; len(g.components) > 0 && v < len(x); v++ {
+		g.hasUnknown = g.hasUnknown || g.leavesForUnknown(int32(v), x[v])
+	}
 	done := int32(0)
 	for i := range g.components {
 		c := &g.components[i]
-		g.solveInTurn(g.order[done:c.from])
+		g.solveInTurn(g.order[done:c.from], x)
 		g.solveComponent(c)
 		done = c.to
 	}
-	g.solveInTurn(g.order[done:])
+	g.solveInTurn(g.order[done:], x)
 	return g.hasSwept
 }
 
-// solveInTurn solves nodes that lie on no cycle.
-func (g *Graph) solveInTurn(nodes []int32) {
+// solveInTurn applies the Bellman operator to some nodes in turn, which solves those that lie on no cycle.
+func (g *Graph) solveInTurn(nodes []int32, exits []Bounds) {
 	for _, v := range nodes {
-		sum := g.step(v, g.x[v])
+		sum := g.step(v, exits[v])
 		if err := g.nodes[v].error; err > 0 {
 			sum = sum.Widened(float64(err))
 		}
@@ -149,15 +164,21 @@ func (g *Graph) solveInTurn(nodes []int32) {
 
 // step applies the Bellman operator at v, without widening the result.
 func (g *Graph) step(v int32, sum Bounds) Bounds {
-	at, next, x := &g.nodes[v], &g.nodes[v+1], g.x
-	to, weights := g.to[at.edges:next.edges], g.weights[at.edges:next.edges]
-	if at.isChoice {
-		for i, w := range to {
-			sum = g.aim.Best(sum, x[w].Shifted(weights[i]))
-		}
-		return sum
+	at := &g.nodes[v]
+	if !at.isChoice {
+		return g.sum(v, sum, g.x)
 	}
-	for i, w := range to {
+	for i := at.edges; i < g.nodes[v+1].edges; i++ {
+		sum = at.aim.Best(sum, g.x[g.to[i]].Shifted(g.weights[i]))
+	}
+	return sum
+}
+
+// sum adds the mean of x over the edges of a chance node.
+func (g *Graph) sum(v int32, sum Bounds, x []Bounds) Bounds {
+	at, next := &g.nodes[v], &g.nodes[v+1]
+	weights := g.weights[at.edges:next.edges]
+	for i, w := range g.to[at.edges:next.edges] {
 		sum = sum.Plus(weights[i], x[w])
 	}
 	for i := at.runs; i < next.runs; i++ {

@@ -15,14 +15,15 @@ import (
 // order of the sweep. A run that drifts that way gives up more margin at each step than it takes slack.
 func (s *Sweeps) addMargin() {
 	const sweepsPerMargin, mostMargin = 16, 2e-11
+	const slacksPerBlock, floorsInMargin = 32, 256
 	s.stillFor++
 	if s.stillFor%sweepsPerMargin != 1 || s.margin > mostMargin || s.nodes.Blocks < fewBlocks {
 		return
 	}
-	s.margin = max(2*s.margin, 4*slack*float64(min(s.done, s.nodes.Blocks)))
+	s.margin = max(2*s.margin, slacksPerBlock*slack*float64(min(s.done, s.nodes.Blocks)))
 	for block := range s.nodes.Blocks {
 		share := s.margin * float64(block+1) / float64(s.nodes.Blocks)
-		s.nodes.Each(block, func(b *Bounds) { b.Hi += share * (b.Hi + s.floor*coarseness/slack) })
+		s.nodes.Each(block, func(b *Bounds) { b.Hi += share * (b.Hi + s.floor*floorsInMargin/slack) })
 	}
 	s.snapshots = s.snapshots[:0]
 }

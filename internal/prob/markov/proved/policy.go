@@ -86,7 +86,7 @@ func (g *Graph) isProved(c *component, s side) bool {
 		next := g.step(v, g.exits[v]).Widened(float64(g.nodes[v].error))
 		holds := next.Hi < g.x[v].Hi
 		if s == lower {
-			holds = next.Lo >= g.x[v].Lo || g.x[v].Lo == 0
+			holds = next.Lo > g.x[v].Lo || g.x[v].Lo == 0
 		}
 		if !holds {
 			return false
@@ -138,7 +138,8 @@ func (g *Graph) firstPolicy(c *component) []int32 {
 	for i, v := range g.nodesOf(c) {
 		policy[i] = g.nodes[v].edges
 	}
-	g.improve(c, policy, upper)
+	g.improveBy(c, policy, upper, -1)
+	g.improveBy(c, policy, upper, 1)
 	return policy
 }
 
@@ -156,9 +157,12 @@ func (g *Graph) iteratePolicies(c *component, mostWork int64) outcome {
 		if !isFactored {
 			g.factors.truncate(entries)
 			result := g.factor(c, policy, mostWork)
-			if result == unproved && isFirst && g.aim == Minimize {
+			if result == unproved && isFirst && c.minimizes {
 				g.makeProper(c, policy)
 				result = g.factor(c, policy, mostWork)
+			}
+			if result == unproved && s == lower && g.Stalling == IsAvoided {
+				return g.descendFrom(c, uppers)
 			}
 			if result != solved {
 				return result
@@ -191,14 +195,25 @@ func (g *Graph) iteratePolicies(c *component, mostWork int64) outcome {
 }
 
 // improve moves each choice to the option that is best for one side's bounds, if that is clearly better. It reports whether any moved.
+//
+// In a game, one player finds the best reply before the other moves at all, or they might go round in circles (Hoffman and Karp, 1966).
 func (g *Graph) improve(c *component, policy []int32, s side) (moved bool) {
-	sign := 1.0
-	if g.aim == Minimize || g.aim == Either && s == lower {
-		sign = -1
+	return g.improveBy(c, policy, s, -1) || g.improveBy(c, policy, s, 1)
+}
+
+// signAt returns 1 if an aim makes one side's bounds greatest, and -1 if it makes them least.
+func (a Aim) signAt(s side) float64 {
+	if a == Minimize || a == Either && s == lower {
+		return -1
 	}
+	return 1
+}
+
+// improveBy is improve for the choices with that sign.
+func (g *Graph) improveBy(c *component, policy []int32, s side, sign float64) (moved bool) {
 	for i, v := range g.nodesOf(c) {
 		at := &g.nodes[v]
-		if !at.isChoice {
+		if !at.isChoice || at.aim.signAt(s) != sign {
 			continue
 		}
 		best := sign * g.option(v, policy[i]).at(s)

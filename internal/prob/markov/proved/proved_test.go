@@ -77,26 +77,27 @@ func (m mdp) values(policy []int) []float64 {
 	return values
 }
 
-// extremes tries every policy.
-func (m mdp) extremes() (least, most []float64) {
-	policy := make([]int, len(m))
-	least, most = m.values(policy), m.values(policy)
-	for v := 0; v < len(m); {
-		if policy[v]++; policy[v] == len(m[v]) {
-			policy[v] = 0
-			v++
-			continue
-		}
-		for i, x := range m.values(policy) {
-			least[i], most[i] = min(least[i], x), max(most[i], x)
-		}
-		v = 0
+// best tries every option of the choices from the v-th on, each for its own aim. One policy is best from every node at once.
+func (m mdp) best(policy []int, aims []Aim, v int) (best []float64) {
+	if v == len(aims) {
+		return m.values(policy)
 	}
-	return least, most
+	for option := range m[v] {
+		policy[v] = option
+		values := m.best(policy, aims, v+1)
+		if best == nil {
+			best = values
+		}
+		for i, x := range values {
+			best[i] = aims[v].Best(Bounds{best[i], best[i]}, Bounds{x, x}).Lo
+		}
+	}
+	return best
 }
 
-func (m mdp) solve(t *testing.T, aim Aim, method func(*Graph, *component) bool) []Bounds {
-	g := &Graph{SweepOrder: func() (order []int32) {
+// solve gives the choices, which are the first nodes, the aims in turn.
+func (m mdp) solve(t *testing.T, aims []Aim, stalling Stalling, method func(*Graph, *component) bool) []Bounds {
+	g := &Graph{Stalling: stalling, SweepOrder: func() (order []int32) {
 		for v := range int32(len(m)) {
 			order = append(order, v)
 		}
@@ -109,7 +110,8 @@ func (m mdp) solve(t *testing.T, aim Aim, method func(*Graph, *component) bool) 
 			for _, a := range actions {
 				g.AddEdge(int32(a.to[0]), a.reward)
 			}
-			g.AddChoice(false, Error(1))
+			aim := aims[v%len(aims)]
+			g.AddChoice(aim, false, Error(1))
 			x[v] = aim.None()
 			continue
 		}
@@ -125,10 +127,11 @@ func (m mdp) solve(t *testing.T, aim Aim, method func(*Graph, *component) bool) 
 		x[v] = Bounds{a.reward, a.reward}
 	}
 	exits := append([]Bounds(nil), x...)
-	g.Solve(budget.NewMeter(t.Context(), budget.Limits{}, nil), x, aim, 0)
+	g.Solve(budget.NewMeter(t.Context(), budget.Limits{}, nil), x, 0)
 	for i := 0; method != nil && i < len(g.components); i++ {
 		c := &g.components[i]
-		c.isFactored, c.edges = false, g.edgesOf(c)
+		c.isFactored = false
+		c.edges = g.edgesOf(c)
 		for _, v := range g.nodesOf(c) {
 			g.exits[v], x[v] = exits[v], Bounds{}
 		}
@@ -142,22 +145,31 @@ func (m mdp) solve(t *testing.T, aim Aim, method func(*Graph, *component) bool) 
 func TestEveryMethodBoundsTheBestOfAllPolicies(t *testing.T) {
 	methods := map[string]func(*Graph, *component) bool{
 		"as chosen": nil,
+		"cutset":    func(g *Graph, c *component) bool { return g.solveByCutset(c) || g.solveCyclic(c) },
 		"sweeps":    func(g *Graph, c *component) bool { return sweepUpTo(g.startSweeps(c), 1e6) },
 		"dissection": func(g *Graph, c *component) bool {
 			g.dissect(c)
 			return g.eliminate(c, math.MaxInt64) == solved
 		},
+		"stalling": func(g *Graph, c *component) bool {
+			g.Stalling = IsWorthNothing
+			return g.solveWithStalling(c) || !c.hasChoices && g.solveCyclic(c)
+		},
 	}
 	r := rand.New(rand.NewPCG(1, 1))
 	for round := range 30 {
-		m := randomMDP(r, 6+r.IntN(30), round%3)
-		least, most := m.extremes()
+		choices := round % 3
+		m := randomMDP(r, 6+r.IntN(3+round), choices)
+		best := func(aims ...Aim) []float64 { return m.best(make([]int, len(m)), aims[:choices], 0) }
+		least, most, game := best(Minimize, Minimize), best(Maximize, Maximize), best(Maximize, Minimize)
 		for name, method := range methods {
-			for aim, want := range map[Aim][2][]float64{Maximize: {most, most}, Minimize: {least, least}, Either: {least, most}} {
-				for v, got := range m.solve(t, aim, method) {
+			for aims, want := range map[[2]Aim][2][]float64{
+				{Maximize, Maximize}: {most, most}, {Minimize, Minimize}: {least, least}, {Either, Either}: {least, most}, {Maximize, Minimize}: {game, game},
+			} {
+				for v, got := range m.solve(t, aims[:], IsUnknown, method) {
 					lo, hi := want[0][v], want[1][v]
 					if got.Lo > lo || got.Hi < hi || got.Lo < lo*(1-1e-8) || got.Hi > hi*(1+1e-8)+1e-200 {
-						t.Fatalf("round %d, %s, aim %d: node %d has %v, want %v to %v", round, name, aim, v, got, lo, hi)
+						t.Fatalf("round %d, %s, aims %v: node %d has %v, want %v to %v", round, name, aims, v, got, lo, hi)
 					}
 				}
 			}
@@ -165,14 +177,31 @@ func TestEveryMethodBoundsTheBestOfAllPolicies(t *testing.T) {
 	}
 }
 
-func TestACycleThatAPlanNeedNeverLeaveProvesNothing(t *testing.T) {
-	stalls := mdp{{{[]int{0}, []int{16}, 0}, {[]int{1}, []int{16}, 0}}, {{[]int{-1}, []int{16}, 1}}}
-	if got := stalls.solve(t, Maximize, nil)[0]; got != Unknown {
-		t.Errorf("got %v", got)
-	}
-	// To a minimiser, a cycle that costs is no way out.
-	stalls[0][0].reward = 1e-3
-	if got := stalls.solve(t, Minimize, nil)[0]; got.Lo > 1 || got.Hi < 1 || got.Hi-got.Lo > 1e-12 {
-		t.Errorf("got %v, want 1", got)
+func TestACycleThatAPlanNeedNeverLeave(t *testing.T) {
+	// The choice is between a toss that leads back to it, at some cost, and a way out that is worth 1.
+	for _, c := range []struct {
+		aim      Aim
+		stalling Stalling
+		cost     float64
+		want     Bounds
+	}{
+		{Maximize, IsAvoided, 0, Bounds{1, 1}},
+		{Minimize, IsAvoided, 0, Bounds{1, 1}},
+		{Either, IsAvoided, 0, Bounds{1, 1}},
+		{Minimize, IsAvoided, 1e-3, Bounds{1, 1}},
+		{Maximize, IsAvoided, 1e-3, Unknown},
+		{Maximize, IsWorthNothing, 0, Bounds{1, 1}},
+		{Minimize, IsWorthNothing, 0, Bounds{0, 0}},
+		{Either, IsUnknown, 0, Unknown},
+	} {
+		m := mdp{
+			{{[]int{1}, []int{16}, c.cost}, {[]int{2}, []int{16}, 0}},
+			{{[]int{0, 1}, []int{5, 11}, 0}},
+			{{[]int{-1}, []int{16}, 1}},
+		}
+		got := m.solve(t, []Aim{c.aim}, c.stalling, nil)[0]
+		if got.Lo > c.want.Lo || got.Hi < c.want.Hi || got.Lo < c.want.Lo-1e-12 || got.Hi > c.want.Hi+1e-12 {
+			t.Errorf("%+v: got %v", c, got)
+		}
 	}
 }

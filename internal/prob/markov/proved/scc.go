@@ -84,12 +84,19 @@ func (g *Graph) searchFrom(root int32) {
 			g.visit(w)
 		} else {
 			s.index[f.node] = min(s.index[f.node], s.index[w])
+			if g.place[w] == onPath {
+				g.nodes[w].isCut = true
+			}
 		}
 	}
 }
 
+// Until its SCC is finished, a node has one of these for its place.
+const onPath, offPath = -1, -2
+
 func (g *Graph) visit(v int32) {
 	s := &g.search
+	g.place[v] = onPath
 	s.visited++
 	s.index[v] = s.visited
 	s.frames = append(s.frames, frame{node: v, index: s.visited, edge: g.nodes[v].edges, run: g.nodes[v].runs})
@@ -126,6 +133,7 @@ func (g *Graph) leave() {
 	f := s.frames[len(s.frames)-1]
 	s.frames = s.frames[:len(s.frames)-1]
 	s.waiting = append(s.waiting, f.node)
+	g.place[f.node] = offPath
 	if s.index[f.node] < f.index {
 		parent := s.frames[len(s.frames)-1].node
 		s.index[parent] = min(s.index[parent], s.index[f.node])
@@ -140,7 +148,10 @@ func (g *Graph) leave() {
 		g.place[v] = int32(len(g.order))
 		g.order = append(g.order, v)
 		s.open[v] = v + 1
-		c.hasChoices = c.hasChoices || g.nodes[v].isChoice
+		if at := &g.nodes[v]; at.isChoice {
+			c.hasChoices = true
+			c.minimizes = c.minimizes || at.aim == Minimize
+		}
 	}
 	s.waiting = s.waiting[:first]
 	c.to = int32(len(g.order))

@@ -15,9 +15,9 @@ const (
 	stillness = 4 * roundoff
 	slack     = stillness + 2*roundoff
 	// A lower bound that gains less than this in a sweep is close enough.
-	closeEnough = 64 * roundoff
+	closeEnough = 256 * roundoff
 	// So is one that gains less than this many times the floor.
-	coarseness = 256
+	coarseness = 2048
 )
 
 // Nodes are what is swept, in blocks.
@@ -101,26 +101,24 @@ func (s *Sweeps) sweepWindow() (moved float64) {
 const fewBlocks, fewestWindowed = 64, 500
 
 // Update replaces some nodes' bounds, given the results of the Bellman operator and their Error.
+// Each cycle must pass such a node. The others need no slack, if their errors are counted in its own.
 func (s *Sweeps) Update(values, sums []Bounds, err float64) {
 	less, more, floor, moved := 1-slack-err, 1+slack+err, s.floor, s.moves
-	for i, sum := range sums[:len(values)] {
-		next := withSlack(sum, less, more, floor)
+	sums = sums[:len(values)]
+	i := 0
+	for ; i < len(sums) && moved.unsettled == 0; i++ {
+		next := withSlack(sums[i], less, more, floor)
 		moved = moved.plus(values[i], next, floor)
 		values[i] = next
 	}
 	s.moves = moved
-}
-
-// AddSlack is Update for nodes whose old bounds no sweep reads.
-func (s *Sweeps) AddSlack(sums []Bounds, err float64) {
-	less, more, floor := 1-slack-err, 1+slack+err, s.floor
-	for i, sum := range sums {
-		sums[i] = withSlack(sum, less, more, floor)
+	for ; i < len(sums); i++ { // another sweep is needed, however far the rest move
+		values[i] = withSlack(sums[i], less, more, floor)
 	}
 }
 
 func (m moves) plus(old, next Bounds, floor float64) moves {
-	const marginsFall = 1.0 / 64 // an upper bound counts for less, as a margin makes it fall for long
+	const marginsFall = 1.0 / 16 // an upper bound counts for less, as a margin makes it fall for long
 	m.unsettled += positivePart(math.Abs(next.Lo-old.Lo) + marginsFall*positivePart(old.Hi-next.Hi) - (old.Lo*closeEnough + floor*coarseness))
 	m.unproved += positivePart(next.Hi - (old.Hi*(1+stillness) + floor/2))
 	if next.Lo < old.Lo*(1-stillness)-floor/2 {
@@ -135,14 +133,14 @@ func withSlack(sum Bounds, less, more, floor float64) Bounds {
 
 // positivePart is max(0, x) without a branch, which near convergence would be taken at random. It is 0 for NaN.
 func positivePart(x float64) float64 {
-	bits := math.Float64bits(x)
-	if bits > 0x7ff<<52 { // negative, or NaN
-		bits = 0
+	kept := bits(x)
+	if kept > 0x7ff<<52 { // negative, or NaN
+		kept = 0
 	}
-	return math.Float64frombits(bits)
+	return math.Float64frombits(kept)
 }
 
-const nodesPerBlock = 128
+const nodesPerBlock, blocksPerSample = 128, 8
 
 // startSweeps returns a function that sweeps an SCC once, and gives how far that has moved the bounds.
 func (g *Graph) startSweeps(c *component) (sweep func() float64) {
@@ -158,10 +156,14 @@ func (g *Graph) startSweeps(c *component) (sweep func() float64) {
 	nodes := Nodes{Blocks: (len(c.sweep) + nodesPerBlock - 1) / nodesPerBlock}
 	nodes.Sweep = func(block int) {
 		g.meter.Spend(work)
+		// Once another sweep is sure to be needed, a sample shows how quickly they settle.
+		isMeasured := sweeps.moves.unsettled == 0 || block%blocksPerSample == 0
 		for _, v := range nodesIn(block) {
 			err := float64(g.nodes[v].error)
 			next := withSlack(g.step(v, g.exits[v]), 1-slack-err, 1+slack+err, g.floor)
-			sweeps.moves = sweeps.moves.plus(g.x[v], next, g.floor)
+			if isMeasured {
+				sweeps.moves = sweeps.moves.plus(g.x[v], next, g.floor)
+			}
 			g.x[v] = next
 		}
 	}

@@ -86,7 +86,7 @@ func (d *Distribution) expect(earns func(e Edge) bounds) []bounds {
 	if d.whole == nil {
 		d.whole = d.graph(d.meter, everyEdge)
 	}
-	d.whole.Solve(d.meter, x, proved.Either, negligible)
+	d.whole.Solve(d.meter, x, negligible)
 	return x
 }
 
