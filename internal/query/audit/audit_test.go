@@ -244,6 +244,53 @@ func TestAGuessThatRunsOutOfWorkLeavesDoubt(t *testing.T) {
 	}
 }
 
+func TestAFigureThatIsNotJudgedNeverPasses(t *testing.T) {
+	model := parse(t, `input level: 1..4
+		show hp = 10 * level + 2
+		show cost = 5 * (level - 1)
+		show hit as percent = level / 4
+		show veteran = level > 2
+		show damage = d6 + level`)
+	for _, c := range []struct {
+		page          string
+		passes, fails []string
+	}{
+		{"Level,HP\n1,12\n2,22\n3,§\n4,42", []string{"32", "", "-", "N/A", "?", "unknown", "32 (with ring)", "32 (+10)"}, []string{"32 (99)", "32 (+11)", "32 (½)", "eighty", "none", "32 (avg. 40)"}},
+		{"Level,HP\n1,12\n2,22\n3,32\nfour,§", []string{"N/A"}, []string{"eighty"}},
+		{"Level,HP\n1,12\n2,22\n3,32\nTotal,§", []string{"66", "-"}, []string{"66 (99)", "eighty"}},
+		{"Level,HP\n1,12\n2,22\n3-4,§", []string{"32-42"}, []string{"32-42 (99)", "32-42 (+9)", "32 / 42 (99)"}},
+		{"Level,Cost\n1,§\n2,5\n3,10", []string{"Free", "None"}, []string{"five", "Always"}},
+		{"Level,Hit\n1,25%\n2,50%\n4,§", []string{"Always"}, []string{"Never", "half"}},
+		{"Level,Veteran\n1,no\n2,§\n3,yes", []string{"no", "unknown"}, []string{"sure"}},
+		{"Level,Damage\n1,2-7\n2,§\n3,4-9", []string{"3-8", "3-8 (5.5)", "5.5 (d6 + 2)"}, []string{"5.5 (d6 + 3)", "3-8 (crit 16)", "five"}},
+		{"Level,HP,Gain\n1,12,§\n2,22,10\n3,32,10\n4,42,10", []string{"0", "12", "-"}, []string{"99", "eighty"}},
+		{"Level,HP,To next\n1,12,10\n2,22,10\n3,32,10\n4,42,§", []string{"0", "MAX", "10"}, []string{"42", "99"}},
+	} {
+		for _, cell := range slices.Concat(c.passes, c.fails) {
+			page := strings.Replace(c.page, "§", cell, 1)
+			report := mustCheck(t, model, Request{Name: "page.csv", Data: []byte(page)})
+			if report.Passed() != slices.Contains(c.passes, cell) {
+				t.Errorf("%s\n%s", page, summary(report))
+			}
+		}
+	}
+}
+
+func TestACostlyResultIsTriedInAnyNotation(t *testing.T) {
+	model := parse(t, "input level: 1..9\ninput rank: 1..3\nshow hp = 20 + rank\nshow luck = prob(d(50000 * level) * d7 mod 3 == 0)")
+	for _, row := range []string{"%d,0.%d1", "%d,1 in 1%d", "Nr. %d,%d0%%"} {
+		page := "Rank,HP\n1,21\n2,22\n\n\nStufe,Glück\n"
+		for level := 1; level <= 6; level++ {
+			page += fmt.Sprintf(row, level, level) + "\n"
+		}
+		wiki := "{|\n|" + strings.NewReplacer("\n\n\n", "\n|}\n{|\n|", "\n", "\n|-\n|", ",", " || ").Replace(strings.TrimSpace(page)) + "\n|}"
+		report := mustCheck(t, model, Request{Name: "page.wiki", Data: []byte(wiki)})
+		if report.Checked != 2 || !report.InDoubt() {
+			t.Errorf("%s\n%s", page, summary(report))
+		}
+	}
+}
+
 func TestTheClockOnlyAborts(t *testing.T) {
 	request := Request{Name: "page.csv", Data: []byte("Level,Max HP\n" + strings.Repeat("1,99\n", 5000))}
 	request.Engine.Limits.Time = time.Nanosecond

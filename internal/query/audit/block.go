@@ -43,10 +43,11 @@ const mostFindings = 1_000_000
 
 // judgeCells counts the right cells of a reading, and adds the others to the findings.
 func (t tableCheck) judgeCells(r *reading, count *tally, findings []finding) []finding {
-	isPartial := false
 	for at := range r.places(0, len(r.block.Rows)) {
 		v := r.check(at, change{})
-		isPartial = isPartial || v.IsPartial
+		if v.Outcome == judge.Right && v.IsPartial && !r.bearsOutRemark(at) {
+			t.skip(r.cell(at), r.heading, v.InFull(), 1)
+		}
 		switch {
 		case v.Outcome == judge.Right:
 			count.right++
@@ -59,9 +60,6 @@ func (t tableCheck) judgeCells(r *reading, count *tally, findings []finding) []f
 		default:
 			findings = append(findings, finding{r, at, v})
 		}
-	}
-	if isPartial {
-		t.note(diag.Notef("in %q, what stands in brackets after a figure is not checked", r.heading))
 	}
 	return findings
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
@@ -80,7 +81,7 @@ func (p *plan) derivedFrom(base *term, one *series, isAfterthought bool) (found 
 				c.asShown = write(d.form, "round(", fmt.Sprintf(" / (%[1]s)) * (%[1]s)", p.readings[i].notation.Precision()))
 			}
 			if d.looks != 0 {
-				c.edge = &edge{k.axis, [...]num.Num{domain.Lo, domain.Hi}[max(d.looks, 0)]}
+				c.edge = &edge{k.axis, [...]num.Num{domain.Lo, domain.Hi}[max(d.looks, 0)], base, d.looks < 0}
 			}
 			found = append(found, c)
 		}
@@ -90,8 +91,28 @@ func (p *plan) derivedFrom(base *term, one *series, isAfterthought bool) (found 
 
 // edge is the end of an input's range, where a derivation has no neighbour to look at.
 type edge struct {
-	axis  *axis
-	value num.Num
+	axis    *axis
+	value   num.Num
+	base    *term // the result that it derives from
+	isFirst bool
+}
+
+// judgeAtEdge passes over what pages write where there is no neighbour: nothing, the first value as a gain from
+// nothing, or the last one as the start of an open range. Any other figure is in doubt.
+func (r *reading) judgeAtEdge(at place, changed change) judge.Verdict {
+	const reason = "it would need a value of the input beyond its range"
+	cell := r.cell(at)
+	if judge.GivesNoFigure(cell) || judge.IsZero(cell) {
+		return judge.Skip(reason)
+	}
+	alone := *r
+	alone.edge, alone.shownProbe = nil, nil
+	alone.probe = r.probe.probeFor(r.edge.base, r.varied)
+	mayBeBase := alone.probe != nil && (r.edge.isFirst || cell.Figure().Bound != 0)
+	if mayBeBase && alone.check(at, changed).InFull().Outcome == judge.Right {
+		return judge.Skip(reason)
+	}
+	return judge.Doubt(reason).With(diag.Advise("widen that range"))
 }
 
 func (r *reading) isAtEdge(at place) bool {

@@ -103,11 +103,11 @@ func (r *reading) check(at place, changed change) judge.Verdict {
 	switch {
 	case answers != nil:
 		v = r.notation.Judge(cell, figure, answers)
-	case r.hasFigures && !chars.HasDigits(cell.Text):
-		return judge.Skip("it is not a figure")
+	case r.hasFigures && !chars.HasDigits(cell.Text) && (judge.GivesNoFigure(cell) || cell.Span == r.block.Rows[at.row][0].Span && at.column > 0):
+		return judge.Skip("it is not a figure") // or it is a heading that spans its row
 	}
 	if v.Outcome != judge.Right && r.isAtEdge(at) {
-		return judge.Skip("it would need a value of the input beyond its range")
+		return r.judgeAtEdge(at, changed)
 	}
 	if v.Outcome != judge.Wrong || r.shownProbe == nil {
 		return v

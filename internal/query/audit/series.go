@@ -2,9 +2,9 @@ package audit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/savant/savant/internal/query/audit/judge"
-	"github.com/savant/savant/internal/table/chars"
 	"github.com/savant/savant/internal/table/numeral"
 	"github.com/savant/savant/internal/table/read"
 )
@@ -145,7 +145,8 @@ func (p *plan) tryReading(one *series, c candidate) *reading {
 		return nil
 	}
 	// A costly result is tried only where the table gives a reason to expect it.
-	isLikely := isGuess && (r.isLaidOutFor(p.bearsOut(r.keys)) || c.certainty > byFigures && !c.isAfterthought)
+	isResembled, areKeysKnown := c.certainty > byFigures && !c.isAfterthought, p.bearsOut(r.keys)
+	isLikely := isGuess && (isResembled || r.isLaidOutFor(areKeysKnown))
 	isExpected := !isGuess || c.certainty >= byName || isLikely
 	if c.term.isCostly && !isExpected || !p.connect(r) {
 		return nil
@@ -161,7 +162,7 @@ func (p *plan) tryReading(one *series, c candidate) *reading {
 	if !r.probe.guess(allowance, r.tryNotations) {
 		return r
 	}
-	if isLikely {
+	if isLikely && (isResembled || areKeysKnown || r.mayBeOfItsKind()) {
 		one.untried = c.term
 	}
 	return nil
@@ -183,17 +184,30 @@ func (r *reading) tryNotations() bool {
 
 // isLaidOutFor reports whether the table has the form that one of the result would have, which is all that is known of
 // a result that cannot be worked out. Its keys are inputs. Until they are known, one that is guessed must be the first
-// column, of plain numbers, and the series must be written as the result is, with enough figures to bear the guesses out.
+// column, and the series must have enough figures to bear the guesses out.
 func (r *reading) isLaidOutFor(areKeysKnown bool) bool {
 	isGrid := false
 	for _, k := range r.keys {
 		isGrid = isGrid || k.direction == across
-		isPlainFirst := k.direction == down && k.column == 0 && chars.AllDigits(k.parts[0].text())
-		if k.term.domain == nil || k.certainty == byFigures && !isPlainFirst && !areKeysKnown {
+		isFirst := k.direction == down && k.column == 0
+		if k.term.domain == nil || k.certainty == byFigures && !isFirst && !areKeysKnown {
 			return false
 		}
 	}
-	isAlike := r.style.Percent == r.term.isShare && (r.style.MostlySingle || r.term.isRolled)
 	isLongEnough := float64(figureBits*len(r.texts)) > r.priors()
-	return isGrid == (len(r.columns) > 1) && (areKeysKnown || isAlike && isLongEnough)
+	return isGrid == (len(r.columns) > 1) && (areKeysKnown || isLongEnough)
 }
+
+// mayBeOfItsKind reports whether the series and its keys hold the kinds of figure that the result and its inputs have.
+// A share has many notations, but a count is never a percentage, and a number that is not rolled is never a range.
+func (r *reading) mayBeOfItsKind() bool {
+	for _, k := range r.keys {
+		if strings.Contains(k.parts[0].text(), "%") && !k.term.domain.Percent && !k.term.mayBeShare() {
+			return false
+		}
+	}
+	isOneFigure := r.style.MostlySingle || r.style.Durations
+	return (!r.style.Percent || r.term.mayBeShare()) && (isOneFigure || r.term.isRolled)
+}
+
+func (m measure) mayBeShare() bool { return m.isShare || m.inPercent || m.isChance || m.hasProb }

@@ -5,7 +5,6 @@ import (
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/query/audit/judge"
-	"github.com/savant/savant/internal/table/chars"
 	"github.com/savant/savant/internal/table/numeral"
 	"github.com/savant/savant/internal/table/read"
 )
@@ -44,7 +43,7 @@ func (t tableCheck) checkTotals(r *reading, isRight, isCertain bool) {
 // those as the page rounds them. A figure that is far from both may be some other total.
 func (r *reading) judgeTotal(cell read.Cell, column, from, to int, isRight bool) judge.Verdict {
 	figure := cell.Figure()
-	if figure.Shape == numeral.Blank || !chars.HasDigits(cell.Text) {
+	if judge.GivesNoFigure(cell) || cell.NamesTotal() {
 		return judge.Verdict{}
 	}
 	var exact, rounded num.Num
@@ -61,14 +60,14 @@ func (r *reading) judgeTotal(cell read.Cell, column, from, to int, isRight bool)
 		exact, rounded = exact.Add(values[0]), rounded.Add(r.notation.ValueOf(r.cell(at), values[0]))
 	}
 	against := func(sum num.Num) judge.Verdict {
-		return r.notation.Judge(cell, figure, []eval.Result{{Value: value.Number(sum)}})
+		return r.notation.Judge(cell, figure, []eval.Result{{Value: value.Number(sum)}}).InFull()
 	}
 	v := against(exact)
 	gap := r.notation.ValueOf(cell, num.Num{}).Sub(exact).Abs()
 	switch isNear := gap.Mul(num.Int(10)).Compare(exact.Abs()) == num.Less; {
 	case v.Outcome == judge.Right, isRight && against(rounded).Outcome == judge.Right:
 		return judge.Verdict{Outcome: judge.Right}
-	case v.Outcome == judge.Wrong && (v.Reason != "" || isNear):
+	case v.Outcome == judge.Doubtful, v.Outcome == judge.Wrong && (v.Reason != "" || isNear):
 		return v
 	}
 	return judge.Doubt("it is a total, but not of the figures above it")

@@ -13,11 +13,12 @@ import (
 )
 
 func isTotal(row []Cell) bool {
-	if filled(row) == 0 {
-		return false
-	}
-	first := firstFilled(row).Text
-	return chars.StartsWithLetter(first) && chars.IsOneOf(Key(first), "total totals sum grandtotal")
+	return filled(row) > 0 && firstFilled(row).NamesTotal()
+}
+
+// NamesTotal reports whether the cell is the label of a row of totals.
+func (c Cell) NamesTotal() bool {
+	return chars.StartsWithLetter(c.Text) && chars.IsOneOf(Key(c.Text), "total totals sum grandtotal")
 }
 
 // columnSum is the sum of a column's numbers, and how many they are.

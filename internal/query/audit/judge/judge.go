@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
@@ -70,11 +71,11 @@ func (n Notation) judgeEach(cell read.Cell, figure numeral.Figure, answers []eva
 	if numbers, ok := NumbersIn(answers); ok && len(answers) > 1 {
 		// "Level 1-5: 10-50" gives the least and the most, and "1 & 2: 10/20" gives each.
 		if figure.Shape == numeral.Range {
-			return n.judgeSpan(figure.Numbers, numbers)
+			return n.allowFor(figure, n.judgeSpan(figure.Numbers, numbers))
 		}
 		if listed := listedNumbers(cell, figure, len(numbers)); listed != nil {
 			if v := n.judgeAll(listed, numbers); v.Outcome == Right || !n.isOddsFor(figure, numbers) {
-				return v
+				return n.allowFor(figure, v)
 			}
 		}
 	}
@@ -82,6 +83,7 @@ func (n Notation) judgeEach(cell read.Cell, figure numeral.Figure, answers []eva
 	for i, answer := range answers {
 		v := n.judgeOne(cell, figure, answer)
 		differs := i > 0 && !slices.Equal(v.Changes, worst.Changes)
+		worst.IsPartial = worst.IsPartial || v.IsPartial
 		if v.Outcome > worst.Outcome {
 			v.NoFix = v.NoFix || worst.NoFix
 			worst = v
@@ -90,8 +92,18 @@ func (n Notation) judgeEach(cell read.Cell, figure numeral.Figure, answers []eva
 			worst.NoFix, worst.IsRounding, worst.Reason = true, false, "the result is not the same for all of these inputs"
 		}
 	}
-	worst.IsPartial = worst.IsPartial || figure.Remark != "" && (figure.Restated == nil || !n.restates)
 	return worst
+}
+
+// allowFor marks a verdict on a figure's main numbers as partial, if the figure has an average or a remark with a number too.
+func (n Notation) allowFor(figure numeral.Figure, v Verdict) Verdict {
+	v.IsPartial = figure.Average != nil || n.hasUnreadRemark(figure)
+	return v
+}
+
+// hasUnreadRemark reports whether a number stands in brackets after a figure, and is not known to restate it.
+func (n Notation) hasUnreadRemark(figure numeral.Figure) bool {
+	return strings.ContainsFunc(figure.Remark, unicode.IsNumber) && (figure.Restated == nil || !n.restates)
 }
 
 // listedNumbers returns the cell's numbers if it has that many. Where two are due, "10/20" is not a fraction.
@@ -131,7 +143,9 @@ func (n Notation) judgeOne(cell read.Cell, figure numeral.Figure, answer eval.Re
 	v := answer.Value.Key()
 	switch {
 	case answer.Dist != nil:
-		return n.judgeRandom(cell, figure, answer)
+		judged := n.judgeRandom(cell, figure, answer)
+		judged.IsPartial = n.hasUnreadRemark(figure) && !isOwnWording(cell, answer)
+		return judged
 	case v.Kind() == value.KindUnknown, v.Kind() == value.KindMaybe:
 		return Doubt("the model cannot decide it: %s", v.Reason())
 	case v.Kind() == value.KindBool && figure.Shape == numeral.Words:
@@ -140,7 +154,7 @@ func (n Notation) judgeOne(cell read.Cell, figure numeral.Figure, answer eval.Re
 		n.Scale = one // or else true would round to a written 0
 	}
 	if x, isNumber := v.Num(); isNumber {
-		return n.judgeAgainstNumber(cell, figure, x)
+		return n.allowFor(figure, n.judgeAgainstNumber(cell, figure, x))
 	}
 	return n.judgeAgainstText(cell, figure, v)
 }
@@ -187,11 +201,9 @@ func (n Notation) judgeAgainstText(cell read.Cell, figure numeral.Figure, v valu
 	case chars.Tidy(text) == cell.Text, SameWords(text, cell.Name()) && len(values) == 0:
 		return Verdict{Outcome: Right}
 	case listed != nil && SameWords(expected.Label, cmp.Or(figure.Label, expected.Label)):
-		judged := n.judgeAll(listed, values)
-		judged.IsPartial = figure.Average != nil
-		return judged
+		return n.allowFor(figure, n.judgeAll(listed, values))
 	case len(values) == 2 && values[0].Cmp(values[1]) == 0 && figure.Shape == numeral.Single:
-		return n.judgeNumber(figure.Numbers[0], values[0])
+		return n.allowFor(figure, n.judgeNumber(figure.Numbers[0], values[0]))
 	case v.Kind() == value.KindText:
 		return Replaced(cell, text, "")
 	case len(values) == 2 && chars.HasDigits(cell.Text):

@@ -155,9 +155,7 @@ func (n Notation) judgeSingle(figure numeral.Figure, x num.Num) Verdict {
 	case figure.Restated != nil && n.restates:
 		return n.judgeAll([]numeral.Number{number, *figure.Restated}, []num.Num{x, x})
 	}
-	v := n.judgeNumber(number, x)
-	v.IsPartial = figure.Average != nil
-	return v
+	return n.judgeNumber(number, x)
 }
 
 func (n Notation) isWithinMargin(centre, margin numeral.Number, x num.Num) bool {

@@ -32,7 +32,7 @@ func (n Notation) judgeRandom(cell read.Cell, figure numeral.Figure, answer eval
 	case chars.HasDigits(cell.Text):
 		return Doubt("the result is random, and this is neither a range nor an average")
 	default:
-		return Skip("it is not a figure")
+		return judgeWords(cell)
 	}
 	values := make([]num.Num, len(numbers))
 	for i, s := range statistics {
@@ -47,6 +47,9 @@ func (n Notation) judgeRandom(cell read.Cell, figure numeral.Figure, answer eval
 	}
 	// The ends of a range are whole more often than its average is.
 	n.dropsZeros = n.dropsZeros || len(numbers) > 1
+	if figure.Restated != nil && n.restates {
+		numbers, values = append(numbers, *figure.Restated), append(values, values[0])
+	}
 	v := n.judgeAll(numbers, values)
 	if v.Outcome == Right && figure.Margin != nil {
 		return n.judgeSpread(numbers[0], *figure.Margin, answer.Dist)

@@ -31,7 +31,7 @@ type Verdict struct {
 	Changes    []numeral.Change // what would make it right
 	IsRounding bool             // it is only rounded another way
 	NoFix      bool             // the changes show the right value, but are not all that the cell needs
-	IsPartial  bool             // it says more than was checked
+	IsPartial  bool             // it holds a further figure, which was not judged
 }
 
 // Skip is the verdict on a cell that the model has nothing to say about.
@@ -42,6 +42,14 @@ func Skip(format string, args ...any) Verdict {
 // Doubt is the verdict on a cell that belongs to the model, and still cannot be judged.
 func Doubt(format string, args ...any) Verdict {
 	return Verdict{Outcome: Doubtful, Reason: fmt.Sprintf(format, args...)}
+}
+
+// InFull returns the verdict on all that the cell holds, which is in doubt if only a part was found right.
+func (v Verdict) InFull() Verdict {
+	if v.Outcome == Right && v.IsPartial {
+		return Doubt("it starts with the right figure, but the model does not say what the further one is")
+	}
+	return v
 }
 
 // With returns the verdict with the ways to settle it.

@@ -48,8 +48,11 @@ func IsMistyped(text string, figure numeral.Figure) bool {
 
 func judgeTruth(cell read.Cell, truth bool) Verdict {
 	published, ok := TruthOf(cell.Name())
+	if GivesNoFigure(cell) {
+		return judgeWords(cell)
+	}
 	if !ok {
-		return Skip("it is neither yes nor no")
+		return Doubt("it is neither yes nor no")
 	}
 	if published == truth {
 		return Verdict{Outcome: Right}
@@ -62,15 +65,40 @@ func judgeTruth(cell read.Cell, truth bool) Verdict {
 	return Replaced(cell, opposite, "")
 }
 
-// judgeWordsForNumber accepts the way that Savant itself writes an inexact number.
+// GivesNoFigure reports whether a cell is blank, or says in words that it has no figure. Any other word may stand for one.
+func GivesNoFigure(cell read.Cell) bool {
+	const absences = "unknown untested unreleased unavailable notavailable notapplicable todo max maxed maxlevel"
+	shape := cell.Figure().Shape
+	return shape == numeral.Blank || shape == numeral.Words && chars.IsOneOf(read.Key(cell.Name()), absences)
+}
+
+// IsZero reports whether a cell holds a zero, or a word for it.
+func IsZero(cell read.Cell) bool {
+	figure := cell.Figure()
+	if figure.Shape == numeral.Single {
+		return figure.Numbers[0].Digits.IsZero() && figure.Remark == ""
+	}
+	return chars.IsOneOf(read.Key(cell.Name()), "zero none nil nothing never free")
+}
+
+// judgeWords is the verdict on words that stand where a number is due.
+func judgeWords(cell read.Cell) Verdict {
+	if GivesNoFigure(cell) {
+		return Skip("it is not a figure")
+	}
+	return Doubt("it cannot be read as a figure")
+}
+
+// judgeWordsForNumber accepts the words for nothing and for certainty, and the way that Savant itself writes an inexact number.
 func (n Notation) judgeWordsForNumber(cell read.Cell, x num.Num) Verdict {
 	if isOwnWording(cell, eval.Result{Value: value.Number(x)}) {
 		return Verdict{Outcome: Right}
 	}
-	if strings.ContainsAny(cell.Text, "0123456789#") || strings.EqualFold(cell.Text, "NaN") {
-		return Doubt("it cannot be read as a figure")
+	isCertainty := chars.IsOneOf(read.Key(cell.Name()), "always guaranteed certain")
+	if IsZero(cell) && x.Compare(num.Num{}) == num.Equal || isCertainty && x.Compare(n.Scale) == num.Equal {
+		return Verdict{Outcome: Right}
 	}
-	return Skip("it is not a figure")
+	return judgeWords(cell)
 }
 
 func isOwnWording(cell read.Cell, result eval.Result) bool {
