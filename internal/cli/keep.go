@@ -34,17 +34,23 @@ func (a *app) replaceOutput(ctx context.Context, path string, content func(io.Wr
 		}
 		return err
 	})
-	if err != nil {
-		_ = os.Remove(backup) // if there is one, since the file is as it was
+	if err := a.settleCopy(path, backup, err); err != nil {
 		return err
-	}
-	if backup != "" {
-		a.note(fmt.Sprintf("%s may have held your own work, so what it held is kept as %s", path, backup))
 	}
 	if record != "" && os.MkdirAll(filepath.Dir(record), 0o700) == nil {
 		_ = os.WriteFile(record, fresh.Sum(nil), 0o600)
 	}
 	return nil
+}
+
+// settleCopy tells of the copy of a file that was replaced, if there is one, or removes it if replacing failed.
+func (a *app) settleCopy(path, backup string, failure error) error {
+	if failure != nil {
+		_ = os.Remove(backup) // the file is as it was
+	} else if backup != "" {
+		a.note(fmt.Sprintf("%s may have held your own work, so what it held is kept as %s", path, backup))
+	}
+	return failure
 }
 
 // recordOf returns the file that holds the checksum of an output, or "" if the user has no cache.

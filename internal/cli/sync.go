@@ -162,17 +162,27 @@ func (a *app) syncFile(ctx context.Context, f *syncFlags, path string) (*sync.Re
 	case path == "-":
 		_, err = io.WriteString(a.stdout, synced.Text)
 	case len(synced.Stale) > 0:
-		err = replaceFile(ctx, path, func(w io.Writer) error {
-			now, _ := os.ReadFile(path)
-			if !bytes.Equal(now, data) {
-				return mistake("%s was changed while its markers were being worked out", path).WithHint("run sync again")
-			}
-			_, err := io.WriteString(w, synced.Text)
-			return err
-		})
+		err = a.saveSynced(ctx, path, data, synced)
 	}
 	synced.Written = len(synced.Stale) > 0
 	return synced, err
+}
+
+// saveSynced replaces a file that still holds what was read. It keeps a copy if someone's words may go with the old text.
+func (a *app) saveSynced(ctx context.Context, path string, read []byte, synced *sync.Result) error {
+	backup := ""
+	err := replaceFile(ctx, path, func(w io.Writer) error {
+		now, _ := os.ReadFile(path)
+		if !bytes.Equal(now, read) {
+			return mistake("%s was changed while its markers were being worked out", path).WithHint("run sync again")
+		}
+		_, err := io.WriteString(w, synced.Text)
+		if err == nil && synced.DropsWords {
+			backup, err = keepCopy(path)
+		}
+		return err
+	})
+	return a.settleCopy(path, backup, err)
 }
 
 func (a *app) refresh(ctx context.Context, f *markerFlags, page sync.Page) (*sync.Result, error) {

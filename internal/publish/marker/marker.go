@@ -32,6 +32,9 @@ type Marker struct {
 	content diag.Span
 	fresh   string
 
+	// Dropped lists the words that the fresh text replaces, and that the marker may or may not have written.
+	Dropped []string
+
 	// What stands around it decides how its text must be written.
 	linePrefix string // from the start of its line
 	lineEnd    string // the nearest one

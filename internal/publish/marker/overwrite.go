@@ -3,6 +3,9 @@ package marker
 // A marker keeps no record of what it last gave, so what stands in it is judged by its shape. Only what a marker
 // could have written is ever replaced: tables or maths with nothing beside them, a figure, a text of the model, or a placeholder.
 // Anything else is someone's writing, whether they put it there or it fell between two markers that were damaged.
+//
+// A shape cannot tell a name that the model has dropped from one that a person typed, nor an old heading from a new
+// remark in a cell. Refusing those would stop every page at a renaming, so their words are listed for the caller to keep.
 
 import (
 	"html"
@@ -28,11 +31,13 @@ var (
 	maths        = []func() *regexp.Regexp{pattern(`(?is)<math\b.*?</math>`), pattern(`(?s)\$\$\s.*?\$\$`)}
 	number       = pattern(`\d+([.,/:]\d+|\pZ\d{3}\b)*`)
 	stop         = pattern(`[\d%)][.,;:!?]$`)
-	placeholder  = pattern(`(?i)\b(old|stale|outdated|todo|tbd|placeholder|to be done|goes here)\b`)
+	placeholder  = pattern(`(?i)\b(old|stale|outdated|wrong|pending|unknown|todo|tbd|tba|fixme|placeholder|to be done|goes here|n/a)\b|^(x+|n+|value|figure|number|result|table)$`)
+	styling      = pattern(`(?i)</?[a-z][^<>]*>|\b(style|class|scope|rowspan|colspan)(=|\{\{=\}\})"[^"]*"|\\[a-z]+`)
 	brackets     = pattern(`^[\[{].*[\]}]$`)
 	name         = pattern(`^\p{Lu}[\pL'’-]*(( \p{Ll}{1,3}){0,2} \p{Lu}[\pL'’-]*)*$`)
 	tag          = pattern(`(^|[^\\])<`)
 	caption      = pattern(`(?m)^(\|\+|\{\{!\}\}\+|[ \t>]*\*\*|\s*<caption).*`)
+	cellEnd      = pattern(`[|!\r\n]|  `)
 	paragraphEnd = pattern(`\n[ \t>\r]*\n|\r[ \t>]*\r`)
 
 	// tableLines match the lines of a table, and in Markdown its caption too.
@@ -80,11 +85,26 @@ func (p *Page) checkOverwrite(m *Marker, tables int, isWords bool) error {
 		at = p.findOtherTable(old, m.fresh, tables)
 	}
 	if at == nil {
+		m.Dropped = p.droppedWords(old, m.fresh)
 		return nil
 	}
 	return diag.Errorf(within(at[0], at[1]), "this does not look like a marker's own text, so it is not overwritten").
 		WithNote(m.Command, "it is inside this marker").
 		WithHint("move it out of the marker, or delete it; the marker ends at the next `%s`", closing)
+}
+
+// droppedWords lists the words that a reader sees in old, and that come from neither the fresh text nor the model.
+func (p *Page) droppedWords(old, fresh string) []string {
+	seen := placeholder().ReplaceAllString(plain(styling().ReplaceAllString(old, " ")), " ")
+	var dropped []string
+	for _, text := range cellEnd().Split(seen, -1) {
+		if !p.Gives(strings.TrimSpace(text)) {
+			dropped = append(dropped, text)
+		}
+	}
+	dropped = slices.DeleteFunc(newWords(strings.Join(dropped, " "), plain(fresh)+figureWords), p.Gives)
+	slices.Sort(dropped)
+	return slices.Compact(dropped)
 }
 
 func mistyped(at diag.Span) error {
@@ -142,22 +162,23 @@ func isFigure(old, fresh string) bool {
 	return len(newWords(old, fresh+figureWords)) == 0 && count(number(), old) <= numbers && count(stop(), old) <= count(stop(), fresh)
 }
 
-// isPlaceholder allows a single word, or a few of which one says what they are.
+// isPlaceholder allows a few words, of which one says what they are.
 func isPlaceholder(old string) bool {
 	words := word().FindAllString(old, -1)
 	isShort := len(words) <= placeholderWords && len(strings.Join(words, "")) <= placeholderLetters
-	return isShort && (len(words) == 1 && !number().MatchString(old) || placeholder().MatchString(old))
+	return isShort && placeholder().MatchString(old)
 }
 
 // isEarlierText reports whether a line may be what a marker that gives text gave before, with nothing beside it.
 func (p *Page) isEarlierText(old, fresh string) bool {
-	if brackets().MatchString(old) && brackets().MatchString(fresh) {
+	isJoined := !slices.ContainsFunc(word().FindAllString(old, -1), func(w string) bool { return !p.Gives(w) }) && !number().MatchString(old)
+	if isJoined || brackets().MatchString(old) && brackets().MatchString(fresh) {
 		return true
 	}
-	if fresh != "" && strings.Contains(old, fresh) {
+	words := strings.Fields(old)
+	if fresh != "" && strings.Contains(old, fresh) && word().FindString(old) != old {
 		return false
 	}
-	words := strings.Fields(old)
 	if len(words) <= len(strings.Fields(fresh)) && len(old) <= len(fresh)+placeholderLetters {
 		return true
 	}

@@ -30,6 +30,8 @@ type filler struct {
 	page  *marker.Page
 	room  int // the bytes that its markers may still give
 	notes []diag.Note
+
+	dropsWords bool
 }
 
 func (f *filler) fillAll(ctx context.Context) error {
@@ -46,6 +48,10 @@ func (f *filler) fillAll(ctx context.Context) error {
 		}
 		if err != nil {
 			mistakes = append(mistakes, atMarker(m, err))
+		}
+		if len(m.Dropped) > 0 {
+			f.dropsWords = true
+			f.note(m, diag.Notef("the old text has words that the model does not give: %s", strings.Join(m.Dropped, ", ")))
 		}
 		if len(mistakes) == mostMistakes || f.room < 0 {
 			break

@@ -57,6 +57,7 @@ type Result struct {
 	Text          string      `json:"-"` // the fresh page, saved as the old one was
 	Before, After string      `json:"-"` // both pages in UTF-8
 	Notes         []diag.Note `json:"-"` // each placed at its marker
+	DropsWords    bool        `json:"-"` // someone may have written a part of what is replaced, so the old page must be kept
 }
 
 // Change is the old text of a marker and the fresh one.
@@ -85,7 +86,7 @@ func (s Settings) Refresh(ctx context.Context, source Page) (*Result, error) {
 	}
 	return &Result{
 		File: source.Name, Markers: len(page.Markers), Stale: changes(page),
-		Text: string(saved), Before: page.File.Text, After: page.Text(), Notes: f.notes,
+		Text: string(saved), Before: page.File.Text, After: page.Text(), Notes: f.notes, DropsWords: f.dropsWords,
 	}, nil
 }
 

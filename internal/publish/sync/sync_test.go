@@ -148,6 +148,44 @@ func TestAMovedMarkerTakesNoWriting(t *testing.T) {
 	}
 }
 
+func TestWordsThatMayBeSomeonesAreReported(t *testing.T) {
+	s := Default
+	model, err := library.Builtins().Parse("", `input rank: ["low", "very high", "Sir"]; input n: 1..3; show hp = 10 * n`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Models = []Model{{Model: model}}
+	refresh := func(name, command, old string) *Result {
+		result, err := s.Refresh(t.Context(), Page{Name: name, Text: "A <!-- savant: " + command + " -->" + old + "<!-- /savant -->"})
+		if err != nil {
+			t.Fatalf("%s: %q: %v", name, old, err)
+		}
+		return result
+	}
+	for old, want := range map[string]bool{
+		"very high": false, "Sir, low": false, "12": false, "old": false, "": false,
+		"lowest": true, "Warden of the Marches": true, "old king": true, "[ask, Bob]": true,
+	} {
+		command := "eval rank"
+		if strings.HasPrefix(old, "[") {
+			command = "eval [rank]"
+		}
+		if got := refresh("a.wiki", command, old).DropsWords; got != want {
+			t.Errorf("%q: got %v", old, got)
+		}
+	}
+	for name, flags := range map[string]string{"a.md": "", "a.wiki": " --colour axes,values", "a.html": " --colour axes,values"} {
+		const now = "table hp --rows rank=low --rows n=2"
+		table := "\n" + refresh(name, "table hp --rows rank --rows n"+flags, "").Stale[0].After + "\n"
+		if result := refresh(name, now, table); result.DropsWords {
+			t.Errorf("%s: a marker's own table gave %v", name, result.Notes)
+		}
+		if !refresh(name, now, strings.Replace(table, "Sir", "Sir (needs the ring)", 1)).DropsWords {
+			t.Errorf("%s: a remark in a cell is lost", name)
+		}
+	}
+}
+
 func TestAPageStopsWithItsTimeOrItsContext(t *testing.T) {
 	s := settings(t)
 	ctx, cancel := context.WithCancel(t.Context())
