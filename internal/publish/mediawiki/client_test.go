@@ -56,7 +56,7 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func connect(t *testing.T, replies ...string) (*Client, *mock) {
-	m := &mock{replies: replies}
+	m := &mock{replies: replies, version: "MediaWiki 1.39.0"}
 	server := httptest.NewServer(m)
 	t.Cleanup(server.Close)
 	c, err := New(Config{URL: server.URL, User: "Ed Bot@tables", Password: password, Agent: "Savant/1", MaxLag: 5, Retries: 4, Pause: time.Second})
@@ -131,15 +131,33 @@ func TestRetriesAreBounded(t *testing.T) {
 
 func TestAnOldWikiIsGuardedByTime(t *testing.T) {
 	for version, want := range map[string]string{"MediaWiki 1.31.16": "then", "": "then", "MediaWiki 1.35.0": "", "MediaWiki 1.45.0-wmf.1": ""} {
-		c, m := connect(t, `{"query":{"pages":[{"title":"A","revisions":[{"revid":7,"timestamp":"then","content":"old"}]}]}}`, saved)
+		c, m := connect(t, revision(7), saved)
+		if want != "" {
+			m.replies = []string{revision(7), revision(7), saved}
+		}
 		m.version = version
 		page, err := c.Read(t.Context(), "A")
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := c.Save(t.Context(), page, "new", ""); err != nil || m.requests[1].Get("basetimestamp") != want || m.requests[1].Get("baserevid") != "7" {
-			t.Errorf("%s: %v, with %v", version, err, m.requests[1])
+		_, err = c.Save(t.Context(), page, "new", "")
+		edit := m.requests[len(m.requests)-1]
+		if err != nil || edit.Get("basetimestamp") != want || edit.Get("baserevid") != "7" {
+			t.Errorf("%s: %v, with %v", version, err, edit)
 		}
+	}
+}
+
+func revision(id int) string {
+	return fmt.Sprintf(`{"query":{"pages":[{"title":"A","revisions":[{"revid":%d,"timestamp":"then","content":"old"}]}]}}`, id)
+}
+
+func TestAnOldWikiLosesNoEditOfTheSameAccount(t *testing.T) {
+	c, m := connect(t, revision(8))
+	m.version = "MediaWiki 1.31.16"
+	_, err := save(t, c, "new")
+	if !errors.Is(err, ErrConflict) || slices.ContainsFunc(m.requests, func(r url.Values) bool { return r.Get("action") == "edit" }) {
+		t.Errorf("got %v, after %v", err, m.requests)
 	}
 }
 

@@ -44,6 +44,16 @@ func (c *Client) Save(ctx context.Context, page *Page, text, summary string) (Ed
 	if _, err := c.Login(ctx); err != nil {
 		return Edit{}, err
 	}
+	if page.Revision != 0 && !c.heedsBaseRevision(ctx) {
+		// Such a wiki overlooks what the same account has saved meanwhile, so the page is read again.
+		now, err := c.Read(ctx, page.Title)
+		if err != nil {
+			return Edit{}, err
+		}
+		if now.Revision != page.Revision {
+			return Edit{}, c.conflict(ctx, page.Title, text)
+		}
+	}
 	params := c.guards(ctx, page)
 	maps.Copy(params, url.Values{
 		"action": {"edit"}, "title": {page.Title}, "text": {text}, "summary": {summary},
