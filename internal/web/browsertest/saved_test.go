@@ -151,6 +151,80 @@ func TestOldDraftsAndLinksMeanWhatTheyDid(t *testing.T) {
 	page.expect(".problem", "places")
 }
 
+func TestAllTheCodeInAnOldLinkIsUpgraded(t *testing.T) {
+	page := onServer(t)
+	old, fresh := url.Values{}, map[string]string{}
+	for key, value := range map[string]string{
+		"page.map":       "Fail (%)=round(9.3, ‹›5)\nNotes=\nPull=pull\nHalf typed=round(\nRate=round(pull, ‹›2)",
+		"plan.with.hunt": "round(9.3, ‹›5), gain = round(7.3, ‹›2)",
+		"plan":           "hunt(round(9.3, ‹›5), 1)",
+		"table.rows":     "skill\nintelligence=[round(i, ‹›2) for i in 1..9]",
+	} {
+		old.Set(key, strings.ReplaceAll(value, "‹›", ""))
+		fresh[key] = strings.ReplaceAll(value, "‹›", "step = ")
+	}
+	const rules = "input skill: 1..9\nprocess hunt(goal, gain) { state gold = 0; until gold >= goal; turn { gold += gain } }\n"
+	page.open("")
+	page.follow("v=1&text=" + page.packed(rules) + "&" + old.Encode())
+	page.waitFor(`location.hash.includes('lang=2')`)
+	for key, want := range fresh {
+		if got := evaluate[string](page, js(`new URLSearchParams(location.hash).get(%s)`, key)); got != want {
+			t.Errorf("%s is %q, not %q", key, got, want)
+		}
+	}
+}
+
+func TestSaveKeepsWhatAnotherTabHasDeleted(t *testing.T) {
+	first := onServer(t)
+	first.open("v=1&view=edit")
+	first.write(mine)
+	second := anotherTab(t, first.base)
+	second.open("v=1&view=edit")
+	second.push("Open")
+	second.push("Delete Mine")
+	second.expect("dialog .empty", "Nothing is saved")
+	first.push("Save")
+	first.expectSaved("Mine")
+}
+
+func TestChangesThatCannotBeSavedAreNotLost(t *testing.T) {
+	const unsaved = "## Mine\nshow x = 3\n"
+	page := onServer(t)
+	page.open("v=1&view=edit")
+	page.write(mine)
+	page.push("Save")
+	page.write("## Mine\nshow x = 2\n")
+	// There is room for a new name, but not for a new text.
+	evaluate[chromedp.Void](page, `(put => { IDBObjectStore.prototype.put = function (work) {
+		if (work.content.text.includes('3')) throw new DOMException('', 'QuotaExceededError');
+		return put.call(this, work);
+	} })(IDBObjectStore.prototype.put)`)
+	page.fill("text", unsaved)
+	page.expect(".notice", "storage is full")
+	page.fill("name", "Renamed")
+	page.press(named("text"), "")
+	page.push("Earlier versions")
+	page.push("version.0")
+	page.waitFor(`document.body.textContent.includes('Nothing was restored')`)
+	page.expectValue("text", unsaved)
+	page.expect(".saved-status", "Not saved")
+}
+
+func TestTheWorkingShowsNoRoundedFractionAsExact(t *testing.T) {
+	page := onServer(t)
+	page.open("")
+	zeros := strings.Repeat("0", 400)
+	for fraction, want := range map[string]string{
+		"1831/17": "≈107.706", "-1/8": "-0.125", "1/3": "≈0.333333", "2000000/3": "≈666666.67", "1/40000000": "2.5e-8", "1/0": "1/0",
+		"99999999999999999999/100000000000000000000": "≈1", "1" + zeros + "/3" + zeros: "≈0.333333",
+	} {
+		const shown = `import('./js/calculator/working.js').then(w => w.workingView({kind: 'input', name: 'x', value: %s}, null, false).lastChild.textContent)`
+		if got := evaluate[string](page, js(shown, fraction)); got != want {
+			t.Errorf("%.30s is shown as %s, not %s", fraction, got, want)
+		}
+	}
+}
+
 func TestACutOffLinkShowsNothingElse(t *testing.T) {
 	page := onServer(t)
 	page.open("v=1&view=edit")

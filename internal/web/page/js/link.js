@@ -26,14 +26,31 @@ export function isTable(key) {
 }
 
 /** The keys that hold expressions, one to a line. */
-export const EXPRESSION_KEYS = ['ask', 'need.also', 'need.cost', 'build.also'];
+const EXPRESSION_KEYS = ['ask', 'need.also', 'need.cost', 'build.also'];
+/** The keys whose lines may give an expression after a name and "=": mappings and axes. */
+const NAMING_KEYS = ['page.map', 'table.rows', 'table.cols', 'table.pages', 'chart.x', 'chart.y', 'need.for', 'breakpoints.for'];
+/** A call, a look-up or a field. Plain names, numbers and ranges mean the same in every edition. */
+const BEYOND_PLAIN = /[([]|[\p{L}_]\w*\.[\p{L}_]/u;
 
 /**
- * @param {Iterable<string>} keys
+ * @param {string} key
+ * @param {string} line of its value
+ * @returns {string} the end of the line that is written in the language, or "" if none of it can depend on the edition
+ */
+export function codeIn(key, line) {
+  if (EXPRESSION_KEYS.includes(key)) return line;
+  let code = '';
+  if (key === 'plan' || key.startsWith('plan.with.')) code = line;
+  else if (NAMING_KEYS.includes(key)) code = line.replace(/^[^=]*=?/, '');
+  return BEYOND_PLAIN.test(code) ? code : '';
+}
+
+/**
+ * @param {Iterable<[string, string]>} values
  * @returns {boolean} whether any holds something that is written in the language
  */
-function holdsCode(keys) {
-  return [...keys].some((key) => key === 'text' || EXPRESSION_KEYS.includes(key));
+function holdsCode(values) {
+  return [...values].some(([key, value]) => key === 'text' || (!isPacked(key) && value.split('\n').some((line) => codeIn(key, line))));
 }
 
 /**
@@ -99,7 +116,7 @@ export async function writeLink(values) {
   const parts = [`#v=${VERSION}`];
   const entries = [...values];
   // It comes first, so that a link which is cut off before its code is known to be.
-  if (holdsCode(entries.map(([key]) => key))) parts.push(`lang=${EDITION}`);
+  if (holdsCode(entries)) parts.push(`lang=${EDITION}`);
   let whole = true;
   for (const [key, value] of entries) {
     const text = isPacked(key) ? await pack(value) : escape(value);
@@ -153,7 +170,7 @@ export async function readLink(hash) {
       lost.push(key);
     }
   }
-  const hasCode = holdsCode(values.keys());
+  const hasCode = holdsCode(values);
   const lacksCode = edition !== undefined && !hasCode && !values.has('mine');
   if (lost.includes('text') || lost.includes('readings') || (lacksCode && !values.has('model'))) {
     return { values, unusable: true, warning: 'This link is damaged or cut off, so it cannot be opened. Ask for it again, whole.' };

@@ -68,7 +68,7 @@ export function dataSection(session) {
     return h('div', { class: 'field', role: 'group', 'aria-label': table },
       h('div', { class: 'field-head' }, h('strong', {}, table), isOwn && h('span', { class: 'badge' }, 'Your own')),
       h('div', { class: 'actions' },
-        button('Show', () => showTable(session, table), { icon: 'table', name: `${key}.show` }),
+        whenCurrent(button('Show', () => showTable(session, table), { icon: 'table', name: `${key}.show` })),
         whenCurrent(button(`Download ${table}`, () => save(table), { icon: 'download', kind: 'bare', name: `${key}.save` })),
         fileButton(engine, 'Replace', key, (text) => state.set({ [key]: text })),
         isOwn && button(`Restore ${table}`, () => state.setUndoably({ [key]: undefined }, `${table} is as it was.`), { icon: 'reset', kind: 'bare' })));

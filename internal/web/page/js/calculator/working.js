@@ -12,15 +12,34 @@ function isPlainInput(step) {
 }
 
 /**
+ * Divides in whole numbers, since a float takes a fraction that is near 1 for 1, and a long one for no number at all.
+ * @param {bigint} top
+ * @param {bigint} bottom
+ * @returns {{text: string, isExact: boolean}} to six digits, or to two decimals if that is more
+ */
+function decimalOf(top, bottom) {
+  const DIGITS = 6;
+  const size = top < 0n ? -top : top;
+  let places = Math.max(2, DIGITS - 1 - String(size).length + String(bottom).length);
+  if (size * 10n ** BigInt(places) / bottom < 10 ** (DIGITS - 1)) places++;
+  const scaled = size * 10n ** BigInt(places);
+  const digits = String((2n * scaled + bottom) / (2n * bottom));
+  const padded = digits.padStart(places + 1, '0');
+  const isTiny = places - digits.length >= DIGITS;
+  const plain = isTiny ? `${digits[0]}.${digits.slice(1)}` : `${padded.slice(0, -places)}.${padded.slice(-places)}`;
+  const exponent = isTiny ? `e${digits.length - 1 - places}` : '';
+  return { text: (top < 0n ? '-' : '') + plain.replace(/\.?0*$/, '') + exponent, isExact: scaled % bottom === 0n };
+}
+
+/**
  * @param {string} value
  * @returns {string} with decimals for its fractions, as the results have. Text in quotes is left alone.
  */
 function inDecimals(value) {
-  const DIGITS = 6;
   return value.replace(/"(?:[^"\\]|\\.)*"?|≈?(-?\d+)\/(\d+)/g, (whole, top, bottom) => {
-    if (top === undefined) return whole;
-    const decimal = Number((top / bottom).toPrecision(Math.max(DIGITS, top.length - bottom.length + 3)));
-    return decimal === top / bottom && !whole.startsWith('≈') ? String(decimal) : `≈${decimal}`;
+    if (top === undefined || BigInt(bottom) === 0n) return whole;
+    const { text, isExact } = decimalOf(BigInt(top), BigInt(bottom));
+    return isExact && !whole.startsWith('≈') ? text : `≈${text}`;
   });
 }
 

@@ -88,7 +88,8 @@ export class Keeper {
   #seen;
   #versionTime = 0;
   #pending = 0;
-  #attached = true;
+  /** Whether the state still holds this work. */
+  attached = true;
   /** Why the last write failed, or "". */
   trouble = '';
 
@@ -136,29 +137,34 @@ export class Keeper {
     const { content } = this;
     this.#seen = content;
     this.#write(async () => {
-      if (!this.work || this.work.deleted || !sameContent(content, this.work.content)) await this.#store(content);
+      await this.#store(content);
       if (asVersion) this.#versionTime = 0;
     });
   }
 
-  /** @param {Content} content */
+  /**
+   * Only the store knows whether it has the content already, since another tab may have changed or deleted the work.
+   * @param {Content} content
+   */
   async #store(content) {
     const known = this.work;
     const cuts = Object.entries(known?.content ?? {}).some(([key, text]) => !isTable(key) && isLargeCut(text, content[key] ?? ''));
     const keepVersion = cuts || Date.now() - this.#versionTime > VERSION_INTERVAL;
     this.work = await saveWork(known, this.kind, content, keepVersion);
     this.superseded = undefined;
-    if (keepVersion) this.#versionTime = Date.now();
+    const isChanged = this.work.id !== known?.id || this.work.revision !== known.revision;
+    if (keepVersion && isChanged) this.#versionTime = Date.now();
     if (this.work.id === known?.id) return;
-    if (this.#attached) this.state.keep({ mine: this.work.id });
-    if (known) toast('This was changed in another tab too. Both are kept: this one is now a copy.');
+    if (this.attached) this.state.keep({ mine: this.work.id });
+    if (known && !known.deleted) toast('This was changed in another tab too. Both are kept: this one is now a copy.');
   }
 
   /** @param {string} name */
   rename(name) {
-    this.save();
+    const { content } = this;
+    this.#seen = content;
     this.#write(async () => {
-      if (!this.work) await this.#store(this.#seen);
+      await this.#store(content);
       const work = /** @type {Work} */ (this.work);
       await markWork(work.id, { name });
       this.work = { ...work, name };
@@ -171,7 +177,7 @@ export class Keeper {
     writing = writing.then(job).then(() => '', troubleWith).then((trouble) => {
       this.trouble = trouble;
       this.#pending--;
-      if (this.#attached) this.onChange();
+      if (this.attached) this.onChange();
       else if (trouble) toast(`${trouble} Your last changes are not saved: go Back to find them.`);
     });
     this.onChange();
@@ -184,7 +190,7 @@ export class Keeper {
 
   /** The state is about to hold something else. Writes under way are still made. */
   detach() {
-    this.#attached = false;
+    this.attached = false;
   }
 }
 

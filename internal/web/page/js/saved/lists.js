@@ -104,6 +104,16 @@ export function openSavedList(keeper, ...actions) {
 export function openVersions(app, keeper) {
   const area = h('div');
 
+  /**
+   * @param {string} otherwise what to say if a write has failed
+   * @returns {Promise<boolean>} whether all is saved, and the reader is still here
+   */
+  async function isSaved(otherwise) {
+    await keeper.written();
+    if (keeper.trouble) toast(`${keeper.trouble} ${otherwise}`);
+    return keeper.attached && !keeper.trouble;
+  }
+
   /** @param {Version} version */
   async function restore({ content, edition }) {
     const { state } = app;
@@ -113,11 +123,19 @@ export function openVersions(app, keeper) {
       toastFailure(failure);
       return;
     }
+    if (!keeper.attached) return;
     keeper.save(true);
-    state.keep(Object.fromEntries(Object.keys(keeper.content).map((key) => [key, undefined])));
+    if (!await isSaved('Nothing was restored, as that would lose your changes.')) return;
+    const before = keeper.content;
+    state.keep(Object.fromEntries(Object.keys(before).map((key) => [key, undefined])));
     state.keep(Object.fromEntries(values));
     keeper.save();
-    await keeper.written();
+    if (!await isSaved('Nothing was restored.')) {
+      if (!keeper.attached) return;
+      state.keep({ ...Object.fromEntries([...values.keys()].map((key) => [key, undefined])), ...before });
+      keeper.save();
+      return;
+    }
     await state.go(state.under(''));
     toast('Restored. What it replaced is now an earlier version.');
   }

@@ -98,7 +98,7 @@ export function sameContent(a, b) {
 
 /** @returns {Promise<Work[]>} the latest first */
 export async function allWorks() {
-  await adoptDraft();
+  await adoptDraft().catch(() => {}); // with no room for it, the list is where room is made
   /** @type {Work[]} */
   const all = await transact('readonly', (works) => resultOf(works.getAll()));
   return all.sort((a, b) => b.time - a.time);
@@ -129,6 +129,7 @@ export function saveWork(known, kind, content, keepVersion) {
       works.add(work);
       return work;
     }
+    if (!stored.deleted && sameContent(content, stored.content)) return stored;
     const tables = Object.keys({ ...content, ...stored.content }).filter(isTable);
     if (keepVersion || tables.some((key) => content[key] !== stored.content[key])) {
       const kept = Object.entries(stored.content).map(([key, value]) => [key, isTable(key) && value === content[key] ? null : value]);
