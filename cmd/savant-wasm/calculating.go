@@ -1,4 +1,4 @@
-//go:build js && wasm && !check && !fit
+//go:build js && wasm && !full
 
 package main
 

@@ -2,8 +2,7 @@
 
 // Savant-wasm is the calculator's engine for a web worker. It defines one
 // function, savantAnswer(request, reply), which calls reply with the answer.
-// The build tags `check` and `fit` give it another part of the engine. With `workbook`, it
-// is the main part with the library that reads and writes workbooks.
+// It only calculates, unless the build tag `full` gives it every operation and the library for workbooks.
 package main
 
 import (

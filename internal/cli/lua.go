@@ -12,9 +12,6 @@ import (
 	"github.com/savant/savant/internal/table/write"
 )
 
-// largestPage is what a wiki saves unless it is set up otherwise.
-const largestPage = 2 << 20
-
 // moduleFlags say which model becomes a module, and how.
 type moduleFlags struct {
 	model   string
@@ -87,8 +84,8 @@ func (a *app) export(ctx context.Context, f *moduleFlags, operands []string) (*l
 			return nil, errNegative
 		}
 	}
-	if len(module.Text) > largestPage {
-		a.note(fmt.Sprintf("the module is %d kB, and most wikis save at most %d; export fewer results, or lower --max-entries", len(module.Text)>>10, largestPage>>10))
+	if len(module.Text) > lua.LargestPage {
+		a.note(fmt.Sprintf("the module is %d kB, and most wikis save at most %d; export fewer results, or lower --max-entries", len(module.Text)>>10, lua.LargestPage>>10))
 	}
 	return module, nil
 }

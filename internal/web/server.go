@@ -2,6 +2,7 @@
 package web
 
 import (
+	"context"
 	"crypto/sha256"
 	"embed"
 	"errors"
@@ -22,6 +23,7 @@ import (
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/web/api"
 	"github.com/savant/savant/internal/web/manual"
+	"github.com/savant/savant/internal/web/wasm"
 )
 
 //go:embed page
@@ -39,7 +41,7 @@ const uploadLimit budget.Limit = "upload"
 // contentTypes does not ask the system, whose table may call a module plain text.
 var contentTypes = map[string]string{
 	".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml",
-	".json": "application/json", ".savant": "text/plain",
+	".json": "application/json", ".savant": "text/plain", ".gz": "application/gzip",
 }
 
 // Server serves the calculator.
@@ -51,6 +53,9 @@ type Server struct {
 
 	mu      sync.Mutex
 	catalog *catalog
+
+	building sync.Mutex
+	static   map[string][]byte // a site's files, once a page has asked for them
 }
 
 // NewServer returns a server that answers under the given host name, as well as localhost and plain addresses.
@@ -118,6 +123,10 @@ func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
 	if name == "" {
 		name = "index.html"
 	}
+	if name == shellName || name == wasm.Full {
+		s.serveStaticFile(w, r, name)
+		return
+	}
 	data, err := s.file(name)
 	if err != nil {
 		http.NotFound(w, r)
@@ -131,6 +140,26 @@ func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	send(w, http.StatusOK, data)
+}
+
+// serveStaticFile gives a page what it needs to write a calculator as one file. Only then is the WebAssembly compiled.
+func (s *Server) serveStaticFile(w http.ResponseWriter, r *http.Request, name string) {
+	files, err := s.staticFiles(r.Context())
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusNotImplemented)
+		return
+	}
+	w.Header().Set("Content-Type", contentTypes[path.Ext(name)])
+	send(w, http.StatusOK, files[name])
+}
+
+func (s *Server) staticFiles(ctx context.Context) (files map[string][]byte, err error) {
+	s.building.Lock()
+	defer s.building.Unlock()
+	if s.static == nil {
+		s.static, err = staticFiles(ctx, func() {}, wasm.Full)
+	}
+	return s.static, err
 }
 
 // send gives a client only so long to take a reply, which is held in memory until then.

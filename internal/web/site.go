@@ -5,8 +5,9 @@ import (
 	"compress/gzip"
 	"context"
 	"encoding/json"
+	"io"
 	"io/fs"
-	"path"
+	"strings"
 
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/table/xlsx"
@@ -24,36 +25,41 @@ func Site(ctx context.Context, offer Offer, building func()) (map[string][]byte,
 	if err := c.unpackWorkbooks(); err != nil {
 		return nil, err
 	}
-	engine, err := wasm.Files(ctx, building)
+	files, err := staticFiles(ctx, building, wasm.Calculating, wasm.Full)
 	if err != nil {
 		return nil, err
 	}
-	// Many static hosts send WebAssembly uncompressed, so the page fetches it packed and unpacks it itself.
-	// The main part is also there as it is, for a host that refuses such files.
-	files := map[string][]byte{CatalogName: report.Encode(c), manual.Name: manual.JSON(), wasm.Engine: engine[wasm.Engine]}
-	for name, data := range engine {
-		if path.Ext(name) == ".wasm" {
-			name, data = name+".gz", gzipped(data)
-		}
-		files[name] = data
+	files[CatalogName] = report.Encode(c)
+	// The main engine is also there unpacked, for a host that refuses .gz files.
+	unpacker, err := gzip.NewReader(bytes.NewReader(files[wasm.Calculating]))
+	if err != nil {
+		return nil, err
 	}
-	return files, fs.WalkDir(page, ".", func(name string, entry fs.DirEntry, err error) error {
+	files[strings.TrimSuffix(wasm.Calculating, ".gz")], err = io.ReadAll(unpacker)
+	return files, err
+}
+
+// staticFiles returns the files of a site that do not depend on its models, with some builds of the engine.
+func staticFiles(ctx context.Context, building func(), builds ...string) (map[string][]byte, error) {
+	files, err := wasm.Files(ctx, building, builds...)
+	if err != nil {
+		return nil, err
+	}
+	files[manual.Name] = manual.JSON()
+	err = fs.WalkDir(page, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			files[name], err = fs.ReadFile(page, name)
 		}
 		return err
 	})
+	if err != nil {
+		return nil, err
+	}
+	files[shellName] = wasm.Pack(shell(files))
+	return files, nil
 }
 
-func gzipped(data []byte) []byte {
-	var packed bytes.Buffer
-	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // the level is valid
-	_, _ = packer.Write(data)                                       // a Buffer never fails
-	packer.Close()
-	return packed.Bytes()
-}
-
-// unpackWorkbooks spares a reader the part of the engine that reads workbooks.
+// unpackWorkbooks spares a reader the full engine, which alone reads workbooks.
 func (c *catalog) unpackWorkbooks() (err error) {
 	for _, e := range c.Models {
 		for name, data := range e.Files {

@@ -88,7 +88,7 @@ func Work(in io.Reader, out io.Writer) {
 
 func answerAll(requests <-chan []byte, out io.Writer, limits api.Limits) {
 	const usualReply, worthFreeing = 64 << 20, 64 << 20
-	engine := api.NewEngine(limits, api.Calculating(), api.Checking(), api.Fitting())
+	engine := api.NewEngine(limits, api.Full())
 	for request := range requests {
 		watching, stopWatching := context.WithCancel(context.Background())
 		go func() {

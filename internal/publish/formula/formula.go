@@ -66,16 +66,29 @@ type sheet struct {
 	taken   map[string]bool // the names that appear as they are
 }
 
+func newSheet(model *resolve.Model) *sheet {
+	return &sheet{
+		model: model, graph: ir.NewGraph(nil), sources: map[diag.Span]*syntax.Definition{}, parsed: map[*diag.File]bool{},
+		depths: map[*ir.Def]int{}, symbols: map[*ir.Def]box{}, taken: map[string]bool{},
+	}
+}
+
+// Names lists the definitions that have a formula.
+func Names(model *resolve.Model) []string {
+	s := newSheet(model)
+	return slices.DeleteFunc(slices.Clone(model.Names()), func(name string) bool {
+		definition := model.Definition(name)
+		return definition == nil || s.source(definition.Def) == nil
+	})
+}
+
 // Typeset writes a definition.
 func Typeset(model *resolve.Model, request Request) (string, error) {
 	definition := model.Definition(request.Name)
 	if definition == nil {
 		return "", diag.Unplaced("the model defines no `%s`", request.Name).Suggest(request.Name, model.Names())
 	}
-	s := &sheet{
-		model: model, graph: ir.NewGraph(nil), sources: map[diag.Span]*syntax.Definition{}, parsed: map[*diag.File]bool{},
-		depths: map[*ir.Def]int{}, symbols: map[*ir.Def]box{}, taken: map[string]bool{},
-	}
+	s := newSheet(model)
 	if s.source(definition.Def) == nil {
 		return "", diag.Errorf(definition.Def.Span, "`%s` is an input, a data table or a process, so it has no formula", request.Name).
 			WithHint("name a definition that is written with `=`")

@@ -30,6 +30,9 @@ const DefaultMaxEntries = 10_000
 // DefaultTime leaves room for several tables that each take all the work that they may.
 const DefaultTime = 5 * time.Minute
 
+// LargestPage is how many bytes a wiki saves, unless it is set up otherwise.
+const LargestPage = 2 << 20
+
 // Request says what to export.
 type Request struct {
 	// Its expressions are names, by default those that the model shows. Its settings are fixed in the module.

@@ -1,10 +1,37 @@
 package marker
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
 )
+
+// Empty writes a marker that has no text yet. Its command reads back as the words.
+func Empty(words []string, isBlock bool) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = quote(word)
+	}
+	opening := commentStart + " savant: " + strings.Join(quoted, " ") + " " + commentEnd
+	if isBlock {
+		opening += "\n"
+	}
+	return opening + closing
+}
+
+// An empty quotation parts whatever would start or end a comment.
+var escapeInQuotes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "<!>", `<""!"">`, "<!", `<""!`, "->", `-"">`, "!>", `!"">`)
+
+func quote(word string) string {
+	read, _ := splitWords(diag.Span{File: &diag.File{Text: word}, End: len(word)})
+	if slices.Equal(read, []string{word}) && !commentMark().MatchString(word) {
+		return word
+	}
+	return `"` + escapeInQuotes.Replace(word) + `"`
+}
+
+var commentMark = pattern(`<!|[-!]>`)
 
 // splitWords parts a command as a shell would, with two differences. Nothing is
 // ever expanded. And brackets keep what is in them as it stands, so that

@@ -10,6 +10,7 @@ import (
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/publish/formula"
@@ -163,7 +164,7 @@ func (s Settings) choose(name string) (*resolve.Model, error) {
 	for _, model := range s.Models {
 		switch path.Base(strings.ReplaceAll(model.Name, `\`, "/")) {
 		case name, name + ".savant":
-			found = append(found, model.Model)
+			seqs.AddNew(&found, model.Model)
 		}
 		if name == "" || name == model.Name {
 			return model.Model, nil

@@ -1,4 +1,4 @@
-//go:build !wasm || workbook
+//go:build !wasm || full
 
 package xlsx
 

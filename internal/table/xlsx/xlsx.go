@@ -1,7 +1,7 @@
 // Package xlsx gives the values in a workbook, as text that says all that the sheet does.
 //
 // excelize reads the file. It is as large as the rest of the engine, so in WebAssembly only the part
-// with the build tag "workbook" has it. A site's own workbooks are unpacked beforehand, which any part can read.
+// with the build tag "full" has it. A site's own workbooks are unpacked beforehand, which either build can read.
 package xlsx
 
 import (

@@ -59,7 +59,7 @@ func define[Args, Result any](takesModel bool, run func(*asker, Args) (Result, e
 	}}
 }
 
-// Part is some of the operations. WebAssembly is built for each part alone,
+// Part is some of the operations. WebAssembly is also built for Calculating alone,
 // so that a reader who only calculates does not download the rest.
 type Part map[string]operation
 
@@ -99,6 +99,25 @@ func Fitting() Part {
 		"constants": define(true, (*asker).constants),
 		"rate":      define(false, (*asker).rate),
 	}
+}
+
+// Publishing returns the operations that write for other people's pages.
+func Publishing() Part {
+	return Part{
+		"marker":  define(true, (*asker).marker),
+		"formula": define(true, (*asker).formula),
+		"lua":     define(true, (*asker).lua),
+		"sync":    define(true, (*asker).sync),
+	}
+}
+
+// Full returns every operation. The page lists those that Calculating lacks, in js/engine/engine.js.
+func Full() Part {
+	all := Part{}
+	for _, part := range []Part{Calculating(), Checking(), Fitting(), Publishing()} {
+		maps.Copy(all, part)
+	}
+	return all
 }
 
 // Engine answers requests one at a time, and remembers the last model that it read.

@@ -43,7 +43,7 @@ process climb {
 show climbing = mean(climb.turns)
 `
 
-func wholeEngine() *Engine { return NewEngine(DefaultLimits, Calculating(), Checking(), Fitting()) }
+func wholeEngine() *Engine { return NewEngine(DefaultLimits, Full()) }
 
 // ask sends a request about a model's text, and returns the reply's result or its failure.
 func ask[T any](t *testing.T, text, op string, args object) (T, *failure) {

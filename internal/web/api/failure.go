@@ -138,7 +138,7 @@ var wording diag.Wording = func(r diag.Remedy) string {
 	if r.Kind == diag.SetOption && r.Name == "keep-going" {
 		return `a table can go on past such cells: see "Filter and sort"`
 	}
-	if r.Kind == diag.SetOption && slices.Contains([]string{"table", "delimiter", "decimal", "encoding", "headers"}, r.Name) {
+	if r.Kind == diag.SetOption && slices.Contains([]string{"table", "delimiter", "decimal", "encoding", "headers", "read-as"}, r.Name) {
 		return r.Text
 	}
 	return ""

@@ -141,7 +141,8 @@ type tableArgs struct {
 	Names                bool  // head it with the model's names, and not its labels
 }
 
-func (a *asker) table(args tableArgs) (*tableReply, error) {
+// layOut gives each bare axis some round values, which it also returns by name. It takes on the table's decimal places.
+func (a *asker) layOut(args tableArgs) (table query.Table, values map[string]string, err error) {
 	const usualPoints, mostAcross, mostPlaces = 40, 10, 100
 	if args.Places != nil {
 		a.Style = report.Style{Everyday: true, HasPlaces: true, Places: min(max(*args.Places, 0), mostPlaces)}
@@ -149,17 +150,26 @@ func (a *asker) table(args tableArgs) (*tableReply, error) {
 	points := max(cmp.Or(args.Points, usualPoints), 2)
 	down, err := a.SpreadOver(a.ctx, args.Rows, points)
 	if err != nil {
-		return nil, err
+		return table, nil, err
 	}
 	across, err := a.SpreadOver(a.ctx, slices.Concat(args.Columns, args.Pages), min(points, mostAcross))
 	if err != nil {
+		return table, nil, err
+	}
+	table.Layout = sweep.Layout{Rows: down.Axes, Columns: across.Axes[:len(args.Columns)], Pages: across.Axes[len(args.Columns):]}
+	table.Selection, table.KeepGoing, table.Labels = args.Selection, args.KeepGoing, !args.Names
+	maps.Copy(down.Values, across.Values)
+	return table, down.Values, nil
+}
+
+func (a *asker) table(args tableArgs) (*tableReply, error) {
+	wanted, values, err := a.layOut(args)
+	if err != nil {
 		return nil, err
 	}
-	layout := sweep.Layout{Rows: down.Axes, Columns: across.Axes[:len(args.Columns)], Pages: across.Axes[len(args.Columns):]}
-	layout.Selection, layout.KeepGoing = args.Selection, args.KeepGoing
 	var table *sweep.Table
 	out, err := args.present(func(audience write.Audience) (*write.Table, error) {
-		if table, err = a.sweep(args.Results, layout, audience, !args.Names && audience != write.Programs); err != nil {
+		if table, err = a.sweep(args.Results, wanted.Layout, audience, wanted.Labels && audience != write.Programs); err != nil {
 			return nil, err
 		}
 		if args.Format != "" {
@@ -171,8 +181,7 @@ func (a *asker) table(args tableArgs) (*tableReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	out.Notes, out.Values = append(out.Notes, wording.Notes(table.Notes())...), down.Values
-	maps.Copy(out.Values, across.Values)
+	out.Notes, out.Values = append(out.Notes, wording.Notes(table.Notes())...), values
 	return out, nil
 }
 

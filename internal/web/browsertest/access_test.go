@@ -85,5 +85,7 @@ func TestTheKeyboardReachesEveryControl(t *testing.T) {
 	page.press(named("tab.results"), kb.ArrowRight)
 	page.waitFor(`document.querySelector('.picture')`)
 	page.do(chromedp.KeyEvent(kb.End))
+	page.waitFor(`document.querySelector('[role=tab][aria-selected=true] + [hidden]')`)
+	page.press(named("tab.more"), kb.End)
 	page.expect(".panel", "Paste or drop a table")
 }

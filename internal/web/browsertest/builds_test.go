@@ -16,10 +16,11 @@ show price = Weapons[weapon].price + Rings[ring].price
 ## Damage
 show damage = Weapons[weapon].power + Rings[ring].power + floor(strength / 4)`
 
-func TestBestBuildAndStatWeights(t *testing.T) {
+func TestBestBuildAndStatWeights(t *testing.T) { onBoth(t, bestBuildAndStatWeights) }
+
+func bestBuildAndStatWeights(t *testing.T, page *tab) {
 	// A runner-up may have the figure that the next question's best build will.
 	const best = ".build:not(.runner-up)"
-	page := onServer(t)
 	page.open("v=1&view=edit&tab=build")
 	page.fill("text", armoury)
 	page.expect(best+" .value", "13")

@@ -106,6 +106,21 @@ var siteFolder = sync.OnceValues(func() (string, error) {
 	return folder, nil
 })
 
+// workbenchFile is the page with all the built-in models, as one file.
+var workbenchFile = sync.OnceValues(func() (string, error) {
+	folder, err := os.MkdirTemp("", "savant-file-")
+	if err != nil {
+		return "", err
+	}
+	cleanups = append(cleanups, func() { os.RemoveAll(folder) })
+	path := filepath.Join(folder, "savant.html")
+	output, err := savantCommand("site", "--out", path).CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("%w\n%s", err, output)
+	}
+	return path, nil
+})
+
 // sharedSite is served from under a path, as a static host often would.
 var sharedSite = sync.OnceValues(func() (string, error) {
 	folder, err := siteFolder()

@@ -26,6 +26,13 @@ func TestPatchNotesCompareModelsAndDataFiles(t *testing.T) {
 	}
 }
 
+func TestPatchNotesOnASite(t *testing.T) {
+	page := onSite(t)
+	page.open("v=1&model=shop.savant&tab=patch&patch.with=data.Goods")
+	page.upload("patch.open", "name,price\nRope,20\nLamp,25\n")
+	page.expect(".sheet tr", "Rope\tprice\t10\t20\t+10")
+}
+
 func TestTablesAreFilteredAndRanked(t *testing.T) {
 	page := onServer(t)
 	page.open("v=1&view=edit&tab=table")

@@ -96,7 +96,8 @@ func faultIn(event any, base string) string {
 			return "console: " + e.Entry.Text + " " + e.Entry.URL
 		}
 	case *network.EventRequestWillBeSent:
-		if !strings.HasPrefix(e.Request.URL, base) {
+		scheme, _, _ := strings.Cut(e.Request.URL, ":")
+		if scheme != "data" && scheme != "blob" && !strings.HasPrefix(e.Request.URL, base) {
 			return "a request to " + e.Request.URL
 		}
 	}
@@ -210,8 +211,15 @@ func (p *tab) press(selector, keys string) {
 }
 
 // push presses a control once it is in sight and up to date, in one step, so that it cannot be redrawn meanwhile.
+// A tab that does not fit in its bar is chosen from the list there.
 func (p *tab) push(name string) {
 	p.t.Helper()
+	p.waitFor(js(`document.querySelector(%s)`, named(name)))
+	if evaluate[bool](p, js(`document.querySelector(%s)?.matches('[role=tab][hidden]') ?? false`, named(name))) {
+		bar, key, _ := strings.Cut(name, ".")
+		p.choose(bar+".more", key)
+		return
+	}
 	p.pushWhen(name, `!e.closest('[data-stale]')`)
 }
 

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 )
 
-//go:embed built
+//go:embed built/*.gz built/*.js
 var built embed.FS
 
 func init() { embedded, _ = fs.Sub(built, "built") } // the name is valid

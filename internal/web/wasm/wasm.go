@@ -8,29 +8,31 @@ package wasm
 //go:generate go run ./generate built
 
 import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
+	"sync"
 
 	"github.com/savant/savant/internal/base/diag"
 )
 
-// The engine's files.
+// The engine's files. Many static hosts send WebAssembly uncompressed, so the page fetches it packed and unpacks it itself.
 const (
-	Engine = "savant.wasm"
-	loader = "wasm_exec.js" // Go's own, which must come from the toolchain that built the engine
+	Calculating = "savant.wasm.gz"      // all that most readers need
+	Full        = "savant-full.wasm.gz" // every operation; a site loads it only when it is needed
+	Loader      = "wasm_exec.js"        // Go's own, which must come from the toolchain that built the engine
 )
 
-// parts has the build tag of each WebAssembly file. The page loads the others only when they are needed.
-var parts = map[string]string{Engine: "", "savant-check.wasm": "check", "savant-fit.wasm": "fit", "savant-workbook.wasm": "workbook"}
+var buildTags = map[string]string{Calculating: "", Full: "full"}
 
 const (
 	module  = "github.com/savant/savant"
@@ -40,10 +42,10 @@ const (
 // embedded holds the engine's files in a release, and is nil otherwise.
 var embedded fs.FS
 
-// Files returns the engine and its loader, by name. It calls building first if it has to compile them.
-func Files(ctx context.Context, building func()) (map[string][]byte, error) {
+// Files returns some builds of the engine and their Loader, by name. It calls building first if it has to compile them.
+func Files(ctx context.Context, building func(), builds ...string) (map[string][]byte, error) {
 	if embedded != nil {
-		return readEmbedded()
+		return readEmbedded(builds)
 	}
 	if _, err := exec.LookPath("go"); err != nil {
 		return nil, unavailable("Go is not installed")
@@ -53,7 +55,7 @@ func Files(ctx context.Context, building func()) (map[string][]byte, error) {
 		return nil, unavailable("its source was not found")
 	}
 	building()
-	return build(ctx, source)
+	return build(ctx, source, builds)
 }
 
 func unavailable(reason string) error {
@@ -82,31 +84,50 @@ func findSource(ctx context.Context) string {
 	return ""
 }
 
-// build compiles the parts, and takes the loader from the same toolchain.
-func build(ctx context.Context, source string) (map[string][]byte, error) {
+// build compiles the engine, and takes the loader from the same toolchain.
+func build(ctx context.Context, source string, builds []string) (map[string][]byte, error) {
 	folder, err := os.MkdirTemp("", "savant-wasm-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(folder)
-	flags := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w"}
+	packed, failures := make([][]byte, len(builds)), make([]error, len(builds))
+	var compilers sync.WaitGroup
+	for i, name := range builds {
+		compilers.Go(func() { packed[i], failures[i] = compile(ctx, source, buildTags[name], filepath.Join(folder, name)) })
+	}
+	compilers.Wait()
+	if err := cmp.Or(failures...); err != nil {
+		return nil, err
+	}
 	files := map[string][]byte{}
-	for name, tag := range parts {
-		path := filepath.Join(folder, name)
-		if _, err := runGo(ctx, source, append(flags, "-tags="+tag, "-o", path, "./"+command)...); err != nil {
-			return nil, err
-		}
-		files[name], err = os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
+	for i, name := range builds {
+		files[name] = packed[i]
 	}
 	root, err := runGo(ctx, source, "env", "GOROOT")
 	if err != nil {
 		return nil, err
 	}
-	files[loader], err = os.ReadFile(filepath.Join(root, "lib", "wasm", loader))
+	files[Loader], err = os.ReadFile(filepath.Join(root, "lib", "wasm", Loader))
 	return files, err
+}
+
+func compile(ctx context.Context, source, tag, path string) ([]byte, error) {
+	_, err := runGo(ctx, source, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-tags="+tag, "-o", path, "./"+command)
+	if err != nil {
+		return nil, err
+	}
+	program, err := os.ReadFile(path)
+	return Pack(program), err
+}
+
+// Pack compresses a file, as the page expects of one whose name ends in .gz.
+func Pack(data []byte) []byte {
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	_, _ = packer.Write(data) // a Buffer never fails
+	packer.Close()
+	return packed.Bytes()
 }
 
 func runGo(ctx context.Context, source string, args ...string) (string, error) {
@@ -122,9 +143,9 @@ func runGo(ctx context.Context, source string, args ...string) (string, error) {
 	return strings.TrimSpace(string(output)), err
 }
 
-func readEmbedded() (files map[string][]byte, err error) {
+func readEmbedded(builds []string) (files map[string][]byte, err error) {
 	files = map[string][]byte{}
-	for _, name := range append(slices.Collect(maps.Keys(parts)), loader) {
+	for _, name := range append([]string{Loader}, builds...) {
 		files[name], err = fs.ReadFile(embedded, name)
 		if err != nil {
 			return nil, err

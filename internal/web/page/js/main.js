@@ -1,3 +1,4 @@
+import { fetchFile } from './assets.js';
 import { h, replace } from './dom.js';
 import { Engine } from './engine/engine.js';
 import { fitView } from './fit/fit.js';
@@ -24,7 +25,7 @@ const main = /** @type {HTMLElement} */ (document.querySelector('main'));
 
 /** @returns {Promise<Catalog>} */
 async function fetchCatalog() {
-  return (await fetch('catalog.json', { cache: 'no-cache' })).json();
+  return (await fetchFile('catalog.json', { cache: 'no-cache' })).json();
 }
 
 /**
@@ -49,6 +50,7 @@ function chooseView(app, link) {
  */
 async function prepare(app, opened) {
   if (opened.unusable) return opened;
+  if (opened.values.size === 0) opened.values = new Map(Object.entries(app.catalog.opens ?? {}));
   const link = await withSavedWork(opened);
   if (link.unusable) return link;
   if (link.old) {

@@ -1,6 +1,7 @@
+import { addressOf } from './assets.js';
 import { h, replace } from './dom.js';
 import { linkTo } from './link.js';
-import { isPublic } from './playground/publish.js';
+import { reachOf } from './publish/reach.js';
 import { button } from './widgets/controls.js';
 import { copy } from './widgets/files.js';
 
@@ -9,7 +10,7 @@ import { copy } from './widgets/files.js';
 /** @param {State} state */
 async function share(state) {
   const { url, whole } = await state.link();
-  const reach = isPublic() ? 'It opens just what you see.' : 'It works only on this machine.';
+  const reach = reachOf(url) ? `It works only ${reachOf(url)}.` : 'It opens just what you see.';
   await copy(url, whole ? `Link copied. ${reach}` : 'Link copied, but without your longest text, which does not fit in one.');
 }
 
@@ -39,7 +40,7 @@ export function showMasthead(state) {
   const link = (view, ...label) => h('a', { href: linkTo({ view }), 'aria-current': state.get('view') === view && 'page' }, ...label);
   const fitting = link('fit', h('span', { class: 'long' }, 'Find a formula'), h('span', { class: 'short' }, 'Formulas'));
   replace(bar,
-    h('a', { class: 'brand', href: linkTo({}), 'aria-label': 'Savant' }, h('img', { src: 'icon.svg', alt: '', width: 26, height: 26 }), h('span', {}, 'Savant')),
+    h('a', { class: 'brand', href: linkTo({}), 'aria-label': 'Savant' }, h('img', { src: addressOf('icon.svg'), alt: '', width: 26, height: 26 }), h('span', {}, 'Savant')),
     h('nav', { 'aria-label': 'Main' }, link('edit', 'Playground'), fitting, link('manual', 'Manual')),
     button('Share', () => share(state), { icon: 'link' }));
 }

@@ -52,7 +52,9 @@ export function modelView(app) {
     const isEdited = source.name !== UNTITLED && source.text !== undefined;
     document.title = `${title} · Savant`;
     patch(intro, h('h1', {}, title, isEdited && ' ', isEdited && h('span', { class: 'badge' }, 'Edited rules')),
-      h('a', { class: 'button quiet', href: linkTo({ view: 'edit', model: source.name }), onclick: edit }, icon('edit'), 'Edit the rules'),
+      h('div', { class: 'actions' },
+        h('a', { class: 'button quiet', href: linkTo({ view: 'edit', model: source.name }), onclick: edit }, icon('edit'), 'Edit the rules'),
+        button('Publish', () => calculator.publish({ title, hasMistakes: () => false }), { icon: 'upload', kind: 'quiet' })),
       help && about(help));
     // Once there are figures, the calculator says what has stopped them.
     const hasOwnData = Object.keys(state.under('data.')).length > 0;

@@ -4,6 +4,14 @@ import { clearToast, toast } from './widgets/notices.js';
 
 /** @import {Link} from './link.js' */
 
+/**
+ * The part of a State that a control needs, which choices that stay out of the address have too.
+ * @typedef {object} Choices
+ * @property {(key: string) => string | undefined} get
+ * @property {(changes: Record<string, string | undefined>) => void} set
+ * @property {(changes: Record<string, string | undefined>) => void} keep
+ */
+
 // Browsers limit how often the address may be rewritten.
 const ADDRESS_DELAY = 350;
 
@@ -163,11 +171,12 @@ export class State {
 
   /**
    * @param {Record<string, string | undefined>} [changes]
+   * @param {string} [page] the address of another copy of this page
    * @returns {Promise<{url: string, whole: boolean}>} a link for other people, who do not have this browser's saved work
    */
-  async link(changes = {}) {
+  async link(changes = {}, page = location.href) {
     const { hash, whole } = await writeLink(defined({ ...this.under(''), ...changes, mine: undefined }));
-    return { url: new URL(hash, location.href).href, whole };
+    return { url: new URL(hash, page).href, whole };
   }
 
   /**
@@ -187,6 +196,6 @@ export class State {
  * @param {Record<string, string | undefined>} values
  * @returns {[string, string][]}
  */
-function defined(values) {
+export function defined(values) {
   return /** @type {[string, string][]} */ (Object.entries(values).filter(([, value]) => value !== undefined));
 }

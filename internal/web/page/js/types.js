@@ -3,7 +3,7 @@
 /**
  * @typedef {{name: string, files?: Record<string, string>, text?: string, reading?: object}} Source
  * @typedef {Source & {label: string, help: string}} Entry
- * @typedef {{engine: 'server' | 'wasm', watch: boolean, max_upload: number, models: Entry[], keywords: string[]}} Catalog
+ * @typedef {{engine: 'server' | 'wasm', watch: boolean, max_upload: number, models: Entry[], keywords: string[], opens?: Record<string, string>}} Catalog
  * @typedef {{op: string} & Record<string, unknown>} Request
  *
  * @typedef {{file: string, in_model: boolean, line: number, start: number, end: number}} Place

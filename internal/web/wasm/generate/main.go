@@ -20,7 +20,7 @@ func main() {
 }
 
 func generate(folder string) error {
-	files, err := wasm.Files(context.Background(), func() {})
+	files, err := wasm.Files(context.Background(), func() {}, wasm.Calculating, wasm.Full)
 	if err != nil {
 		return err
 	}

@@ -20,15 +20,31 @@ const LONGEST_PLAIN_LIST = 12;
  * @param {string} text
  * @returns {string | undefined}
  */
-function typedValue(input, text) {
+export function typedValue(input, text) {
   if (input.control === 'text') return text;
   return input.whole ? typedWholeNumber(text) : typedNumber(text, input.percent);
+}
+
+/**
+ * @param {Input} input
+ * @param {string} text
+ * @returns {boolean} whether it is plainly a value that the input takes
+ */
+function isSound(input, text) {
+  const value = typedValue(input, text) ?? '';
+  if (!/^-?\d+(\.\d+)?%?$/.test(value) || (input.whole && !/^-?\d+$/.test(value))) return false;
+  const { min, max, step } = input;
+  if (!min || !max || !step) return input.control === 'number';
+  const range = { min, step };
+  const place = stepOf(range, value);
+  return place >= 0 && place <= stepOf(range, max) && parseFloat(valueAt(range, place)) === parseFloat(value);
 }
 
 /** @type {MakeControl} */
 function boxControl(input, attributes, onValue) {
   const isText = input.control === 'text';
-  const box = textBox(input.name, '', (text) => onValue(typedValue(input, text)), { class: !isText && 'number', ...attributes });
+  const look = { class: !isText && 'number', ...attributes };
+  const box = textBox(input.name, '', (text) => onValue(typedValue(input, text)), look, (text) => isSound(input, text));
   let value = '';
   box.addEventListener('blur', () => (box.value ||= value));
   box.addEventListener('focus', () => box.select());

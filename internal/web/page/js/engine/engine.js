@@ -1,3 +1,4 @@
+import { FULL_ENGINE, isOneFile } from '../assets.js';
 import { Outage } from './outage.js';
 import { askServer } from './server.js';
 import { Slots } from './slots.js';
@@ -7,26 +8,24 @@ import { Workers } from './workers.js';
 
 // Both engines work on four requests at once. Costly ones get only two, so that cheap ones never wait for them.
 const MOST_COSTLY = 2;
-const FITTING = ['columns', 'fit', 'constants', 'rate'];
+const HEAVY = ['check', 'columns', 'fit', 'constants', 'rate', 'marker', 'formula', 'lua', 'sync'];
 
 const ZIP_IN_BASE64 = 'UEsDB';
 
 /**
  * @param {Request} request
- * @returns {boolean} whether it reads or writes a workbook
+ * @returns {boolean} whether it takes more than calculating, or reads or writes a workbook
  */
-function needsWorkbooks({ op, format, bytes }) {
-  return format === 'xlsx' || (op === 'decode' && String(bytes).startsWith(ZIP_IN_BASE64));
+function needsFullEngine({ op, format, bytes }) {
+  return HEAVY.includes(op) || format === 'xlsx' || (op === 'decode' && String(bytes).startsWith(ZIP_IN_BASE64));
 }
 
 /** The engine, on the server or in this browser. */
 export class Engine {
   #costly = new Slots(MOST_COSTLY);
-  #calculating = new Workers('savant.wasm');
-  #fitting = new Workers('savant-fit.wasm');
-  #workbooks = new Workers('savant-workbook.wasm');
-  /** The operations that have WebAssembly of their own, which is fetched when it is first needed. */
-  #others = new Map([['check', new Workers('savant-check.wasm')], ...FITTING.map((op) => /** @type {const} */ ([op, this.#fitting]))]);
+  /** On a site, it is fetched when it is first needed. */
+  #full = new Workers(FULL_ENGINE);
+  #calculating = isOneFile() ? this.#full : new Workers('savant.wasm');
 
   /** @param {Catalog} catalog */
   constructor({ engine: kind, max_upload: largestRequest }) {
@@ -44,7 +43,7 @@ export class Engine {
    */
   async ask(request, { signal = new AbortController().signal, costly = false } = {}) {
     const body = JSON.stringify(request);
-    const workers = needsWorkbooks(request) ? this.#workbooks : this.#others.get(request.op) ?? this.#calculating;
+    const workers = needsFullEngine(request) ? this.#full : this.#calculating;
     const send = () => (this.kind === 'wasm' ? workers.ask(body, signal) : askServer(body, signal));
     // A browser that is refused in the middle of sending may report only a broken connection.
     if (body.length > this.largestRequest) return { failure: this.tooMuch('the model and its data are') };

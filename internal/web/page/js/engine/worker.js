@@ -3,7 +3,8 @@
 
 /** @type {any} */
 const scope = self;
-scope.importScripts('../../wasm_exec.js');
+// A calculator in one file has the loader in this same script.
+if (!scope.Go) scope.importScripts('../../wasm_exec.js');
 
 // As on the server. Left alone, WebAssembly would take four times as much, and a phone would close the page.
 const MOST_MEMORY = 1 << 30;

@@ -1,3 +1,4 @@
+import { fetchPacked, scriptAddress } from '../assets.js';
 import { Outage } from './outage.js';
 import { Slots } from './slots.js';
 
@@ -17,18 +18,12 @@ const DEATHS = {
  * @returns {Promise<WebAssembly.Module>}
  */
 async function compile(name) {
-  let response = await fetch(`${name}.gz`);
-  if (!response.ok) response = await fetch(name);
-  if (!response.ok) throw new Error(`\`${name}.gz\` is missing from this site`);
-  let file = await response.blob();
-  // Some hosts unpack a .gz file on the way.
-  if (new Uint8Array(await file.slice(0, 1).arrayBuffer())[0] === 0x1f) {
-    file = await new Response(file.stream().pipeThrough(new DecompressionStream('gzip'))).blob();
-  }
+  const { unpacked } = await fetchPacked(name);
+  const file = await unpacked();
   return WebAssembly.compile(await file.arrayBuffer());
 }
 
-/** Runs one part of the engine in web workers. WebAssembly cannot be interrupted, so a request is cancelled by ending its worker. */
+/** Runs one build of the engine in web workers. WebAssembly cannot be interrupted, so a request is cancelled by ending its worker. */
 export class Workers {
   /** @type {Promise<WebAssembly.Module> | null} */
   #module = null;
@@ -78,7 +73,7 @@ export class Workers {
  * @returns {Worker}
  */
 function startWorker(module) {
-  const worker = new Worker(new URL('worker.js', import.meta.url));
+  const worker = new Worker(scriptAddress('js/engine/worker.js'));
   worker.postMessage(module);
   return worker;
 }

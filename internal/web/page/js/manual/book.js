@@ -1,5 +1,7 @@
 // The manual comes as one file, which is fetched when it is first needed.
 
+import { fetchFile } from '../assets.js';
+
 /**
  * @typedef {{pages: {topic: string, html: string}[], examples: Record<string, Record<string, string>>}} Manual
  * @typedef {{topic: string, title: string, body: HTMLElement}} Page
@@ -12,7 +14,7 @@ let pages;
 
 /** @returns {Promise<Manual>} */
 export function fetchManual() {
-  fetched ??= fetch('manual.json').then((response) => response.json()).catch((error) => {
+  fetched ??= fetchFile('manual.json').then((response) => response.json()).catch((error) => {
     fetched = null; // the next call tries again
     throw error;
   });

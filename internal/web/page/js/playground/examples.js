@@ -1,3 +1,4 @@
+import { fetchFile } from '../assets.js';
 import { fetchManual } from '../manual/book.js';
 import { select } from '../widgets/controls.js';
 
@@ -21,7 +22,7 @@ async function fetchExample(name) {
   const inManual = name.includes('/') && (await fetchManual()).examples[name];
   if (inManual) return inManual;
   const [file] = EXAMPLES.find(([known]) => known === name) ?? EXAMPLES[0];
-  const response = await fetch(`examples/${file}.savant`);
+  const response = await fetchFile(`examples/${file}.savant`);
   if (!response.ok) throw new Error(response.statusText);
   return { text: await response.text() };
 }

@@ -11,7 +11,6 @@ import { markFreshness } from '../widgets/freshness.js';
 import { toast, toastFailure } from '../widgets/notices.js';
 import { Editor } from './editor.js';
 import { starters } from './examples.js';
-import { openPublishing } from './publish.js';
 import { statusLine } from './status.js';
 import { tableShelf } from './tables.js';
 
@@ -86,7 +85,7 @@ export function playgroundView(app, link) {
   function publish() {
     const label = calculator.describing.reply?.result?.label;
     const title = keeper.work?.name || label || keeper.name;
-    openPublishing(app, title, title === label, status.element.querySelector('.mistake') !== null);
+    calculator.publish({ title, hasMistakes: () => status.element.querySelector('.mistake') !== null });
   }
 
   function update() {

@@ -6,7 +6,7 @@ import { tool } from './tool.js';
 
 /** @import {Session} from '../calculator/session.js' */
 /** @import {Child} from '../dom.js' */
-/** @import {Part, Result, Table} from '../types.js' */
+/** @import {Part, Request, Result, Table} from '../types.js' */
 /** @import {Option} from '../widgets/controls.js' */
 /** @import {Axis} from './choices.js' */
 /** @typedef {'rows' | 'cols' | 'pages'} Place */
@@ -133,30 +133,35 @@ function selectionControls(session) {
 }
 
 /**
+ * Reads a table's question from the state.
+ * @param {Session} session
+ * @returns {{controls: Child[], request: Request | string, about: Result[]}}
+ */
+export function poseTable(session) {
+  const { state } = session;
+  /** @param {keyof typeof SWITCHES} key */
+  const isOn = (key) => state.get(`table.${key}`) === '1';
+  const about = chosenResults(session);
+  const { rows, cols, pages } = chosenAxes(session);
+  const where = state.list('table.where');
+  const order = orders(session).find(({ key }) => key === state.get('table.sort'));
+  const request = rows.length + cols.length + pages.length === 0 ? 'Include a result that depends on an input.' : session.request('table', {
+    results: about.map(cellOf),
+    where, sort: order && [order.expression], top: state.whole('table.top'), keep_going: state.get('table.going') === '1',
+    rows: rows.map(axisText), columns: cols.map(axisText), pages: pages.map(axisText),
+    points: POINTS[session.isCostly(about) ? 'costly' : 'cheap'],
+    caption: state.get('table.caption'), names: isOn('names'), places: state.whole('table.places'),
+    transpose: isOn('transpose'), wrap: state.whole('table.wrap'), colour: isOn('colour'), shade: isOn('shade'),
+  }, where || order ? undefined : about);
+  const lone = about.length === 1 && resultChoice(session, 'table', 'Result', session.ranked.filter((result) => result.inputs.length > 0 || result === about[0]));
+  return { controls: [lone, ...axisControls(session), h('div', { class: 'full folds' }, selectionControls(session), ...optionControls(session))], request, about };
+}
+
+/**
  * Results over any inputs, as rows, columns and separate tables.
  * @param {Session} session
  * @returns {Part}
  */
 export function tableTool(session) {
-  const { state } = session;
-  /** @param {keyof typeof SWITCHES} key */
-  const isOn = (key) => state.get(`table.${key}`) === '1';
-
-  function pose() {
-    const about = chosenResults(session);
-    const { rows, cols, pages } = chosenAxes(session);
-    const where = state.list('table.where');
-    const order = orders(session).find(({ key }) => key === state.get('table.sort'));
-    const request = rows.length + cols.length + pages.length === 0 ? 'Include a result that depends on an input.' : session.request('table', {
-      results: about.map(cellOf),
-      where, sort: order && [order.expression], top: state.whole('table.top'), keep_going: state.get('table.going') === '1',
-      rows: rows.map(axisText), columns: cols.map(axisText), pages: pages.map(axisText),
-      points: POINTS[session.isCostly(about) ? 'costly' : 'cheap'],
-      caption: state.get('table.caption'), names: isOn('names'), places: state.whole('table.places'),
-      transpose: isOn('transpose'), wrap: state.whole('table.wrap'), colour: isOn('colour'), shade: isOn('shade'),
-    }, where || order ? undefined : about);
-    const lone = about.length === 1 && resultChoice(session, 'table', 'Result', session.ranked.filter((result) => result.inputs.length > 0 || result === about[0]));
-    return { controls: [lone, ...axisControls(session), h('div', { class: 'full folds' }, selectionControls(session), ...optionControls(session))], request, about };
-  }
-  return tool(session, pose, (/** @type {Table} */ table, request) => tableView(session, table, request));
+  return tool(session, () => poseTable(session), (/** @type {Table} */ table, request) => tableView(session, table, request));
 }

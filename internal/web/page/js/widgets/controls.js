@@ -1,7 +1,7 @@
 import { h, icon } from '../dom.js';
 
 /** @import {Attributes, Child} from '../dom.js' */
-/** @import {State} from '../state.js' */
+/** @import {Choices} from '../state.js' */
 /** @typedef {[value: string, label: string]} Option */
 
 // A half-typed value is not worth an error message.
@@ -74,8 +74,9 @@ export function tickBox(name, label, checked, onChange) {
  * Reports a box's text when the typing pauses, and at once when it is finished.
  * @param {HTMLInputElement | HTMLTextAreaElement} box
  * @param {(text: string) => void} onText
+ * @param {(text: string) => boolean} [isSound] a text that is sure to be no mistake does not wait for the pause
  */
-export function onTyping(box, onText) {
+export function onTyping(box, onText, isSound = () => false) {
   let timer = 0;
   const report = () => {
     clearTimeout(timer);
@@ -86,8 +87,9 @@ export function onTyping(box, onText) {
   box.addEventListener('input', () => {
     clearTimeout(timer);
     box.setAttribute('data-typing', '');
+    if (isSound(box.value)) report();
     // A box that has left the page speaks for nothing on it.
-    timer = setTimeout(() => box.isConnected && report(), TYPING_PAUSE);
+    else timer = setTimeout(() => box.isConnected && report(), TYPING_PAUSE);
   });
   box.addEventListener('change', () => box.isConnected && report());
   box.addEventListener('blur', () => queueMicrotask(() => box.isConnected && report()));
@@ -101,18 +103,19 @@ export const VERBATIM = { autocomplete: 'off', autocapitalize: 'off', autocorrec
  * @param {string} text
  * @param {(text: string) => void} onText
  * @param {Attributes} [attributes]
+ * @param {(text: string) => boolean} [isSound] as for onTyping
  * @returns {HTMLInputElement}
  */
-export function textBox(name, text, onText, attributes = {}) {
+export function textBox(name, text, onText, attributes = {}, isSound = undefined) {
   const box = h('input', { type: 'text', name, ...VERBATIM, ...attributes });
   box.value = text;
-  onTyping(box, onText);
+  onTyping(box, onText, isSound);
   return box;
 }
 
 /**
  * A box whose text the state keeps under its name.
- * @param {State} state
+ * @param {Choices} state
  * @param {string} key
  * @param {Attributes} attributes
  * @returns {HTMLInputElement}

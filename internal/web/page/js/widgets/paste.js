@@ -5,7 +5,7 @@ import { acceptDrops, fileButton, withCRLF } from './files.js';
 /** @import {Child} from '../dom.js' */
 /** @import {OnFile} from './files.js' */
 /** @import {App} from '../types.js' */
-/** @import {State} from '../state.js' */
+/** @import {Choices, State} from '../state.js' */
 
 /** @type {[key: string, label: string, options: [string, string][]][]} */
 const READING = [
@@ -16,7 +16,7 @@ const READING = [
 
 /**
  * A box for a table, which may be pasted, dropped or opened.
- * @param {Pick<App, 'state' | 'engine'>} app
+ * @param {Pick<App, 'engine'> & {state: Choices}} app
  * @param {string} key where the state keeps it
  * @param {string} label
  * @param {string} placeholder

@@ -1,7 +1,7 @@
-//go:build js && wasm && check
+//go:build js && wasm && full
 
 package main
 
 import "github.com/savant/savant/internal/web/api"
 
-var part = api.Checking
+var part = api.Full

@@ -1,0 +1,62 @@
+// A figure or a table for another page, with the marker that keeps it current.
+
+import { h } from '../dom.js';
+import { answer } from '../tools/answer.js';
+import { tableView } from '../tools/export.js';
+import { poseTable } from '../tools/table.js';
+import { tool } from '../tools/tool.js';
+import { labelled, select, stateBox } from '../widgets/controls.js';
+import { chosenMarkup, markedView, markupChoice } from './output.js';
+
+/** @import {Part, Request, Table} from '../types.js' */
+/** @import {Option} from '../widgets/controls.js' */
+/** @import {Desk} from './publish.js' */
+
+/**
+ * @param {Desk} desk
+ * @returns {Part}
+ */
+export function figurePanel({ session, choices }) {
+  const offers = session.ranked.flatMap((result) => [
+    { result, expression: result.name, label: result.label },
+    ...(result.random && result.measure ? [{ result, expression: result.measure, label: `${result.label}, on average` }] : []),
+  ]);
+
+  function pose() {
+    const { result, expression } = offers.find((offer) => offer.expression === choices.get('figure')) ?? offers[0];
+    const options = offers.map((offer) => /** @type {Option} */ ([offer.expression, offer.label]));
+    const digits = /^\d+$/.exec(choices.get('figure.places') ?? '');
+    return {
+      about: [result],
+      controls: [
+        h('p', { class: 'lead' }, 'One result for a sentence, with the inputs as you have set them.'),
+        labelled('Result', select('figure', options, expression, (figure) => choices.set({ figure })), 'wide'),
+        labelled('Decimal places', stateBox(choices, 'figure.places', { placeholder: 'As it has', inputmode: 'numeric' }), 'third'),
+        markupChoice(choices),
+      ],
+      request: session.request('marker', { results: [expression], places: digits && Number(digits[0]), markup: chosenMarkup(choices) }, [result]),
+    };
+  }
+  return tool(session, pose, markedView);
+}
+
+/**
+ * The Table tool's table, with its marker above it.
+ * @param {Desk} desk
+ * @returns {Part}
+ */
+export function tablePanel({ session, choices }) {
+  const marked = answer(session, markedView);
+
+  function pose() {
+    const { controls, request, about } = poseTable(session);
+    marked.ask(typeof request === 'string' ? request : { ...request, op: 'marker', markup: chosenMarkup(choices) }, about);
+    return { controls: [...controls, markupChoice(choices)], request, about };
+  }
+
+  /** @type {(table: Table, request: Request) => ReturnType<typeof tableView>} */
+  const preview = (table, request) => [h('h3', {}, 'How it looks, and other formats'), ...tableView(session, table, request)];
+  const part = tool(session, pose, preview);
+  part.element.firstElementChild?.after(marked.element);
+  return { ...part, rest: () => [part, marked].forEach((each) => each.rest?.()) };
+}
