@@ -106,7 +106,24 @@ func sharedFiles() ([]file, error) {
 		}
 		files = append(files, file{name: "completions/" + completions[shell], data: script})
 	}
-	return files, nil
+	page, err := workbench()
+	return append(files, page), err
+}
+
+// workbench returns the page with all the built-in models, as one file that needs nothing but a browser.
+func workbench() (file, error) {
+	const name = "savant.html"
+	scratch, err := os.MkdirTemp("", "savant-release")
+	if err != nil {
+		return file{}, err
+	}
+	defer os.RemoveAll(scratch)
+	path := filepath.Join(scratch, name)
+	if _, err := goTool(nil, "run", "-tags=embedwasm", command, "site", "--out", path); err != nil {
+		return file{}, err
+	}
+	data, err := os.ReadFile(path)
+	return file{name: name, data: data}, err
 }
 
 func buildArchive(version, target string, shared []file) (name string, archive []byte, err error) {

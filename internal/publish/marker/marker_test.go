@@ -3,6 +3,7 @@ package marker
 import (
 	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -196,4 +197,20 @@ func FuzzOnlyMarkedTextChanges(f *testing.F) {
 			t.Errorf("%q became %q, %v", page, data, err)
 		}
 	})
+}
+
+func TestANewMarkerReadsBackAsItsWords(t *testing.T) {
+	pieces := []string{"a", " ", "\n", "-", "--", ">", "<", "!", "<!--", "-->", `"`, "'", `\`, "(", ")", "{", "=", "é", "\u00a0"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		words := []string{"eval", "", ""}
+		for range random.IntN(9) {
+			words[1+random.IntN(2)] += pieces[random.IntN(len(pieces))]
+		}
+		text := Empty(words, random.IntN(2) == 0)
+		page, err := Read("page.html", []byte(text), HTML, "")
+		if err != nil || len(page.Markers) != 1 || !slices.Equal(page.Markers[0].Words, words) {
+			t.Fatalf("%q does not read back from %s: %v", words, text, err)
+		}
+	}
 }

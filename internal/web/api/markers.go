@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/publish/marker"
 	"github.com/savant/savant/internal/publish/sync"
 )
@@ -106,7 +107,17 @@ func (a *asker) sync(args syncArgs) (*syncReply, error) {
 	}
 	result, err := settings.Refresh(a.ctx, sync.Page{Name: pastedPage, Text: args.Page, Markup: args.Markup})
 	if err != nil {
-		return nil, err
+		return nil, withModelHint(err)
 	}
 	return &syncReply{result.Text, result.Markers, result.Stale, placedNotes(result.Notes, pastedPage)}, nil
+}
+
+// withModelHint says how to give a marker the model that it names.
+func withModelHint(err error) error {
+	for _, e := range diag.All(err) {
+		if slices.ContainsFunc(e.Remedies, func(r diag.Remedy) bool { return r.Name == "model" }) {
+			e.WithHint("a model in the playground goes by the name above its editor")
+		}
+	}
+	return err
 }

@@ -150,7 +150,7 @@ func TestTheWorkbenchInOneFilePublishesAnother(t *testing.T) {
 	workbench.push("Publish")
 	workbench.expect("dialog .notice", "only on this machine")
 	workbench.push("onefile")
-	const name = "dungeon-crawl-stone-soup-0-16-spell-failure.html"
+	const name = "crawl-0-16-spell-failure.html"
 	workbench.downloaded(name)
 
 	file := fromDisk(t, filepath.Join(workbench.downloads, name))
