@@ -4,7 +4,7 @@ import { tool } from '../tools/tool.js';
 import { button, fold, labelled, select, stateBox, tickBox } from '../widgets/controls.js';
 import { download } from '../widgets/files.js';
 import { whenCurrent } from '../widgets/freshness.js';
-import { footnotes, notice, sentence } from '../widgets/notices.js';
+import { count, footnotes, notice, sentence } from '../widgets/notices.js';
 import { copyable } from './output.js';
 
 /** @import {Child} from '../dom.js' */
@@ -90,6 +90,23 @@ function exampleOf(desk, result, { title, set: fixed }) {
 }
 
 /**
+ * @param {Result[]} results
+ * @param {Module['left_out']} leftOut
+ * @returns {HTMLElement}
+ */
+function omissionsView(results, leftOut) {
+  const reasons = leftOut.map(({ name, reason }) => {
+    const label = results.find((result) => result.name === name)?.label ?? name;
+    return h('li', {}, h('strong', {}, `${label}: `), ...sentence(reason));
+  });
+  const headline = `${count(leftOut.length, 'result')} ${leftOut.length === 1 ? 'is' : 'are'} left out. `;
+  const element = notice('info', h('p', {}, h('strong', {}, headline), 'Under “Fix inputs”, you can make room by fixing some inputs, or by listing their values.'),
+    fold('Which, and why', h('ul', {}, ...reasons)));
+  element.classList.add('omissions');
+  return element;
+}
+
+/**
  * @param {Desk} desk
  * @param {Module} module
  * @param {Export} exported
@@ -97,11 +114,7 @@ function exampleOf(desk, result, { title, set: fixed }) {
  */
 function moduleView(desk, { text, left_out: leftOut, notes }, exported) {
   const { results } = desk.session.description;
-  /** @param {string} name */
-  const labelOf = (name) => results.find((result) => result.name === name)?.label ?? name;
-  const omissions = leftOut.length > 0 && notice('info',
-    ...leftOut.map(({ name, reason }) => h('p', {}, h('strong', {}, `${labelOf(name)} is left out. `), ...sentence(reason))),
-    h('p', {}, 'To make room, fix some inputs, or list the values that they may have.'));
+  const omissions = leftOut.length > 0 && omissionsView(results, leftOut);
   if (!text) return [omissions];
   const included = results.filter(({ name }) => exported.results.includes(name) && !leftOut.some((omission) => omission.name === name));
   const saver = whenCurrent(button('Download', () => download(`${exported.title}.lua`, text), { icon: 'download', name: 'lua.save' }));

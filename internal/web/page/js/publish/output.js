@@ -26,7 +26,7 @@ export function copyable(name, label, text, mostRows, ...actions) {
   const lines = text.split('\n', mostRows).length;
   const box = h('textarea', { name, class: 'code', readonly: true, rows: Math.max(lines, 2), wrap: lines > 1 && 'off', 'aria-label': label }, text);
   const copier = whenCurrent(button('Copy', () => copy(text, 'Copied.'), { icon: 'copy', kind: 'primary', name: `${name}.copy` }));
-  return h('div', { class: 'output' }, box, h('div', { class: 'actions' }, copier, ...actions));
+  return h('div', { class: 'output' }, h('div', { class: 'actions' }, copier, ...actions), box);
 }
 
 /**

@@ -31,7 +31,7 @@ export function figurePanel({ session, choices }) {
       controls: [
         h('p', { class: 'lead' }, 'One result for a sentence, with the inputs as you have set them.'),
         labelled('Result', select('figure', options, expression, (figure) => choices.set({ figure })), 'wide'),
-        labelled('Decimal places', stateBox(choices, 'figure.places', { placeholder: 'As it has', inputmode: 'numeric' }), 'third'),
+        labelled('Decimal places', stateBox(choices, 'figure.places', { placeholder: 'Its usual', inputmode: 'numeric' }), 'third'),
         markupChoice(choices),
       ],
       request: session.request('marker', { results: [expression], places: digits && Number(digits[0]), markup: chosenMarkup(choices) }, [result]),
