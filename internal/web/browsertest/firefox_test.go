@@ -16,8 +16,6 @@ import (
 	"time"
 
 	"golang.org/x/net/websocket"
-
-	"github.com/savant/savant/internal/testenv"
 )
 
 // quietFirefox turns off all that Firefox would ask the network for by itself. The tests' addresses need no DNS.
@@ -60,22 +58,10 @@ type firefox struct {
 	context string
 }
 
-func firefoxPath(t *testing.T) string {
-	t.Helper()
-	for _, name := range []string{os.Getenv("FIREFOX"), "firefox-esr", "firefox"} {
-		path, err := exec.LookPath(name)
-		if err == nil {
-			return path
-		}
-	}
-	testenv.Missing(t, "Firefox (put it on the PATH, or name it in FIREFOX)")
-	return ""
-}
-
 func startFirefox(t *testing.T) *firefox {
 	t.Helper()
 	const origin = "http://127.0.0.1"
-	program := firefoxPath(t)
+	program := findBrowser(t, "FIREFOX", "firefox-esr", "firefox")
 	profile, err := os.MkdirTemp("", "savant-firefox-") // its helpers may still write there as the test ends
 	must(t, err)
 	cleanups = append(cleanups, func() { os.RemoveAll(profile) })

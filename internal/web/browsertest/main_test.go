@@ -131,12 +131,20 @@ var sharedSite = sync.OnceValues(func() (string, error) {
 
 func chromiumPath(t *testing.T) string {
 	t.Helper()
-	for _, name := range []string{os.Getenv("CHROMIUM"), "chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
+	// The headless shell has no windows of its own to draw, so it takes much less work.
+	return findBrowser(t, "CHROMIUM", "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+}
+
+// findBrowser returns the program that an environment variable names, or else the first of the others that is installed.
+func findBrowser(t *testing.T, variable string, names ...string) string {
+	t.Helper()
+	for _, name := range append([]string{os.Getenv(variable)}, names...) {
+		path, err := exec.LookPath(name)
+		if err == nil {
 			return path
 		}
 	}
-	testenv.Missing(t, "Chromium (put it on the PATH, or name it in CHROMIUM)")
+	testenv.Missing(t, fmt.Sprintf("%s (put it on the PATH, or name it in %s)", names[0], variable))
 	return ""
 }
 

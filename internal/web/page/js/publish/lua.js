@@ -1,5 +1,6 @@
 import { typedValue } from '../calculator/field.js';
 import { h } from '../dom.js';
+import { readAxes } from '../tools/choices.js';
 import { tool } from '../tools/tool.js';
 import { button, fold, labelled, select, stateBox, tickBox } from '../widgets/controls.js';
 import { download } from '../widgets/files.js';
@@ -80,13 +81,15 @@ function asArgument(value) {
  * @param {Export} exported
  * @returns {string} a call with the inputs that are set on the form, or else with one at its usual value
  */
-function exampleOf(desk, result, { title, set: fixed }) {
+function exampleOf(desk, result, { title, set: fixed, over }) {
   const { session } = desk;
   const free = session.inputsOf([result]).filter((input) => !Object.hasOwn(fixed, input.name));
-  const changed = free.filter((input) => Object.hasOwn(session.values(session.side), input.name));
-  const given = changed.length > 0 ? changed : free.slice(0, 1);
-  const parts = [title, result.name, ...given.map((input) => `${input.name}=${asArgument(currentValue(desk, input))}`)];
-  return `{{#invoke:${parts.join('|')}}}`;
+  // A value that is not listed would be an error.
+  const firstListed = new Map(readAxes(over, free).map(({ name, values }) => [name, values.split(/,|\.\./)[0].trim()]));
+  const chosen = free.filter(({ name }) => firstListed.has(name) || Object.hasOwn(session.values(session.side), name));
+  const given = chosen.length > 0 ? chosen : free.slice(0, 1);
+  const settings = given.map((input) => `${input.name}=${asArgument(firstListed.get(input.name) ?? currentValue(desk, input))}`);
+  return `{{#invoke:${[title, result.name, ...settings].join('|')}}}`;
 }
 
 /**
