@@ -1,0 +1,270 @@
+package game
+
+// A guess in floats.
+//
+// The leader pays a tiny toll on every edge. That makes waiting for ever a loss, so the game has just one
+// solution, and rounding cannot make a plan that goes nowhere look like a good one. Strategy iteration finds
+// it, but slowly where plans are mixed. So Newton's method is tried as well, in Pollatschek and Avi-Itzhak's
+// form: both players take the best mixes for the present values, and the pair is evaluated.
+
+import (
+	"math"
+	"math/big"
+	"math/bits"
+	"slices"
+
+	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/seqs"
+	"github.com/savant/savant/internal/prob/markov"
+	"github.com/savant/savant/internal/prob/markov/linear"
+)
+
+// rough is the arithmetic of floats.
+type rough struct {
+	*Solution
+	values  []float64 // by node
+	payoffs []float64 // by reward
+	size    float64   // of the largest number in the cycle
+
+	toll   float64 // added to each edge
+	margin float64 // by which a change must be better
+	// groups, if it is set, numbers the end components, within which edges are free of the toll.
+	groups map[markov.Node]int
+}
+
+// The least toll, and the margin that goes with it, in proportion to the size of the values.
+const leastToll, leastMargin = 0x1p-48, 0x1p-50
+
+func newRough(s *Solution) *rough {
+	r := &rough{Solution: s, values: make([]float64, s.Graph.Len())}
+	for _, payoff := range s.payoffs {
+		r.payoffs = append(r.payoffs, fraction{payoff, one}.float())
+	}
+	return r
+}
+
+// load sets the exits of a cycle to what a player has secured there, and has no toll.
+func (r *rough) load(nodes []markov.Node, p Player) {
+	r.setPending(nodes, true)
+	defer r.setPending(nodes, false)
+	r.size, r.toll, r.groups = 0x1p-900, 0, nil
+	for _, v := range nodes {
+		for _, e := range r.Graph.Edges(v) {
+			r.size = max(r.size, math.Abs(r.payoffs[e.Reward]))
+			if !r.pending[e.To] {
+				r.values[e.To] = r.secured[p][e.To].float()
+				r.size = max(r.size, math.Abs(r.values[e.To]))
+			}
+		}
+	}
+}
+
+// charge makes a player pay a toll, which grows with the level. It goes by the values that the cycle now has.
+func (r *rough) charge(nodes []markov.Node, p Player, level int) {
+	for _, v := range nodes {
+		r.size = max(r.size, math.Abs(r.values[v]))
+	}
+	r.toll = -float64(p.sign()) * math.Ldexp(leastToll*r.size, 3*level)
+	r.margin = math.Ldexp(leastMargin*r.size, level)
+}
+
+// gain returns what an edge from v adds.
+func (r *rough) gain(v markov.Node, e markov.Edge) float64 {
+	if r.groups != nil && r.groups[v] == r.groups[e.To] {
+		return r.payoffs[e.Reward]
+	}
+	return r.payoffs[e.Reward] + r.toll
+}
+
+func (r *rough) solve(piece []markov.Node, isCyclic bool) bool {
+	var single [1]float64
+	sums := single[:]
+	if isCyclic {
+		sums = make([]float64, len(piece))
+	}
+	for at, v := range piece {
+		l := r.lottery(v)
+		r.m.Spend(4 + len(l.Edges))
+		for i, e := range l.Edges {
+			worth := r.gain(v, e)
+			if r.position[e.To] < 0 {
+				worth += r.values[e.To]
+			}
+			sums[at] += l.Chances[i] * worth
+		}
+	}
+	if isCyclic {
+		linear.NewFloat(r.m, r.rowsOf(piece), linear.Backward).Solve(sums)
+	}
+	for at, v := range piece {
+		r.values[v] = sums[at]
+	}
+	return !slices.ContainsFunc(sums, func(x float64) bool { return !(math.Abs(x) < 0x1p900) })
+}
+
+func (r *rough) rowsOf(piece []markov.Node) *linear.Rows {
+	rows := &linear.Rows{Start: []int32{0}}
+	for at, v := range piece {
+		l := r.lottery(v)
+		for _, e := range l.Edges {
+			rows.Columns = append(rows.Columns, int32(min(uint32(r.position[e.To]), uint32(len(piece)))))
+		}
+		rows.Start = append(rows.Start, int32(len(rows.Columns)))
+		rows.Lists, rows.Chances = append(rows.Lists, int32(at)), append(rows.Chances, l.Chances)
+	}
+	return rows
+}
+
+// bestAgainst returns the best reply to a player's mix, and what it comes to.
+func (r *rough) bestAgainst(v markov.Node, p Player, mix Mix) (best int, worth float64) {
+	c := r.choices[v]
+	r.m.Spend(2 * len(mix) * c.shape[p.Other()])
+	for reply := range c.shape[p.Other()] {
+		sum := 0.0
+		for _, share := range mix {
+			e := c.edges[c.cell(p, share.Option, reply)]
+			sum += share.chance * (r.values[e.To] + r.gain(v, e))
+		}
+		if reply == 0 || float64(p.sign())*(sum-worth) < 0 {
+			best, worth = reply, sum
+		}
+	}
+	return best, worth
+}
+
+// isBetter reports whether something is better for a player than a node's value, by more than rounding can explain.
+func (r *rough) isBetter(v markov.Node, p Player, worth float64) bool {
+	return float64(p.sign())*(worth-r.values[v]) > r.margin
+}
+
+func (r *rough) reply(v markov.Node, p Player) bool {
+	c := r.choices[v]
+	option, worth := r.bestAgainst(v, p.Other(), c.plans[p.Other()])
+	isNew := len(c.plans[p]) > 1 || c.plans[p][0].Option != option
+	if isNew && r.isBetter(v, p, worth) {
+		c.set(p, pure(option))
+		return true
+	}
+	return false
+}
+
+func (r *rough) improve(v markov.Node, p Player) bool {
+	if !r.choices[v].isSimultaneous() {
+		return r.reply(v, p)
+	}
+	mix := r.bestMixes(v)[p]
+	_, worth := r.bestAgainst(v, p, mix)
+	if r.isBetter(v, p, worth+r.toll) {
+		r.choices[v].set(p, mix)
+		return true
+	}
+	return false
+}
+
+// bestMixes solves the matrix game at a node for the present values.
+func (r *rough) bestMixes(v markov.Node) [2]Mix {
+	c := r.choices[v]
+	if !c.isSimultaneous() {
+		plans := [2]Mix{firstOption, firstOption}
+		option, _ := r.bestAgainst(v, c.chooser().Other(), firstOption)
+		plans[c.chooser()] = pure(option)
+		return plans
+	}
+	worths := make([]float64, len(c.edges))
+	for i, e := range c.edges {
+		worths[i] = r.values[e.To] + r.gain(v, e)
+	}
+	least := slices.Min(worths)
+	_, exponent := math.Frexp(slices.Max(worths) - least)
+	a := matrix{c.shape, make([]*big.Int, len(worths)), one}
+	for i, worth := range worths {
+		a.cells[i] = big.NewInt(int64(math.Ldexp(worth-least, 56-exponent)))
+	}
+	_, plans := a.solve(r.m)
+	return [2]Mix{plans[First].withoutNoise(), plans[Second].withoutNoise()}
+}
+
+// withoutNoise drops the options that only rounding has given a chance.
+func (mix Mix) withoutNoise() Mix {
+	const noise = 1e-12
+	if !slices.ContainsFunc(mix, func(share Share) bool { return share.chance < noise }) {
+		return mix
+	}
+	weights := make([]*big.Int, mix[len(mix)-1].Option+1)
+	for _, share := range mix {
+		if share.chance >= noise {
+			weights[share.Option] = share.Weight
+		}
+	}
+	return mixOf(weights)
+}
+
+func (r *rough) valuesAt(nodes []markov.Node) []float64 {
+	return seqs.Map(nodes, func(v markov.Node) float64 { return r.values[v] })
+}
+
+// newton moves the plans and the values to a solution of the equations. If it finds none, it changes nothing.
+func (r *rough) newton(nodes []markov.Node) (converges bool) {
+	const mostSteps, mostSetbacks, closeEnough = 60, 4, 1e-13
+	plans, values := r.plansAt(nodes), r.valuesAt(nodes)
+	leastMove := math.Inf(1)
+	for step, setbacks := 0, 0; step < mostSteps && setbacks < mostSetbacks; step++ {
+		before := r.valuesAt(nodes)
+		for v, c := range r.choicesAmong(nodes) {
+			c.plans, c.lottery = r.bestMixes(v), markov.Lottery{}
+		}
+		if !r.evaluate(r, nodes) {
+			break
+		}
+		move := 0.0
+		for i, v := range nodes {
+			move = max(move, math.Abs(r.values[v]-before[i]))
+		}
+		if move <= closeEnough*r.size {
+			return true
+		} else if move >= leastMove {
+			setbacks++
+		}
+		leastMove = min(leastMove, move)
+	}
+	r.setPlans(nodes, plans)
+	for i, v := range nodes {
+		r.values[v] = values[i]
+	}
+	return false
+}
+
+// guess finds a plan for the leader in floats, and reports false if they cannot cope.
+func (s *Solution) guess(nodes []markov.Node, leader Player) (ok bool) {
+	const mostRounds = 300
+	r, hasMatrix := s.rough, s.hasMatrix(nodes)
+	goOn := func(round int) bool {
+		if hasMatrix && bits.OnesCount(uint(round)) <= 1 {
+			plans := s.plansAt(nodes)
+			if r.newton(nodes) && !s.secure(r, nodes, leader) {
+				s.setPlans(nodes, plans)
+				s.secure(r, nodes, leader)
+			}
+		}
+		return round < mostRounds
+	}
+	stop := s.m.Try(budget.Limits{}, func() {
+		r.load(nodes, leader)
+		s.restart(nodes, leader)
+		if !s.evaluate(r, nodes) {
+			return
+		}
+		r.charge(nodes, leader, 0)
+		ok = s.lead(r, nodes, leader, goOn) || s.secure(r, nodes, leader)
+	})
+	if stop != nil && stop.Limit != budget.Digits {
+		panic(stop)
+	} else if stop != nil {
+		s.resetScratch()
+	}
+	return ok
+}
+
+func (s *Solution) hasMatrix(nodes []markov.Node) bool {
+	return slices.ContainsFunc(nodes, func(v markov.Node) bool { return s.choices[v] != nil && s.choices[v].isSimultaneous() })
+}
