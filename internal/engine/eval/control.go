@@ -115,7 +115,7 @@ func (c compiler) action(e *ir.Expr) action {
 		return c.loop(e)
 	case ir.OpCuts:
 		return func() {}
-	case ir.OpChoose:
+	case ir.OpChoose, ir.OpAtOnce:
 		return c.plannedChoice(e)
 	}
 	return c.actions(e.Args)

@@ -19,6 +19,7 @@ type Play struct {
 type Event struct {
 	Formula  string // the roll as written, or the name that is chosen
 	IsChoice bool
+	Player   string // who chooses, in a game
 	Value    value.Value
 }
 
@@ -125,10 +126,16 @@ func eventOf(e *ir.Expr, operands layout, outcome value.Value) (Event, bool) {
 }
 
 // tellChoice writes a choice in the journal, when there is one.
-func (m *Machine) tellChoice(choice *ir.Expr, v value.Value) {
-	if j := m.journal; j != nil && j.events != nil {
-		*j.events = append(*j.events, Event{Formula: choice.Var.Name, IsChoice: true, Value: v})
+func (m *Machine) tellChoice(process, choice *ir.Expr, v value.Value) {
+	j := m.journal
+	if j == nil || j.events == nil {
+		return
 	}
+	event := Event{Formula: choice.Var.Name, IsChoice: true, Value: v}
+	if players := process.Process.Players; players != nil {
+		event.Player = players[choice.Index].Label().String()
+	}
+	*j.events = append(*j.events, event)
 }
 
 // beginStory starts telling a process. It returns nil, whose methods do

@@ -136,7 +136,7 @@ func (c compiler) process(e *ir.Expr) rolling {
 			d = chain.Dist(use, turns, m.depth, m.aim)
 		})
 		m.noteUnending(e, args, chain.NeverEnds(), false)
-		if chain.Rounded && !slices.Contains(m.rounded, e) {
+		if chain.IsRough() && !slices.Contains(m.rounded, e) {
 			m.rounded = append(m.rounded, e)
 		}
 		return d
@@ -164,20 +164,28 @@ func (c compiler) field(e *ir.Expr) rolling {
 	}
 }
 
-// plannedChoice compiles a `choose` in a turn that is being played: it takes the option that the best plan does.
-func (c compiler) plannedChoice(choose *ir.Expr) action {
-	m, e, slot := c.m, c.playing, c.slot(choose.Var)
+// plannedChoice compiles a `choose` or an `at once` in a turn that is being played: it takes what the best plans do.
+func (c compiler) plannedChoice(statement *ir.Expr) action {
+	m, e, lines := c.m, c.playing, []*ir.Expr{statement}
+	if statement.Op == ir.OpAtOnce {
+		lines = statement.Args
+	}
 	r := m.runnerFor(e, process.Scope{})
 	params := c.layout(r.source.Free)
+	read := func(v *ir.Var) value.Value { return *c.slot(v) }
+	draw := func() float64 {
+		m.rollsMade++
+		return float64(m.rng.Uint64()>>11) * 0x1p-53
+	}
 	var chain *process.Chain
 	lookUp := func() (found bool) {
 		chain = r.chain(params.store(nil), process.Endless)
-		option, found := chain.Choice(choose, func(v *ir.Var) value.Value { return *c.slot(v) })
-		if found {
-			*slot = option
-			m.tellChoice(choose, option)
+		options := chain.Choice(statement, read, draw)
+		for i, option := range options {
+			*c.slot(lines[i].Var) = option
+			m.tellChoice(e, lines[i], option)
 		}
-		return found
+		return options != nil
 	}
 	return func() {
 		r.sharp = true // a plan that has this state is the best at any depth

@@ -18,7 +18,7 @@ func (c compiler) statisticAtAnySize(e *ir.Expr, exact scalar) scalar {
 	if run == nil {
 		return exact
 	}
-	return atAnySize(c.m, e, exact, append(c.sumMethods(e, run), c.meanMethods(e, run)...))
+	return c.byValueOfGame(e, run, atAnySize(c.m, e, exact, append(c.sumMethods(e, run), c.meanMethods(e, run)...)))
 }
 
 // sumMethods returns none for a statistic that is not about the values of a sum.

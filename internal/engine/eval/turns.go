@@ -87,7 +87,11 @@ func (c compiler) trapSearch(e *ir.Expr) func(played int64) bool {
 	const turnsPerNode, vainSearchesPerDoubling, mostOutcomes = 8, 4, 2000
 	m, r := c.m, c.m.runnerFor(e, process.Scope{})
 	params := c.layout(r.source.Free)
+	read := func(v *ir.Var) value.Value { return *c.slot(v) }
 	return func(played int64) (isTrapped bool) {
+		if e.Process.Players != nil { // the plans' own chain knows
+			return r.chain(params.store(nil), process.Endless).IsTrapped(read)
+		}
 		isDue := played&(played-1) == 0 && played>>(m.vainSearches/vainSearchesPerDoubling) >= firstSearch
 		if !isDue && played < int64(m.meter.Depth) {
 			return false
@@ -95,7 +99,7 @@ func (c compiler) trapSearch(e *ir.Expr) func(played int64) bool {
 		defer func(outcomes int) { m.meter.Outcomes = outcomes }(m.meter.Outcomes)
 		m.meter.Outcomes = min(m.meter.Outcomes, mostOutcomes)
 		search := func() {
-			isTrapped = r.prepare(params.store(nil)).IsTrapped(func(v *ir.Var) value.Value { return *c.slot(v) }, int(played/turnsPerNode))
+			isTrapped = r.prepare(params.store(nil)).IsTrapped(read, int(played/turnsPerNode))
 		}
 		// A mistake in some other state is for the play that comes to it.
 		fitsLimits(func() { analysis.Ahead(search) })

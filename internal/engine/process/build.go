@@ -114,7 +114,7 @@ func (b *builder) expand(node markov.Node) {
 	}
 	b.edges = b.edges[:0]
 	if b.from.kind == choosing {
-		b.choose(b.from)
+		b.choose(node, b.from)
 		b.graph.SetChoice(node, b.edges)
 	} else {
 		roll := b.run(b.from, cannotMerge)
@@ -331,7 +331,11 @@ func (b *builder) branch(at *point, r rolled) markov.Roll {
 }
 
 // choose adds an edge for each legal option.
-func (b *builder) choose(at *point) {
+func (b *builder) choose(node markov.Node, at *point) {
+	if b.isGame() {
+		b.chooseBoth(node, at)
+		return
+	}
 	options, undecided := b.options(at)
 	if options == nil {
 		b.arrive(b.giveUp(undecided), false)

@@ -22,6 +22,8 @@ type Chain struct {
 	keyIsMerged bool
 	merged      []markov.Node
 
+	contest
+
 	tallies     []tally // by counter
 	saturations []saturation
 	isRefuted   bool  // a total has come back from beyond its saturation point
@@ -58,6 +60,9 @@ const Endless = math.MaxInt64
 func (p *Process) Build(float bool, turns int64) *Chain {
 	if !p.hasChoices() {
 		return p.explore(effort{float: float, reach: turns})
+	}
+	if p.isGame() {
+		return p.played()
 	}
 	c, _ := p.planned(float, false)
 	return c

@@ -72,6 +72,9 @@ type Option struct {
 // Plan finds the best plan for the values that the host's variables now have.
 // If some rule could not be decided, it returns nil and the reason.
 func (p *Process) Plan() (plan *Plan, doubt string) {
+	if p.isGame() {
+		return p.played().plans()
+	}
 	c, settled := p.planned(false, true)
 	if settled == nil {
 		return nil, c.doubt
@@ -83,10 +86,7 @@ func (p *Process) Plan() (plan *Plan, doubt string) {
 			plan.Objectives[i].Mean = settled.Value(i).Neg()
 		}
 	}
-	decisions, isMerged := map[*point]*Decision{}, make([]bool, c.Nodes())
-	for _, node := range c.graph.ReachedFrom(p.meter, c.merged) {
-		isMerged[node] = true
-	}
+	decisions, isMerged := map[*point]*Decision{}, c.mergedNodes()
 	for _, node := range c.graph.Reached(p.meter) {
 		if c.pointOf(node).kind != choosing {
 			continue
@@ -99,6 +99,15 @@ func (p *Process) Plan() (plan *Plan, doubt string) {
 		decisions[at].add(c, at, Case{RunnerUp: settled.RunnerUp(node), Node: int(node)}, isMerged[node])
 	}
 	return plan, ""
+}
+
+// mergedNodes tells of each node whether the plan can come to it with a representative in place of a value.
+func (c *Chain) mergedNodes() []bool {
+	isMerged := make([]bool, c.Nodes())
+	for _, node := range c.graph.ReachedFrom(c.meter, c.merged) {
+		isMerged[node] = true
+	}
+	return isMerged
 }
 
 func (c *Chain) newDecision(at *point, settled *markov.Plan) *Decision {

@@ -25,6 +25,7 @@ type point struct {
 	target    *ir.Var  // what is assigned or chosen, or what counts a loop's items
 	next      *point   // after it; for a branch or a loop, the way in
 	other     *point   // for a branch or a loop, the other way
+	lines     []*point // of a choice: itself, or those that `at once` holds, which are no points of the layout
 
 	after  *point   // the whole statement
 	inside []*point // the statement's other points
@@ -95,8 +96,11 @@ func newLayout(e *ir.Expr, scope Scope) *layout {
 		if at.target != nil {
 			l.changing = l.changing.With(at.target)
 		}
-		if at.kind == looping {
+		switch at.kind {
+		case looping:
 			l.changing = l.changing.With(at.statement.Vars...)
+		case choosing:
+			l.changing = l.changing.With(ir.Assigned(at.statement)...)
 		}
 	}
 	l.end.live = slices.Clone(scope.fields)
@@ -149,7 +153,13 @@ func (l *layout) lay(statement *ir.Expr, next *point) *point {
 	case ir.OpFor:
 		at.kind, at.target, at.next, at.other = looping, statement.Var, l.lay(statement.Args[1], at), next
 	case ir.OpChoose:
-		at.kind, at.target, at.needed = choosing, statement.Var, true
+		at.kind, at.target, at.needed, at.lines = choosing, statement.Var, true, []*point{at}
+	case ir.OpAtOnce:
+		at.kind, at.needed = choosing, true
+		for _, line := range statement.Args {
+			at.lines = append(at.lines, &point{kind: choosing, statement: line, expr: line.Args[0], target: line.Var})
+		}
+		return l.add(at)
 	}
 	at.expr, at.inside = statement.Args[0], slices.Clone(l.points[first:])
 	return l.add(at)
@@ -208,7 +218,7 @@ func (l *layout) spreadLiveness() (changed bool) {
 				live = live.Without(at.target)
 			}
 		case choosing:
-			live = at.next.live.Without(at.target).With(at.statement.Free.Within(l.changing)...)
+			live = at.next.live.Without(ir.Assigned(at.statement)...).With(at.statement.Free.Within(l.changing)...)
 		case branching:
 			live = at.next.live.With(at.other.live...)
 		case looping:
@@ -256,6 +266,8 @@ func textOrder(v *ir.Var) int {
 
 // isFixed reports whether an expression has one value throughout the process.
 func (l *layout) isFixed(e *ir.Expr) bool { return !e.Random && !e.Free.Meets(l.changing) }
+
+func (l *layout) isGame() bool { return l.source.Process.Players != nil }
 
 func (l *layout) hasChoices() bool {
 	return slices.ContainsFunc(l.points, func(at *point) bool { return at.kind == choosing })

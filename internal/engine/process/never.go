@@ -14,11 +14,11 @@ func (c *Chain) NeverEnds() num.Num {
 		return *c.neverEnds
 	}
 	c.neverEnds = new(num.Num)
-	if c.reach != Endless || c.turnLimit != Endless || c.hasChoices() || !c.graph.HasTrap(c.meter) {
+	if c.reach != Endless || c.turnLimit != Endless || c.hasChoices() && c.solution == nil || !c.graph.HasTrap(c.meter) {
 		return num.Num{}
 	}
 	var all, never dist.Weight
-	for _, outcome := range c.graph.Solve(c.meter, markov.Query{}) {
+	for _, outcome := range c.graph.Solve(c.meter, markov.Query{Rough: c.isApproximate()}) {
 		all = all.Add(outcome.Weight)
 		if outcome.End == markov.Never {
 			never = never.Add(outcome.Weight)
@@ -36,4 +36,10 @@ func (p *Process) IsTrapped(read func(*ir.Var) value.Value, mostNodes int) bool 
 	}
 	c := p.explore(effort{reach: Endless, mostNodes: mostNodes, resumed: read})
 	return c.complete && !c.mayEnd && c.turnLimit == Endless
+}
+
+// IsTrapped reports whether a game that is about to test `until` is sure never to end under its plans, where read gives its state.
+func (c *Chain) IsTrapped(read func(*ir.Var) value.Value) bool {
+	node := c.nodeAt(c.turn, read)
+	return node >= 0 && c.solution != nil && !c.graph.CanEnd(c.meter, node)
 }

@@ -36,6 +36,7 @@ func (c *Chain) Dist(u *Use, turns, depth, aim int64) *dist.Dist {
 	if c.doubt != "" && c.hasChoices() {
 		return dist.Point(value.Unknown(c.doubt))
 	}
+	c.needPlans()
 	if c.hasFeeds && slices.ContainsFunc(c.tallies, func(t tally) bool { return t.vague }) {
 		return dist.Point(value.Unknown("a total that is not known exactly is added to another"))
 	}
@@ -96,7 +97,7 @@ func (c *Chain) solveOnce(questions []question, turns, depth, aim int64) *dist.D
 func (c *Chain) solve(questions []question, turns int64, isRough bool) *dist.Dist {
 	defer c.blame()
 	ends := &ends{Chain: c, questions: questions, records: value.NewTable(len(questions) + 1), labels: map[markov.Node]int32{}}
-	query := markov.Query{Label: ends.label, Rough: isRough}
+	query := markov.Query{Label: ends.label, Rough: isRough || c.isApproximate()}
 	if turns < c.turnLimit {
 		// Its turns alone show that a run which is stopped is too late. Its other fields are not final.
 		query.Deadline, ends.isCutOff = turns+1, len(questions) > 1

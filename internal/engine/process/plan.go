@@ -135,19 +135,27 @@ func (c *Chain) noEnd(trap markov.Node) *diag.Error {
 		WithHint("end the process in that state too, or add an option that leads out of it")
 }
 
-// Choice returns the option that the plan takes at a `choose`, where read gives the
-// variables' values. It reports false if the chain has no plan for that state.
-func (c *Chain) Choice(statement *ir.Expr, read func(*ir.Var) value.Value) (value.Value, bool) {
+// Choice returns what the plan takes at a `choose`, or at each line of an `at once`, where read gives the variables' values.
+// A mixed plan goes by draw, which is even from 0 up to 1. It returns nil if the chain has no plan for that state.
+func (c *Chain) Choice(statement *ir.Expr, read func(*ir.Var) value.Value, draw func() float64) []value.Value {
 	at := c.points[slices.IndexFunc(c.points, func(at *point) bool { return at.statement == statement })]
+	node := c.nodeAt(at, read)
+	switch {
+	case node < 0 || c.doubt != "":
+		return nil
+	case c.isGame():
+		return c.drawMoves(node, at, draw)
+	}
+	options, _ := c.options(at)
+	return options[c.graph.Pick(node):][:1]
+}
+
+// nodeAt loads the state that read gives, and returns its node at a point, or -1.
+func (c *Chain) nodeAt(at *point, read func(*ir.Var) value.Value) markov.Node {
 	for _, v := range at.key {
 		*v.slot = read(v.Var)
 	}
-	node := c.nodes.find(c.keyAt(at))
-	if node < 0 || c.doubt != "" {
-		return value.Value{}, false
-	}
-	options, _ := c.options(at)
-	return options[c.graph.Pick(node)], true
+	return c.nodes.find(c.keyAt(at))
 }
 
 // Doubt says what could not be decided in building the chain, or is "". A chain in doubt has no plan.

@@ -7,6 +7,8 @@
 // mid-turn and a choice sees what was rolled before it (build.go). Package markov settles the
 // choices (plan.go) and solves the chain (outcomes.go) for what a use reads of it (questions.go).
 //
+// A game for two is built in the same way, and package game settles its choices (game.go).
+//
 // Expressions are the evaluator's business, which it does through a Host.
 // Mistakes are raised as the evaluator raises them, by a panic with a *diag.Error.
 package process
@@ -15,7 +17,6 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/budget"
-	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/analysis"
@@ -47,9 +48,6 @@ type Process struct {
 
 // Compile prepares a process, whose Dist can then serve any use within the scope.
 func Compile(host Host, meter *budget.Meter, e *ir.Expr, scope Scope) *Process {
-	if e.Process.Players != nil {
-		panic(diag.Errorf(e.Span, "a game for two cannot be solved exactly yet"))
-	}
 	p := &Process{host: host, meter: meter, layout: newLayout(e, scope), variables: map[*ir.Var]*variable{}}
 	ir.WalkCalls(e, func(node *ir.Expr) { p.nests = p.nests || node != e && node.Op == ir.OpProcess })
 	p.assignRoles()
@@ -103,7 +101,7 @@ func (p *Process) compilePoint(at *point) {
 		at.variable = p.variable(at.target)
 	}
 	switch {
-	case at.expr == nil:
+	case at.expr == nil, at.kind == choosing:
 	case at.expr.Random:
 		at.roll, at.reads = p.host.Roll(at.expr), p.variablesOf(at.expr.Free.Within(p.changing))
 	default:
@@ -111,7 +109,10 @@ func (p *Process) compilePoint(at *point) {
 	}
 	switch at.kind {
 	case choosing:
-		at.isLegal = p.host.Value(at.statement.Args[1])
+		for _, line := range at.lines {
+			line.key, line.variable = at.key, p.variable(line.target)
+			line.value, line.isLegal = p.host.Value(line.expr), p.host.Value(line.statement.Args[1])
+		}
 	case looping:
 		at.items = p.variablesOf(at.statement.Vars)
 	}

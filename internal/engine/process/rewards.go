@@ -40,7 +40,7 @@ const (
 // Rewards returns the chain of the sum of some fields, each times its rate, or nil if a plan is in doubt or a field is no number.
 // With the fields of each end in their slots, label gives it a number, and something more to add to the sum.
 func (c *Chain) Rewards(summed ir.VarSet, rates []num.Num, label func(Ending) (int32, num.Num)) *reward.Chain {
-	if c.doubt != "" && c.hasChoices() {
+	if c.doubt != "" && c.hasChoices() || c.isApproximate() {
 		return nil
 	}
 	fields, areNumbers := c.variablesOf(summed), true

@@ -37,6 +37,8 @@ func (l *layout) findTotals() ir.VarSet {
 		case at.kind == assigning && !l.changesState(at):
 		case at.kind == assigning && analysis.Addend(at.target, at.expr) != nil && (at.target.Type == nil || at.target.Type.IsNumeric()):
 			added = added.With(at.target)
+		case at.kind == choosing:
+			others = others.With(ir.Assigned(at.statement)...)
 		case at.target != nil:
 			others = others.With(at.target)
 		}
@@ -67,10 +69,10 @@ func (l *layout) rules() (rules []analysis.Rule) {
 
 func (l *layout) rulesAt(at *point) []*ir.Expr {
 	switch {
-	case at.expr == nil:
-		return nil
 	case at.kind == choosing:
 		return at.statement.Args
+	case at.expr == nil:
+		return nil
 	case at.kind != assigning:
 		return []*ir.Expr{at.expr}
 	case !l.totals.Has(at.target):

@@ -29,7 +29,7 @@ const (
 // findStakes returns the states that are only added to or set afresh, and that only the objectives read, each time in proportion.
 func (l *layout) findStakes() (stakes ir.VarSet) {
 	for _, v := range l.source.Process.States {
-		isStake := l.hasChoices() && v.Type.Is(value.KindNumber) && l.turn.live.Has(v) && !l.roleOf(v).isCounted &&
+		isStake := l.hasChoices() && !l.isGame() && v.Type.Is(value.KindNumber) && l.turn.live.Has(v) && !l.roleOf(v).isCounted &&
 			!slices.ContainsFunc(l.points, func(at *point) bool { return readsStake(at, v) })
 		isWanted := false
 		for _, objective := range l.source.Args[ir.ProcessObjectives:] {

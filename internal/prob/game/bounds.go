@@ -59,10 +59,33 @@ func (s *Solution) prove(nodes []markov.Node, p Player, plans [][2]Mix) bool {
 			s.secured[p][v] = fractionOf(new(big.Rat).SetFloat64(r.values[v]))
 		}
 		if !slices.ContainsFunc(nodes, func(v markov.Node) bool { return !s.holdsAt(v, p) }) {
+			s.clamp(nodes, p)
 			return true
 		}
 	}
 	return false
+}
+
+// clamp gives a patient player at least the worst exit of a cycle, which any plan secures. Tolls can come to more where play may linger.
+func (s *Solution) clamp(nodes []markov.Node, p Player) {
+	if p != s.Patient {
+		return
+	}
+	s.setPending(nodes, true)
+	defer s.setPending(nodes, false)
+	worst := zero
+	for _, v := range nodes {
+		for _, e := range s.Graph.Edges(v) {
+			if x := s.secured[p][e.To]; !s.pending[e.To] && p.prefers(worst.cmp(x)) {
+				worst = x
+			}
+		}
+	}
+	for _, v := range nodes {
+		if p.prefers(worst.cmp(s.secured[p][v])) {
+			s.secured[p][v] = worst
+		}
+	}
 }
 
 // holdsAt reports whether one step of a player's plan gains on what is secured at a node, or for a patient player does not lose.

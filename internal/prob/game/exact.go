@@ -197,12 +197,9 @@ func (s *Solution) solveExactly(nodes []markov.Node, isGuessed bool) bool {
 		return false
 	}
 	follower := leader.Other()
-	if follower == s.Patient {
-		return s.makeProper(nodes, leader)
-	}
-	if s.isProper(nodes, follower) {
+	if follower == s.Patient || s.isProper(nodes, follower) {
 		s.keepAsProper(nodes, follower)
-		return s.makeProper(nodes, leader)
+		return s.makeProper(nodes)
 	}
 	// The follower's first best plan would wait for ever. Leading shows what a plan that ends can secure.
 	values := make([]fraction, len(nodes))
@@ -212,17 +209,29 @@ func (s *Solution) solveExactly(nodes []markov.Node, isGuessed bool) bool {
 	if !s.optimise(nodes, follower, s.guess(nodes, follower)) {
 		return false
 	}
-	var disputed []markov.Node
 	for i, v := range nodes {
-		if values[i].cmp(s.secured[First][v]) != 0 {
-			disputed = append(disputed, v)
+		if values[i].cmp(s.secured[follower][v]) != 0 {
+			s.secured[leader][v] = values[i]
 		}
 	}
-	if disputed != nil {
-		s.err = &Error{Cause: Stalemate, Node: s.firstChoice(disputed, First)}
-		return false
+	if !s.noteStalemate(nodes, 0) {
+		return s.settle(nodes) && s.makeProper(nodes)
 	}
-	return s.settle(nodes) && s.makeProper(nodes, leader) && s.makeProper(nodes, follower)
+	// Each plan secures its own value, and the gap matters only if best play comes here.
+	s.restart(nodes, leader)
+	for _, c := range s.choicesAmong(nodes) {
+		c.tied = nil
+	}
+	return true
+}
+
+// noteStalemate reports whether what the players secure on a cycle is further apart than some gap, and remembers the first such place.
+func (s *Solution) noteStalemate(nodes []markov.Node, gap float64) bool {
+	disputed := slices.DeleteFunc(slices.Clone(nodes), func(v markov.Node) bool { return s.isExact(v) || s.width(v) < gap })
+	if len(disputed) > 0 && s.stalemate == nil {
+		s.stalemate = &Error{Cause: Stalemate, Node: s.firstChoice(disputed, First)}
+	}
+	return len(disputed) > 0
 }
 
 // settle gives the choices of a solved cycle the plans that they would have if they were on none.
@@ -268,16 +277,17 @@ const guessTolerance = 1e-11
 func (s *Solution) simplifyPlan(nodes []markov.Node, p Player) bool {
 	const fewNodes, roughTotal = 40, 1 << 10
 	for _, c := range s.choicesAmong(nodes) {
+		c.set(p.Other(), pure(c.plans[p.Other()][0].Option))
 		if len(c.plans[p]) == 1 {
 			continue
 		}
 		chances := slices.Repeat([]fraction{zero}, c.shape[p])
 		for _, share := range c.plans[p] {
-			chance, isSimple := simpleNear(share.chance, guessTolerance)
+			chance, isSimple := simpleNear(share.Chance, guessTolerance)
 			if !isSimple && len(nodes) > fewNodes {
 				return false
 			} else if !isSimple {
-				chance = fraction{big.NewInt(int64(math.Ceil(share.chance * roughTotal))), big.NewInt(roughTotal)}
+				chance = fraction{big.NewInt(int64(math.Ceil(share.Chance * roughTotal))), big.NewInt(roughTotal)}
 			}
 			chances[share.Option] = chance
 		}
@@ -296,8 +306,9 @@ func (s *Solution) planForSimpleValues(nodes []markov.Node, p Player) bool {
 		}
 		s.setExact(v, x)
 	}
-	for v := range s.choicesAmong(nodes) {
+	for v, c := range s.choicesAmong(nodes) {
 		s.stepWithin(v, p)
+		c.set(p.Other(), firstOption)
 	}
 	return true
 }

@@ -17,6 +17,7 @@ package game
 
 import (
 	"cmp"
+	"math"
 	"math/big"
 	"slices"
 
@@ -105,10 +106,12 @@ type Solution struct {
 	// All values are multiplied by scale, which makes the payoffs whole.
 	scale   num.Num
 	payoffs []*big.Int // by reward
+	stake   float64    // the largest payoff or worth, before that
 
 	exactCycles [][]markov.Node
 	bytes       float64
 	err         *Error
+	stalemate   *Error // the last cycle, in the order of play, on which neither plan can secure as much as the other allows
 	scratch
 }
 
@@ -147,6 +150,9 @@ func Solve(m *budget.Meter, game Game) (*Solution, error) {
 		}
 		solved += len(component)
 	})
+	if s.err == nil && s.IsLoose() {
+		s.err = s.stalemate
+	}
 	if s.err != nil {
 		return nil, s.err
 	}
@@ -162,6 +168,7 @@ func (s *Solution) scalePayoffs() {
 	var payoffs []fraction
 	for _, payoff := range s.Graph.Payoffs(s.Objective) {
 		payoffs = append(payoffs, fractionOf(payoff.Rat()))
+		s.stake = max(s.stake, math.Abs(payoff.Float64()))
 	}
 	numerators, scale := overCommonDenominator(s.m, payoffs)
 	s.payoffs, s.scale = numerators, num.FromBig(scale, one)
@@ -184,7 +191,9 @@ func (s *Solution) solveComponent(nodes []markov.Node) {
 	case s.Objective.Worth == nil:
 		s.setExact(v, zero)
 	default:
-		s.setExact(v, fractionOf(s.Objective.Worth(v).Mul(s.scale).Rat()))
+		worth := s.Objective.Worth(v)
+		s.stake = max(s.stake, math.Abs(worth.Float64()))
+		s.setExact(v, fractionOf(worth.Mul(s.scale).Rat()))
 	}
 	if s.err == nil {
 		const bytesPerNode = 200
@@ -198,6 +207,11 @@ func (s *Solution) setExact(v markov.Node, x fraction) {
 }
 
 func (s *Solution) isExact(v markov.Node) bool { return s.secured[First][v] == s.secured[Second][v] }
+
+// width returns roughly how far apart the bounds on a node's value are.
+func (s *Solution) width(v markov.Node) float64 {
+	return math.Abs(s.secured[Second][v].float() - s.secured[First][v].float())
+}
 
 // solveNode solves a node that is on no cycle.
 func (s *Solution) solveNode(v markov.Node) {
@@ -225,12 +239,17 @@ func (s *Solution) solveCycle(nodes []markov.Node) {
 	isGuessed := s.guess(nodes, s.leader())
 	guessed := s.plansAt(nodes)
 	if s.hasExactExits(nodes) && s.solveExactly(nodes, isGuessed) {
-		s.exactCycles = append(s.exactCycles, nodes)
+		if !slices.ContainsFunc(nodes, func(v markov.Node) bool { return !s.isExact(v) }) {
+			s.exactCycles = append(s.exactCycles, nodes)
+		}
 		return
 	}
 	s.setPlans(nodes, guessed)
-	if s.err == nil && (!isGuessed || !s.bound(nodes)) {
+	if !isGuessed || !s.bound(nodes) {
 		s.err = &Error{Cause: Unproved, Node: s.firstChoice(nodes, Neither)}
+	} else if s.Patient == Neither {
+		const wide = 1e-3 // far more than plans that are only nearly best leave open
+		s.noteStalemate(nodes, wide*s.rough.size)
 	}
 }
 
@@ -257,7 +276,7 @@ func (s *Solution) lottery(v markov.Node) markov.Lottery {
 		for _, column := range c.plans[Second] {
 			l.Edges = append(l.Edges, c.edges[c.cell(First, row.Option, column.Option)])
 			l.Weights = append(l.Weights, product(row.Weight, column.Weight))
-			l.Chances = append(l.Chances, row.chance*column.chance)
+			l.Chances = append(l.Chances, row.Chance*column.Chance)
 		}
 	}
 	return *l
@@ -337,15 +356,34 @@ func (s *Solution) unscaled(x num.Num) num.Num {
 // IsExact reports whether the value is exact and the plans are best. Otherwise each plan secures its end of the value's bounds.
 func (s *Solution) IsExact() bool { return s.isExact(0) }
 
+// IsLoose reports whether the bounds are too far apart for the plans to pass for the best. That is so where no plan is best, but some come as near as is wanted.
+func (s *Solution) IsLoose() bool {
+	const nearEnough = 1e-8
+	lo, hi := s.Value().FloatEnds()
+	return !s.IsExact() && hi-lo > nearEnough*max(s.stake, math.Abs(lo))
+}
+
 // Plan returns what a player does at a choice.
 func (s *Solution) Plan(v markov.Node, p Player) Mix { return s.choices[v].plans[p] }
 
-// Loss returns what a player loses by taking an option once, against the other's plan. It is rough unless the Solution is exact.
-func (s *Solution) Loss(v markov.Node, p Player, option int) num.Num {
-	values, plans := s.secured[p.Other()], s.choices[v].plans
-	a := s.matrixAt(v, values)
-	best, taken := a.against(p.Other(), plans[p.Other()], plans[p][0].Option), a.against(p.Other(), plans[p.Other()], option)
-	loss := fraction{new(big.Int).Sub(best.n, taken.n), best.d}
-	s.m.SpendOnNumber(loss.d.BitLen())
-	return s.unscaled(loss.number().Mul(num.Int(int64(p.sign()))).Max(num.Num{}))
+// Losses returns what a player loses by taking each option once, against the other's plan.
+// Where the value is not exact they are rough, and one that the bounds cannot tell from nothing is 0.
+func (s *Solution) Losses(v markov.Node, p Player) (losses []num.Num) {
+	c, other := s.choices[v], p.Other()
+	a := s.matrixAt(v, s.secured[other])
+	_, best := a.bestReply(other, c.plans[other])
+	noise := 0.0
+	if !s.isExact(v) {
+		noise = 2*s.width(v) + guessTolerance*s.stake*s.scale.Float64()
+	}
+	for option := range c.shape[p] {
+		gap := new(big.Int).Sub(best.n, a.against(other, c.plans[other], option).n)
+		loss := fraction{gap.Abs(gap), best.d}
+		if gap.Sign() == 0 || loss.float() < noise {
+			loss = zero
+		}
+		s.m.SpendOnNumber(loss.d.BitLen())
+		losses = append(losses, s.unscaled(loss.number()))
+	}
+	return losses
 }

@@ -19,7 +19,7 @@ import (
 type Share struct {
 	Option int
 	Weight *big.Int // positive
-	chance float64
+	Chance float64  // roughly
 }
 
 // Mix is a mixed strategy: the options that are taken, in order.
@@ -41,7 +41,7 @@ func mixOf(weights []*big.Int) (mix Mix) {
 	}
 	total := mix.Total()
 	for i, share := range mix {
-		mix[i].chance = fraction{share.Weight, total}.float()
+		mix[i].Chance = fraction{share.Weight, total}.float()
 	}
 	return mix
 }

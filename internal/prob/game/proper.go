@@ -154,8 +154,12 @@ func (s *Solution) keepAsProper(nodes []markov.Node, p Player) {
 	}
 }
 
-// makeProper changes a best plan, where it must, to the one that is known to be proper.
-func (s *Solution) makeProper(nodes []markov.Node, p Player) bool {
+// makeProper changes the best plans on a cycle, where it must, to those that are known to be proper.
+func (s *Solution) makeProper(nodes []markov.Node) bool {
+	return (s.Patient == First || s.mend(nodes, First)) && (s.Patient == Second || s.mend(nodes, Second))
+}
+
+func (s *Solution) mend(nodes []markov.Node, p Player) bool {
 	for nodes = s.improper(nodes, p); len(nodes) > 0; nodes = s.improper(nodes, p) {
 		changed := false
 		for v, c := range s.choicesAmong(nodes) {
@@ -197,11 +201,7 @@ func (s *Solution) breakTies() {
 		c.set(c.chooser(), pure(c.tied[s.Graph.Pick(v)]))
 	}
 	for _, nodes := range s.exactCycles {
-		for _, p := range []Player{First, Second} {
-			if p != s.Patient {
-				s.makeProper(nodes, p)
-			}
-		}
+		s.makeProper(nodes)
 	}
 }
 

@@ -123,7 +123,7 @@ func (r *rough) bestAgainst(v markov.Node, p Player, mix Mix) (best int, worth f
 		sum := 0.0
 		for _, share := range mix {
 			e := c.edges[c.cell(p, share.Option, reply)]
-			sum += share.chance * (r.values[e.To] + r.gain(v, e))
+			sum += share.Chance * (r.values[e.To] + r.gain(v, e))
 		}
 		if reply == 0 || float64(p.sign())*(sum-worth) < 0 {
 			best, worth = reply, sum
@@ -187,12 +187,12 @@ func (r *rough) bestMixes(v markov.Node) [2]Mix {
 // withoutNoise drops the options that only rounding has given a chance.
 func (mix Mix) withoutNoise() Mix {
 	const noise = 1e-12
-	if !slices.ContainsFunc(mix, func(share Share) bool { return share.chance < noise }) {
+	if !slices.ContainsFunc(mix, func(share Share) bool { return share.Chance < noise }) {
 		return mix
 	}
 	weights := make([]*big.Int, mix[len(mix)-1].Option+1)
 	for _, share := range mix {
-		if share.chance >= noise {
+		if share.Chance >= noise {
 			weights[share.Option] = share.Weight
 		}
 	}

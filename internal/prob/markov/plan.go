@@ -144,13 +144,7 @@ func (p *Plan) edgesLeft(v Node) []Edge {
 
 func (p *Plan) maximise(m *budget.Meter, objective Objective, order *schedule) (rating, *EndlessGainError) {
 	g := p.g
-	payoffs := make([]num.Num, len(g.rewards))
-	for gain, amounts := range g.rewards {
-		for counter, rate := range objective.Rates {
-			payoffs[gain] = payoffs[gain].Add(rate.Mul(amounts[counter]))
-		}
-	}
-	task := &task{Plan: p, m: m, order: order, worth: objective.worth, payoffs: payoffs}
+	task := &task{Plan: p, m: m, order: order, worth: objective.worth, payoffs: g.Payoffs(objective)}
 	rough := newFloats(m, g, linear.Backward)
 	rough.noise = task.noise()
 	guess := newPolicyIteration(task, rough, true)

@@ -20,6 +20,8 @@ func Tell(events []eval.Event) string {
 	parts := make([]string, len(events))
 	for i, event := range events {
 		switch v := event.Value; {
+		case event.Player != "":
+			parts[i] = event.Player + ": " + event.Formula + " = " + Key(v).Text
 		case event.IsChoice:
 			parts[i] = "choose " + event.Formula + " = " + Key(v).Text
 		case v.IsTrue():
@@ -49,6 +51,7 @@ type playJSON struct {
 type eventJSON struct {
 	Roll   string `json:"roll,omitempty"`
 	Choice string `json:"choice,omitempty"`
+	Player string `json:"player,omitempty"`
 	Value  string `json:"value"`
 }
 
@@ -89,7 +92,7 @@ func eventsJSON(events []eval.Event) []eventJSON {
 	for i, event := range events {
 		out[i].Value = event.Value.String()
 		if event.IsChoice {
-			out[i].Choice = event.Formula
+			out[i].Choice, out[i].Player = event.Formula, event.Player
 		} else {
 			out[i].Roll = event.Formula
 		}
