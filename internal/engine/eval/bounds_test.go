@@ -31,7 +31,7 @@ func machineFor(t *testing.T, text string, options eval.Options, questions ...st
 	return eval.New(program, options)
 }
 
-// gameWriter makes up a process. a and b have many values and c few, log is a list, and cost and luck are only added to.
+// gameWriter makes up a process. a and b have many values and c few, log and seen are lists, and cost and luck are only added to.
 type gameWriter struct {
 	*rand.Rand
 	chooses bool
@@ -41,7 +41,7 @@ func (w gameWriter) one(texts ...string) string { return texts[w.IntN(len(texts)
 
 func (w gameWriter) condition() string {
 	return w.one("chance(1/3)", "chance(70%)", "a > b", "b > 0", "a < 5 and chance(1/2)", "d6 > c", "turns < 2", "turns mod 3 == 1",
-		"c in [0, 2]", "not (a + b > 9 or c == 1)", "chance(max(a, 0) / 20)", "log[c + 1]", "any(log)", "cost mod 2 == 0", "chance(1e-40)")
+		"c in [0, 2]", "not (a + b > 9 or c == 1)", "chance(max(a, 0) / 20)", "log[c + 1]", "any(log)", "count(log) + c > 2", "a + 6 / (c + b) > 7", "len(seen) > 1", "c in seen", "cost mod 2 == 0", "chance(1e-40)")
 }
 
 func (w gameWriter) statement(depth int) string {
@@ -59,25 +59,33 @@ func (w gameWriter) statement(depth int) string {
 		"b = if a > 4 then max(0, b - d2) else min(8, b + 1)", "a = max(0, a - 1/2 * (d2 == 1 and a == 3))", "a = floor(a / 2)",
 		"cost += d2", "cost += 2 * c", "luck += pick([-1, 1/2])", "luck -= b", "log[d4] = true", "k = d4; if not log[k] then log[k] = chance(1/2)",
 		"for x, y in [[1, 2], [c, 0]] { luck += x * y }", "c = count_of(1, pool(2, d3))",
-		"luck = 0; luck += 2 * min(turns, 3)", "luck = cost mod 3", "c = min(2, floor(cost / 2))", "cost += turns < 2")
+		"luck = 0; luck += 2 * min(turns, 3)", "luck = cost mod 3", "c = min(2, floor(cost / 2))", "cost += turns < 2",
+		"x = max(d4, d4); if x not in seen then seen = seen + [x]", "y = d5; if len(seen) < 2 then seen = sort([y] + seen)", "z = d2 + 1; seen = [s for s in seen if s != z]",
+		"hit = d3; if chance(c / 4) then b = max(0, b - hit) else luck += hit", "luck += a - 4")
 }
 
 func (w gameWriter) process() string {
 	turn, objective := w.statement(2)+"; "+w.statement(2)+"; "+w.statement(0), ""
 	if w.chooses {
 		turn = "choose move in [0, 1]; if move == 1 then { " + w.statement(0) + " }; " + turn
-		objective = w.one("maximize b == 0", "minimize turns", "minimize cost + 2 * turns", "maximize a - b", "maximize cost", "maximize -cost - a, b", "maximize cost <= 3")
+		objective = w.one("maximize b == 0", "minimize turns", "minimize cost + 2 * turns", "maximize a - b", "maximize cost", "maximize -cost - a, b", "maximize cost <= 3",
+			"maximize luck", "minimize luck + b", "maximize 3 * cost - 2 * turns")
+	}
+	wear := fmt.Sprintf("if chance(%s) then a = max(0, a - d3 - 3)", w.one("1/2", "1/20"))
+	if w.chooses && w.IntN(3) == 0 {
+		wear = "if move == 0 then { " + wear + " }" // so a plan may stall
 	}
 	return fmt.Sprintf(`process p {
-		state a = %s; state b = 8; state c = 1; state log = [false, false, false, false]; state cost = 1; state luck = -2
+		state a = %s; state b = 8; state c = 1; state log = [false, false, false, false]; state seen = [2]; state cost = 1; state luck = -2
 		until a <= 0 or b == 0 %s
-		turn { %s; if chance(%s) then a = max(0, a - d3 - 3) }
-		%s }`, w.one("9", "6 + d3"), w.one("", "", "or all(log)", "or turns >= 4"), turn, w.one("1/2", "1/20"), objective)
+		turn { %s; %s }
+		%s }`, w.one("9", "6 + d3"), w.one("", "", "or all(log)", "or turns >= 4", "or len(seen) == 3"), turn, wear, objective)
 }
 
 func TestBoundsHoldTheExactAnswer(t *testing.T) {
 	questions := []string{"prob(p.b == 0)", "prob(p.a > p.b or p.log[2])", "prob(p.turns > 3)", "prob(p.b < d6)", "prob(p.luck <= 2)", "prob(p.cost <= 3 given p.a == 0)",
-		"mean(p.turns)", "mean(p.cost + 2 * p.turns)", "mean(p.luck - p.a)", "mean(p.a - p.b)", "mean(p.cost given p.b > 0)", "mean(p.luck * (p.b - 3))"}
+		"mean(p.turns)", "mean(p.cost + 2 * p.turns)", "mean(p.luck - p.a)", "mean(p.a - p.b)", "mean(p.cost given p.b > 0)", "mean(p.luck * (p.b - 3))",
+		"mean(len(p.seen))", "prob(3 in p.seen)", "mean(p.luck)"}
 	asked, close := 0, 0
 	for seed := range uint64(*boundedModels) {
 		w := gameWriter{rand.New(rand.NewPCG(seed, 14)), seed%3 == 0}
@@ -154,8 +162,13 @@ func TestLargeProcessesGetTheDigitsOfTheirClosedForms(t *testing.T) {
 		{"the gambler's ruin on a strip", `process g { state x = 3; state y = 20; until x <= 0 or x >= 120
 			turn { if chance(1/2) then x += (if chance(40%) then 1 else -1) else y = clamp(y + d3 - 2, 0, 40); if y == 500 then x = 0 } }`,
 			"prob(g.x >= 120)", ratio(power(odds, 3).Sub(one), power(odds, 120).Sub(one))},
-		{"a fair walk on a long line", "process g { state x = 2000; until x <= 0 or x >= 5000; turn { x += 2 * d2 - 3 } }", "prob(g.x > 0)", num.Frac(2, 5)},
 		{"a log of drops", "process g { state log = [false for _ in 1..14]; until count(log) == 14; turn { log[d14] = true } }", "mean(g.turns)", harmonic},
+		{"a log that is a list of what has dropped", "process g { state log = []; until len(log) == 14; turn { x = d14; if x not in log then log += [x] } }", "mean(g.turns)", harmonic},
+		{"a fair walk on a long line", "process g { state x = 20000; until x <= 0 or x >= 50000; turn { x += 2 * d2 - 3 } }", "prob(g.x > 0)", num.Frac(2, 5)},
+		// After the first day, half the coins are heavy. Only those are worth a stake, which gains 1/2 on average.
+		{"a profit", `process g { state days = 9000; state isHeavy = false; state gold = 0; until days == 0
+			turn { choose stake in [0, 1]; gold += stake * (if chance(if isHeavy then 3/4 else 1/4) then 1 else -1); isHeavy = chance(1/2); days -= 1 }
+			maximize gold }`, "mean(g.gold)", num.Frac(8999, 4)},
 		{"an even fight with healing", `process g { state a = 140; state b = 140; until a <= 0 or b <= 0
 			turn { if chance(1/2) then { if chance(80%) then b -= d6 else a = min(140, a + 2) } else if chance(80%) then a -= d6 else b = min(140, b + 2) } }`,
 			"prob(g.b <= 0)", num.Frac(1, 2)},

@@ -19,6 +19,7 @@ type split struct {
 	rising     varSet // the variables that tend to grow in a run
 	sortedBy   []int  // the states with many values, the one with most first
 	firstWidth int32
+	isOneWay   bool // the axis was never seen to come back to a value
 }
 
 // sample is what the plays saw of a variable.
@@ -29,6 +30,7 @@ type sample struct {
 	returns         bool    // a play came back to a value that it had left
 	drift           float64 // the sum of its changes
 	last            int64
+	byTurn          []int64 // its code at the start of each turn, for a state
 }
 
 func (s *sample) note(code int64, play int, isFirst bool) {
@@ -68,10 +70,11 @@ func (s *sample) size() float64 {
 
 func newRandom() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 
-// survey plays the process, with choices made at random.
-func (r *runner) survey() []sample {
+// survey plays the process, with choices made at random. It also returns which play each turn was in.
+func (r *runner) survey() (samples []sample, plays []int) {
 	const mostPlays, mostSteps = 64, 1 << 13
-	samples, random := make([]sample, len(r.variables)), newRandom()
+	samples = make([]sample, len(r.variables))
+	random := newRandom()
 	for v := range samples {
 		samples[v].seen = map[int64]int{}
 	}
@@ -80,6 +83,12 @@ func (r *runner) survey() []sample {
 		var isSet varSet
 		succeeds(func() {
 			for at := r.entry; at.kind < ending && steps < mostSteps; steps++ {
+				if at.startsTurn {
+					plays = append(plays, play)
+					for v := range r.states.all {
+						samples[v].byTurn = append(samples[v].byTurn, samples[v].last)
+					}
+				}
 				outcomes := r.outcomes(at)
 				if len(outcomes) == 0 {
 					return
@@ -98,7 +107,26 @@ func (r *runner) survey() []sample {
 		})
 	}
 	r.meter.Spend(10 * steps)
-	return samples
+	return samples, plays
+}
+
+// comeBack reports whether a play came back to values of some states, taken together, that it had left.
+func comeBack(states varSet, samples []sample, plays []int) bool {
+	var seen tuples
+	var key []int64
+	last := int32(-1)
+	for turn, play := range plays {
+		key = append(key[:0], int64(play))
+		for v := range states.all {
+			key = append(key, samples[v].byTurn[turn])
+		}
+		id, isNew := seen.add(key)
+		if !isNew && id != last {
+			return true
+		}
+		last = id
+	}
+	return false
 }
 
 // pick draws one of n things by their chances.
@@ -114,7 +142,7 @@ func pick(random *rand.Rand, n int, chance func(int) float64) int {
 
 func (r *runner) chooseSplit() split {
 	const narrowest = 6
-	samples := r.survey()
+	samples, plays := r.survey()
 	sizes := make([]float64, len(samples))
 	var best split
 	var returning varSet
@@ -136,14 +164,24 @@ func (r *runner) chooseSplit() split {
 	slices.SortStableFunc(best.sortedBy, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
 	least := r.cost(0, sizes)
 	try := func(axis varSet) {
+		isOneWay := true
+		for v := range axis.all {
+			isOneWay = isOneWay && !samples[v].returns
+		}
+		penalty := 1.0
+		switch {
+		case returning&^axis == 0:
+		case isOneWay && comeBack(r.states&^axis, samples, plays):
+			penalty = 8 // rows lead back to one another, though their nodes do not
+		default:
+			penalty = 2 // rows may lead back to one another, and their SCCs are large
+		}
 		for _, steers := range []bool{false, true} {
 			inner := r.withTemporaries(axis, steers)
-			cost, size := r.cost(inner, sizes), product(axis, sizes)
-			if returning&^axis != 0 {
-				cost *= 2 // rows lead back to one another, and their SCCs are large
-			}
+			cost, size := penalty*r.cost(inner, sizes), product(axis, sizes)
 			if size >= narrowest && cost < least {
 				least, best.axis, best.inner = cost, axis, inner
+				best.isOneWay = isOneWay
 				best.firstWidth = int32(min(2*size, mostColumn))
 			}
 		}
@@ -187,18 +225,23 @@ func (f *flow) withTemporaries(inner varSet, steers bool) varSet {
 	}
 }
 
-// steeringRolls returns the variables that are rolled from nothing, and that only branches read.
-func (f *flow) steeringRolls() varSet {
-	var rolled, used varSet
+// steeringRolls returns the temporaries that come only from rolls, and that go only to branches and to one another.
+func (f *flow) steeringRolls() (steering varSet) {
 	for _, at := range f.points {
-		if at.roll != nil && at.reads == 0 {
-			rolled |= at.sets
-		}
-		if at.kind != branching {
-			used |= at.reads
+		steering |= at.sets &^ f.states
+	}
+	for before := varSet(0); before != steering; {
+		before = steering
+		for _, at := range f.points {
+			if at.kind == choosing || at.reads&^steering != 0 {
+				steering &^= at.sets
+			}
+			if at.kind != branching && at.sets&steering == 0 {
+				steering &^= at.reads
+			}
 		}
 	}
-	return rolled &^ used
+	return steering
 }
 
 // cost estimates the work of exploring, in runs of a point.

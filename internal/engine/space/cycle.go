@@ -55,6 +55,7 @@ func (p *pass) solveCycle(rows []int32) {
 	}()
 	bytes := float64(nodes*bytesPerNode + edges*bytesPerEdge)
 	isLarge := nodes > manyNodes && nodes > wideRow*int64(len(rows)) && len(rows) > wideRow && !p.isSlow
+	isLarge = isLarge && !p.isOneWay // a sweep would settle only one more column
 	isLarge = isLarge || bytes > float64(p.meter.Memory)
 	if isLarge && p.sweepRows(rows, nodes, edges) {
 		p.largestSCC = max(p.largestSCC, nodes)
@@ -65,7 +66,7 @@ func (p *pass) solveCycle(rows []int32) {
 	}
 	graph := p.graphOf(rows, nodes)
 	graph.IsSlow = isLarge || p.isSlow
-	graph.Stalling = p.stalling
+	graph.Stalling, graph.HasLosses = p.stalling, p.least > 0
 	p.x = slices.Grow(p.x[:0], int(nodes))[:nodes]
 	for _, id := range rows {
 		p.prepare(&p.rows[id])

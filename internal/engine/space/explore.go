@@ -5,7 +5,6 @@ package space
 // its own turn can make it before it hands its columns on.
 
 import (
-	"container/heap"
 	"maps"
 	"slices"
 
@@ -20,7 +19,6 @@ type row struct {
 	links    span
 	stencil  int32 // of an inner step
 	outcomes int32 // of an outer one
-	isQueued bool
 }
 
 // links lead from rows to rows. An outer step has one for each row that it leads to, or each option.
@@ -63,49 +61,62 @@ func (s *space) want(id int32, columns span) {
 		return
 	}
 	r.wanted = r.wanted.hull(columns)
-	s.enqueue(id)
-}
-
-func (s *space) enqueue(id int32) {
-	if r := &s.rows[id]; !r.isQueued {
-		r.isQueued = true
-		s.queue = append(s.queue, id)
-		heap.Fix(&s.queue, len(s.queue)-1)
-	}
+	s.queue.add(id)
 }
 
 // explore goes on until there are that many nodes, and reports whether no frontier is left.
 func (s *space) explore(nodes int64) (isComplete bool) {
 	s.widen(2)
 	for expanded := 1; s.nodes < nodes; expanded++ {
-		if len(s.queue) == 0 && len(s.blocked) == 0 {
+		if s.isExplored() {
 			return true
 		}
-		if len(s.queue) == 0 {
+		if s.queue.len == 0 {
 			s.widen(4)
 		}
-		id := s.queue.takeFirst()
-		s.rows[id].isQueued = false
-		s.expand(id)
+		s.expand(s.queue.takeFirst())
 		if expanded%256 == 0 {
 			s.needRoom(0)
+			s.forestall()
 			s.meter.Report("states", s.nodes, 0)
 		}
 	}
-	return len(s.queue) == 0 && len(s.blocked) == 0
+	return s.isExplored()
+}
+
+func (s *space) isExplored() bool { return s.queue.len == 0 && len(s.blocked) == 0 }
+
+// forestall notices when rows keep growing by a few columns, as each way to them is found. A row that grows again
+// then takes at once all the columns that any has had so far, as a column costs far less than another visit.
+// Those may lead to yet more, so this is done only a few times.
+func (s *space) forestall() {
+	const visitsPerRow, mostTimes = 8, 3
+	if s.visits < visitsPerRow*(len(s.rows)+s.tabulated) || s.forestalled == mostTimes {
+		return
+	}
+	s.visits = 0
+	s.forestalled++
+	for id := range s.rows {
+		r := &s.rows[id]
+		s.likely[r.at.index] = s.likely[r.at.index].hull(r.explored)
+	}
 }
 
 // widen lets rows be that many times as wide. Without a limit, one row could take all the work.
 func (s *space) widen(times int32) {
 	s.widest = int32(min(int64(s.widest)*int64(times), 2*mostColumn))
 	for _, id := range s.blocked {
-		s.enqueue(id)
+		s.queue.add(id)
 	}
 	s.blocked = s.blocked[:0]
 }
 
 func (s *space) expand(id int32) {
 	r := &s.rows[id]
+	if r.explored.len() > 0 && r.wanted != r.explored {
+		r.wanted = r.wanted.hull(s.likely[r.at.index])
+	}
+	s.visits++
 	at, before, after := r.at, r.explored, r.wanted
 	if spare := (s.widest - int32(before.len()) + 1) / 2; before.len() > 0 && after.len() > int(s.widest) {
 		after = span{max(after.lo, before.lo-max(spare, 0)), min(after.hi, before.hi+max(spare, 0))}
@@ -212,6 +223,11 @@ func (s *space) expandInner(id int32, parts [2]span) {
 
 func (s *space) stencilAt(at *point) int32 {
 	s.key = s.encode(append(s.key[:0], int64(at.index)), at.keyed)
+	for _, part := range at.keyedBy {
+		code := int64(failedCode)
+		succeeds(func() { code = s.codes.of(part()) })
+		s.key = append(s.key, code)
+	}
 	id, isNew := s.stencilKeys.add(s.key)
 	if isNew {
 		s.stencils = append(s.stencils, stencil{})
@@ -305,25 +321,6 @@ func (s *space) linkArm(link, arm int32) {
 		s.links.gains.add(int(link), 1, s.gained)
 	}
 }
-
-// rowQueue is a heap of rows. Its own methods add and take them, since those of package heap would box each one.
-type rowQueue []int32
-
-func (q *rowQueue) takeFirst() int32 {
-	first, last := (*q)[0], len(*q)-1
-	(*q)[0] = (*q)[last]
-	*q = (*q)[:last]
-	if last > 0 {
-		heap.Fix(q, 0)
-	}
-	return first
-}
-
-func (q *rowQueue) Len() int           { return len(*q) }
-func (q *rowQueue) Less(a, b int) bool { return (*q)[a] < (*q)[b] }
-func (q *rowQueue) Swap(a, b int)      { (*q)[a], (*q)[b] = (*q)[b], (*q)[a] }
-func (q *rowQueue) Push(id any)        { *q = append(*q, id.(int32)) }
-func (q *rowQueue) Pop() any           { return q.takeFirst() }
 
 func (s *space) entriesOf(r *row, column int32) []entry {
 	list := s.stencils[r.stencil].list(column)

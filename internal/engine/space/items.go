@@ -18,9 +18,11 @@ type itemised struct {
 	items []*ir.Var
 }
 
+const mostItems = mostVariables - 16
+
 // itemise rewrites a program for each state that is such a list, while there is room for the variables.
 func (p *program) itemise(host Host) {
-	const fewest, room = 4, mostVariables - 16
+	const fewest = 4
 	for i, start := range p.start.Args {
 		if start.Op != ir.OpAssign || start.Args[0].Random || p.countReads(start.Args[0]) > 0 || !setsOnlyItems(p.turn, start.Var) {
 			continue
@@ -29,7 +31,7 @@ func (p *program) itemise(host Host) {
 		succeeds(func() { list = host.Value(start.Args[0])() })
 		_, hasFaces := list.PossibleFaces()
 		items := list.Items()
-		if list.Kind() != value.KindList || hasFaces || len(items) < fewest || p.items+len(items) > room || slices.ContainsFunc(items, isRow) {
+		if list.Kind() != value.KindList || hasFaces || len(items) < fewest || p.items+len(items) > mostItems || slices.ContainsFunc(items, isRow) {
 			continue
 		}
 		it := itemised{list: start.Var}
@@ -163,6 +165,8 @@ func (it itemised) expression(e *ir.Expr) *ir.Expr {
 		return it.joined(ir.OpAnd, e)
 	case isOnList && e.Op == ir.OpAny:
 		return it.joined(ir.OpOr, e)
+	case isOnList && e.Is(ir.OpSum, ir.OpCount) && it.list.Type.Items().IsNumeric():
+		return it.added(e)
 	}
 	return e.Map(it.expression)
 }
@@ -174,4 +178,13 @@ func (it itemised) joined(op ir.Op, e *ir.Expr) *ir.Expr {
 		joined = ir.New(op, e.Span, ir.Bool, ir.Local(e.Span, v), joined)
 	}
 	return joined
+}
+
+// added adds up the items, the last first, so that those of a row come to one partial sum.
+func (it itemised) added(e *ir.Expr) *ir.Expr {
+	sum := e.NewInt(0)
+	for _, v := range slices.Backward(it.items) {
+		sum = e.NewNumber(ir.OpAdd, sum, e.NewRead(v))
+	}
+	return sum
 }

@@ -96,6 +96,9 @@ func (p *pass) errorOf(r *row) float64 {
 	case r.at.kind == choosing:
 		terms = 1
 	}
+	if p.hasGains(r) && p.least > 0 {
+		return 2 * proved.Error(2*terms+p.gainRoundings)
+	}
 	if p.hasGains(r) {
 		return proved.Error(2*terms + p.gainRoundings)
 	}
@@ -113,7 +116,7 @@ func (p *pass) hasEntryGains(r *row) bool {
 
 func (p *pass) hasLinkGains(r *row) bool {
 	for link := r.links.lo; link < r.links.hi && p.linkGains != nil; link++ {
-		if p.linkGains[link] > 0 {
+		if p.linkGains[link] != 0 {
 			return true
 		}
 	}

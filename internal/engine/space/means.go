@@ -217,6 +217,8 @@ func (a *asking) aimedWorths(v *solver) worths {
 func (a *asking) solveObjective(v *solver, ws worths, findsPlan bool) (best num.Num, ok bool) {
 	o, ok := v.objectiveOf(ws, a.minimize)
 	switch {
+	case ok && o.losses != nil:
+		return a.solveWithLosses(v, ws, o, findsPlan)
 	case ok && a.game != nil:
 		ok = a.fitToGame(v, ws, &o.term)
 	case ok && o.aim == proved.Minimize:

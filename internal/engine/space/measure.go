@@ -184,11 +184,12 @@ func (v *solver) terms(ws worths, sign float64) (terms []term) {
 // objective is what the choices aim at: sign × (the term + shift).
 type objective struct {
 	term
-	sign  float64
-	shift num.Num
+	sign   float64
+	shift  num.Num
+	losses []float64 // by channel, if the rewards have both signs; the term then leaves these out
 }
 
-// objectiveOf reports false if the rewards of an objective depend on the end, or have both signs.
+// objectiveOf reports false if the rewards of an objective depend on the end.
 // Every plan that counts is sure to end, so a constant may be taken off all the payoffs.
 func (v *solver) objectiveOf(ws worths, minimize bool) (o objective, ok bool) {
 	for total := range v.totals {
@@ -198,8 +199,11 @@ func (v *solver) objectiveOf(ws worths, minimize bool) (o objective, ok bool) {
 	}
 	gains, losses := v.rates(ws, 1), v.rates(ws, -1)
 	o.sign, o.rates = 1, gains
-	if losses != nil {
+	switch {
+	case losses != nil && gains == nil:
 		o.sign, o.rates = -1, losses
+	case losses != nil:
+		o.losses = losses
 	}
 	if minimize == (o.sign > 0) {
 		o.aim = proved.Minimize
@@ -212,5 +216,5 @@ func (v *solver) objectiveOf(ws worths, minimize bool) (o objective, ok bool) {
 	}
 	o.payoffs, _ = ws.part(0, numberOf(o.sign), o.shift)
 	o.ceiling = math.Inf(1) // a plan must be sure to end, which nothing shows beyond the frontier
-	return o, gains == nil || losses == nil
+	return o, true
 }

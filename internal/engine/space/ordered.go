@@ -59,7 +59,7 @@ func (v *solver) sortColumns(t *stencil, of *columns) (sorted []int32) {
 func (p *pass) solveInOrder(id int32) (isSolved bool) {
 	const mostSkipped = 8 // columns of the order, for each that the row has
 	r := &p.rows[id]
-	if r.stencil < 0 || r.at.kind == choosing {
+	if r.stencil < 0 || r.at.kind == choosing || p.least > 0 {
 		return false
 	}
 	order := p.orderOf(r)

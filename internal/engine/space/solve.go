@@ -17,7 +17,9 @@ type term struct {
 	isOfPairs bool
 	ceiling   float64    // the most that a node on the frontier can be worth
 	aim       proved.Aim // of the first player
-	stalling  proved.Stalling
+	// least is above 0 if some rates are below it. Every node must then be worth that much (losses.go).
+	least    float64
+	stalling proved.Stalling
 }
 
 // solver holds what all the passes over an explored space share.
@@ -29,6 +31,7 @@ type solver struct {
 	ends      int
 	ruledOut  map[int32][]bool              // by row of a choice, and option
 	onChoice  func(solved *pass, row int32) // if set, it sees each row of a choice before the values that it reads are freed
+	isShort   bool                          // a term with losses has come to a node that is worth less than its least
 	runs
 	spare map[int][][]bounds
 	held  int64 // values
@@ -134,6 +137,9 @@ func (v *solver) solve(t term, floor float64, findsPlan bool) bounds {
 			} else {
 				p.solveRows(b.rows)
 			}
+		}
+		if t.least > 0 && last.fallsShort(b.rows) {
+			return proved.Unknown
 		}
 		for _, id := range b.rows {
 			if v.onChoice != nil && v.rows[id].at.kind == choosing {

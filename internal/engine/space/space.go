@@ -46,15 +46,17 @@ type space struct {
 	split
 	columns map[varSet]*columns
 
-	rowKeys tuples // a point, and the codes of its outer variables
-	rows    []row
-	links   links
-	start   int32 // the first row
-	queue   rowQueue
-	blocked []int32 // the rows that are wanted wider than they may be yet
-	widest  int32
-	nodes   int64
-	nodesAt []int64 // by point
+	rowKeys             tuples // a point, and the codes of its outer variables
+	rows                []row
+	links               links
+	start               int32 // the first row
+	queue               rowQueue
+	blocked             []int32 // the rows that are wanted wider than they may be yet
+	widest              int32
+	nodes               int64
+	nodesAt             []int64 // by point
+	likely              []span  // by point: the columns that a row which grows is likely to come to
+	visits, forestalled int
 
 	stencilKeys tuples // a point, and the codes of the outer variables that its step reads
 	stencils    []stencil
@@ -78,6 +80,7 @@ func newSpace(r *runner, by split) *space {
 	s := &space{runner: r, split: by, columns: map[varSet]*columns{}}
 	s.numberColumns()
 	s.nodesAt = make([]int64, len(s.points))
+	s.likely = make([]span, len(s.points))
 	s.gains = make(ledger, r.channels())
 	s.links.gains = make(ledger, r.channels())
 	s.widest = by.firstWidth

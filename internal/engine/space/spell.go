@@ -34,6 +34,7 @@ func newProgram(host Host, process *ir.Expr, measures []*ir.Expr, asked int) *pr
 	ir.Annotate(p.turn)
 	p.findRoles(host, process, asked)
 	p.distinct = p.distinctStates()
+	p.tallyLogs(host)
 	p.itemise(host)
 	p.start, p.turn = p.spelledOut(p.start), p.spelledOut(p.turn)
 	return p
@@ -44,6 +45,9 @@ func (p *program) spelledOut(statement *ir.Expr) *ir.Expr {
 	if statement.Op == ir.OpAssign {
 		return ir.Annotated(p.spelledOutAssignment(statement))
 	}
+	if statement.Op == ir.OpSeq {
+		statement.Args = withRollsSunk(statement.Args)
+	}
 	for i, inner := range statement.Args {
 		if inner.Op.IsStatement() {
 			statement.Args[i] = p.spelledOut(inner)
@@ -51,6 +55,32 @@ func (p *program) spelledOut(statement *ir.Expr) *ir.Expr {
 	}
 	ir.Refresh(statement)
 	return statement
+}
+
+// withRollsSunk moves each roll into the arms of a rolled branch that follows it, and that does not read it. Otherwise that branch would have a node for each outcome.
+func withRollsSunk(statements []*ir.Expr) []*ir.Expr {
+	statements = flattened(statements)
+	for i := len(statements) - 2; i >= 0; i-- {
+		roll, branch := statements[i], statements[i+1]
+		if roll.Op != ir.OpAssign || !roll.Args[0].Random || branch.Op != ir.OpWhen || !branch.Args[0].Random || branch.Args[0].Free.Has(roll.Var) {
+			continue
+		}
+		sunk := branch.WithArgs(branch.Args[0], roll.NewSeq(roll, branch.Args[1]), roll.NewSeq(ir.Clone(roll), branch.Args[2]))
+		statements = slices.Replace(statements, i, i+2, ir.Annotated(sunk))
+	}
+	return statements
+}
+
+// flattened returns a new list of statements, in which none is a sequence.
+func flattened(statements []*ir.Expr) (flat []*ir.Expr) {
+	for _, statement := range statements {
+		if statement.Op == ir.OpSeq {
+			flat = append(flat, flattened(statement.Args)...)
+		} else {
+			flat = append(flat, statement)
+		}
+	}
+	return flat
 }
 
 func (p *program) countReads(e *ir.Expr) int { return len(e.Free.Within(p.changing)) }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/markov/proved"
 )
 
@@ -20,6 +21,8 @@ type step struct {
 	// follows says that only a branch leads here, and that no variable dies on the way. No paths merge, so a step may roll on through it.
 	follows bool
 	keyed   varSet // the outer variables that pick its stencil
+	// keyedBy has the parts of its expression that read several other outer variables, and no inner one. Their values pick the stencil too.
+	keyedBy []func() value.Value
 	columns *columns
 }
 
@@ -33,9 +36,11 @@ type columns struct {
 const mostColumn = 1 << 29
 
 // arrange works out each point's step.
-func (f *flow) arrange(by split) {
+func (f *flow) arrange(host Host, by split) {
 	f.findFollowers()
-	leadsInward := func(next *point) bool { return next.follows && next.isInner }
+	leadsInward := func(next *point) bool {
+		return next.isInner && (next.follows || next.isPlain() && next.reads&^by.inner == 0)
+	}
 	for _, at := range slices.Clone(f.points) {
 		at.isInner = at.kind < ending && (at.reads|at.sets)&by.inner != 0
 		if at.kind == branching && at.roll != nil && at.reads == 0 {
@@ -46,8 +51,28 @@ func (f *flow) arrange(by split) {
 		}
 	}
 	for _, at := range f.points {
-		at.keyed = (at.reads | by.readsUntilMerged(at)) & at.live &^ by.inner
+		reads := at.reads
+		if at.isInner && at.kind <= branching && at.saturation == nil {
+			reads = f.findKeys(host, at, at.expr, by.inner)
+		}
+		at.keyed = (reads | by.readsUntilMerged(at)) & at.live &^ by.inner
 	}
+}
+
+// findKeys adds to a point's keyedBy, and returns the variables that the rest of e reads.
+func (f *flow) findKeys(host Host, at *point, e *ir.Expr, inner varSet) (rest varSet) {
+	reads := f.readsOf(e)
+	switch {
+	case reads&inner == 0 && reads.len() > 1 && !e.Random:
+		at.keyedBy = append(at.keyedBy, host.Value(e))
+		return 0
+	case !e.Op.IsPrimitive():
+		return reads
+	}
+	for _, arg := range e.Args {
+		rest |= f.findKeys(host, at, arg, inner)
+	}
+	return rest
 }
 
 func (s *space) numberColumns() {
@@ -86,6 +111,7 @@ func (f *flow) dropping(from, next *point, inner varSet) *point {
 // readsUntilMerged returns what the plain points after first read while an inner temporary that it sets is live, if they use it up.
 // A step that stopped among them would have a column for each of that temporary's values.
 func (s split) readsUntilMerged(first *point) (reads varSet) {
+	const mostRead = 3
 	temporaries := s.inner &^ s.axis &^ first.live
 	found := []*point{first.next, first.other}
 	for i := 0; i < len(found); i++ {
@@ -95,6 +121,9 @@ func (s split) readsUntilMerged(first *point) (reads varSet) {
 		}
 		if !at.isPlain() {
 			return 0
+		}
+		if (at.reads &^ s.inner).len() > mostRead {
+			continue // next to no rows would share the stencil
 		}
 		reads |= at.reads
 		found = append(found, at.next, at.other)

@@ -128,7 +128,7 @@ func (a *asking) withSpace(host Host, meter *budget.Meter, work func(*exploratio
 		if e == nil {
 			r := newRunner(host, meter, newFlow(a.program))
 			by := r.chooseSplit()
-			r.arrange(by)
+			r.arrange(host, by)
 			e = &exploration{space: newSpace(r, by)}
 			e.grow()
 		}

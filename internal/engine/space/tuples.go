@@ -61,7 +61,7 @@ type codes struct {
 	bytes  int64
 }
 
-const falseCode, trueCode = 1, 3
+const falseCode, trueCode, failedCode = 1, 3, -1
 
 func newCodes() codes {
 	c := codes{others: value.NewTable(1)}

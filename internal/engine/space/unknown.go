@@ -51,7 +51,7 @@ func (f *flow) isNeverNegative(host Host, e *ir.Expr, assumed ir.VarSet) (holds 
 // hasSeenEveryEnd reports whether the frontier hides no end that differs from those explored, but for its totals.
 func (s *space) hasSeenEveryEnd() bool {
 	readsState := func(at *point) bool { return at.kind == ending && at.live != 0 }
-	return len(s.queue)+len(s.blocked) == 0 || !slices.ContainsFunc(s.points, readsState)
+	return s.isExplored() || !slices.ContainsFunc(s.points, readsState)
 }
 
 // mayReachUnknown reports whether some plan can come to a mistake or to an end with no worth, or else to the frontier if that counts.

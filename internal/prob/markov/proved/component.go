@@ -23,13 +23,13 @@ const (
 
 func (g *Graph) solveComponent(c *component) {
 	nodes := g.nodesOf(c)
-	if len(nodes) == 1 && !c.hasChoices && g.solveLoop(nodes[0]) {
+	if len(nodes) == 1 && !c.hasChoices && !g.HasLosses && g.solveLoop(nodes[0]) {
 		return
 	}
 	for _, v := range nodes {
 		g.exits[v], g.x[v] = g.x[v], Bounds{}
 	}
-	if c.isFactored && c.relative <= goodEnough {
+	if c.isFactored && c.relative <= goodEnough && !g.HasLosses {
 		g.solveDirectly(c)
 		return
 	}

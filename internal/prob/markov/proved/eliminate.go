@@ -47,6 +47,9 @@ const goodEnough = 2e-13
 // bytesPerEntry is the memory for one entry of the factors, with the room that a growing list keeps spare.
 const bytesPerEntry = 24
 
+// roomPerRow is more entries than most rows have.
+const roomPerRow = 1024
+
 // factor eliminates an SCC in the Graph's order, with each choice settled by the policy.
 // It is unproved if some node cannot leave.
 func (g *Graph) factor(c *component, policy []int32, mostWork int64) outcome {
@@ -57,7 +60,7 @@ func (g *Graph) factor(c *component, policy []int32, mostWork int64) outcome {
 	entries, work := len(f.columns), int64(0)
 	relative, growth := 0.0, 1.0
 	for i := c.from; i < c.to; i++ {
-		f.columns, f.values = seqs.WithRoom(f.columns, int(c.to-c.from)), seqs.WithRoom(f.values, int(c.to-c.from))
+		f.columns, f.values = seqs.WithRoom(f.columns, roomPerRow), seqs.WithRoom(f.values, roomPerRow)
 		steps, terms := g.factorRow(c, i, policy)
 		g.meter.Spend(2 + steps/6)
 		work += int64(steps)
@@ -74,9 +77,27 @@ func (g *Graph) factor(c *component, policy []int32, mostWork int64) outcome {
 		relative += 2*float64(g.nodes[g.order[i]].error) + 3*float64(terms)*roundoff
 		growth *= max(1, row.inverse)
 	}
-	// No node is visited more often than 1 over the determinant, which so bounds what underflow can do.
+	// What underflow can do is bounded by the visits to a node, which are at most 1 over the determinant.
+	const manyVisits = 1e30
+	if growth > manyVisits && policy == nil && relative < 1 {
+		growth = 4 * g.longestStay(c)
+	}
 	c.relative, c.absolute = math.Expm1(relative)+2*roundoff, growth*float64(c.to-c.from)*Tiny
 	return solved
+}
+
+// longestStay returns the most steps that a run takes, on average, to leave a factored SCC.
+func (g *Graph) longestStay(c *component) (steps float64) {
+	stays := resized(g.work[0], int(c.to-c.from))
+	g.work[0] = stays
+	for i := range stays {
+		stays[i] = Bounds{1, 1}
+	}
+	g.substitute(c, stays)
+	for _, stay := range stays {
+		steps = max(steps, stay.Hi)
+	}
+	return steps
 }
 
 // factorRow eliminates the earlier columns from row i. It returns its work, and how many roundings its entries have had.

@@ -17,6 +17,8 @@ type Graph struct {
 	IsSlow bool
 	// Stalling says what becomes of a run that never ends.
 	Stalling Stalling
+	// HasLosses says that rewards may be below 0. The nodes' Errors must allow for that, and bounds are then proved only by their inequalities.
+	HasLosses bool
 
 	nodes   []node // and a last one, at which the lists end
 	to      []int32

@@ -41,13 +41,17 @@ func (g *Graph) eliminate(c *component, mostWork int64) outcome {
 		}
 		c.isFactored = true
 	}
-	for scale := 1.0; c.relative > goodEnough && scale <= mostSlack; scale *= 8 {
-		if g.evaluate(c, nil, scale) > c.relative && c.absolute < goodEnough*goodEnough {
+	for scale := 1.0; (g.HasLosses || c.relative > goodEnough) && scale <= mostSlack; scale *= 8 {
+		share := g.evaluate(c, nil, scale)
+		if !g.HasLosses && share > c.relative && c.absolute < goodEnough*goodEnough {
 			break
 		}
 		if g.isProved(c, lower) && g.isProved(c, upper) {
 			return solved
 		}
+	}
+	if g.HasLosses {
+		return unproved
 	}
 	g.clearValues(c)
 	g.solveDirectly(c)
@@ -157,7 +161,7 @@ func (g *Graph) iteratePolicies(c *component, mostWork int64) outcome {
 		if !isFactored {
 			g.factors.truncate(entries)
 			result := g.factor(c, policy, mostWork)
-			if result == unproved && isFirst && c.minimizes {
+			if result == unproved && isFirst && (c.minimizes || g.HasLosses) {
 				g.makeProper(c, policy)
 				result = g.factor(c, policy, mostWork)
 			}

@@ -7,6 +7,7 @@ type RowSum struct {
 	weights []float64
 	rows    [][]Bounds
 	alike   []alikeRows
+	free    [][]Bounds // the options with no reward
 }
 
 // alikeRows have the same weight, as the outcomes of an even roll do. So they are added before they are multiplied.
@@ -138,21 +139,22 @@ func (s *RowSum) BestInto(out []Bounds, base Bounds, aim Aim) {
 	for i := range out {
 		out[i] = base
 	}
-	free := s.rows[:0]
+	free := s.free[:0]
 	for k, row := range s.rows {
-		reward := s.weights[k]
-		if reward == 0 && aim != Either {
+		if s.weights[k] == 0 && aim != Either {
 			free = append(free, row)
-			continue
-		}
-		for i, x := range row[:len(out)] {
-			out[i] = aim.Best(out[i], x.Shifted(reward))
 		}
 	}
+	s.free = free
 	for first := 0; first < len(free); first += 3 {
 		// An option may be taken twice, to make up the three.
 		last := len(free) - 1
 		bestOfThree(out, free[first], free[min(first+1, last)], free[min(first+2, last)], aim)
+	}
+	for k, row := range s.rows {
+		for i := 0; i < len(out) && (s.weights[k] != 0 || aim == Either); i++ {
+			out[i] = aim.Best(out[i], row[i].Shifted(s.weights[k]))
+		}
 	}
 }
 
