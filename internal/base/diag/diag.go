@@ -29,6 +29,11 @@ func (s Span) Where() Span { return s }
 // To returns the span from the start of s to the end of last.
 func (s Span) To(last Span) Span { return Span{s.File, s.Start, last.End} }
 
+// Touches reports whether two spans of one file overlap or meet.
+func (s Span) Touches(other Span) bool {
+	return s.File != nil && s.File == other.File && s.Start <= other.End && other.Start <= s.End
+}
+
 // Source returns the text that the span covers.
 func (s Span) Source() string {
 	if s.File == nil {

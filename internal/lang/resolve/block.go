@@ -19,6 +19,7 @@ import (
 func (s *scope) body(params []*ir.Var, node syntax.Node) *ir.Expr {
 	defer s.nested()()
 	s.declare("", params...)
+	s.passCaret(node.Where())
 	if block, ok := node.(*syntax.Block); ok {
 		return s.block(block)
 	}
@@ -45,6 +46,7 @@ func (s *scope) ending(node syntax.Node) (statements []*ir.Expr, result *ir.Expr
 	if !hasStatements(node) {
 		return nil, s.value(node)
 	}
+	s.passCaret(node.Where())
 	// The arms share the block's scope, so each runs as statements that set the result.
 	b := s.branching(node)
 	answer := &ir.Var{Span: node.Where()}
@@ -63,13 +65,6 @@ func (s *scope) ending(node syntax.Node) (statements []*ir.Expr, result *ir.Expr
 
 // hasStatements reports whether node is an `if`, a `case` or a `pick` with braces or a statement for an arm.
 func hasStatements(node syntax.Node) bool {
-	isStatement := func(arm syntax.Node) bool {
-		switch arm.(type) {
-		case *syntax.Block, *syntax.Assign, *syntax.For, *syntax.Choose, *syntax.AtOnce:
-			return true
-		}
-		return hasStatements(arm)
-	}
 	switch node := node.(type) {
 	case *syntax.If:
 		return isStatement(node.Then) || isStatement(node.Else)
@@ -77,6 +72,14 @@ func hasStatements(node syntax.Node) bool {
 		return isStatement(node.Else) || slices.ContainsFunc(node.Arms, func(arm *syntax.Arm) bool { return isStatement(arm.Then) })
 	}
 	return false
+}
+
+func isStatement(node syntax.Node) bool {
+	switch node.(type) {
+	case *syntax.Block, *syntax.Assign, *syntax.For, *syntax.Choose, *syntax.AtOnce:
+		return true
+	}
+	return hasStatements(node)
 }
 
 func notAValue(node syntax.Node) *diag.Error {
@@ -95,26 +98,32 @@ func notAValue(node syntax.Node) *diag.Error {
 func (s *scope) statements(lines ...syntax.Node) []*ir.Expr {
 	var statements []*ir.Expr
 	for _, line := range lines {
-		switch line := line.(type) {
-		case nil:
-		case *syntax.Block:
-			statements = append(statements, s.statements(line.Lines...)...)
-		case *syntax.If, *syntax.Case:
-			arm := func(node syntax.Node) []*ir.Expr { return s.statements(node) }
-			statements = append(statements, s.branchingStatements(s.branching(line), arm)...)
-		case *syntax.Assign:
-			statements = append(statements, s.assignment(line)...)
-		case *syntax.For:
-			statements = append(statements, s.loop(line))
-		case *syntax.Choose:
-			statements = append(statements, s.choose(line)...)
-		case *syntax.AtOnce:
-			statements = append(statements, s.atOnce(line)...)
-		default:
-			fail(unused(line))
+		if line != nil {
+			statements = append(statements, s.attemptStatement(line)...)
 		}
 	}
 	return statements
+}
+
+func (s *scope) statement(line syntax.Node) []*ir.Expr {
+	switch line := line.(type) {
+	case *syntax.Block:
+		return s.statements(line.Lines...)
+	case *syntax.If, *syntax.Case:
+		arm := func(node syntax.Node) []*ir.Expr { return s.statements(node) }
+		return s.branchingStatements(s.branching(line), arm)
+	case *syntax.Assign:
+		return s.assignment(line)
+	case *syntax.For:
+		return []*ir.Expr{s.loop(line)}
+	case *syntax.Choose:
+		return s.choose(line)
+	case *syntax.AtOnce:
+		return s.atOnce(line)
+	case *syntax.Bad:
+		panic(s.skip(line))
+	}
+	panic(unused(line))
 }
 
 func unused(node syntax.Node) *diag.Error {

@@ -74,6 +74,8 @@ func (s *scope) checkChooser(node *syntax.Choose) {
 	case s.turn == nil:
 		fail(diag.Errorf(node.Span, "`%s` can stand only among the statements of a process's turn", node.Keyword.Source()).
 			WithHint("for an item at random, write `pick(list)`"))
+	case node.Player != nil && s.turn.players == nil && s.module.file.IsDamaged(s.turn.decl.Name.Span):
+		panic(knockOn{}) // the line that names them may have been skipped
 	case node.Player != nil && s.turn.players == nil:
 		fail(diag.Errorf(node.Player.Where(), "`%s` has no `players`", s.turn.decl.Name.Name).
 			WithHint("add a line such as `players \"me\", \"rival\"` above its states; for one player, write `choose` alone"))

@@ -56,7 +56,7 @@ func (l *loader) startData() {
 				continue
 			}
 			e.table = sync.OnceValue(l.readData(e, decl))
-			if l.upgrade == nil {
+			if l.upgrade == nil && l.caret == nil {
 				go func() {
 					defer func() { _ = recover() }() // the next call panics again
 					e.table()

@@ -16,9 +16,18 @@ import (
 const stepsPerNode = 50
 
 // value resolves a node that must have a value.
-func (s *scope) value(node syntax.Node) *ir.Expr {
+func (s *scope) value(node syntax.Node) (resolved *ir.Expr) {
 	s.meter.Spend(stepsPerNode)
+	if s.current != nil {
+		defer s.replaceOnMistake(node, &resolved)
+		s.passCaret(node.Where())
+	}
+	if s.hasEnoughErrors() {
+		panic(knockOn{})
+	}
 	switch node := node.(type) {
+	case *syntax.Bad:
+		panic(s.skip(node))
 	case *syntax.Name:
 		return s.name(node)
 	case *syntax.Number:

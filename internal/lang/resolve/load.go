@@ -49,8 +49,10 @@ func (s Source) Load(name string) (*Model, error) {
 
 // Parse checks a model that is given as text. What it uses is found relative to name.
 func (s Source) Parse(name, text string) (*Model, error) {
-	return s.newLoader(nil).model(name, location{path: path.Clean(name)}, text)
+	return s.newLoader(nil).model(name, locationOf(name), text)
 }
+
+func locationOf(name string) location { return location{path: path.Clean(name)} }
 
 // loader reads a model's files, and declares their names.
 type loader struct {
@@ -71,10 +73,16 @@ func (s Source) newLoader(replaced map[string]string) *loader {
 
 func (l *loader) model(name string, at location, text string) (_ *Model, err error) {
 	defer catchStop(&err)
-	root := l.module(at, text)
+	m := l.load(name, at, text)
 	if len(l.errors) > 0 {
-		return nil, l.errors
+		return nil, l.sortedErrors()
 	}
+	return m, nil
+}
+
+// declared parses a model and those that it uses, and fills in their names.
+func (l *loader) declared(at location, text string) *module {
+	root := l.module(at, text)
 	l.declareAll(root)
 	for name, file := range l.replaced {
 		if e := root.find(name); e != nil {
@@ -82,31 +90,36 @@ func (l *loader) model(name string, at location, text string) (_ *Model, err err
 		}
 	}
 	l.startData()
+	return root
+}
+
+// load returns as much of a model as has no mistake.
+func (l *loader) load(name string, at location, text string) *Model {
+	root := l.declared(at, text)
 	m := &Model{
 		Name: name, Doc: root.file.Doc, Text: text,
 		source: l.source, root: root, inputs: map[string]*Input{}, results: map[string]*Result{}, replaced: l.replaced,
 	}
 	m.source.Context = nil // the model outlives it
-	if err := l.resolveAll(m); err != nil {
-		return nil, err
-	}
+	l.resolveAll(m)
 	m.addInputs(listInputs(root)...)
 	m.Files = l.files
-	return m, nil
+	return m
 }
 
 // module parses a file and, first, the files that it uses.
 func (l *loader) module(at location, text string) *module {
 	m := newModule(at)
 	l.byPlace[at] = m
-	file, err := l.source.reader().Parse(&diag.File{Name: at.path, Text: text})
-	if err != nil {
-		l.errors = append(l.errors, diag.All(err)...)
-		file = &syntax.File{}
+	file := l.source.reader().Recover(&diag.File{Name: at.path, Text: text})
+	l.lacksNames = l.lacksNames || file.IsPartial
+	if l.caret == nil {
+		l.errors = append(l.errors, file.Mistakes...)
 	}
 	for _, decl := range file.Decls {
-		if use, ok := decl.(*syntax.Use); ok {
-			l.attempt(func() { l.use(m, use) })
+		use, isUse := decl.(*syntax.Use)
+		if isUse && !l.attempt(func() { l.use(m, use) }) {
+			l.lacksNames = true
 		}
 	}
 	m.file = file

@@ -110,7 +110,7 @@ func listInputs(root *module) []*Input {
 	for _, name := range root.order {
 		e := root.names[name]
 		decl, isInput := e.decl.(*syntax.Input)
-		if !isInput {
+		if !isInput || e.failed {
 			continue
 		}
 		input := &Input{Name: name, Label: e.doc.Label, Help: e.doc.Help, Aliases: e.aliases, Domain: e.def.Domain}

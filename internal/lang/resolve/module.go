@@ -14,7 +14,7 @@ import (
 // module is one file's names.
 type module struct {
 	location
-	file    *syntax.File // nil while the files that it uses are being read
+	file    *syntax.Recovered // nil while the files that it uses are being read
 	uses    []usage
 	reaches map[*module]bool // the modules that it uses, directly or not
 	names   map[string]*entry
@@ -43,7 +43,7 @@ type entry struct {
 	redeclared bool            // an input that a model has taken over from one that it uses
 	shares     *entry          // of an input with a default of its own: the declaration that users set
 	started    bool
-	failed     bool
+	soundness
 }
 
 // input returns the entry that a setting or a replacement of e goes to.
@@ -120,8 +120,11 @@ func (l *loader) declareAll(root *module) {
 	for _, m := range l.modules {
 		for _, use := range m.uses {
 			l.meter.Spend(len(use.module.order))
-			l.attempt(func() { m.bringIn(use) })
+			if !l.attempt(func() { m.bringIn(use) }) {
+				l.lacksNames = true
+			}
 		}
+		m.declareSkipped()
 	}
 }
 

@@ -28,7 +28,7 @@ func (s *scope) process(def *ir.Def, decl *syntax.Process) *ir.Expr {
 	s.declare("counted by the process", process.Turns)
 	lasting := len(s.locals)
 
-	s.refuseSecondLine(decl)
+	s.attempt(func() { s.refuseSecondLine(decl) })
 	process.Players = s.players(decl.Players)
 	found := &turn{decl: decl, players: process.Players}
 	s.turn = found
@@ -38,12 +38,17 @@ func (s *scope) process(def *ir.Def, decl *syntax.Process) *ir.Expr {
 
 	e := ir.New(ir.OpProcess, decl.Name.Span, finalState(process), start, s.condition(decl.Until), statements)
 	e.Process = process
-	s.module.find(decl.Name.Name).labels = s.processLabels(decl)
+	if s.caret != nil {
+		s.caret.processes[e.Type.Shape] = s.current
+	}
+	s.attempt(func() { s.current.labels = s.processLabels(decl) })
 	for _, objective := range decl.Objectives {
 		e.Args = append(e.Args, s.number(objective.Value))
 		process.Minimize = append(process.Minimize, objective.Minimize)
 	}
-	checkObjectives(decl, found.choices > 0)
+	if !s.current.failed { // or else a choice or an objective may have been skipped
+		s.attempt(func() { checkObjectives(decl, found.choices > 0) })
+	}
 	return e
 }
 

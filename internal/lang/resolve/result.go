@@ -3,6 +3,7 @@ package resolve
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
@@ -23,6 +24,10 @@ const mostPlaces = 100
 
 func (r *resolver) result(model *Model, decl *syntax.Definition) *Result {
 	s := r.newScope(model.root)
+	var format num.Format
+	if decl.Format != nil {
+		format = s.format(decl.Format)
+	}
 	e := s.mustFind(model.root, decl.Name)
 	switch {
 	case e.def.Kind == ir.DefFunction:
@@ -35,11 +40,20 @@ func (r *resolver) result(model *Model, decl *syntax.Definition) *Result {
 	if doc == (syntax.Doc{}) {
 		doc = e.doc
 	}
-	result := &Result{Name: decl.Name.Name, Label: doc.Label, Help: doc.Help, Aliases: e.aliases}
-	if decl.Format != nil {
-		result.Format = s.format(decl.Format)
+	return &Result{Name: decl.Name.Name, Label: doc.Label, Help: doc.Help, Aliases: e.aliases, Format: format}
+}
+
+// CutFormat splits a question such as `prob(hit) as percent(1)`. One that does not end in a sound format is returned whole.
+func (m *Model) CutFormat(question string) (expression string, format num.Format, found bool) {
+	at := strings.LastIndex(question, " as ")
+	if at < 0 {
+		return question, format, false
 	}
-	return result
+	r := m.source.newResolver()
+	if !r.attempt(func() { format = r.newScope(m.root).format(m.parse("format", question[at+len(" as "):])) }) {
+		return question, format, false
+	}
+	return strings.TrimSpace(question[:at]), format, true
 }
 
 func (s *scope) format(node syntax.Node) num.Format {

@@ -74,6 +74,7 @@ func (s *scope) declare(fixed string, vars ...*ir.Var) {
 			s.shadowing = &shadow{l, hidden.def, s.shadowing}
 			s.isHidden[hidden.def] = true
 		}
+		s.passCaret(v.Span)
 	}
 }
 
@@ -165,7 +166,7 @@ func (s *scope) mustFind(m *module, name *syntax.Name) *entry {
 			WithHint("use one of them `as` a name, and write that name in front"))
 	}
 	s.define(e)
-	if e.failed && e.def.Kind != ir.DefFunction {
+	if e.failed && e.def.Kind != ir.DefFunction && e.def.Type == nil {
 		panic(knockOn{})
 	}
 	return e

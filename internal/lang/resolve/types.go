@@ -43,7 +43,7 @@ func (s *scope) want(e *ir.Expr, kind value.Kind) *ir.Expr {
 	case kind == value.KindList && e.Type.Kind == value.KindNumber:
 		err.WithHint("write a list such as `[%s]`, or a range such as `1..%[1]s`", source)
 	}
-	panic(err)
+	return s.replace(e, err)
 }
 
 // offerCalls adds a fix for each function that e could be passed to.

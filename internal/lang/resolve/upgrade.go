@@ -8,7 +8,6 @@ package resolve
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
@@ -23,7 +22,7 @@ type Upgrade struct {
 	Text    string            // its text, upgraded
 	Files   map[string]string // by path, the new text of each file that has changed or was not in UTF-8
 	Changes []diag.Note       // what was changed, at its place in the old text
-	// Mistakes are the model's other errors, or nil. What follows one in its definition has not been upgraded.
+	// Mistakes are the model's other errors, or nil. What they keep from being resolved has not been upgraded.
 	Mistakes error
 }
 
@@ -57,7 +56,7 @@ func (s Source) Upgrade(name string) (*Upgrade, error) {
 
 // UpgradeText is Upgrade for a model that is given as text.
 func (s Source) UpgradeText(name, text string) *Upgrade {
-	return s.newUpgrader().upgraded(name, location{path: path.Clean(name)}, text)
+	return s.newUpgrader().upgraded(name, locationOf(name), text)
 }
 
 func (s Source) newUpgrader() *loader {

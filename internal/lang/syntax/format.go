@@ -18,12 +18,13 @@ const (
 )
 
 // Format returns a model's text with its spacing and indentation tidied. It
-// keeps the line breaks, the comments and the meaning. Its error is a *diag.Error.
-func (r Reader) Format(source *diag.File) (_ string, err error) {
-	defer catch(&err)
-	p := r.newParser(source)
-	p.file(source)
-	return joinLines(layOut(p.tokens)), nil
+// keeps the line breaks, the comments and the meaning. Its error is as for Parse.
+func (r Reader) Format(source *diag.File) (string, error) {
+	recovered, tokens := r.read(source)
+	if len(recovered.Mistakes) > 0 {
+		return "", recovered.Mistakes
+	}
+	return joinLines(layOut(tokens)), nil
 }
 
 // A line of output. It is blank if it has neither code nor a comment.

@@ -122,7 +122,7 @@ func checkFormat(t *testing.T, text string) bool {
 
 func commentsOf(text string) []string {
 	var texts []string
-	for _, t := range scan(source(text), budget.DefaultFileLimits.Nesting) {
+	for _, t := range scan(source(text), budget.DefaultFileLimits.Nesting, nil) {
 		for _, c := range t.comments {
 			texts = append(texts, c.text)
 		}
@@ -145,7 +145,7 @@ func TestFormatAfterRandomEdits(t *testing.T) {
 	valid := 0
 	for range 8000 {
 		which := random.IntN(len(texts))
-		text, tokens := texts[which], scan(source(texts[which]), budget.DefaultFileLimits.Nesting)
+		text, tokens := texts[which], scan(source(texts[which]), budget.DefaultFileLimits.Nesting, nil)
 		at := tokens[random.IntN(len(tokens))]
 		end := []int{at.Start, at.End}[random.IntN(2)]
 		text = text[:at.Start] + pieces[random.IntN(len(pieces))] + pieces[random.IntN(len(pieces))] + text[end:]

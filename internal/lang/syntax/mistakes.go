@@ -67,6 +67,7 @@ var strayWords = map[string]struct{ ours, hint string }{
 	"choose":  {"chooses", "after a player, write `chooses`"},
 	"picks":   {"chooses", "after a player, write `chooses`"},
 	"chooses": {"", "a choice is a statement, so give it a line of its own in a process's turn"},
+	"as":      {"", "a format, such as `percent(1)`, `decimal(2)` or `fraction`, ends a whole question, or goes in `show name as percent = …`"},
 	"default": {"=", "a default follows `=`, as in `input level: 1..20 = 1`"},
 }
 

@@ -86,3 +86,15 @@ func (p *parser) lineHas(symbol string) bool {
 	}
 	return p.findOutsideBrackets(p.pos, end, symbol)
 }
+
+// lateFormat reports the `as` that comes next, after a result's value.
+func (p *parser) lateFormat(result *Definition) *diag.Error {
+	value := p.last()
+	as := p.take()
+	err := diag.Errorf(as.Span, "the format goes before the `=`")
+	if result.Format != nil || p.next().kind != wordToken || p.next().startsLine() {
+		return err
+	}
+	format := p.suffixes(p.name("a format")).Where()
+	return err.WithFix("Move the format", result.Name.Append(" as "+format.Source()), value.Between(format).To(format).Replace(""))
+}

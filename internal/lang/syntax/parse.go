@@ -1,7 +1,7 @@
 package syntax
 
-// The parser descends recursively, and climbs precedences for operators. It
-// stops at the first mistake, by a panic that the entry points recover.
+// The parser descends recursively, and climbs precedences for operators. A
+// mistake unwinds by panic, to the line that it is in (recover.go) or to the entry point.
 //
 // No word is reserved. A word is a keyword only where it could not be a name,
 // which a token or two of lookahead decides, or a look past a pair of brackets.
@@ -16,19 +16,21 @@ import (
 )
 
 // Reader reads within limits. The one on nesting caps the height of a tree, so that later passes may recurse freely.
-// The errors of its methods are each a *diag.Error.
 type Reader struct{ Limits budget.FileLimits }
 
-// Parse reads a model.
-func (r Reader) Parse(source *diag.File) (_ *File, err error) {
-	defer catch(&err)
-	return r.newParser(source).file(source), nil
+// Parse reads a model. Its error is a diag.List of all the mistakes.
+func (r Reader) Parse(source *diag.File) (*File, error) {
+	recovered := r.Recover(source)
+	if len(recovered.Mistakes) > 0 {
+		return nil, recovered.Mistakes
+	}
+	return recovered.File, nil
 }
 
-// ParseExpr reads one expression, as typed on a command line.
+// ParseExpr reads one expression, as typed on a command line. Its error is a *diag.Error for the first mistake.
 func (r Reader) ParseExpr(source *diag.File) (_ Node, err error) {
 	defer catch(&err)
-	return r.newParser(source).wholeExpr(), nil
+	return r.newParser(source, nil).wholeExpr(), nil
 }
 
 func catch(err *error) {
@@ -48,6 +50,9 @@ type parser struct {
 	maxDepth int
 	depth    int // of the node being read
 	deepest  int // of any node within it so far
+
+	recovered *Recovered // takes the mistakes, or is nil if the first ends the reading
+	parts     []Node     // the whole expressions in the line being read, but for those inside others
 }
 
 // setting is the part of the parser's state that brackets save and restore.
@@ -57,13 +62,13 @@ type setting struct {
 	anchor    int  // the token that continuation lines are indented from
 }
 
-func (r Reader) newParser(source *diag.File) *parser {
+func (r Reader) newParser(source *diag.File, recovered *Recovered) *parser {
 	limits := r.Limits.OrDefault()
 	if int64(len(source.Text)) > limits.Source {
 		panic(diag.Errorf(diag.Span{File: source}, "this model is larger than %s", budget.Size(limits.Source)).
 			WithHint("move long tables into `data` files").WithRemedy(diag.Raise(budget.Source)))
 	}
-	return &parser{tokens: scan(source, limits.Nesting), maxDepth: limits.Nesting}
+	return &parser{tokens: scan(source, limits.Nesting, recovered), maxDepth: limits.Nesting, recovered: recovered}
 }
 
 // peek returns the token at an offset from the next one, or the nearest that there is.
@@ -164,13 +169,15 @@ func (p *parser) commaList(item func(opener int)) {
 func (p *parser) entries(entry func()) {
 	opener, outer := p.open()
 	for !p.next().isCloser() {
-		p.startItem(opener)
-		entry()
-		switch t := p.next(); {
-		case t.is(";"):
+		p.attempt(func() {
+			p.startItem(opener)
+			entry()
+			if t := p.next(); t.is(",") || !t.is(";") && !t.isCloser() && !t.startsLine() {
+				p.comma("`,`, a new line or `}`")
+			}
+		})
+		if p.next().is(";") && !p.last().is(",") {
 			p.take()
-		case t.is(",") || !t.isCloser() && !t.startsLine():
-			p.comma("`,`, a new line or `}`")
 		}
 	}
 	p.close(opener, outer)
@@ -185,8 +192,8 @@ func (p *parser) comma(wanted string) {
 	p.take()
 }
 
-// lines reads items between semicolons or line breaks, up to a closer or the end.
-func (p *parser) lines(anchor int, line func()) {
+// lines reads items between semicolons or line breaks, up to a closer or the end. It passes those that it has to skip to keep.
+func (p *parser) lines(anchor int, line func(), keep func(*Bad)) {
 	for first := true; ; first = false {
 		for p.next().is(";") {
 			p.take().place(anchor, false)
@@ -194,26 +201,31 @@ func (p *parser) lines(anchor int, line func()) {
 		if p.next().kind == endToken || p.next().isCloser() {
 			return
 		}
-		if !first {
-			p.refuseLeadingOperator()
-		}
-		p.startItem(anchor)
-		line()
-		if t := p.next(); p.continues(t) && !t.is(";", "}") {
-			panic(p.stray("the end of the line"))
+		bad := p.attempt(func() {
+			if !first {
+				p.refuseLeadingOperator()
+			}
+			p.startItem(anchor)
+			line()
+			if t := p.next(); p.continues(t) && !t.is(";", "}") {
+				panic(p.stray("the end of the line"))
+			}
+		})
+		if bad != nil {
+			keep(bad)
 		}
 	}
 }
 
 // bracedLines reads lines in braces. They are indented from the statement that
 // the braces belong to, even if that has run on to another line.
-func (p *parser) bracedLines(line func()) {
+func (p *parser) bracedLines(line func(), keep func(*Bad)) {
 	anchor := p.anchor
 	if p.next().startsLine() {
 		anchor = p.pos
 	}
 	_, outer := p.open()
-	p.lines(anchor, line)
+	p.lines(anchor, line, keep)
 	p.close(anchor, outer)
 }
 

@@ -16,7 +16,7 @@ func (p *parser) file(source *diag.File) *File {
 			doc = Doc{}
 		}
 		file.Decls = append(file.Decls, p.declaration(doc))
-	})
+	}, func(bad *Bad) { file.Decls = append(file.Decls, bad) })
 	return file
 }
 
@@ -200,7 +200,7 @@ func (p *parser) show(doc Doc) Decl {
 	if p.accept("=") {
 		node.Body = p.expr()
 		if p.sees("as") {
-			panic(diag.Errorf(p.next().Span, "the format goes before the `=`").WithHint("write `%s`", example))
+			panic(p.lateFormat(node).WithHint("write `%s`", example))
 		}
 	}
 	node.Span = p.from(start)

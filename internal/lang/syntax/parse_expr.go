@@ -56,7 +56,9 @@ func (p *parser) infix() precedence {
 // binary reads an expression whose operators bind at least as tightly as loosest.
 func (p *parser) binary(loosest precedence) Node {
 	defer p.ascend(p.descend())
+	firstPart := len(p.parts)
 	left := p.operand(loosest)
+	p.parts = append(p.parts[:firstPart], left)
 	for level := p.infix(); level >= loosest; level = p.infix() {
 		p.deepen()
 		switch level {
@@ -68,6 +70,7 @@ func (p *parser) binary(loosest precedence) Node {
 			left = p.operation(left, level)
 		}
 	}
+	p.parts = append(p.parts[:firstPart], left)
 	return left
 }
 
@@ -329,8 +332,8 @@ func (p *parser) record() Node {
 		if !p.accept(":") {
 			panic(p.expected("`:`").WithHint("a field is written `%s: value`", name.Name))
 		}
-		node.Names = append(node.Names, name)
 		node.Values = append(node.Values, p.expr())
+		node.Names = append(node.Names, name)
 	})
 	opener.tightAfter, p.last().tightBefore = true, true
 	node.Span = p.from(opener.Span)

@@ -10,17 +10,33 @@ func (p *parser) process(doc Doc) Decl {
 	node := &Process{Doc: doc, Name: p.declaredName(example)}
 	node.Params, node.IsFunction = p.params()
 	p.expectBody(example)
-	p.bracedLines(func() { p.processPart(node) })
+	var skipped []Node
+	p.bracedLines(func() { p.processPart(node) }, func(bad *Bad) { skipped = append(skipped, bad) })
 	node.Span = p.from(start)
-	if node.Until == nil {
-		panic(diag.Errorf(node.Name.Span, "process `%s` has no `until`", node.Name.Name).
-			WithHint("say when it ends, as in `until hp <= 0`"))
-	}
-	if node.Turn == nil {
-		panic(diag.Errorf(node.Name.Span, "process `%s` has no `turn`", node.Name.Name).
-			WithHint("say what happens each turn, as in `turn { hp -= d6 }`"))
+	if node.Until == nil || node.Turn == nil || skipped != nil {
+		p.completeProcess(node, skipped)
 	}
 	return node
+}
+
+// completeProcess gives a process the parts that it lacks, so that the others can still be checked.
+// The parts that were skipped go to the start of its turn.
+func (p *parser) completeProcess(node *Process, skipped []Node) {
+	name := node.Name
+	var lacking diag.List
+	if node.Until == nil {
+		lacking.Add(diag.Errorf(name.Span, "process `%s` has no `until`", name.Name).WithHint("say when it ends, as in `until hp <= 0`"))
+		node.Until = &Bad{Span: name.Span}
+	}
+	if node.Turn == nil {
+		lacking.Add(diag.Errorf(name.Span, "process `%s` has no `turn`", name.Name).WithHint("say what happens each turn, as in `turn { hp -= d6 }`"))
+		node.Turn = &Block{Span: name.Span}
+	}
+	if !p.recovered.IsDamaged(node.Span) {
+		p.recovered.Mistakes = append(p.recovered.Mistakes, lacking...)
+	}
+	p.recovered.damage(&Bad{Span: name.Span})
+	node.Turn.Lines = append(skipped, node.Turn.Lines...)
 }
 
 func (p *parser) processPart(node *Process) {

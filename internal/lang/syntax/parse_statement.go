@@ -55,7 +55,7 @@ func (p *parser) seesBinder(keyword string) bool {
 func (p *parser) block() *Block {
 	start := p.next().Span
 	node := &Block{}
-	p.bracedLines(func() { node.Lines = append(node.Lines, p.statement(givenLevel)) })
+	p.bracedLines(func() { node.Lines = append(node.Lines, p.statement(givenLevel)) }, func(bad *Bad) { node.Lines = append(node.Lines, bad) })
 	node.Span = p.from(start)
 	return node
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // A scanner cuts a whole text into tokens and pairs its brackets, so that the
-// parser can look ahead freely. It panics with a *diag.Error at a mistake.
+// parser can look ahead freely. A mistake in a token is a panic with a *diag.Error.
 type scanner struct {
 	maxDepth int // of brackets, and of texts inside texts
 	file     *diag.File
@@ -22,6 +22,9 @@ type scanner struct {
 	// hole is the `{` in a text that this scanner reads the inside of, if any.
 	hole  diag.Span
 	depth int // of texts within texts
+
+	recovered    *Recovered // takes the mistakes, or is nil if the first ends the scanning
+	unclosedOnes []int      // the brackets that have been given up
 }
 
 // symbols lists the longer ones first.
@@ -29,8 +32,8 @@ var symbols = strings.Fields("== != <= >= += -= .. + - * / ^ < > = ( ) [ ] { } ,
 
 var closers = map[string]string{"(": ")", "[": "]", "{": "}"}
 
-func scan(file *diag.File, maxDepth int) []token {
-	s := &scanner{file: file, maxDepth: maxDepth}
+func scan(file *diag.File, maxDepth int, recovered *Recovered) []token {
+	s := &scanner{file: file, maxDepth: maxDepth, recovered: recovered}
 	return s.run()
 }
 
@@ -38,13 +41,15 @@ func scan(file *diag.File, maxDepth int) []token {
 func (s *scanner) run() []token {
 	for {
 		t := s.skipBlanks()
-		start := s.pos
-		t.kind = s.scanToken(&t)
-		t.Span = s.since(start)
-		t.text = t.Source()
+		for !s.scanOrSkip(&t) {
+			breaks := t.breaks
+			t = s.skipBlanks()
+			t.breaks += breaks
+		}
 		s.pairBrackets(&t)
 		s.tokens = append(s.tokens, t)
 		if t.kind == endToken {
+			s.supplyClosers()
 			return s.tokens
 		}
 	}
@@ -148,21 +153,28 @@ func (s *scanner) pairBrackets(t *token) {
 	if t.kind != endToken && !t.isCloser() {
 		return
 	}
-	if len(s.open) == 0 {
-		if t.kind != endToken {
-			panic(diag.Errorf(t.Span, "this `%s` closes nothing", t.text).WithHint("remove it, or add the opening bracket").WithRemoval(t.Span))
-		}
+	if !s.closesInnermost(t) {
+		s.mendBrackets(t)
+	}
+	if t.kind == endToken || t.text == unreadable {
 		return
 	}
-	opener := &s.tokens[s.open[len(s.open)-1]]
-	if t.text != closers[opener.text] {
-		panic(s.unclosed(opener.Span, t))
-	}
+	opener := s.innermost()
 	if s.outdented.File == nil && t.startsLine() && indentation(t.Span) < indentation(opener.Span) {
 		s.outdented = opener.Span
 	}
 	opener.closer = len(s.tokens)
 	s.open = s.open[:len(s.open)-1]
+}
+
+func (s *scanner) innermost() *token { return &s.tokens[s.open[len(s.open)-1]] }
+
+func (s *scanner) closesInnermost(t *token) bool {
+	return len(s.open) > 0 && t.text == closers[s.innermost().text]
+}
+
+func closesNothing(t *token) *diag.Error {
+	return diag.Errorf(t.Span, "this `%s` closes nothing", t.text).WithHint("remove it, or add the opening bracket").WithRemoval(t.Span)
 }
 
 func (s *scanner) unclosed(opener diag.Span, found *token) *diag.Error {

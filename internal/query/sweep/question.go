@@ -83,10 +83,15 @@ func cutLabel(text string) (label, expression string) {
 func parseQuestion(model *resolve.Model, text string) report.Question {
 	var question report.Question
 	question.Label, question.Expression = cutLabel(text)
-	if result := model.Result(question.Expression); result != nil {
+	expression, format, hasFormat := model.CutFormat(question.Expression)
+	question.Expression = expression
+	if result := model.Result(expression); result != nil {
 		question.Format, question.Description = result.Format, result.Label
-	} else if result := model.Result(callee(question.Expression)); result != nil {
+	} else if result := model.Result(callee(expression)); result != nil {
 		question.Format = result.Format
+	}
+	if hasFormat {
+		question.Format = format
 	}
 	return question
 }
