@@ -83,6 +83,9 @@ func Calculating() Part {
 		"data":         define(true, (*asker).data),
 		"test":         define(true, (*asker).test),
 		"upgrade":      define(false, (*asker).upgrade),
+		"mistakes":     define(false, (*asker).mistakes),
+		"complete":     define(false, (*asker).complete),
+		"help":         define(false, (*asker).help),
 		"tidy":         define(false, (*asker).tidy),
 		"decode":       define(false, (*asker).decode),
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"unicode/utf16"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
@@ -76,9 +75,7 @@ func failureOf(err error, mainFile string) *failure {
 	f.TooLarge = stopped && stop.Limit != budget.Recursion
 	all := diag.All(err)
 	for _, e := range all[:min(len(all), mostProblems)] {
-		p := problem{Message: e.Message, Hint: e.Help(wording), Place: placeOf(e.Span, mainFile)}
-		p.Notes, p.Fixes = placedNotes(e.Notes, mainFile), fixesOf(e, mainFile)
-		f.Problems = append(f.Problems, p)
+		f.Problems = append(f.Problems, problemOf(e, mainFile))
 		for _, remedy := range e.Remedies {
 			if remedy.Kind == diag.UseMethod {
 				f.Methods = remedy.Values
@@ -89,6 +86,10 @@ func failureOf(err error, mainFile string) *failure {
 		}
 	}
 	return f
+}
+
+func problemOf(e *diag.Error, mainFile string) problem {
+	return problem{e.Message, e.Help(wording), placedNotes(e.Notes, mainFile), placeOf(e.Span, mainFile), fixesOf(e, mainFile)}
 }
 
 // fixesOf leaves out a fix that would change any other text than the main file.
@@ -126,10 +127,9 @@ func placeOf(at diag.Span, mainFile string) *place {
 	if at.File == nil {
 		return nil
 	}
-	length := func(text string) int { return len(utf16.Encode([]rune(text))) }
 	line, _ := at.Position()
-	start := length(at.File.Text[:at.Start])
-	return &place{at.File.Name, at.File.Name == mainFile, line, start, start + length(at.Source())}
+	start := utf16Length(at.File.Text[:at.Start])
+	return &place{at.File.Name, at.File.Name == mainFile, line, start, start + utf16Length(at.Source())}
 }
 
 // wording is the page's. It offers the options that the page has a control for. The page words

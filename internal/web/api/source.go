@@ -56,8 +56,8 @@ func (e *Engine) load(ctx context.Context, source Source, tables map[string]stri
 	return model, err
 }
 
-// load reads the model, with the texts that replace some of its tables.
-func (s Source) load(ctx context.Context, tables map[string]string, limits Limits) (*resolve.Model, error) {
+// reader returns where the model's files are found, and the settings that put the given texts in the place of its tables.
+func (s Source) reader(ctx context.Context, tables map[string]string, limits Limits) (resolve.Source, []resolve.Setting) {
 	files := sentFiles{}
 	maps.Copy(files, s.Files)
 	var replacements []resolve.Setting
@@ -69,6 +69,12 @@ func (s Source) load(ctx context.Context, tables map[string]string, limits Limit
 	from := library.WithFiles(files.read)
 	from.Reading = s.Reading.Options(limits.Reading)
 	from.Context, from.Time = ctx, limits.Answer.StageTime()
+	return from, replacements
+}
+
+// load reads the model, with the texts that replace some of its tables.
+func (s Source) load(ctx context.Context, tables map[string]string, limits Limits) (*resolve.Model, error) {
+	from, replacements := s.reader(ctx, tables, limits)
 	model, err := s.read(from)
 	if err != nil {
 		return nil, err

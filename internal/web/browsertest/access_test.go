@@ -31,6 +31,8 @@ var views = []struct{ hash, selector string }{
 	{"view=fit&fit.kind=constants", ".empty"},
 	{"view=edit&model=" + crawl, ".sound"},
 	{"view=edit&text=U1ZWSOSqULBVSNNIMdNRUEpS0lTQVjBUUFZI5gIA", ".fault"},
+	{"view=manual&topic=reference/language", "pre"},
+	{"view=manual&search=pool", "mark"},
 }
 
 func TestEveryViewHasLabelsAndContrast(t *testing.T) {

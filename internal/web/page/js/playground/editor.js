@@ -19,11 +19,52 @@ function lineView(tokens, faults) {
   return h('div', { class: faults.length > 0 ? 'line faulty' : 'line' }, ...pieces);
 }
 
+/**
+ * Puts a floating box under a place in the text, or over it if there is more room there. A phone's keyboard counts as no room.
+ * @param {HTMLElement} floating
+ * @param {DOMRect} anchor
+ */
+export function placeBeside(floating, anchor) {
+  const GAP = 6;
+  const { offsetTop: top = 0, offsetLeft: left = 0, width = innerWidth, height = innerHeight } = visualViewport ?? {};
+  const below = top + height - anchor.bottom - 2 * GAP;
+  const above = anchor.top - top - 2 * GAP;
+  floating.style.maxHeight = '';
+  const isBelow = floating.offsetHeight <= below || below >= above;
+  floating.style.maxHeight = `${isBelow ? below : above}px`;
+  floating.style.top = `${isBelow ? anchor.bottom + GAP : anchor.top - GAP - floating.offsetHeight}px`;
+  floating.style.left = `${Math.max(left + GAP, Math.min(anchor.left - 2 * GAP, left + width - floating.offsetWidth - GAP))}px`;
+}
+
+/**
+ * @param {Element} line of the coloured copy
+ * @param {number} start
+ * @param {number} end
+ * @returns {DOMRect[]} the boxes of the text between those columns
+ */
+function rectsIn(line, start, end) {
+  const range = document.createRange();
+  const walker = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
+  let column = 0;
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    const { length } = /** @type {Text} */ (node);
+    if (column <= start && start <= column + length) range.setStart(node, start - column);
+    if (column <= end) range.setEnd(node, Math.min(end - column, length));
+    column += length;
+  }
+  return [...range.getClientRects()];
+}
+
 export class Editor {
   #copy = h('div', { class: 'coloured', 'aria-hidden': 'true' });
   /** @type {string[]} what each line of the copy was built from */
   #built = [];
+  /** @type {Problem[]} those that are marked */
+  #problems = [];
   #tokens;
+  #voice = h('div', { class: 'unseen', role: 'status' });
+  /** The text is being changed by the page, and not by the writer's keys. */
+  isScripted = false;
 
   /**
    * @param {string[]} keywords
@@ -39,7 +80,7 @@ export class Editor {
       },
       onkeydown: (/** @type {KeyboardEvent} */ event) => this.#keepIndent(event),
     });
-    this.element = h('div', { class: 'editor' }, h('div', { class: 'layers' }, this.#copy, this.box));
+    this.element = h('div', { class: 'editor' }, h('div', { class: 'layers' }, this.#copy, this.box, this.#voice));
   }
 
   /** @param {string} text */
@@ -55,7 +96,47 @@ export class Editor {
    */
   type(text) {
     this.box.focus();
+    this.isScripted = true;
     document.execCommand(text ? 'insertText' : 'delete', false, text);
+    this.isScripted = false;
+  }
+
+  /** @param {string} text for a screen reader to say */
+  announce(text) {
+    this.#voice.replaceChildren(h('span', {}, text));
+  }
+
+  /**
+   * @param {number} offset
+   * @returns {DOMRect} where the character there is in the window
+   */
+  rectAt(offset) {
+    const before = this.box.value.slice(0, offset).split('\n');
+    const line = this.#copy.children[before.length - 1];
+    const column = before[before.length - 1].length;
+    return rectsIn(line, column, column + 1).at(-1) ?? line.getBoundingClientRect();
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   * @returns {number | undefined} the offset of the word at that point of the window
+   */
+  wordAt(x, y) {
+    const line = document.elementsFromPoint(x, y).find((element) => element.parentElement === this.#copy);
+    if (!line) return undefined;
+    const isHit = (/** @type {DOMRect} */ rect) => rect.left <= x && x < rect.right && rect.top <= y && y < rect.bottom;
+    const word = this.#tokens(line.textContent ?? '').find(({ text, start }) => text.trim() && rectsIn(line, start, start + text.length).some(isHit));
+    const above = this.box.value.split('\n', [...this.#copy.children].indexOf(line));
+    return word && above.reduce((offset, text) => offset + text.length + 1, word.start);
+  }
+
+  /**
+   * @param {number} offset
+   * @returns {Problem[]} those that are marked there
+   */
+  problemsAt(offset) {
+    return this.#problems.filter(({ place }) => place?.in_model && place.start <= offset && offset < place.end);
   }
 
   /**
@@ -98,21 +179,25 @@ export class Editor {
    * @param {Problem[]} problems
    */
   mark(problems) {
-    const lines = this.box.value.split('\n');
+    this.#problems = problems;
     let offset = 0;
-    const built = lines.map((text, i) => {
+    const lines = this.box.value.split('\n').map((text, i) => {
       /** @type {Range[]} */
       const faults = problems.flatMap(({ place }) => (place?.in_model && place.line === i + 1 ? [[place.start - offset, place.end - offset]] : []));
       offset += text.length + 1;
-      const key = `${faults}\n${text}`;
-      if (key !== this.#built[i]) {
-        const old = this.#copy.children[i];
-        if (old) old.replaceWith(lineView(this.#tokens(text), faults));
-        else this.#copy.append(lineView(this.#tokens(text), faults));
-      }
-      return key;
+      return { text, faults, key: `${faults}\n${text}` };
     });
-    while (this.#copy.children.length > lines.length) this.#copy.lastChild?.remove();
-    this.#built = built;
+    // The lines at the end are matched from there, so that a new line does not count as a change to all below it.
+    const common = Math.min(lines.length, this.#built.length);
+    let kept = 0;
+    while (kept < common && lines.at(-1 - kept)?.key === this.#built.at(-1 - kept)) kept++;
+    const views = [...this.#copy.children];
+    const old = views.slice(0, views.length - kept);
+    for (const [i, { text, faults, key }] of lines.slice(0, lines.length - kept).entries()) {
+      if (!old[i]) this.#copy.insertBefore(lineView(this.#tokens(text), faults), views[old.length] ?? null);
+      else if (key !== this.#built[i]) old[i].replaceWith(lineView(this.#tokens(text), faults));
+    }
+    for (const spare of old.slice(lines.length - kept)) spare.remove();
+    this.#built = lines.map(({ key }) => key);
   }
 }

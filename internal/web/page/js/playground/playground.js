@@ -9,6 +9,8 @@ import { closeDialogs } from '../widgets/dialog.js';
 import { acceptDrops, download, fileButton, fileStem } from '../widgets/files.js';
 import { markFreshness } from '../widgets/freshness.js';
 import { toast, toastFailure } from '../widgets/notices.js';
+import { caretHelp, hoverHelp } from './about.js';
+import { Completions } from './completion.js';
 import { Editor } from './editor.js';
 import { starters } from './examples.js';
 import { statusLine } from './status.js';
@@ -38,6 +40,10 @@ export function playgroundView(app, link) {
   const calculator = new Calculator(app, update, false);
   const editor = new Editor(app.catalog.keywords, edited);
   const status = statusLine(calculator, editor);
+  const typed = () => ({ ...currentSource(app), text: editor.box.value });
+  const completions = new Completions(engine, editor, typed);
+  const about = caretHelp(engine, editor, typed);
+  const tip = hoverHelp(engine, editor, typed);
   const tables = tableShelf(app, editor);
   const keeper = new Keeper(state, 'edit', link, () => bar.update());
   const bar = savedBar(app, keeper, { starter: starters(app), opener: () => fileButton(engine, 'Open a file', 'model.open', takeFile), download: downloadAll });
@@ -101,18 +107,21 @@ export function playgroundView(app, link) {
   }
 
   acceptDrops(engine, editor.element, takeFile);
+  const suggest = button('Suggest', () => completions.ask(), { kind: 'quiet' });
+  suggest.title = 'List what may stand at the caret (Ctrl+Space)';
   const element = h('div', { class: 'page playground' },
     h('section', { class: 'writing', 'aria-label': 'Editor' },
       h('h1', { class: 'unseen' }, 'Playground'), bar.element, editor.element,
+      h('div', { class: 'assistance' }, about.element, suggest),
       h('div', { class: 'actions editing' }, tables.element, button('Tidy', tidy, { kind: 'quiet' }), button('Publish', publish, { kind: 'primary' })),
       status.element),
-    calculator.element);
+    completions.element, tip.element, calculator.element);
   return {
     element,
     update,
     rest() {
       clearTimeout(timer);
-      for (const part of [bar, status, calculator]) part.rest?.();
+      for (const part of [bar, status, completions, about, tip, calculator]) part.rest?.();
     },
   };
 }

@@ -1,3 +1,4 @@
+import { PREFIXES } from '../calculator/session.js';
 import { h, icon, patch } from '../dom.js';
 import { Latest } from '../engine/latest.js';
 import { button } from '../widgets/controls.js';
@@ -9,6 +10,16 @@ import { count, problemText } from '../widgets/notices.js';
 /** @import {Editor} from './editor.js' */
 
 /**
+ * @param {Problem[]} problems
+ * @returns {Problem[]} each of them once, in the order of the text, after any that are in other files
+ */
+function inOrder(problems) {
+  const startOf = (/** @type {Problem} */ { place }) => (place?.in_model ? place.start : -1);
+  const distinct = new Map(problems.map((problem) => [JSON.stringify([problem.message, problem.place]), problem]));
+  return [...distinct.values()].sort((a, b) => startOf(a) - startOf(b));
+}
+
+/**
  * Lists a model's mistakes, and marks them in the editor: those in its text, those met by its results, and its failed checks.
  * @param {Calculator} calculator
  * @param {Editor} editor
@@ -17,7 +28,12 @@ import { count, problemText } from '../widgets/notices.js';
 export function statusLine(calculator, editor) {
   /** @type {Latest<{passed: number, problems: Problem[]}>} */
   const testing = new Latest(calculator.app.engine, calculator.refresh);
-  const element = h('div', { class: 'status', role: 'status' });
+  /** @type {Latest<{problems: Problem[]}>} for a model that cannot be read: all its mistakes, and those met by the rest of it */
+  const salvaging = new Latest(calculator.app.engine, calculator.refresh);
+  // A screen reader is told only how many there are.
+  const summary = h('div', { role: 'status' });
+  const list = h('div');
+  const element = h('div', { class: 'status' }, summary, list);
 
   /** @type {(problem: Problem, index: number) => HTMLElement} */
   function problemView(problem, index) {
@@ -41,7 +57,7 @@ export function statusLine(calculator, editor) {
     const tested = testing.busy ? undefined : testing.reply?.failure ?? testing.reply?.result;
     const problems = [...failures.filter((failure) => !failure.input), ...(tested ? [tested] : [])].flatMap((found) => found.problems);
     return {
-      problems: [...new Map(problems.map((problem) => [JSON.stringify([problem.message, problem.place]), problem])).values()],
+      problems,
       pending: testing.busy || shown.some(({ freshness }) => freshness === 'waiting'),
       stopped: session?.figures[session.side].failure !== undefined,
     };
@@ -50,14 +66,20 @@ export function statusLine(calculator, editor) {
   function update() {
     const { reply, answered, busy } = calculator.describing;
     testing.want(reply?.result && !busy ? { op: 'test', model: answered?.model, data: answered?.data } : null, true);
+    const set = calculator.app.state.under(PREFIXES[calculator.session?.side ?? 'a']);
+    salvaging.want(reply?.failure && !busy ? { op: 'mistakes', model: answered?.model, data: answered?.data, set } : null, true);
     markFreshness(element, busy ? 'waiting' : 'current');
     if (!reply || busy) return;
-    const { problems, pending, stopped } = reply.failure ? { problems: reply.failure.problems, pending: false, stopped: false } : runningProblems();
+    const { problems: found, pending, stopped } = reply.failure ? { problems: reply.failure.problems, pending: false, stopped: false } : runningProblems();
+    const salvaged = reply.failure && !salvaging.busy ? salvaging.reply?.result?.problems : undefined;
+    const problems = inOrder([...found, ...(salvaged ?? [])]);
     editor.mark(problems);
     const passed = testing.reply?.result?.passed;
     let verdict = h('p', { class: 'sound' }, icon('check'), passed ? `No mistakes, and ${count(passed, 'check')} passed` : 'No mistakes');
     if (pending || stopped) verdict = h('p', { class: 'unsure' }, stopped ? 'The results cannot be tried with these inputs' : 'Trying the results and the checks…');
-    patch(element, ...problems.map(problemView), problems.length === 0 && verdict);
+    if (problems.length > 0) verdict = h('p', { class: problems.length > 1 ? 'tally' : 'unseen' }, count(problems.length, 'mistake'));
+    patch(summary, verdict);
+    patch(list, ...problems.map(problemView));
   }
-  return { element, update, rest: () => testing.want(null) };
+  return { element, update, rest: () => [testing, salvaging].forEach((lane) => lane.want(null)) };
 }
