@@ -9,6 +9,8 @@ import { Workers } from './workers.js';
 // Both engines work on four requests at once. Costly ones get only two, so that cheap ones never wait for them.
 const MOST_COSTLY = 2;
 const HEAVY = ['check', 'columns', 'fit', 'constants', 'rate', 'marker', 'formula', 'lua', 'sync'];
+// The writer's typing waits for these, so they do not queue. A server keeps a place for quick requests, and a site starts another worker.
+const URGENT = ['complete', 'help'];
 
 const ZIP_IN_BASE64 = 'UEsDB';
 
@@ -23,6 +25,8 @@ function needsFullEngine({ op, format, bytes }) {
 /** The engine, on the server or in this browser. */
 export class Engine {
   #costly = new Slots(MOST_COSTLY);
+  /** More would only queue at the server, and use up the browser's connections to it. */
+  #serverSlots = new Slots(4);
   /** On a site, it is fetched when it is first needed. */
   #full = new Workers(FULL_ENGINE);
   #calculating = isOneFile() ? this.#full : new Workers('savant.wasm');
@@ -44,7 +48,9 @@ export class Engine {
   async ask(request, { signal = new AbortController().signal, costly = false } = {}) {
     const body = JSON.stringify(request);
     const workers = needsFullEngine(request) ? this.#full : this.#calculating;
-    const send = () => (this.kind === 'wasm' ? workers.ask(body, signal) : askServer(body, signal));
+    const start = () => (this.kind === 'wasm' ? workers.ask(body, signal) : askServer(body, signal));
+    const slots = this.kind === 'wasm' ? workers.slots : this.#serverSlots;
+    const send = () => (URGENT.includes(request.op) ? start() : slots.run(start, signal));
     // A browser that is refused in the middle of sending may report only a broken connection.
     if (body.length > this.largestRequest) return { failure: this.tooMuch('the model and its data are') };
     try {

@@ -27,7 +27,8 @@ async function compile(name) {
 export class Workers {
   /** @type {Promise<WebAssembly.Module> | null} */
   #module = null;
-  #slots = new Slots(MOST_WORKERS);
+  /** A request takes one of these first, unless it must not wait. */
+  slots = new Slots(MOST_WORKERS);
   /** @type {Worker[]} */
   #idle = [];
 
@@ -50,21 +51,19 @@ export class Workers {
    * @param {AbortSignal} signal
    * @returns {Promise<string>}
    */
-  ask(body, signal) {
-    return this.#slots.run(async () => {
-      const module = await this.load();
-      signal.throwIfAborted();
-      const worker = this.#idle.pop() ?? startWorker(module);
-      try {
-        const { reply, memory } = await exchange(worker, body, signal);
-        if (memory > MOST_IDLE_MEMORY) worker.terminate();
-        else this.#idle.push(worker);
-        return reply;
-      } catch (error) {
-        worker.terminate();
-        throw error;
-      }
-    }, signal);
+  async ask(body, signal) {
+    const module = await this.load();
+    signal.throwIfAborted();
+    const worker = this.#idle.pop() ?? startWorker(module);
+    try {
+      const { reply, memory } = await exchange(worker, body, signal);
+      if (memory > MOST_IDLE_MEMORY) worker.terminate();
+      else this.#idle.push(worker);
+      return reply;
+    } catch (error) {
+      worker.terminate();
+      throw error;
+    }
   }
 }
 
