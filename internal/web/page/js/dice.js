@@ -65,5 +65,14 @@ export function diceBox({ state, engine }, refresh) {
     labelled('Type a roll, and get its odds', box),
     h('div', { class: 'actions suggestions' }, ...SUGGESTIONS.map((roll) => button(roll, () => suggest(roll), { kind: 'quiet code' }))),
     content);
-  return { element, update, rest: () => [summary, spread].forEach((lane) => lane.want(null)) };
+  let isResting = false;
+  const resizes = new ResizeObserver(() => requestAnimationFrame(() => isResting || refresh()));
+  resizes.observe(element);
+
+  function rest() {
+    isResting = true;
+    resizes.disconnect();
+    for (const lane of [summary, spread]) lane.want(null);
+  }
+  return { element, update, rest };
 }

@@ -50,10 +50,11 @@ export function galleryView(app) {
   const dice = diceBox(app, update);
   const own = h('div');
   const element = h('div', { class: 'page gallery' },
-    h('div', { class: 'hero' },
-      h('h1', {}, 'Game mechanics, worked out exactly'),
-      h('p', {}, 'Try a roll, or set up a calculator like your character, and get the odds, the tables and the breakpoints.')),
-    dice.element,
+    h('div', { class: 'welcome' },
+      h('div', { class: 'hero' },
+        h('h1', {}, 'Game mechanics, worked out exactly'),
+        h('p', {}, 'Try a roll, or set up a calculator like your character, and get the odds, the tables and the breakpoints.')),
+      dice.element),
     h('h2', {}, 'Calculators'),
     h('ul', { class: 'cards' }, ...app.catalog.models.map(modelCard)),
     h('h2', {}, 'Make your own'),

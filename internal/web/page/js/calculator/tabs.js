@@ -6,7 +6,7 @@ import { select } from '../widgets/controls.js';
 /** @typedef {{key: string, label: string, make: () => Part}} Tab */
 
 // The least room for the list that holds the tabs which do not fit, in pixels.
-const LIST_WIDTH = 104;
+const LIST_WIDTH = 136;
 
 /**
  * Tabs, and the panel of the chosen one. A panel is built when it is first shown.

@@ -126,7 +126,7 @@ async function linkSections(desk) {
 export function readersPanel(desk) {
   const file = fileSection(desk);
   const links = h('div');
-  file.append(labelled('Once you have uploaded it, its address', stateBox(desk.choices, 'address', { placeholder: 'Optional: the link and the code will then lead there', inputmode: 'url' })));
+  file.append(labelled('Its address, once you have uploaded it. The link and the code will then lead there.', stateBox(desk.choices, 'address', { placeholder: 'Optional', inputmode: 'url' })));
   let updates = 0;
 
   async function update() {

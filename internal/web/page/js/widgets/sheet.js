@@ -22,7 +22,7 @@ export function scrolling(label, table) {
 function cellView({ text, heads, rows, columns, words, ground, ink }) {
   const element = h(heads ? 'th' : 'td', { scope: heads, rowspan: rows > 1 && rows, colspan: columns > 1 && columns, class: words && 'words' },
     columns > 1 ? h('span', {}, text) : text);
-  element.classList.toggle('wordy', text.length > LONGEST_UNBROKEN && columns === 1 && text.includes(' '));
+  element.classList.toggle('wordy', text.length > LONGEST_UNBROKEN && columns === 1 && (text.includes(' ') || Boolean(words)));
   if (ground) Object.assign(element.style, { background: `#${ground}`, color: `#${ink}` });
   return element;
 }
@@ -33,9 +33,13 @@ function cellView({ text, heads, rows, columns, words, ground, ink }) {
  */
 export function sheetView({ title, top, rows }) {
   const lines = rows.map((cells) => h('tr', {}, ...cells.map(cellView)));
-  // A heading follows the figures under it, where the two can be paired.
+  // Where the cells can be paired with their headings, a column is aligned as one: as figures, if it has any.
   if (top === 1 && rows[1]?.length === rows[0].length) {
-    rows[1].forEach((cell, i) => lines[0].children[i].classList.toggle('words', Boolean(cell.words)));
+    const whole = [...rows.keys()].filter((row) => rows[row].length === rows[0].length);
+    for (const column of rows[0].keys()) {
+      const hasFigures = whole.slice(1).some((row) => rows[row][column].text && !rows[row][column].words);
+      for (const row of whole) lines[row].children[column].classList.toggle('words', !hasFigures);
+    }
   } else {
     for (const line of lines.slice(0, top)) {
       for (const heading of line.children) heading.classList.remove('words');
