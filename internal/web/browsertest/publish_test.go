@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/savant/savant/internal/testenv"
 )
 
@@ -87,6 +89,38 @@ func TestFromABlankPageToAWiki(t *testing.T) {
 		must(t, os.WriteFile(filepath.Join(folder, "page.wiki"), []byte(wiki), 0o644))
 		savant(t, "sync", "--check", "-m", filepath.Join(folder, "m.savant"), filepath.Join(folder, "page.wiki"))
 	})
+}
+
+func TestEveryTabOfPublishHasLabelsAndContrast(t *testing.T) {
+	page := onServer(t)
+	page.resize(320)
+	page.open("v=1&model=" + crawl)
+	page.push("Publish")
+	for _, key := range []string{"readers", "table", "figure", "formula", "lua", "refresh"} {
+		page.push("publish." + key)
+		page.waitFor(js(`document.querySelector('dialog .panel').dataset.tab === %s && document.querySelector('dialog textarea')`, key))
+		page.settle()
+		evaluate[chromedp.Void](page, `document.querySelectorAll('dialog .fold').forEach(fold => fold.open = true)`)
+		faults := append(unnamedControls(page), evaluate[[]string](page, survey)...)
+		if evaluate[bool](page, `(e => e.scrollWidth > e.clientWidth)(document.querySelector('dialog'))`) {
+			faults = append(faults, "the dialog scrolls sideways")
+		}
+		if len(faults) > 0 {
+			t.Errorf("%s:\n%s", key, strings.Join(faults, "\n"))
+		}
+	}
+}
+
+func TestALinkSaysHowFarItReaches(t *testing.T) {
+	page := onServer(t)
+	page.open("")
+	for link, want := range map[string]string{
+		"http://127.0.0.1:8420/": "on this machine", "http://localhost/": "on this machine", "http://[::1]/": "on this machine",
+		"file:///savant.html": "on this machine", "http://192.168.1.5/": "on this network", "http://desktop:8420/": "on this network",
+		"http://172.20.0.1/": "on this network", "http://172.32.0.1/": "", "https://example.org/": "", "https://10.example.org/": "",
+	} {
+		expectText(t, evaluate[string](page, js(`import('./js/publish/reach.js').then(({reachOf}) => reachOf(%s))`, link)), want)
+	}
 }
 
 func TestFromABlankPageToALuaModule(t *testing.T) {
