@@ -39,6 +39,10 @@ type builder struct {
 	rollKeys keys
 	rolls    []rolled
 	rollKey  []int32
+
+	spreadKeys keys
+	spreads    rows // the codes of each one's outcomes
+	spare      []int32
 }
 
 // rolled is a distribution, as the graph needs it.

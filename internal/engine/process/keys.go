@@ -54,6 +54,7 @@ type nodes struct {
 	numbers [][tileSize]int32 // by tile; they count from 1
 	tileKey []int32           // of the last key looked up
 	tile    int32             // its number, or -1
+	place   int32             // the key's, in the tile
 }
 
 const (
@@ -61,39 +62,64 @@ const (
 	tileSize = 1 << (2 * tileBits)
 )
 
-// seek sets n.tile to the tile of a key, and returns its place there. A code's lowest bit tells only its kind.
-func (n *nodes) seek(key []int32) (place int32) {
-	const low = 1<<tileBits - 1
+// low is the bits of a code that choose a place in a tile. Its lowest bit tells only its kind.
+const low = (1<<tileBits - 1) << 1
+
+// seek sets n.tile to the tile of a key, and n.place to its place there.
+func (n *nodes) seek(key []int32) {
 	moved := len(key) != len(n.tileKey)
 	if moved {
 		n.tileKey = append(n.tileKey[:0], key...)
 	}
+	n.place = 0
 	for i, code := range key {
 		if i == 1 || i == 2 {
-			place, code = place<<tileBits|code>>1&low, code&^(low<<1)
+			n.place |= code & low >> 1 << (tileBits * (i - 1))
+			code &^= low
 		}
-		moved, n.tileKey[i] = moved || code != n.tileKey[i], code
+		if code != n.tileKey[i] {
+			moved, n.tileKey[i] = true, code
+		}
 	}
 	if moved {
 		n.tile = n.tiles.find(n.tileKey)
 	}
-	return place
+}
+
+// findBeside is find for the last key that was looked up, with another code in one cell.
+func (n *nodes) findBeside(cell int, code int32) int32 {
+	rest := code
+	if cell <= 2 {
+		shift := tileBits * (cell - 1) & 31
+		n.place = n.place&^(low>>1<<shift) | code&low>>1<<shift
+		rest &^= low
+	}
+	if rest != n.tileKey[cell] {
+		n.tileKey[cell] = rest
+		n.tile = n.tiles.find(n.tileKey)
+	}
+	return n.found()
+}
+
+func (n *nodes) found() int32 {
+	if n.tile < 0 {
+		return -1
+	}
+	return n.numbers[n.tile][n.place] - 1
 }
 
 // find returns the number of a key, or -1.
 func (n *nodes) find(key []int32) int32 {
-	if place := n.seek(key); n.tile >= 0 {
-		return n.numbers[n.tile][place] - 1
-	}
-	return -1
+	n.seek(key)
+	return n.found()
 }
 
 func (n *nodes) add(key []int32) (node int32, isNew bool) {
-	place := n.seek(key)
+	n.seek(key)
 	if n.tile < 0 {
 		n.tile, n.numbers = n.tiles.add(n.tileKey), append(markov.WithRoom(n.numbers, 1), [tileSize]int32{})
 	}
-	number := &n.numbers[n.tile][place]
+	number := &n.numbers[n.tile][n.place]
 	isNew = *number == 0
 	if isNew {
 		*number = n.push(key) + 1

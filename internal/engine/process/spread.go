@@ -15,7 +15,9 @@ type spread struct {
 	change   *point // sets the variable, from the roll's own; or is the roll
 	to       *point
 	endsTurn bool
-	cell     int // of the variable's code in the node's key
+	cell     int         // of the variable's code in the node's key
+	reads    []*variable // what the new value depends on, other than the roll's outcome
+	isKept   bool        // the nodes have more variables than those, so its values are worth keeping
 }
 
 // spreadOf returns nil unless a point is such a roll.
@@ -35,6 +37,12 @@ func (p *Process) spreadOf(at *point) *spread {
 	if s.cell == 0 || !p.needsNode(s.to, mayMerge, s.to) {
 		return nil
 	}
+	s.reads = at.reads
+	if s.change != at {
+		others := s.change.expr.Free.Without(at.target)
+		s.reads = p.variablesOf(at.expr.Free.With(others...).Within(p.changing))
+	}
+	s.isKept = len(s.reads) < len(at.key)
 	return s
 }
 
@@ -45,6 +53,37 @@ func (b *builder) spread(at *point, r rolled) {
 	to, gain := b.approach(s.to, s.endsTurn)
 	key := b.keyAt(to)
 	*clock = turns
+	isNoted := b.keyIsMerged && b.goals != nil
+	for i, code := range b.outcomeCodes(at, r) {
+		if to == s.to {
+			key[s.cell] = code
+		}
+		node := markov.Node(-1)
+		if i > 0 && to == s.to && !isNoted {
+			node = b.nodes.findBeside(s.cell, code)
+		}
+		if node < 0 {
+			b.link(to, key, gain, s.endsTurn)
+		} else {
+			b.edges = append(b.edges, markov.Edge{To: node, Reward: gain})
+		}
+	}
+}
+
+// outcomeCodes returns the codes of the values that a spread gives its variable.
+// They are kept by the roll and the other variables that the change reads, which many nodes have in common.
+func (b *builder) outcomeCodes(at *point, r rolled) []int32 {
+	s := at.spread
+	b.rollKey = append(b.rollKey[:0], at.index)
+	for _, v := range s.reads {
+		b.rollKey = append(b.rollKey, b.codes.of(*v.slot))
+	}
+	if s.isKept {
+		if known := b.spreadKeys.find(b.rollKey); known >= 0 {
+			return b.spreads.row(known)[:r.Len()]
+		}
+	}
+	b.spare = b.spare[:0]
 	for i := range r.Len() {
 		x := r.Value(i)
 		if s.change != at {
@@ -53,11 +92,13 @@ func (b *builder) spread(at *point, r rolled) {
 			x = s.change.value()
 		}
 		b.Vague = b.Vague || !x.IsExact()
-		if to == s.to {
-			key[s.cell] = b.codes.of(x)
-		}
-		b.link(to, key, gain, s.endsTurn)
+		b.spare = append(b.spare, b.codes.of(x))
 	}
+	if s.isKept && len(b.spreads.cells)+r.Len() <= mostRollsKept {
+		b.spreadKeys.add(b.rollKey)
+		b.spreads.push(b.spare)
+	}
+	return b.spare
 }
 
 // isPlain reports whether the nodes hold the variable just as it is, and the edges carry nothing of it.

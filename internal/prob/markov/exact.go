@@ -11,6 +11,7 @@ package markov
 import (
 	"math/big"
 	"math/bits"
+	"slices"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
@@ -176,21 +177,27 @@ func (a *exact) addTimes(sum, n, factor *big.Int) {
 // Up to this length, one pass in place is quicker than a product and then a sum.
 const fewWords = 24
 
+// addShortProduct adds x × y to a sum that is not negative.
 func addShortProduct(sum *big.Int, x []big.Word, y big.Word) {
 	z := sum.Bits()
-	used, length := len(z), max(len(z), len(x))+1
-	if cap(z) < length {
-		z = append(make([]big.Word, 0, 2*length), z...)
+	if len(z) < len(x) {
+		const spare = 4
+		used := len(z)
+		z = slices.Grow(z, len(x)-used+spare)[:len(x)]
+		clear(z[used:])
 	}
-	for z = z[:length]; used < length; used++ {
-		z[used] = 0
-	}
-	for i, carry := len(x), dist.AddMulWord(z[:len(x)], x, uint(y)); carry != 0; i++ {
+	carry := dist.AddMulWord(z[:len(x)], x, uint(y))
+	for i := len(x); carry != 0 && i < len(z); i++ {
 		var word uint
 		word, carry = bits.Add(uint(z[i]), carry, 0)
 		z[i] = big.Word(word)
 	}
-	sum.SetBits(z)
+	if carry != 0 {
+		z = append(z, big.Word(carry))
+	}
+	if len(z) != len(sum.Bits()) {
+		sum.SetBits(z)
+	}
 }
 
 func (a *exact) AddShare(to, from *scaled, r *roll, i int) { a.addProduct(to, from, r.weights[i]) }
@@ -198,9 +205,17 @@ func (a *exact) AddShare(to, from *scaled, r *roll, i int) { a.addProduct(to, fr
 func (a *exact) Scatter(targets []*scaled, from *scaled, r *roll) {
 	n := a.current(from)
 	a.m.Spend(len(targets) * (2 + len(n.Bits())/8))
+	digits := n.Bits()
+	isShort := r.words != nil && n.Sign() >= 0 && len(digits) <= fewWords
 	for i, to := range targets {
-		if to != nil {
-			a.addTimes(a.current(to), n, r.weights[i])
+		if to == nil {
+			continue
+		}
+		sum := a.current(to)
+		if isShort && sum.Sign() >= 0 {
+			addShortProduct(sum, digits, r.words[i])
+		} else {
+			a.addTimes(sum, n, r.weights[i])
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"encoding/binary"
 	"math"
 	"math/big"
+	"slices"
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
@@ -75,8 +76,13 @@ type choice struct {
 // roll holds weights in lowest terms, which a float graph leaves out, and their chances.
 type roll struct {
 	weights []*big.Int
+	words   []big.Word // the weights again, if their total fits in a word
 	total   *big.Int
 	chances []float64
+
+	// The last time that it was composed, as it usually is with the same rolls again.
+	followedBy []Roll
+	composed   Roll
 }
 
 // NewGraph returns a graph with no nodes, which is solved in floats or exactly. The Clock is among its counters.
@@ -102,13 +108,14 @@ func (g *Graph) Add() Node {
 	return Node(len(g.nodes) - 1)
 }
 
-// WithRoom returns a list with room for n more items. A list doubles until it is large, where append alone would copy it five times over.
+// WithRoom returns a list with room for n more items. It grows fourfold while it is small, and then
+// doubles until it is large, where append alone would copy it five times over.
 func WithRoom[T any](list []T, n int) []T {
-	const large = 1 << 20
+	const small, large = 1 << 16, 1 << 20
 	if cap(list)-len(list) >= n {
 		return list
 	}
-	return append(make([]T, 0, len(list)+n+max(min(len(list), large), len(list)/4)), list...)
+	return append(make([]T, 0, len(list)+n+max(min(3*len(list), small), min(len(list), large), len(list)/4)), list...)
 }
 
 // SetChance makes v follow one of the edges, by the weights of the roll.
@@ -156,6 +163,9 @@ func (g *Graph) Roll(weights []*big.Int) Roll {
 		}
 		for _, w := range r.weights {
 			r.chances = append(r.chances, ratio(w, r.total))
+			if len(r.total.Bits()) == 1 {
+				r.words = append(r.words, w.Bits()[0])
+			}
 		}
 		return r
 	})
@@ -172,6 +182,14 @@ func (g *Graph) FloatRoll(chances []float64) Roll {
 
 // Compose returns the roll that makes the first roll and then, after its i-th outcome, the i-th of the next.
 func (g *Graph) Compose(first Roll, next []Roll) Roll {
+	latest := g.rolls[first]
+	if !slices.Equal(latest.followedBy, next) {
+		latest.followedBy, latest.composed = append(latest.followedBy[:0], next...), g.findComposed(first, next)
+	}
+	return latest.composed
+}
+
+func (g *Graph) findComposed(first Roll, next []Roll) Roll {
 	g.key = binary.AppendUvarint(append(g.key[:0], 'c'), uint64(first))
 	for _, r := range next {
 		g.key = binary.AppendUvarint(g.key, uint64(r))
@@ -218,7 +236,7 @@ func (g *Graph) internRoll(create func() *roll) Roll {
 		r := create()
 		id = Roll(len(g.rolls))
 		g.rolls, g.rollIDs[string(g.key)] = append(g.rolls, r), id
-		g.bytes += int64(2*len(g.key) + 8*len(r.chances) + 56*len(r.weights) + 120)
+		g.bytes += int64(2*len(g.key) + 8*len(r.chances) + 64*len(r.weights) + 180)
 	}
 	return id
 }

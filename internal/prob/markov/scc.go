@@ -21,6 +21,8 @@ type sccSearch struct {
 	// edges gives the edges to follow, less those that follows rejects. follows may be nil.
 	edges   func(v Node) []Edge
 	follows func(Edge) bool
+	// each, if it is set, also hears of each component, while its edges are still in the processor's cache.
+	each func(component []Node)
 
 	rank    []int32 // 0 until a node is seen, then the earliest open node that it reaches, then done
 	waiting []Node  // finished nodes whose component is still open
@@ -61,6 +63,9 @@ func (s *sccSearch) from(root Node, found func(component []Node)) {
 		first := len(s.waiting)
 		for ; first > 0 && s.rank[s.waiting[first-1]] >= top.rank; first-- {
 			s.rank[s.waiting[first-1]] = done
+		}
+		if s.each != nil {
+			s.each(s.waiting[first:])
 		}
 		found(s.waiting[first:])
 		s.waiting = s.waiting[:first]
@@ -173,27 +178,29 @@ func (g *Graph) analyse(m *budget.Meter) {
 		return
 	}
 	linear.Tidy(g.Len())
-	whole := newSchedule(newSCCSearch(m, g, g.edges, nil), []Node{0})
-	absorbers := make([]Node, g.Len())
-	for p := range whole.backward {
-		absorber := g.absorberOf(&p, absorbers)
-		for _, v := range p.nodes {
+	absorbers := slices.Repeat([]Node{unset}, g.Len())
+	search := newSCCSearch(m, g, g.edges, nil)
+	search.each = func(component []Node) {
+		absorber := g.absorberOf(component, absorbers)
+		for _, v := range component {
 			absorbers[v] = absorber
 		}
-		m.Spend(len(p.nodes))
+		m.Spend(len(component))
 	}
+	whole := newSchedule(search, []Node{0})
 	g.analysis = analysis{whole: whole, absorbers: absorbers, trends: map[int]*trend{}}
 }
 
-func (g *Graph) absorberOf(p *component, absorbers []Node) Node {
-	if g.isAbsorbing(p.nodes[0]) {
-		return p.nodes[0]
+// absorberOf takes the absorbers of all later components. Those of its own nodes are unset.
+func (g *Graph) absorberOf(component, absorbers []Node) Node {
+	if g.isAbsorbing(component[0]) {
+		return component[0]
 	}
 	absorber := unset
-	for _, v := range p.nodes {
+	for _, v := range component {
 		for _, e := range g.edges(v) {
 			switch {
-			case p.inside(e) >= 0:
+			case absorbers[e.To] == unset:
 			case absorber != unset && absorber != absorbers[e.To] || absorbers[e.To] == several:
 				return several
 			default:

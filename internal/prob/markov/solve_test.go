@@ -9,6 +9,7 @@ import (
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/prob/dist"
+	"github.com/savant/savant/internal/prob/markov/linear"
 )
 
 // mean returns the mean of f over the outcomes.
@@ -160,7 +161,6 @@ func TestAFiniteCounterIsListedWhole(t *testing.T) {
 	expect(t, "the mean", mean(outcomes, func(o Outcome) num.Num { return o.Counters[0] }), num.Int(-250), true)
 }
 
-// Asking for another counter's mean turns the fast path off.
 func TestSteppingMatchesTheGeneralFlow(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 5))
 	for trial := range 200 {
@@ -169,14 +169,65 @@ func TestSteppingMatchesTheGeneralFlow(t *testing.T) {
 		if trial%4 == 0 {
 			q.Deadline = fewSteps + r.Int64N(5)
 		}
-		fast := c.graph(false).Solve(meter(), q)
-		q.Asks = append(q.Asks, Ask{Counter: 1, Moments: 1})
-		plain := c.graph(false).Solve(meter(), q)
-		for _, want := range plain {
-			same := func(o Outcome) bool {
-				return o.End == want.End && (o.End == Never || o.Counters[0].Cmp(want.Counters[0]) == 0)
-			}
-			expect(t, fmt.Sprint("trial ", trial, want), chanceOf(fast, same), chanceOf(plain, same), true)
+		checkStepping(t, trial, c, q)
+	}
+}
+
+// Asking for another counter's mean turns the fast path off.
+func checkStepping(t *testing.T, trial int, c chain, q Query) {
+	t.Helper()
+	fast := c.graph(false).Solve(meter(), q)
+	q.Asks = append(q.Asks, Ask{Counter: 1, Moments: 1})
+	plain := c.graph(false).Solve(meter(), q)
+	for _, want := range plain {
+		same := func(o Outcome) bool {
+			return o.End == want.End && (o.End == Never || o.Counters[0].Cmp(want.Counters[0]) == 0)
 		}
+		expect(t, fmt.Sprint("trial ", trial, want), chanceOf(fast, same), chanceOf(plain, same), true)
+	}
+}
+
+// withRuns lengthens some nodes into runs of copies, each of which leads on to the next by one arc that takes a turn.
+func (c chain) withRuns(r *rand.Rand) chain {
+	for v, arcs := range slices.Clone(c) {
+		if len(arcs) == 0 || r.IntN(2) == 0 {
+			continue
+		}
+		onward := r.IntN(len(arcs))
+		arcs[onward].gains[Clock] = num.Int(1)
+		for range shortestDelay - 2 + r.IntN(9) {
+			copied := slices.Clone(c[v])
+			if r.IntN(12) == 0 {
+				copied[r.IntN(len(copied))].weight++
+			}
+			c[v][onward].to = len(c)
+			v, c = len(c), append(c, copied)
+		}
+	}
+	return c
+}
+
+func TestDelayLinesMatchTheGeneralFlow(t *testing.T) {
+	r := rand.New(rand.NewPCG(6, 6))
+	withDelays := 0
+	for trial := range 150 {
+		c := randomChain(r, 1+r.IntN(5), 2, gainsOf(r, 0)).withRuns(r)
+		q := Query{Asks: []Ask{{Counter: Clock, Steps: fewSteps + r.Int64N(30), Moments: r.IntN(2)}}}
+		if trial%3 == 0 {
+			q.Deadline = fewSteps + r.Int64N(30)
+		}
+		checkStepping(t, trial, c, q)
+
+		g, m := c.graph(false), meter()
+		g.analyse(m)
+		numbers := newExact(m, g, linear.Forward)
+		f := newFlow(m, g, numbers, q, g.prepare(m, q))
+		s := newStepper(f, numbers, f.firstLayer())
+		if s != nil && slices.ContainsFunc(s.delays, func(d *delay) bool { return d != nil }) {
+			withDelays++
+		}
+	}
+	if withDelays < 30 {
+		t.Errorf("only %d chains had a delay line", withDelays)
 	}
 }

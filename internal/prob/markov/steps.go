@@ -12,6 +12,7 @@ package markov
 // by the same word on the way to the same node is added up first, and multiplied once.
 // And a node with only one way in leaves that way's factor owing, for as long as a word
 // holds what is owed, so that along a run of such nodes the numerator is just handed on.
+// A run of nodes that are all alike takes less still (delays.go).
 
 import (
 	"math/big"
@@ -24,15 +25,16 @@ import (
 
 type stepper struct {
 	*flow[scaled]
-	math  *exact
-	stage *stage
-	rise  num.Num  // of the counter's distance, from one layer to the next
-	scale []uint64 // d, by position
-	whole uint64   // L, which every d divides
-	owed  []uint64 // by position: the factor that its numerator lacks
-	links [][]link // by position; nil where the flow ends
-	sums  [][]sum  // by position
-	slots int32    // numerators in a row: one for each position, and then one for each sum
+	math   *exact
+	stage  *stage
+	rise   num.Num  // of the counter's distance, from one layer to the next
+	scale  []uint64 // d, by position
+	whole  uint64   // L, which every d divides
+	owed   []uint64 // by position: the factor that its numerator lacks
+	links  [][]link // by position; nil where the flow ends
+	sums   [][]sum  // by position
+	delays []*delay // by the position of their first node
+	slots  int32    // numerators in a row: one for each position, and then one for each sum
 }
 
 type link struct {
@@ -53,6 +55,8 @@ type row struct {
 	numerators []big.Int
 	used       []uint64
 }
+
+func (r row) reach(position int32) { r.used[position/64] |= 1 << (position % 64) }
 
 // Fewer layers than this do not repay the preparation.
 const fewSteps = 4
@@ -180,22 +184,25 @@ func (s *stepper) findLinks() bool {
 		return false
 	}
 	s.links, s.owed = make([][]link, len(s.stage.order)), slices.Repeat([]uint64{1}, len(s.stage.order))
-	factors := map[uint64]*big.Int{1: nil}
+	factors, isInner := map[uint64]*big.Int{1: nil}, s.findDelays(waysIn)
 	for _, v := range s.g.whole.order { // in which a node with one way in comes after that way
-		if _, ends := s.endOf(v); ends {
+		at := s.stage.position[v]
+		if _, ends := s.endOf(v); ends || isInner[at] {
 			continue
 		}
-		at := s.stage.position[v]
-		s.links[at] = make([]link, len(s.g.edges(v)))
+		s.links[at] = make([]link, 0, len(s.g.edges(v)))
 		for i, e := range s.g.edges(v) {
+			if d := s.delays[at]; d != nil && i == d.edge {
+				continue
+			}
 			to, factor := s.stage.position[e.To], s.factorOf(at, i)*s.owed[at]
-			if waysIn[to] == 1 && s.links[to] == nil && timesOrZero(factor, largest[to]) != 0 {
+			if waysIn[to] == 1 && s.links[to] == nil && s.delays[to] == nil && timesOrZero(factor, largest[to]) != 0 {
 				s.owed[to], factor = factor, 1
 			}
 			if _, known := factors[factor]; !known {
 				factors[factor] = new(big.Int).SetUint64(factor)
 			}
-			s.links[at][i] = link{to: to, slot: to, onward: s.stage.moves[e.Reward], isOnly: waysIn[to] == 1, factor: factors[factor]}
+			s.links[at] = append(s.links[at], link{to: to, slot: to, onward: s.stage.moves[e.Reward], isOnly: waysIn[to] == 1, factor: factors[factor]})
 		}
 		if i, last := slices.IndexFunc(s.links[at], link.handsOn), len(s.links[at])-1; i >= 0 {
 			s.links[at][i], s.links[at][last] = s.links[at][last], s.links[at][i]
@@ -239,7 +246,7 @@ func (s *stepper) run(first *layer[scaled]) {
 	next := row{make([]big.Int, s.slots), make([]uint64, (n+63)/64)}
 	start, whole := s.stage.position[0], new(big.Int).SetUint64(s.whole)
 	now.numerators[start].SetUint64(s.scale[start])
-	now.used[start/64] = 1 << (start % 64)
+	now.reach(start)
 	s.math.beginEpoch(whole)
 	distances, steps := first.at, int64(0)
 	for ; s.isListed(first, steps+1); steps++ {
@@ -250,6 +257,11 @@ func (s *stepper) run(first *layer[scaled]) {
 		now, next, distances = next, now, s.after(distances)
 		s.m.NeedBytes(float64(2*int(s.slots)+len(s.endings)) * float64(s.Bytes()))
 		s.m.Report("counting", steps, s.query.Deadline)
+	}
+	for _, d := range s.delays {
+		if d != nil {
+			s.unpack(d, now)
+		}
 	}
 	last := s.layerAt(distances)
 	for at := range int32(n) {
@@ -287,7 +299,10 @@ func (s *stepper) step(now, next row, distances []value.Value) (wentOn bool) {
 	for word := range now.used {
 		for ; now.used[word] != 0; now.used[word] &= now.used[word] - 1 {
 			at := int32(word*64 + bits.TrailingZeros64(now.used[word]))
-			from := s.total(now, at)
+			from, d := s.total(now, at), s.delays[at]
+			if d != nil {
+				from = d.enter(from)
+			}
 			if s.links[at] == nil {
 				end, _ := s.endOf(s.stage.order[at])
 				s.Add(&s.ending(end, report)[0], s.rescaled(from, at))
@@ -297,14 +312,19 @@ func (s *stepper) step(now, next row, distances []value.Value) (wentOn bool) {
 				if l.onward {
 					to, wentOn = &next, true
 				}
-				to.used[l.to/64] |= 1 << (l.to % 64)
+				to.reach(l.to)
 				if into := &to.numerators[l.slot]; i == len(s.links[at])-1 && l.handsOn() {
 					*into, *from = *from, *into
 				} else {
 					s.math.addTimes(s.withRoom(into), from, l.factor)
 				}
 			}
-			from.SetUint64(0)
+			if d != nil {
+				s.advance(d, next)
+				wentOn = true
+			} else {
+				from.SetUint64(0)
+			}
 			s.m.Spend(cost * len(s.links[at]))
 		}
 	}
