@@ -8,6 +8,8 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -17,8 +19,10 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
+	"time"
 )
 
 const folder = "bench/scale"
@@ -53,6 +57,15 @@ var rows = []row{
 	{"opposed", "0.8391471875", "opposed", "mean(net)", "", "", ""},
 }
 
+// prismEngines lists the settings to try for each file, the likeliest first. One that takes twice as long as the best so far is stopped.
+var prismEngines = map[string][]string{
+	"heal":     {"-sparse -gs -nopre", "-explicit -gs"},
+	"healplan": {"-sparse", "-explicit -gs"},
+	"pig":      {"-sparse", "-explicit -gs"},
+	"coupon":   {"-hybrid -bgs", "-sparse -gs"},
+	"risk":     {"-sparse -gs -nopre", "-explicit -gs"},
+}
+
 func main() {
 	prism := flag.String("prism", "", "the path of PRISM's `prism` script")
 	flag.Parse()
@@ -67,7 +80,7 @@ func compare(prism string, names []string) error {
 		return err
 	}
 	defer os.RemoveAll(programs)
-	if _, err := measure("go", "build", "-o", programs, "./cmd/savant", "./"+folder+"/byhand/..."); err != nil {
+	if _, err := measure(context.Background(), "go", "build", "-o", programs, "./cmd/savant", "./"+folder+"/byhand/..."); err != nil {
 		return err
 	}
 	fmt.Printf("%-15s %9s %5s %8s %9s %9s %12s\n", "question", "Savant, s", "MB", "Go, s", "Savant/Go", "PRISM, s", "PRISM/Savant")
@@ -98,7 +111,7 @@ func (r row) compare(programs, prism string) (ratio float64, err error) {
 	if !strings.Contains(model, "/") {
 		model = filepath.Join(folder, "models", model+".savant")
 	}
-	ours, err := measure(savant, append([]string{"eval", "-m", model, r.ask}, strings.Fields(r.inputs)...)...)
+	ours, err := measure(context.Background(), savant, append([]string{"eval", "-m", model, r.ask}, strings.Fields(r.inputs)...)...)
 	if err != nil {
 		return 0, err
 	}
@@ -111,7 +124,7 @@ func (r row) compare(programs, prism string) (ratio float64, err error) {
 		if at := slices.Index(words, "SAVANT"); at >= 0 {
 			words[at] = savant
 		}
-		theirs, err := measure(filepath.Join(programs, words[0]), words[1:]...)
+		theirs, err := measure(context.Background(), filepath.Join(programs, words[0]), words[1:]...)
 		if err != nil {
 			return 0, err
 		}
@@ -119,36 +132,63 @@ func (r row) compare(programs, prism string) (ratio float64, err error) {
 		fmt.Printf(" %8.3f %9.1f", theirs.seconds, ratio)
 	}
 	if prism != "" && r.prism != "" {
-		seconds, err := r.measurePrism(prism)
+		theirs, engine, offBy, err := r.measurePrism(prism)
 		if err != nil {
 			return 0, err
 		}
-		fmt.Printf(" %9.1f %12.1f", seconds, seconds/ours.seconds)
+		fmt.Printf(" %9.1f %12.1f  %s, off by %.0e", theirs.seconds, theirs.seconds/ours.seconds, engine, offBy)
 	}
 	return ratio, nil
 }
 
-// measurePrism returns the time of PRISM's best engine. The property is in a comment on the file's first line.
-func (r row) measurePrism(prism string) (seconds float64, err error) {
+// measurePrism returns the time of PRISM's quickest engine that finds the answer, and how far off it is, as a share.
+// The property is in a comment on the file's first line.
+func (r row) measurePrism(prism string) (best measurement, engine string, offBy float64, err error) {
+	const tolerance = 1e-3 // PRISM stops once its values change little, which may be early
 	name, constants, _ := strings.Cut(r.prism, " ")
 	path := filepath.Join(folder, "prism", name+".prism")
 	text, err := os.ReadFile(path)
 	if err != nil {
-		return 0, err
+		return best, "", 0, err
+	}
+	want, err := strconv.ParseFloat(r.answer, 64)
+	if err != nil {
+		return best, "", 0, err
 	}
 	property := string(text[len("// ") : slices.Index(text, ']')+1])
-	seconds = math.Inf(1)
-	for _, engine := range []string{"-sparse", "-explicit"} {
-		run, failure := measure(prism, path, "-const", constants, "-pf", property, engine, "-gs", "-maxiters", "10000000", "-javamaxmem", "8g")
-		if failure == nil {
-			seconds = min(seconds, run.seconds)
+	common := []string{path, "-const", constants, "-pf", property, "-maxiters", "10000000", "-javamaxmem", "8g"}
+	patience := time.Hour
+	var failures []error
+	for _, options := range prismEngines[name] {
+		ctx, cancel := context.WithTimeout(context.Background(), patience)
+		start := time.Now()
+		run, err := measure(ctx, prism, slices.Concat(common, strings.Fields(options))...)
+		cancel()
+		off := math.Abs(prismResult(run.output)/want - 1)
+		switch {
+		case err != nil:
+			failures = append(failures, err)
+		case math.IsNaN(off) || off > tolerance:
+			failures = append(failures, fmt.Errorf("the answer is %s, but PRISM with %s gave\n%s", r.answer, options, run.output))
+		case engine == "" || run.seconds < best.seconds:
+			best, engine, offBy = run, options, off
+			patience = 2 * time.Since(start)
 		}
-		err = failure
 	}
-	if math.IsInf(seconds, 1) {
-		return 0, err
+	if engine == "" {
+		return best, "", 0, errors.Join(failures...)
 	}
-	return seconds, nil
+	return best, engine, offBy, nil
+}
+
+// prismResult returns the number on PRISM's line of results, or NaN. Its exit status does not show that it has failed.
+func prismResult(output string) float64 {
+	_, rest, _ := strings.Cut(output, "\nResult: ")
+	var result float64
+	if _, err := fmt.Sscan(rest, &result); err != nil {
+		return math.NaN()
+	}
+	return result
 }
 
 type measurement struct {
@@ -156,8 +196,8 @@ type measurement struct {
 	seconds, megabytes float64
 }
 
-func measure(program string, arguments ...string) (m measurement, err error) {
-	cmd := exec.Command(program, arguments...)
+func measure(ctx context.Context, program string, arguments ...string) (m measurement, err error) {
+	cmd := exec.CommandContext(ctx, program, arguments...)
 	output, err := cmd.CombinedOutput()
 	if err != nil {
 		return m, fmt.Errorf("%s: %w\n%s", filepath.Base(program), err, output)

@@ -89,6 +89,11 @@ func (r *run) restore(state int32) []value.Value {
 func (r *run) Step(state int32, counts []int) (next, gain int32) {
 	r.m.meter.Spend(20)
 	before := r.restore(state)
+	// Arithmetic on a tail is slow, and a whole gain would only be split off it again.
+	isSetAside := r.row != nil && state != 0 && r.row.slot.Kind() == value.KindNumber && !r.row.slot.IsExact()
+	if isSetAside {
+		*r.row.slot = value.Int(0)
+	}
 	if r.folds[0].hands != nil {
 		hand := value.Pool(r.deck.Items(counts), value.List(r.deck.Faces))
 		r.m.meter.Spend(4 * len(hand.Items()))
@@ -114,6 +119,8 @@ func (r *run) Step(state int32, counts []int) (next, gain int32) {
 		switch {
 		case c.fold.isActive && !r.stage.keeps[i]:
 			r.tuple[i] = value.Value{}
+		case c == r.row && isSetAside:
+			r.tuple[i], gain = r.splitGainOn(before[i], *c.slot)
 		case c == r.row:
 			r.tuple[i], gain = r.splitGain(*c.slot)
 		case c.cuts.merges():
@@ -200,6 +207,19 @@ func (r *run) splitGain(v value.Value) (rest value.Value, gain int32) {
 		x = num.FromTail(num.Tail{Lo: ends.Lo, Hi: ends.Hi, HasLo: true, HasHi: ends.HasHi})
 	}
 	return value.Number(x), int32(n)
+}
+
+// splitGainOn is splitGain for the sum of a number that has been split already, and what a step has added to it.
+func (r *run) splitGainOn(old, added value.Value) (rest value.Value, gain int32) {
+	if n, ok := added.Int(); ok && -largestGain < n && n < largestGain {
+		return old, int32(n)
+	}
+	x, _ := old.Num()
+	y, isNumber := added.Num()
+	if !isNumber {
+		return added, 0
+	}
+	return r.splitGain(value.Number(x.Add(y)))
 }
 
 // Window implements pool.Fold.

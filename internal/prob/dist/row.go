@@ -149,10 +149,9 @@ func (r *row) positiveIndexes(count int) []int64 {
 // sign returns 0 or 1 without a branch, since the gaps in a row are hard to predict.
 func sign(word uint64) int { return int((word | -word) >> 63) }
 
-// ranges adds weights to whole runs of a row. A run is the union of a few
-// aligned blocks, which are the nodes of a binary tree over the row; flush hands
-// each node's sum down. Unlike a difference array this never subtracts, so it is
-// as good for floats.
+// ranges adds weights to whole runs of an empty row. Exact weights go into a difference array. Floats must not
+// be subtracted, so for them a run is the union of a few aligned blocks, which are the nodes of a binary
+// tree over the row; flush hands each node's sum down.
 type ranges struct {
 	leaves row // which is the caller's again after flush
 	nodes  row // node i covers nodes 2i and 2i+1; leaf j is node n+j
@@ -160,12 +159,23 @@ type ranges struct {
 }
 
 func newRanges(m *budget.Meter, leaves row, n int) ranges {
+	if leaves.floats == nil {
+		return ranges{leaves: leaves, n: n}
+	}
 	return ranges{leaves: leaves, nodes: newRow(m, n, leaves.total), n: n}
 }
 
 // add adds w to the sums from index lo up to hi.
 func (t *ranges) add(m *budget.Meter, lo, hi int, w Weight) {
-	m.Spend(bits.Len(uint(hi-lo)) * (1 + w.words()/4))
+	if t.leaves.floats == nil {
+		m.Spend(2 + w.words()/2)
+		t.leaves.addMul(lo, w, W(1))
+		if hi < t.n {
+			t.leaves.subtract(hi, w)
+		}
+		return
+	}
+	m.Spend(bits.Len(uint(hi - lo)))
 	for lo, hi = lo+t.n, hi+t.n; lo < hi; lo, hi = (lo+1)/2, hi/2 {
 		if lo%2 == 1 {
 			t.addToNode(lo, w)
@@ -185,13 +195,37 @@ func (t *ranges) addToNode(node int, w Weight) {
 }
 
 func (t *ranges) flush(m *budget.Meter) row {
+	if t.leaves.floats == nil {
+		t.leaves.accumulate(m)
+		return t.leaves
+	}
 	for node := 1; node < t.n; node++ {
 		if w := t.nodes.at(node); !w.IsZero() {
 			t.addToNode(2*node, w)
 			t.addToNode(2*node+1, w)
-			m.Spend(1 + w.words()/4)
+			m.Spend(1)
 		}
 	}
-	t.nodes.release()
 	return t.leaves
+}
+
+// subtract takes w from an exact sum, which may wrap round or be negative until accumulate.
+func (r *row) subtract(i int, w Weight) {
+	if r.words != nil {
+		r.words[i] -= w.word
+		return
+	}
+	r.bigs[i].Sub(&r.bigs[i], w.In(&r.room.x))
+}
+
+// accumulate turns exact differences into their running sums.
+func (r *row) accumulate(m *budget.Meter) {
+	m.Spend(len(r.words) / 4)
+	for i := 1; i < len(r.words); i++ {
+		r.words[i] += r.words[i-1]
+	}
+	for i := 1; i < len(r.bigs); i++ {
+		r.bigs[i].Add(&r.bigs[i], &r.bigs[i-1])
+		m.Spend(1 + r.total.words()/4)
+	}
 }

@@ -2,6 +2,7 @@ package formula
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
@@ -11,10 +12,13 @@ import (
 var (
 	fences         = map[string][2]string{"floor": {"⌊", "⌋"}, "ceil": {"⌈", "⌉"}, "abs": {"|", "|"}}
 	largeOperators = map[string]string{"sum": "∑", "product": "∏"}
-	functions      = map[string]box{
-		"prob": text("P"), "mean": text("E"), "variance": text("Var"), "sign": text("sgn"),
-		"log2": text("log").sub(number("2")), "log10": text("log").sub(number("10")),
-	}
+	// Setting text compiles a pattern, which other commands should not wait for.
+	functions = sync.OnceValue(func() map[string]box {
+		return map[string]box{
+			"prob": text("P"), "mean": text("E"), "variance": text("Var"), "sign": text("sgn"),
+			"log2": text("log").sub(number("2")), "log10": text("log").sub(number("10")),
+		}
+	})
 )
 
 func (s *scope) call(n *syntax.Call) box {
@@ -59,7 +63,7 @@ func (s *scope) builtIn(n *syntax.Call) box {
 			return row(bindsOpen, s.limits(sign(largeOperators[name]), list), s.expr(list.Item).at(bindsProduct))
 		}
 	}
-	function, isUsual := functions[name]
+	function, isUsual := functions()[name]
 	if !isUsual {
 		function = word(name)
 	}
