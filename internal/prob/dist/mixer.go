@@ -1,6 +1,7 @@
 package dist
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/savant/savant/internal/base/budget"
@@ -64,6 +65,9 @@ func (x *Mixer) Add(w Weight, d *Dist) {
 	if d.n == 1 {
 		x.AddValue(w, d.Value(0))
 		return
+	}
+	if len(x.parts) == cap(x.parts) {
+		x.parts = slices.Grow(x.parts, 2*len(x.parts)) // append would copy a long list many times over
 	}
 	x.parts = append(x.parts, part{weight: w, dist: d})
 	x.hold(w, d.size())

@@ -20,8 +20,9 @@ func logChoose(n, k int) float64 {
 
 // binomials holds the rows of Pascal's triangle as far as they have been asked for.
 type binomials struct {
-	rows [][]dist.Weight
-	room [4]big.Int
+	rows    [][]dist.Weight
+	room    [4]big.Int
+	product product
 }
 
 func (b *binomials) choose(m *budget.Meter, n, k int) dist.Weight {
@@ -34,10 +35,11 @@ func (b *binomials) choose(m *budget.Meter, n, k int) dist.Weight {
 	}
 	row := b.rows[n]
 	if row == nil {
-		row = []dist.Weight{dist.W(1)}
+		row = append(make([]dist.Weight, 0, min(n/2+1, 64)), dist.W(1))
 	}
 	for i := len(row); i <= k; i++ {
-		row = append(row, row[i-1].Mul(dist.W(uint64(n-i+1))).Quo(dist.W(uint64(i))))
+		multiple := b.product.of(row[i-1], dist.W(uint64(n-i+1)), dist.W(1))
+		row = append(row, multiple.Quo(dist.W(uint64(i)))) // a new number, or with i = 1 a small one
 		m.Spend(5 + row[i].Bits()/64)
 		m.NeedBytes(float64(i) * float64(row[i].Bits()) / 8)
 	}
@@ -68,7 +70,7 @@ type product struct{ result, partial, factor big.Int }
 
 // of returns a × b × c, which is good until the next call.
 func (p *product) of(a, b, c dist.Weight) dist.Weight {
-	if a.Bits()+b.Bits()+c.Bits() <= 64 || b == dist.W(1) && c == dist.W(1) {
+	if b == dist.W(1) && c == dist.W(1) || a.Bits()+b.Bits()+c.Bits() <= 64 {
 		return a.Mul(b).Mul(c)
 	}
 	p.partial.Mul(a.In(&p.result), b.In(&p.factor))

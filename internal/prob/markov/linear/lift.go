@@ -12,6 +12,7 @@ package linear
 import (
 	"cmp"
 	"math/big"
+	"slices"
 
 	"github.com/savant/savant/internal/base/budget"
 )
@@ -25,6 +26,8 @@ type lifter struct {
 	radix    radix
 	maxBits  float64  // of a denominator
 	known    *big.Int // a denominator that served before, and is likely to again
+
+	product, quotient, rest big.Int
 }
 
 const (
@@ -126,6 +129,9 @@ func (l *lifter) step(s *lifting) {
 		l.longStep(s)
 	}
 	for i, digit := range s.latest {
+		if s.done == cap(s.digits[i]) {
+			s.digits[i] = slices.Grow(s.digits[i], max(s.done/2, 2*fewDigits))
+		}
 		s.digits[i] = append(s.digits[i], digit)
 	}
 	s.done++
@@ -234,12 +240,13 @@ func (l *lifter) read(s *lifting) (numerators []*big.Int, denominator *big.Int) 
 // numerator returns the number nearest to 0 that equals the digits times the denominator, modulo the modulus.
 func (l *lifter) numerator(digits []uint64, denominator, modulus *big.Int) *big.Int {
 	l.m.Spend(len(digits) * (4 + len(digits)/8))
-	x := new(big.Int).Mul(l.radix.join(digits), denominator)
-	below := new(big.Int).Sub(x.Mod(x, modulus), modulus)
-	if below.CmpAbs(x) < 0 {
-		return below
+	l.product.Mul(l.radix.join(digits), denominator)
+	l.quotient.QuoRem(&l.product, modulus, &l.rest)
+	below := l.product.Sub(&l.rest, modulus)
+	if below.CmpAbs(&l.rest) < 0 {
+		return new(big.Int).Set(below)
 	}
-	return x
+	return new(big.Int).Set(&l.rest)
 }
 
 // fraction finds a fraction within the given sizes that equals x modulo the modulus, by Euclid's algorithm.

@@ -53,7 +53,7 @@ func (r *radix) split(digits []uint64, x *big.Int) {
 
 // join returns the number with those digits.
 func (r *radix) join(digits []uint64) *big.Int {
-	if len(digits) <= fewDigits {
+	if len(digits) <= 4*fewDigits { // as a product by one word is quicker than a quotient
 		x := new(big.Int).SetBits(make([]big.Word, 0, len(digits)+2))
 		var digit big.Int
 		for i := len(digits) - 1; i >= 0; i-- {
