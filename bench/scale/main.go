@@ -59,11 +59,11 @@ var rows = []row{
 
 // prismEngines lists the settings to try for each file, the likeliest first. One that takes twice as long as the best so far is stopped.
 var prismEngines = map[string][]string{
-	"heal":     {"-sparse -gs -nopre", "-explicit -gs"},
+	"heal":     {"-sparse -gs", "-explicit -gs"},
 	"healplan": {"-sparse", "-explicit -gs"},
 	"pig":      {"-sparse", "-explicit -gs"},
 	"coupon":   {"-hybrid -bgs", "-sparse -gs"},
-	"risk":     {"-sparse -gs -nopre", "-explicit -gs"},
+	"risk":     {"-sparse -gs", "-explicit -gs"},
 }
 
 func main() {
