@@ -34,10 +34,17 @@ func machineFor(t *testing.T, text string, options eval.Options, questions ...st
 // gameWriter makes up a process. a and b have many values and c few, log and seen are lists, and cost and luck are only added to.
 type gameWriter struct {
 	*rand.Rand
-	chooses bool
+	chooses, hasRival bool
 }
 
 func (w gameWriter) one(texts ...string) string { return texts[w.IntN(len(texts))] }
+
+func (w gameWriter) chooser() string {
+	if !w.hasRival {
+		return "choose"
+	}
+	return w.one(`"me" chooses`, `"rival" chooses`, `(if c == 1 then "rival" else "me") chooses`)
+}
 
 func (w gameWriter) condition() string {
 	return w.one("chance(1/3)", "chance(70%)", "a > b", "b > 0", "a < 5 and chance(1/2)", "d6 > c", "turns < 2", "turns mod 3 == 1",
@@ -51,7 +58,7 @@ func (w gameWriter) statement(depth int) string {
 	case depth > 0 && kind == 4:
 		return fmt.Sprintf("for i%d in 1..%s { %s }", depth, w.one("2", "c"), w.statement(depth-1))
 	case depth > 0 && kind == 5 && w.chooses:
-		return fmt.Sprintf("choose m%[1]d in [1, 2, 3] if m%[1]d != 2 or b > 3; case { m%[1]d == 1: { %[2]s }, m%[1]d == 2: { %[3]s }, else: c = 0 }",
+		return w.chooser() + fmt.Sprintf(" m%[1]d in [1, 2, 3] if m%[1]d != 2 or b > 3; case { m%[1]d == 1: { %[2]s }, m%[1]d == 2: { %[3]s }, else: c = 0 }",
 			depth, w.statement(depth-1), w.statement(depth-1))
 	}
 	return w.one("a = max(0, a - d6)", "a = max(0, a - d2 - d2)", "b = clamp(b - d(c + 1) + d2, 0, 8)", "b = max(0, b - d4)", "b = min(8, b + 2)", "a = min(9, a + d2)", "b = max(0, b - c)",
@@ -67,9 +74,12 @@ func (w gameWriter) statement(depth int) string {
 func (w gameWriter) process() string {
 	turn, objective := w.statement(2)+"; "+w.statement(2)+"; "+w.statement(0), ""
 	if w.chooses {
-		turn = "choose move in [0, 1]; if move == 1 then { " + w.statement(0) + " }; " + turn
+		turn = w.chooser() + " move in [0, 1]; if move == 1 then { " + w.statement(0) + " }; " + turn
 		objective = w.one("maximize b == 0", "minimize turns", "minimize cost + 2 * turns", "maximize a - b", "maximize cost", "maximize -cost - a, b", "maximize cost <= 3",
 			"maximize luck", "minimize luck + b", "maximize 3 * cost - 2 * turns")
+	}
+	if w.hasRival {
+		objective = `players "me", "rival"; ` + w.one("maximize b == 0", "minimize b == 0", "maximize a - b", "minimize turns", "maximize luck", "maximize not (a > b)")
 	}
 	wear := fmt.Sprintf("if chance(%s) then a = max(0, a - d3 - 3)", w.one("1/2", "1/20"))
 	if w.chooses && w.IntN(3) == 0 {
@@ -85,14 +95,14 @@ func (w gameWriter) process() string {
 func TestBoundsHoldTheExactAnswer(t *testing.T) {
 	questions := []string{"prob(p.b == 0)", "prob(p.a > p.b or p.log[2])", "prob(p.turns > 3)", "prob(p.b < d6)", "prob(p.luck <= 2)", "prob(p.cost <= 3 given p.a == 0)",
 		"mean(p.turns)", "mean(p.cost + 2 * p.turns)", "mean(p.luck - p.a)", "mean(p.a - p.b)", "mean(p.cost given p.b > 0)", "mean(p.luck * (p.b - 3))",
-		"mean(len(p.seen))", "prob(3 in p.seen)", "mean(p.luck)"}
+		"mean(len(p.seen))", "prob(3 in p.seen)", "prob(not (p.b != 0))", "mean(p.luck)"}
 	asked, close := 0, 0
 	for seed := range uint64(*boundedModels) {
-		w := gameWriter{rand.New(rand.NewPCG(seed, 14)), seed%3 == 0}
+		w := gameWriter{rand.New(rand.NewPCG(seed, 14)), seed%2 == 0, seed%4 == 0}
 		text := w.process()
 		exact := machineFor(t, text, eval.Options{Limits: budget.Limits{Work: 2e6}}, questions...)
 		bounded := machineFor(t, text, eval.Options{Limits: budget.Limits{States: 20_000}}, questions...)
-		for _, i := range w.Perm(len(questions))[:4] {
+		for _, i := range append(w.Perm(len(questions))[:3], 0) {
 			result, err := exact.Eval(t.Context(), i)
 			if err != nil || result.Accuracy != num.Exact {
 				continue
@@ -169,6 +179,11 @@ func TestLargeProcessesGetTheDigitsOfTheirClosedForms(t *testing.T) {
 		{"a profit", `process g { state days = 9000; state isHeavy = false; state gold = 0; until days == 0
 			turn { choose stake in [0, 1]; gold += stake * (if chance(if isHeavy then 3/4 else 1/4) then 1 else -1); isHeavy = chance(1/2); days -= 1 }
 			maximize gold }`, "mean(g.gold)", num.Frac(8999, 4)},
+		{"a game that is fair by symmetry", `process g { players "a", "b"; state mover = pick(["a", "b"]); state a = 150; state b = 150; until a <= 0 or b <= 0
+			turn { mover chooses risky in [false, true]; hit = if risky then 24 * chance(1/3) else d15
+				if mover == "a" then { b -= hit; mover = "b" } else { a -= hit; mover = "a" } }
+			maximize b <= 0 }`, "prob(g.b <= 0)", num.Frac(1, 2)},
+		{"a walk with long steps", "process g { state x = 3000; until x <= 0 or x >= 6000; turn { x += d41 - 21 } }", "prob(g.x > 0)", num.Frac(1, 2)},
 		{"an even fight with healing", `process g { state a = 140; state b = 140; until a <= 0 or b <= 0
 			turn { if chance(1/2) then { if chance(80%) then b -= d6 else a = min(140, a + 2) } else if chance(80%) then a -= d6 else b = min(140, b + 2) } }`,
 			"prob(g.b <= 0)", num.Frac(1, 2)},

@@ -51,7 +51,7 @@ func expectLosses(t *testing.T, where string, got, want []process.Option) {
 func TestBoundedPlansHoldTheExactOnes(t *testing.T) {
 	planned, compared := 0, 0
 	for seed := range uint64(*boundedModels) {
-		text := gameWriter{rand.New(rand.NewPCG(seed, 17)), true}.process()
+		text := gameWriter{rand.New(rand.NewPCG(seed, 17)), true, seed%3 == 0}.process()
 		exact, _ := machineFor(t, text, eval.Options{Limits: budget.Limits{Work: 2e6}}, "p").PlanBy(t.Context(), false)
 		if exact == nil {
 			continue

@@ -55,7 +55,7 @@ func TestEndsOfASpaceHoldTheExactAnswer(t *testing.T) {
 func holdAgainstExact(t *testing.T, write func(gameWriter) string, questions []string, each int, bySpace bool) {
 	asked, close := 0, 0
 	for seed := range uint64(*boundedModels) {
-		w := gameWriter{rand.New(rand.NewPCG(seed, 15)), seed%3 == 0 && !bySpace}
+		w := gameWriter{Rand: rand.New(rand.NewPCG(seed, 15)), chooses: seed%3 == 0 && !bySpace}
 		text := write(w)
 		exact := machineFor(t, text, eval.Options{Limits: budget.Limits{Work: 2e6}}, questions...)
 		bounded := machineFor(t, text, eval.Options{}, questions...)

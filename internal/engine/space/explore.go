@@ -222,7 +222,8 @@ func (s *space) expandInner(id int32, parts [2]span) {
 }
 
 func (s *space) stencilAt(at *point) int32 {
-	s.key = s.encode(append(s.key[:0], int64(at.index)), at.keyed)
+	keyed := at.keyed | s.readsUntilMerged(at)
+	s.key = s.encode(append(s.key[:0], int64(at.index), int64(keyed)), keyed)
 	for _, part := range at.keyedBy {
 		code := int64(failedCode)
 		succeeds(func() { code = s.codes.of(part()) })
@@ -230,7 +231,7 @@ func (s *space) stencilAt(at *point) int32 {
 	}
 	id, isNew := s.stencilKeys.add(s.key)
 	if isNew {
-		s.stencils = append(s.stencils, stencil{})
+		s.stencils = append(s.stencils, stencil{keyed: keyed})
 	}
 	return id
 }

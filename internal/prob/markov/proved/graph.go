@@ -155,12 +155,20 @@ func (g *Graph) Solve(meter *budget.Meter, x []Bounds, floor float64) (hasSwept 
 
 // solveInTurn applies the Bellman operator to some nodes in turn, which solves those that lie on no cycle.
 func (g *Graph) solveInTurn(nodes []int32, exits []Bounds) {
+	all, to, weights, x := g.nodes, g.to, g.weights, g.x
 	for _, v := range nodes {
-		sum := g.step(v, exits[v])
-		if err := g.nodes[v].error; err > 0 {
-			sum = sum.Widened(float64(err))
+		at, next, sum := &all[v], &all[v+1], exits[v]
+		if at.isChoice || at.runs < next.runs {
+			sum = g.step(v, sum)
+		} else { // most nodes have so few edges that a call would cost more than they do
+			for i := at.edges; i < next.edges; i++ {
+				sum = sum.Plus(weights[i], x[to[i]])
+			}
 		}
-		g.x[v] = sum
+		if at.error > 0 {
+			sum = sum.Widened(float64(at.error))
+		}
+		x[v] = sum
 	}
 }
 
