@@ -154,22 +154,22 @@ func (c compiler) meanMethods(e *ir.Expr, run *onlyRun) []method[value.Value] {
 	outgrows := func(limits budget.Limits) bool {
 		return first().outgrows(limits, run.process, process.ScopeOf(run.process))
 	}
-	bound := func() (value.Value, standing) {
+	bound := func() (value.Value, verdict) {
 		answer := first().meansOf(e)
 		if answer.Means == nil && first().places != nil && (answer.Stop == nil || answer.Stop.Limit != budget.States) {
 			answer = own().meansOf(e)
 		}
 		if answer.Means == nil {
-			return value.Value{}, noBounds
+			return value.Value{}, verdict{stop: answer.Stop}
 		}
 		mean, err := answer.Means[0], error(nil)
 		if len(answer.Means) > 1 {
 			mean, err = mean.Div(answer.Means[1])
 		}
 		if err != nil || math.IsInf(relativeWidth(mean), 1) {
-			return value.Value{}, noBounds
+			return value.Value{}, verdict{stop: answer.Stop}
 		}
-		return value.Number(mean), finalIf(m.outgrowsExact(answer))
+		return value.Number(mean), bounded(m.outgrowsExact(answer))
 	}
 	return []method[value.Value]{{bound: bound, outgrows: outgrows}}
 }

@@ -60,7 +60,7 @@ func (s *sumSolver) ends() (ends []space.End, rejected, missing num.Num) {
 	_ = m.meter.Try(budget.Limits{Work: 3 * m.patience()}, func() {
 		s.study().use(func(study *space.Study) { all, answer = study.Ends(givenHolds, sumWhereGiven) })
 	})
-	missing = num.Int(1)
+	s.stop, missing = answer.Stop, num.Int(1)
 	for _, end := range all {
 		chance := num.FromFloat(end.Chance)
 		switch {
@@ -140,7 +140,7 @@ func (s *sumSolver) spaceMoments() (moments []num.Num) {
 	}
 	var answer space.Answer
 	s.study().use(func(study *space.Study) { answer = study.Means(givenHolds, sumWhereGiven, squareWhereGiven) })
-	if answer.Means == nil {
+	if s.stop = answer.Stop; answer.Means == nil {
 		return nil
 	}
 	mean, err := answer.Means[1].Div(answer.Means[0])

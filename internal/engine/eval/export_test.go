@@ -17,7 +17,7 @@ func (m *Machine) Bounds(ctx context.Context, query int) (x num.Num, err error) 
 	defer m.catch(query, &err)
 	e := m.program.Queries[query].Body
 	v, found := m.newCompiler(exactly).meanMethods(e, findRun(e.Args[0]))[0].bound()
-	if found == noBounds {
+	if !found.hasBounds {
 		return num.FromFloat(math.NaN()), nil
 	}
 	x, _ = v.Num()

@@ -34,6 +34,11 @@ func (m *Machine) EvalTo(ctx context.Context, query int, result *Result) (err er
 	if err := m.begin(ctx); err != nil {
 		return err
 	}
+	defer func() {
+		if err != nil {
+			err = m.withTriedRemedies(query, err)
+		}
+	}()
 	defer m.catch(query, &err)
 	q := &m.queries[query]
 	if q.answer == nil {

@@ -83,25 +83,18 @@ func (m *Machine) passesTrial(work action, outgrows func(budget.Limits) bool) bo
 	return m.meter.Spent()-before < limits.Work && !outgrows(limits) && m.fitsTrial(limits, work)
 }
 
-// standing is what a method's bounds are worth.
-type standing uint8
-
-const (
-	noBounds    standing = iota
-	provisional          // the exact answer may be worth its cost
-	final                // the exact answer is out of reach
-)
-
-func finalIf(isOutOfReach bool) standing {
-	if isOutOfReach {
-		return final
-	}
-	return provisional
+// verdict is what a method has come to.
+type verdict struct {
+	hasBounds bool
+	isFinal   bool         // the exact answer is out of reach
+	stop      *budget.Stop // the limit that has left it with no bounds, if one has
 }
+
+func bounded(isFinal bool) verdict { return verdict{hasBounds: true, isFinal: isFinal} }
 
 // method is one way to bound an answer.
 type method[T any] struct {
-	bound func() (T, standing)
+	bound func() (T, verdict)
 	// outgrows forecasts whether the exact engine would pass some limits.
 	outgrows func(budget.Limits) bool
 	// isGood, if set, judges an exact answer that has passed the trial. The method is then also tried on one that is
@@ -121,20 +114,24 @@ func atAnySize[T any](m *Machine, e *ir.Expr, exact func() T, methods []method[T
 		delete(m.outOfReach, e)
 		fits := true
 		mistake := try(func() { fits = m.passesTrial(func() { answer = exact() }, methods[len(methods)-1].outgrows) })
+		var found verdict
 		for _, method := range methods {
 			if fits && (method.isGood == nil || mistake == nil && method.isGood(answer)) {
 				break
 			}
-			var bounded T
-			var found standing
-			_ = try(func() { bounded, found = method.bound() }) // a mistake is for the exact engine to report
-			if found != noBounds {
-				m.hasBounded, m.outOfReach[e] = true, found == final
-				return bounded
+			var bounds T
+			_ = try(func() { bounds, found = method.bound() }) // a mistake is for the exact engine to report
+			if found.hasBounds {
+				m.hasBounded, m.outOfReach[e] = true, found.isFinal
+				return bounds
 			}
 		}
-		if !fits {
+		switch {
+		case fits:
+		case found.stop == nil || found.stop.Limit == budget.Work:
 			return exact()
+		default:
+			m.lastResort(found.stop, func() { answer = exact() })
 		}
 		if mistake != nil {
 			panic(mistake)

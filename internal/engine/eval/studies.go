@@ -6,9 +6,11 @@ package eval
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/process"
 	"github.com/savant/savant/internal/engine/space"
@@ -20,6 +22,7 @@ type study struct {
 	inside   compiler
 	question space.Question
 	places   map[*ir.Expr][]int // if it is shared: which measures each statistic has
+	lastTurn func() int64
 
 	latest *space.Study
 	valid  bool
@@ -32,6 +35,8 @@ const boundingDepth = 256
 func (m *Machine) newStudy(e *ir.Expr, measures []space.Measure) *study {
 	s := &study{inside: m.newCompiler(exactly)}
 	s.question = space.Question{Process: e, Measures: measures, Digits: max(m.options.Printed, answerDigits)}
+	use := process.NewUse(host{s.inside}, e)
+	s.lastTurn = func() int64 { return use.Turns(math.MaxInt32) }
 	m.watch(e.Needs&^ir.NeedsDepth, &s.valid)
 	m.studies = append(m.studies, s)
 	return s
@@ -64,11 +69,27 @@ func (s *study) use(work func(*space.Study)) {
 		}
 	}
 	defer m.setDepth(m.depth)
+	defer func() { m.at = s.question.Process }() // a limit is passed by the process, and not by its latest roll
 	m.setDepth(boundingDepth)
 	if s.latest == nil {
-		s.latest = space.NewStudy(host{s.inside}, m.meter, s.question)
+		q := s.question
+		q.Process = s.cutShort(q.Process)
+		s.latest = space.NewStudy(host{s.inside}, m.meter, q)
 	}
 	work(s.latest)
+}
+
+// cutShort returns a process that ends as soon as it has taken more turns than its question can tell apart. A plan must not see that end.
+func (s *study) cutShort(e *ir.Expr) *ir.Expr {
+	last := s.lastTurn()
+	if last == process.Endless || len(e.Args) > ir.ProcessObjectives {
+		return e
+	}
+	cut, until := new(*e), e.Args[ir.ProcessUntil]
+	isLate := e.NewCompare(num.Greater, e.NewRead(e.Process.Turns), e.NewInt(last))
+	cut.Args = slices.Clone(e.Args)
+	cut.Args[ir.ProcessUntil] = ir.Annotated(until.NewNode(ir.OpOr, ir.Bool, isLate, ir.Clone(until)))
+	return cut
 }
 
 // meansOf bounds the measures of one statistic.

@@ -35,7 +35,8 @@ type sumSolver struct {
 	classes []endClass
 	// isFromSpace says that the chain is only the distribution of the ends, and isLarge that package space found the process too large for fractions.
 	isFromSpace, isLarge bool
-	isOutOfReach         bool // of the exact engine, as the latest answer has shown
+	isOutOfReach         bool         // of the exact engine, as the latest answer has shown
+	stop                 *budget.Stop // the limit that package space has passed, if it has
 }
 
 // endClass is the ends that count alike.
@@ -73,7 +74,7 @@ func (c compiler) sumSolver(q *sumQuestion) func() *sumSolver {
 	s.study = compiledLate(func() func() *study { return c.studyOfSum(q, s.summed) })
 	return func() *sumSolver {
 		s.load()
-		s.isFromSpace, s.isLarge, s.isOutOfReach = false, false, false
+		s.isFromSpace, s.isLarge, s.isOutOfReach, s.stop = false, false, false, nil
 		s.args = inside.layout(s.runner.source.Free).store(nil)
 		return s
 	}

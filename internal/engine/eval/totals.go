@@ -27,17 +27,17 @@ func (c compiler) sumMethods(e *ir.Expr, run *onlyRun) []method[value.Value] {
 	if solver == nil {
 		return nil
 	}
-	bound := func() (value.Value, standing) {
+	bound := func() (value.Value, verdict) {
 		s := solver()
 		x, ok := statistic(s)
 		if !ok {
-			return value.Value{}, noBounds
+			return value.Value{}, verdict{stop: s.stop}
 		}
 		// Where runs are so long that floats lose a few digits, fractions would take far too long to be worth them.
 		const mostLost = 3
 		printed := c.m.options.Printed
 		isClose := printed > 0 && e.Op != ir.OpQuantile && hasDigits(value.Number(x), printed-mostLost)
-		return value.Number(x), finalIf(s.isOutOfReach || isClose)
+		return value.Number(x), bounded(s.isOutOfReach || isClose)
 	}
 	isGood := func(v value.Value) bool { return hasDigits(v, answerDigits) }
 	return []method[value.Value]{{bound, forecastBy(solver), isGood}}
@@ -80,16 +80,16 @@ func (c compiler) distributionAtAnySize(e *ir.Expr, exact func() Result) func() 
 		return exact
 	}
 	solver := compiledLate(func() func() *sumSolver { return c.sumSolver(q) })
-	bound := func() (Result, standing) {
+	bound := func() (Result, verdict) {
 		s := solver()
 		result, ok := s.histogram()
 		if !ok {
-			return result, noBounds
+			return result, verdict{stop: s.stop}
 		}
 		const unprinted = 4 // a table shows fewer digits than a figure does
 		printed, lowerHalf := c.m.options.Printed, result.Histogram.Chance(0, (result.Dist.Len()+1)/2)
 		isClose := printed > 0 && hasDigits(value.Number(lowerHalf), printed-unprinted)
-		return result, finalIf(s.isOutOfReach || isClose)
+		return result, bounded(s.isOutOfReach || isClose)
 	}
 	isGood := func(r Result) bool { return undecidedChance(r.Dist) <= tailChance }
 	return atAnySize(c.m, e, exact, []method[Result]{{bound, forecastBy(solver), isGood}})

@@ -103,7 +103,7 @@ func (c *Chain) build() {
 				return
 			}
 		}
-		b.now, b.next = b.next, b.now[:0]
+		b.now, b.next, c.turnsBuilt = b.next, b.now[:0], b.turns+1
 	}
 	c.complete, c.reach = true, Endless
 	if !c.hasChoices() {

@@ -30,6 +30,7 @@ type Chain struct {
 	needsExact  bool  // a reward is too large or too small for floats
 	turnLimit   int64 // or Endless
 	states      int
+	turnsBuilt  int64
 	complete    bool // the building has ended
 
 	// Vague says that some value was a tail or an interval, so that more depth or precision may give a better chain.

@@ -26,8 +26,8 @@ type End struct {
 // The turns may be wanted only for their mean, if the measures are affine in them. No other total may be.
 func (s *Study) Ends(wanted ...int) (ends []End, answer Answer) {
 	a, host := s.asking, s.host
-	if a == nil || a.objective != nil || len(a.program.totals) > 1 {
-		return nil, answer
+	if a == nil || s.stop != nil || a.objective != nil || len(a.program.totals) > 1 {
+		return nil, Answer{Stop: s.stop}
 	}
 	var measures []func() value.Value
 	for _, k := range wanted {
@@ -388,7 +388,15 @@ func (f *forward) target(link int32, turns int) *parcel {
 }
 
 func addScaled(sums, from []float64, factor float64) {
-	for i, x := range from[:len(sums)] {
+	from = from[:len(sums)]
+	for len(sums) >= 4 && len(from) >= 4 {
+		sums[0] += factor * from[0]
+		sums[1] += factor * from[1]
+		sums[2] += factor * from[2]
+		sums[3] += factor * from[3]
+		sums, from = sums[4:], from[4:]
+	}
+	for i, x := range from {
 		sums[i] += factor * x
 	}
 }

@@ -18,18 +18,20 @@ type Study struct {
 	asking *asking // nil if the process is not one that this package can follow
 	host   Host
 	meter  *budget.Meter
+	// stop is the limit that the space has passed while its size was being judged. It would pass it again.
+	stop *budget.Stop
 }
 
 // NewStudy compiles a question, for the values that the host's variables now have.
 func NewStudy(host Host, meter *budget.Meter, q Question) *Study {
-	return &Study{newAsking(host, q), host, meter}
+	return &Study{asking: newAsking(host, q), host: host, meter: meter}
 }
 
 // Means returns bounds on the means of some of the question's measures.
 func (s *Study) Means(measures ...int) Answer {
 	a := s.asking
-	if a == nil {
-		return Answer{}
+	if a == nil || s.stop != nil {
+		return Answer{Stop: s.stop}
 	}
 	a.solveStage = func(v *solver) []num.Num { return a.solve(v, measures) }
 	return a.answerWithin(s.host, s.meter)
@@ -61,7 +63,10 @@ func (s *Study) Exceeds(size Size, among ir.VarSet) (exceeds bool) {
 	if a == nil || len(among) == 0 || len(a.program.distinct.Without(among...)) > 0 {
 		return false
 	}
-	a.withSpace(s.host, s.meter, func(e *exploration) {
+	if s.stop != nil {
+		return true
+	}
+	stop := a.withSpace(s.host, s.meter, func(e *exploration) {
 		for ; ; e.grow() {
 			states := e.mostStates()
 			isLast := e.isComplete || states > mostUnreached*size.States || e.nodes > size.Edges
@@ -71,7 +76,10 @@ func (s *Study) Exceeds(size Size, among ir.VarSet) (exceeds bool) {
 			}
 		}
 	})
-	return exceeds
+	if stop != nil && stop.Limit != budget.Work {
+		s.stop = stop
+	}
+	return exceeds || s.stop != nil
 }
 
 // mostStates returns the most nodes of any point whose nodes only the process's own states tell apart.
@@ -99,16 +107,24 @@ func (s *space) reachesMoreThan(size Size) (isMore bool) {
 // exploration is a space, as far as it has been explored.
 type exploration struct {
 	*space
-	isComplete, isReordered bool
-	solver                  *solver // nil until this much of the space has been solved
+	isComplete, isReordered, isForecast bool
+	solver                              *solver // nil until this much of the space has been solved
 }
 
-// grow explores one more stage.
+// grow explores one more stage, unless a forecast shows that the space will pass a limit.
 func (e *exploration) grow() {
-	nodes := max(1<<10, 4*e.nodes)
+	if !e.isForecast && e.isWorthAForecast() {
+		e.isForecast = true
+		if stop := e.forecast(); stop != nil {
+			panic(hopeless{stop})
+		}
+	}
 	e.solver = nil
-	e.isComplete = e.explore(nodes)
+	e.isComplete = e.explore(max(1<<10, 4*e.nodes))
 }
+
+// hopeless is the panic for such a forecast. A Stop on time would be taken for one by the clock, which ends the whole question.
+type hopeless struct{ stop *budget.Stop }
 
 // reorder explores a complete space once more, if that makes it quicker to solve.
 func (e *exploration) reorder() {
@@ -121,7 +137,16 @@ func (e *exploration) reorder() {
 
 // withSpace runs work on the space that is kept, or on a new one. If an assumption is refuted, work starts again on another.
 // It returns the limit that has ended the work, if one has. The space is kept only if the work comes to its end.
-func (a *asking) withSpace(host Host, meter *budget.Meter, work func(*exploration)) *budget.Stop {
+func (a *asking) withSpace(host Host, meter *budget.Meter, work func(*exploration)) (stop *budget.Stop) {
+	defer func() {
+		switch problem := recover().(type) {
+		case nil:
+		case hopeless:
+			stop = problem.stop
+		default:
+			panic(problem)
+		}
+	}()
 	e := a.kept
 	a.kept = nil
 	attempt := func() {

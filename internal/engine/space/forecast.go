@@ -1,0 +1,200 @@
+package space
+
+// A space that is far too large is told by random plays, as a population is by recapture. If few
+// of the states that some plays come to are met by a second play, many more must be unseen. The
+// estimate is Chao's (1987), which is a lower bound whatever the chances of the states are. It is
+// taken for each point and each stage of a play apart, since all plays begin alike.
+
+import (
+	"fmt"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/savant/savant/internal/base/budget"
+)
+
+// A tally counts one of these.
+const (
+	ofNodes = iota
+	ofRows
+	ofSteps // each of which is run for all its outcomes
+	tallyKinds
+)
+
+// census is what the plays have seen.
+type census struct {
+	*space
+	random     *rand.Rand
+	keys       tuples // a tally, and some codes
+	sightings  []sighting
+	tallies    map[int64]*tally
+	cumulative map[*outcome][]float64 // by the first outcome of a large roll
+}
+
+// sighting is what is known of one key.
+type sighting struct{ plays, lastPlay int }
+
+// tally is the keys of one kind, at one point and one stage.
+type tally struct {
+	at              *point
+	kind            int
+	seen            float64
+	once, twice     float64 // the keys that just so many plays have met
+	met             float64 // by each play, added up
+	plays, lastPlay int
+	fewestOutcomes  int
+}
+
+// estimate returns how many keys there are at least. Plays that meet tend to stay
+// together, so it allows for a few such meetings that have by chance not been seen.
+func (t *tally) estimate() float64 {
+	const unseenMeetings = 3
+	return t.seen + t.once*t.once/(2*(t.twice+unseenMeetings*t.met/float64(t.plays)))
+}
+
+// isWorthAForecast reports whether a space has shown enough size to pay for one.
+func (s *space) isWorthAForecast() bool {
+	const shareOfMemory, manyOutcomes = 32, 10_000
+	isLarge := func(roll []outcome) bool { return len(roll) > manyOutcomes }
+	return s.bytes() > s.meter.Memory/shareOfMemory || slices.ContainsFunc(s.rolls, isLarge)
+}
+
+// forecast returns the limit that the space is sure to pass, or nil.
+func (s *space) forecast() *budget.Stop {
+	const (
+		margin             = 1.5
+		bytesPerRow        = 200
+		stepsPerOutcome    = 8
+		stepsForEachLength = 1 << 18
+	)
+	c := &census{space: s, random: newRandom(), tallies: map[int64]*tally{}, cumulative: map[*outcome][]float64{}}
+	play := 0
+	for _, length := range []int{128, 2048} {
+		until := s.meter.Spent() + 100*stepsForEachLength
+		for steps := 0; steps < stepsForEachLength && s.meter.Spent() < until; steps++ {
+			play++
+			succeeds(func() { steps += c.play(play, length) })
+		}
+	}
+	var nodes, rows, work float64
+	for at, counts := range c.estimates() {
+		if at.live&^s.states == 0 {
+			nodes = max(nodes, counts[ofNodes])
+		}
+		rows, work = max(rows, counts[ofRows]), max(work, stepsPerOutcome*counts[ofSteps])
+	}
+	m := s.meter
+	switch {
+	case nodes > margin*packedPerState*float64(m.States), rows > margin*mostStepsPerState*float64(m.States):
+		return foreseen(budget.States, "has more than %d states", m.States)
+	case rows*bytesPerRow > margin*float64(m.Memory):
+		return foreseen(budget.Memory, "needs more than %d MB", m.Memory>>20)
+	case m.Time > 0 && work > margin*float64(budget.StepsIn(m.StageTime())):
+		return foreseen(budget.Time, "would take longer than %v", m.Time)
+	}
+	return nil
+}
+
+func foreseen(limit budget.Limit, format string, args ...any) *budget.Stop {
+	excess := fmt.Sprintf(format, args...)
+	return &budget.Stop{Limit: limit, Message: "this " + excess, Excess: excess}
+}
+
+// estimates returns, for each point, the greatest estimate of any stage. That of the steps counts their outcomes.
+func (c *census) estimates() map[*point][tallyKinds]float64 {
+	all := map[*point][tallyKinds]float64{}
+	for _, t := range c.tallies {
+		counts, count := all[t.at], t.estimate()
+		if t.kind == ofSteps {
+			count *= float64(t.fewestOutcomes)
+		}
+		counts[t.kind] = max(counts[t.kind], count)
+		all[t.at] = counts
+	}
+	return all
+}
+
+// play makes one play, with choices at random, and returns its steps.
+func (c *census) play(play, mostSteps int) (steps int) {
+	c.restart()
+	for at := c.entry; at.kind < ending && steps < mostSteps; steps++ {
+		outcomes := c.outcomes(at)
+		if len(outcomes) == 0 {
+			break
+		}
+		c.restart()
+		if !at.isPlain() && !at.follows {
+			c.meet(at, bits.Len(uint(steps)), play, len(outcomes))
+		}
+		at = c.follow(at, c.draw(at, outcomes))
+		for v := range c.written.all {
+			c.loaded[v] = *c.slots[v]
+		}
+		c.meter.Spend(20)
+	}
+	return steps
+}
+
+// meet records that a play has come to a point, with the values in the slots.
+func (c *census) meet(at *point, stage, play, outcomes int) {
+	keyed := [tallyKinds]varSet{ofNodes: at.live, ofRows: at.live &^ c.inner, ofSteps: at.live &^ c.inner}
+	if at.isInner {
+		keyed[ofSteps] = at.keyed | at.live&c.inner
+	}
+	for kind, vars := range keyed {
+		name := (int64(at.index)*bits.UintSize+int64(stage))*tallyKinds + int64(kind)
+		t := c.tallies[name]
+		if t == nil {
+			t = &tally{at: at, kind: kind, fewestOutcomes: outcomes}
+			c.tallies[name] = t
+		}
+		if t.lastPlay != play {
+			t.plays, t.lastPlay = t.plays+1, play
+		}
+		t.fewestOutcomes = min(t.fewestOutcomes, outcomes)
+		c.key = c.encode(append(c.key[:0], name), vars)
+		id, isNew := c.keys.add(c.key)
+		if isNew {
+			c.sightings = append(c.sightings, sighting{})
+		}
+		if seen := &c.sightings[id]; seen.lastPlay != play {
+			seen.plays, seen.lastPlay = seen.plays+1, play
+			t.count(seen.plays)
+		}
+	}
+}
+
+// count records a key that has now been met by that many plays.
+func (t *tally) count(plays int) {
+	t.met++
+	switch plays {
+	case 1:
+		t.seen, t.once = t.seen+1, t.once+1
+	case 2:
+		t.once, t.twice = t.once-1, t.twice+1
+	case 3:
+		t.twice--
+	}
+}
+
+func (c *census) draw(at *point, outcomes []outcome) outcome {
+	const fewOutcomes = 256
+	switch {
+	case at.kind == choosing:
+		return outcomes[c.random.IntN(len(outcomes))]
+	case len(outcomes) <= fewOutcomes:
+		return outcomes[pick(c.random, len(outcomes), func(i int) float64 { return outcomes[i].chance })]
+	}
+	sums := c.cumulative[&outcomes[0]]
+	if sums == nil {
+		sum := 0.0
+		for _, o := range outcomes {
+			sum += o.chance
+			sums = append(sums, sum)
+		}
+		c.cumulative[&outcomes[0]] = sums
+	}
+	i, _ := slices.BinarySearch(sums, c.random.Float64())
+	return outcomes[min(i, len(outcomes)-1)]
+}
