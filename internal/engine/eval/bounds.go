@@ -138,7 +138,7 @@ func endRecord(e *ir.Expr) *ir.Expr {
 }
 
 // meanMethods returns the methods of a `prob` or a `mean`. The study that it shares with other statistics comes first.
-// Those may need more memory than it does, or have a total that cannot be bounded, so a study of its own comes next.
+// One of those may have a total that cannot be bounded, so a study of its own comes next.
 func (c compiler) meanMethods(e *ir.Expr, run *onlyRun) []method[value.Value] {
 	if !e.Is(ir.OpProb, ir.OpMean) {
 		return nil
@@ -151,12 +151,16 @@ func (c compiler) meanMethods(e *ir.Expr, run *onlyRun) []method[value.Value] {
 		}
 		return own
 	})
+	inSweep := compiledLate(func() func() space.Answer { return c.meansByStart(e, run, first()) })
 	outgrows := func(limits budget.Limits) bool {
 		return first().outgrows(limits, run.process, process.ScopeOf(run.process))
 	}
 	bound := func() (value.Value, verdict) {
-		answer := first().meansOf(e)
-		if answer.Means == nil && first().places != nil && (answer.Stop == nil || answer.Stop.Limit != budget.States) {
+		answer := inSweep()
+		if answer.Means == nil {
+			answer = first().meansOf(e)
+		}
+		if answer.Means == nil && first().places != nil && answer.Stop == nil {
 			answer = own().meansOf(e)
 		}
 		if answer.Means == nil {

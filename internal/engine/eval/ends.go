@@ -22,16 +22,18 @@ const (
 	squareWhereGiven
 )
 
-// studyOfSum compiles the study of a sum, or returns a nil one if the question is a chance. The turns are a total if only the sum reads them.
-func (c compiler) studyOfSum(q *sumQuestion, summed ir.VarSet) func() *study {
+// studyOfSum compiles the study of a sum, or returns a nil one if the question is a chance. Some fields are totals, if only the sum reads them.
+func (c compiler) studyOfSum(q *sumQuestion, totals ir.VarSet) func() *study {
 	if q.outcome == nil {
 		return func() *study { return nil }
 	}
 	e := new(*q.process)
 	e.Process = new(*e.Process)
 	e.Process.Demands = slices.Clone(e.Process.Demands)
-	if turns := e.Process.Turns; summed.Has(turns) && !q.yes.Free.Has(turns) {
-		e.Process.Demands[len(e.Process.States)] = ir.Demand{Needs: ir.ReadsMean}
+	for i, v := range q.fields() {
+		if totals.Has(v) && !q.yes.Free.Has(v) {
+			e.Process.Demands[i] = ir.Demand{Needs: ir.ReadsMean}
+		}
 	}
 	sum := q.wholeSum()
 	where := ir.New(ir.OpIf, sum.Span, sum.Type, q.yes, sum, ir.Const(sum.Span, value.Int(0)))
@@ -58,7 +60,7 @@ func (s *sumSolver) ends() (ends []space.End, rejected, missing num.Num) {
 	var all []space.End
 	var answer space.Answer
 	_ = m.meter.Try(budget.Limits{Work: 3 * m.patience()}, func() {
-		s.study().use(func(study *space.Study) { all, answer = study.Ends(givenHolds, sumWhereGiven) })
+		s.studyOfEnds().use(func(study *space.Study) { all, answer = study.Ends(givenHolds, sumWhereGiven) })
 	})
 	s.stop, missing = answer.Stop, num.Int(1)
 	for _, end := range all {
@@ -135,16 +137,22 @@ func (s *sumSolver) listing() (Result, bool) {
 
 // spaceMoments returns the mean and the variance of the sum by package space, or nil.
 func (s *sumSolver) spaceMoments() (moments []num.Num) {
-	if turns := s.process.Process.Turns; len(s.summed.Without(turns)) > 0 || s.sumQuestion.yes.Free.Has(turns) {
+	yes := s.sumQuestion.yes
+	if len(s.summed) > 1 || len(s.process.Args) > ir.ProcessObjectives || yes.Free.Meets(s.summed) {
 		return nil
 	}
+	measures := []int{sumWhereGiven, squareWhereGiven, givenHolds}
+	if yes.Op == ir.OpConst && yes.Value.IsTrue() {
+		measures = measures[:2] // and a mean has bounds only if the process is sure to end
+	}
 	var answer space.Answer
-	s.study().use(func(study *space.Study) { answer = study.Means(givenHolds, sumWhereGiven, squareWhereGiven) })
+	s.study().use(func(study *space.Study) { answer = study.Means(0, measures...) })
 	if s.stop = answer.Stop; answer.Means == nil {
 		return nil
 	}
-	mean, err := answer.Means[1].Div(answer.Means[0])
-	meanSquare, _ := answer.Means[2].Div(answer.Means[0])
+	means := append(answer.Means, num.Int(1))
+	mean, err := means[0].Div(means[2])
+	meanSquare, _ := means[1].Div(means[2])
 	if err != nil {
 		return nil
 	}

@@ -23,6 +23,7 @@ type sizing struct {
 	trialLimits *budget.Limits    // of the exact attempt under way, if it is only a trial
 	hasBounded  bool              // some value in a cache may come from bounds
 	outOfReach  map[*ir.Expr]bool // the statistics and queries whose latest bounds were final
+	axes        []axis
 	studies     []*study
 	sums        []*reward.Distribution // the latest first
 	// A Machine in floats has an exact twin to find bounds. The twin solves no large process exactly.
@@ -76,11 +77,10 @@ func (m *Machine) passesTrial(work action, outgrows func(budget.Limits) bool) bo
 	limits := m.usualTrial()
 	brief := limits
 	brief.States /= share
-	before := m.meter.Spent()
-	if m.fitsTrial(brief, work) {
-		return true
+	if m.options.Printed > 0 { // otherwise the fraction is wanted, so a second trial is likely
+		brief.Memory, brief.Work = limits.Memory/share, limits.Work/share
 	}
-	return m.meter.Spent()-before < limits.Work && !outgrows(limits) && m.fitsTrial(limits, work)
+	return m.fitsTrial(brief, work) || !outgrows(limits) && m.fitsTrial(limits, work)
 }
 
 // verdict is what a method has come to.

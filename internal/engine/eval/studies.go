@@ -23,6 +23,8 @@ type study struct {
 	question space.Question
 	places   map[*ir.Expr][]int // if it is shared: which measures each statistic has
 	lastTurn func() int64
+	starts   *starts // the same for all the cases of a sweep
+	start    int     // the present case, if this is such a study
 
 	latest *space.Study
 	valid  bool
@@ -98,7 +100,7 @@ func (s *study) meansOf(statistic *ir.Expr) (answer space.Answer) {
 	for i := 0; s.places == nil && i < len(s.question.Measures); i++ {
 		places = append(places, i)
 	}
-	s.use(func(study *space.Study) { answer = study.Means(places...) })
+	s.use(func(study *space.Study) { answer = study.Means(s.start, places...) })
 	return answer
 }
 

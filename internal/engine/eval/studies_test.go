@@ -4,7 +4,9 @@ import (
 	"testing"
 
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/resolve"
 )
 
 const longFight = `process g { state hp = 900; state foe = 900; state dealt = 0; until hp == 0 or foe == 0
@@ -46,5 +48,48 @@ func TestAForecastCostsNoSmallProcessItsExactAnswer(t *testing.T) {
 		if _, accuracy := printed(t, c[0], c[1], false); accuracy != num.Exact {
 			t.Errorf("%s is %v\n%s", c[1], accuracy, c[0])
 		}
+	}
+}
+
+func TestASweepAlongAStartingValueSolvesOnce(t *testing.T) {
+	const text = `input lead: 0..500 = 0
+		process walk(first) { state x = first; state y = 0; until x <= 0 or x >= 600
+			turn { x += 2 * d2 - 3; y = (y + d3) mod 50; if y == 99 then x = 0 } }`
+	model, err := resolve.Source{}.Parse("test.savant", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	program, err := model.Compile(resolve.Request{Exprs: []string{"prob(walk(lead + 1).x > 0)"}, Vary: []string{"lead"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, lead := eval.New(program, eval.Options{Printed: 10}), func(i int) value.Value { return value.Int(100 * int64(i)) }
+	m.Foresee(0, 5, lead)
+	var first int64
+	for _, i := range []int{2, 0, 4, 5} { // the last was not foreseen
+		m.Set(0, lead(i))
+		got, work := workOf(t, m, 0)
+		wantDigits(t, "the gambler's ruin", got, num.Frac(100*int64(i)+1, 600), 9)
+		if i == 2 {
+			first = work
+		} else if i < 5 && work > first/4 {
+			t.Errorf("case %d took %d steps, and the first %d", i, work, first)
+		}
+	}
+}
+
+func TestTheVarianceOfAnyTotalIsBounded(t *testing.T) {
+	const text = `process g { state hp = 30; state gold = 5; until hp <= 0
+		turn { hit = min(hp, d6); hp -= hit; if chance(1/3) then { gold += hit * d2; hp = min(30, hp + 1) } } }`
+	for _, question := range []string{"variance(g.gold)", "variance(2 * g.gold + 1)", "variance(g.turns)"} {
+		m := machineFor(t, text, eval.Options{}, question)
+		exact, err := m.Exactly(t.Context(), 0)
+		bounded, ok, _ := machineFor(t, text, eval.Options{}, question).Bounded(t.Context(), 0, true)
+		if err != nil || !ok {
+			t.Fatalf("%s has no bounds (%v)", question, err)
+		}
+		want, _ := exact.Value.Num()
+		got, _ := bounded.Value.Num()
+		wantDigits(t, question, got, want, 9)
 	}
 }

@@ -19,16 +19,16 @@ import (
 // sumSolver is a compiled sumQuestion.
 type sumSolver struct {
 	*sumQuestion
-	m           *Machine
-	inside      compiler
-	runner      *runner
-	summed      ir.VarSet
-	rates, cuts []scalar
-	rest, whole scalar // whole is all of the sum
-	yes, no     rolling
-	outcome     scalar
-	load        action
-	study       func() *study // of spaceMeasures
+	m                  *Machine
+	inside             compiler
+	runner             *runner
+	summed             ir.VarSet
+	rates, cuts        []scalar
+	rest, whole        scalar // whole is all of the sum
+	yes, no            rolling
+	outcome            scalar
+	load               action
+	study, studyOfEnds func() *study // in the second, only the turns can be a total
 
 	args    []value.Value // of the run at hand
 	chain   *reward.Chain
@@ -72,6 +72,10 @@ func (c compiler) sumSolver(q *sumQuestion) func() *sumSolver {
 	m.watch(needs&^ir.NeedsDepth, &s.runner.valid)
 	s.load = q.loader(c, inside)
 	s.study = compiledLate(func() func() *study { return c.studyOfSum(q, s.summed) })
+	s.studyOfEnds = s.study
+	if turns := (ir.VarSet{q.process.Process.Turns}); len(s.summed.Without(turns...)) > 0 {
+		s.studyOfEnds = compiledLate(func() func() *study { return c.studyOfSum(q, s.summed.Within(turns)) })
+	}
 	return func() *sumSolver {
 		s.load()
 		s.isFromSpace, s.isLarge, s.isOutOfReach, s.stop = false, false, false, nil
@@ -91,8 +95,6 @@ func (s *sumSolver) classify(gaps []num.Num) bool {
 	limits := sumChainLimits
 	if len(s.process.Args) > ir.ProcessObjectives {
 		limits = budget.Limits{Work: m.patience()}
-	} else if s.outgrows(limits) {
-		return false
 	}
 	var chain *process.Chain
 	if m.meter.Try(limits, func() { chain = s.runner.chain(s.args, process.Endless) }) != nil {
@@ -261,7 +263,8 @@ type population struct {
 // population returns nil if no run that ends is surely in it.
 func (s *sumSolver) population() *population {
 	// With no total, the cycles of the stored chain would all have to be eliminated.
-	isDone := s.terms == nil && s.classifyEnds() || s.classify([]num.Num{{}}) || s.terms != nil && s.classifyEnds()
+	prefersSpace := s.terms == nil || len(s.summed.Without(s.process.Process.Turns)) == 0 && s.outgrows(fractionTrial)
+	isDone := prefersSpace && s.classifyEnds() || s.classify([]num.Num{{}}) || !prefersSpace && s.classifyEnds()
 	if !isDone {
 		return nil
 	}
@@ -325,7 +328,7 @@ func (s *sumSolver) quantile(share num.Num) (x num.Num, ok bool) {
 // moments returns the mean and the variance of the sum over a population, or nil.
 func (s *sumSolver) moments(p *population) []num.Num {
 	switch {
-	case p == nil || s.isFromSpace:
+	case s.isFromSpace:
 		return s.spaceMoments()
 	case !p.endless.IsZero() || !p.undecided.IsZero():
 		return nil
@@ -335,11 +338,19 @@ func (s *sumSolver) moments(p *population) []num.Num {
 }
 
 func (s *sumSolver) variance() (num.Num, bool) {
-	var p *population
-	if s.terms != nil && s.classify([]num.Num{{}}) {
-		p = s.populationOfClasses()
+	var moments []num.Num
+	prefersSpace := s.terms == nil || s.outgrows(printedTrial)
+	if prefersSpace {
+		moments = s.spaceMoments()
 	}
-	moments := s.moments(p)
+	if moments == nil && s.terms != nil && s.stop == nil && s.classify([]num.Num{{}}) {
+		if p := s.populationOfClasses(); p != nil {
+			moments = s.moments(p)
+		}
+	}
+	if moments == nil && !prefersSpace {
+		moments = s.spaceMoments()
+	}
 	if moments == nil || math.IsInf(relativeWidth(moments[1]), 1) {
 		return num.Num{}, false
 	}

@@ -93,11 +93,7 @@ func (r *runner) survey() (samples []sample, plays []int) {
 				if len(outcomes) == 0 {
 					return
 				}
-				chosen := outcomes[random.IntN(len(outcomes))]
-				if at.kind != choosing {
-					chosen = outcomes[pick(random, len(outcomes), func(i int) float64 { return outcomes[i].chance })]
-				}
-				at = r.follow(at, chosen)
+				at = r.follow(at, r.draw(random, at, outcomes))
 				for v := range r.written.all {
 					r.loaded[v] = *r.slots[v]
 					samples[v].note(r.codes.of(r.loaded[v]), play, !isSet.has(v))

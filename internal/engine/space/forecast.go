@@ -25,11 +25,10 @@ const (
 // census is what the plays have seen.
 type census struct {
 	*space
-	random     *rand.Rand
-	keys       tuples // a tally, and some codes
-	sightings  []sighting
-	tallies    map[int64]*tally
-	cumulative map[*outcome][]float64 // by the first outcome of a large roll
+	random    *rand.Rand
+	keys      tuples // a tally, and some codes
+	sightings []sighting
+	tallies   map[int64]*tally
 }
 
 // sighting is what is known of one key.
@@ -63,12 +62,12 @@ func (s *space) isWorthAForecast() bool {
 // forecast returns the limit that the space is sure to pass, or nil.
 func (s *space) forecast() *budget.Stop {
 	const (
-		margin             = 1.5
-		bytesPerRow        = 200
-		stepsPerOutcome    = 8
-		stepsForEachLength = 1 << 18
+		margin                    = 1.5
+		bytesPerRow, bytesPerLink = 160, 28
+		stepsPerOutcome           = 8
+		stepsForEachLength        = 1 << 18
 	)
-	c := &census{space: s, random: newRandom(), tallies: map[int64]*tally{}, cumulative: map[*outcome][]float64{}}
+	c := &census{space: s, random: newRandom(), tallies: map[int64]*tally{}}
 	play := 0
 	for _, length := range []int{128, 2048} {
 		until := s.meter.Spent() + 100*stepsForEachLength
@@ -77,23 +76,38 @@ func (s *space) forecast() *budget.Stop {
 			succeeds(func() { steps += c.play(play, length) })
 		}
 	}
-	var nodes, rows, work float64
-	for at, counts := range c.estimates() {
-		if at.live&^s.states == 0 {
+	var nodes, rows, bytes, work float64
+	links := s.usualLinks()
+	for i, counts := range c.estimates() {
+		if s.points[i].live&^s.states == 0 {
 			nodes = max(nodes, counts[ofNodes])
 		}
-		rows, work = max(rows, counts[ofRows]), max(work, stepsPerOutcome*counts[ofSteps])
+		rows += counts[ofRows]
+		bytes += counts[ofRows] * (bytesPerRow + bytesPerLink*links[i])
+		work += counts[ofSteps] * stepsPerOutcome
 	}
 	m := s.meter
 	switch {
 	case nodes > margin*packedPerState*float64(m.States), rows > margin*mostStepsPerState*float64(m.States):
 		return foreseen(budget.States, "has more than %d states", m.States)
-	case rows*bytesPerRow > margin*float64(m.Memory):
+	case bytes > margin*float64(m.Memory):
 		return foreseen(budget.Memory, "needs more than %d MB", m.Memory>>20)
 	case m.Time > 0 && work > margin*float64(budget.StepsIn(m.StageTime())):
 		return foreseen(budget.Time, "would take longer than %v", m.Time)
 	}
 	return nil
+}
+
+// usualLinks returns, by point, how many links its explored rows have on average.
+func (s *space) usualLinks() []float64 {
+	links, rows := make([]float64, len(s.points)), make([]float64, len(s.points))
+	for _, r := range s.rows {
+		if i := r.at.index; r.explored.len() > 0 {
+			rows[i]++
+			links[i] += (float64(r.links.len()) - links[i]) / rows[i]
+		}
+	}
+	return links
 }
 
 func foreseen(limit budget.Limit, format string, args ...any) *budget.Stop {
@@ -102,22 +116,21 @@ func foreseen(limit budget.Limit, format string, args ...any) *budget.Stop {
 }
 
 // estimates returns, for each point, the greatest estimate of any stage. That of the steps counts their outcomes.
-func (c *census) estimates() map[*point][tallyKinds]float64 {
-	all := map[*point][tallyKinds]float64{}
+func (c *census) estimates() [][tallyKinds]float64 {
+	all := make([][tallyKinds]float64, len(c.points))
 	for _, t := range c.tallies {
-		counts, count := all[t.at], t.estimate()
+		count, most := t.estimate(), &all[t.at.index][t.kind]
 		if t.kind == ofSteps {
 			count *= float64(t.fewestOutcomes)
 		}
-		counts[t.kind] = max(counts[t.kind], count)
-		all[t.at] = counts
+		*most = max(*most, count)
 	}
 	return all
 }
 
 // play makes one play, with choices at random, and returns its steps.
 func (c *census) play(play, mostSteps int) (steps int) {
-	c.restart()
+	c.loadRow(c.start)
 	for at := c.entry; at.kind < ending && steps < mostSteps; steps++ {
 		outcomes := c.outcomes(at)
 		if len(outcomes) == 0 {
@@ -127,7 +140,7 @@ func (c *census) play(play, mostSteps int) (steps int) {
 		if !at.isPlain() && !at.follows {
 			c.meet(at, bits.Len(uint(steps)), play, len(outcomes))
 		}
-		at = c.follow(at, c.draw(at, outcomes))
+		at = c.follow(at, c.draw(c.random, at, outcomes))
 		for v := range c.written.all {
 			c.loaded[v] = *c.slots[v]
 		}
@@ -178,23 +191,24 @@ func (t *tally) count(plays int) {
 	}
 }
 
-func (c *census) draw(at *point, outcomes []outcome) outcome {
+// draw takes one of a point's outcomes by its chance, or any option.
+func (r *runner) draw(random *rand.Rand, at *point, outcomes []outcome) outcome {
 	const fewOutcomes = 256
 	switch {
 	case at.kind == choosing:
-		return outcomes[c.random.IntN(len(outcomes))]
+		return outcomes[random.IntN(len(outcomes))]
 	case len(outcomes) <= fewOutcomes:
-		return outcomes[pick(c.random, len(outcomes), func(i int) float64 { return outcomes[i].chance })]
+		return outcomes[pick(random, len(outcomes), func(i int) float64 { return outcomes[i].chance })]
 	}
-	sums := c.cumulative[&outcomes[0]]
-	if sums == nil {
+	if at.drawn != &outcomes[0] {
+		at.drawn, at.cumulative = &outcomes[0], at.cumulative[:0]
 		sum := 0.0
 		for _, o := range outcomes {
 			sum += o.chance
-			sums = append(sums, sum)
+			at.cumulative = append(at.cumulative, sum)
 		}
-		c.cumulative[&outcomes[0]] = sums
+		r.meter.Spend(len(outcomes) / 8)
 	}
-	i, _ := slices.BinarySearch(sums, c.random.Float64())
+	i, _ := slices.BinarySearch(at.cumulative, random.Float64())
 	return outcomes[min(i, len(outcomes)-1)]
 }

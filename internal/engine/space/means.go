@@ -19,13 +19,16 @@ type Question struct {
 	Process  *ir.Expr // whose Demands must cover what the measures read
 	Measures []Measure
 	Digits   int // the significant digits that are wanted
+	// Case, if set, is a variable that the starting values read. The process has a start for each of its values, from 1 to Cases.
+	Case  *ir.Var
+	Cases int
 }
 
 // Measure is a function of a process's states and turns. It may roll too.
 type Measure struct {
 	Expr     *ir.Expr
 	IsChance bool // it must be true or false
-	// IsSquared asks for the mean of its square. It must roll nothing, and have no total but the turns.
+	// IsSquared asks for the mean of its square. It must roll nothing, and have at most one total.
 	IsSquared bool
 }
 
@@ -55,7 +58,7 @@ func (a *asking) answer(e *exploration, answer *Answer) {
 			if !e.isComplete && (runs.isCutOff || e.nodes > fewNodes && e.nodes < 10*lastSolved) {
 				continue
 			}
-			e.solver, a.best = newSolver(e.space, runs), nil
+			e.solver, a.solved = newSolver(e.space, runs), nil
 		}
 		v := e.solver
 		answer.Means = a.solveStage(v)
@@ -88,6 +91,10 @@ func widthOf(means []num.Num) (width float64) {
 	for _, mean := range means {
 		lo, _ := mean.Lower()
 		hi, _ := mean.Upper()
+		if mean.Compare(num.Int(0))&num.Equal != 0 && lo.IsNegative() { // it has no digits to settle
+			width = max(width, hi.Sub(lo).Float64())
+			continue
+		}
 		width = max(width, hi.Sub(lo).Float64()/max(math.Abs(lo.Float64()), math.Abs(hi.Float64()), proved.Tiny))
 	}
 	return width
@@ -106,15 +113,23 @@ type asking struct {
 	// tieBreaks are the later objectives that may have a mistake in them.
 	tieBreaks []measure
 
-	kept *exploration
-	best *num.Num // the objective, once the kept solver has found it
+	kept   *exploration
+	solved []solvedTerm // by the kept solver, the latest first
+
+	which     *ir.Var // the Case
+	cases     int
+	start     int32 // the one that is asked about
+	canSquare bool  // there is just one total, but for its squares
+
+	horizon         func(*runner) *horizon
+	ignoresFrontier bool // the measure at hand takes it to be worth nothing, and allows for that afterwards
 }
 
 func newAsking(host Host, q Question) *asking {
 	if ir.Any(q.Process, func(e *ir.Expr) bool { return e.Op == ir.OpAtOnce }) {
 		return nil
 	}
-	a := &asking{tolerance: math.Pow10(-q.Digits - 2)}
+	a := &asking{tolerance: math.Pow10(-q.Digits - 2), which: q.Case, cases: q.Cases, horizon: horizonFinder(host)}
 	measures := q.Measures
 	if len(q.Process.Args) > ir.ProcessObjectives {
 		// Later objectives only break ties, and the bounds cover every way of doing that.
@@ -131,6 +146,10 @@ func newAsking(host Host, q Question) *asking {
 		read = append(read, m.Expr)
 	}
 	p := newProgram(host, q.Process, read, len(q.Measures))
+	a.canSquare = len(p.totals) == 1 && slices.ContainsFunc(measures, func(m Measure) bool { return m.IsSquared })
+	if a.canSquare && p.totals[0] != q.Process.Process.Turns {
+		p.addSquares()
+	}
 	f := newFlow(p)
 	if f == nil {
 		return nil
@@ -172,24 +191,18 @@ func (a *asking) solve(v *solver, wanted []int) []num.Num {
 			isKnown[i] = ws.equal(aimed) && !a.measures[wanted[i]].isSquared && v.hasSeenEveryEnd()
 			isKnown[i] = isKnown[i] && (a.game == nil || a.game.treatsEndlessAlike(wanted[i]))
 		}
-		findsPlan := slices.Contains(isKnown, false)
-		if a.best == nil || findsPlan && v.ruledOut == nil {
-			best, ok := a.solveObjective(v, aimed, findsPlan)
-			if !ok {
-				return nil
-			}
-			a.best = &best
+		best, ok := a.solveObjective(v, aimed, slices.Contains(isKnown, false))
+		if !ok {
+			return nil
 		}
 		for i := range means {
-			means[i] = *a.best
+			means[i] = best
 		}
 	}
 	for i, k := range wanted {
 		m, ok := a.measures[k], true
-		if m.isSquared {
-			means[i], ok = a.solveSquare(v, all[i])
-		} else if !isKnown[i] {
-			means[i], ok = a.solveMeasure(v, all[i], m.isChance)
+		if !isKnown[i] {
+			means[i], ok = a.solveMean(v, m, all[i])
 		}
 		if !ok {
 			return nil
@@ -199,6 +212,32 @@ func (a *asking) solve(v *solver, wanted []int) []num.Num {
 		}
 	}
 	return means
+}
+
+// solveMean bounds a measure that is not the objective. What a frontier can add to a chance is limited, and to any other mean only by a horizon.
+func (a *asking) solveMean(v *solver, m measure, ws worths) (mean num.Num, ok bool) {
+	var allowance num.Num
+	if !m.isChance && !v.hasChoices && v.hasFrontier() {
+		allowance, a.ignoresFrontier = a.allowanceFor(v, m, ws)
+		defer func() { a.ignoresFrontier = false }()
+		if !a.ignoresFrontier && v.mayReachUnknown(ws, true) {
+			return mean, false
+		}
+	}
+	if m.isSquared {
+		mean, ok = a.solveSquare(v, ws)
+	} else {
+		mean, ok = a.solveMeasure(v, ws, m.isChance)
+	}
+	return mean.Add(allowance), ok
+}
+
+// ceiling returns what a node on the frontier is taken to be worth at most, to a mean.
+func (a *asking) ceiling() float64 {
+	if a.ignoresFrontier {
+		return 0
+	}
+	return math.Inf(1)
 }
 
 // aimedWorths returns those of the objective. An end has none if a later objective has a mistake there.
@@ -234,10 +273,10 @@ func (a *asking) solveObjective(v *solver, ws worths, findsPlan bool) (best num.
 func (a *asking) solveMeasure(v *solver, ws worths, isChance bool) (mean num.Num, ok bool) {
 	for _, sign := range signs {
 		for _, t := range v.terms(ws, sign) {
-			if t.weights != nil && v.hasChoices {
+			if t.by != nil && v.hasChoices {
 				return mean, false
 			}
-			t.aim, t.ceiling = proved.Either, math.Inf(1)
+			t.aim, t.ceiling = proved.Either, a.ceiling()
 			if isChance {
 				t.ceiling = 1
 			}
@@ -252,28 +291,4 @@ func (a *asking) solveMeasure(v *solver, ws worths, isChance bool) (mean num.Num
 		}
 	}
 	return mean, true
-}
-
-// solveTerm first lets sweeps ignore what is small beside 1, and then, if the answer is small itself, what is small beside that.
-func (a *asking) solveTerm(v *solver, t term, findsPlan bool) (x num.Num, ok bool) {
-	const negligible = 1e-18
-	floor := negligible
-	for {
-		v.hasSwept = false
-		if findsPlan {
-			v.ruledOut = nil
-		}
-		b := v.solve(t, floor, findsPlan)
-		if !(b.Hi < math.Inf(1)) {
-			return x, false
-		}
-		finer := b.Hi * negligible
-		if b.Lo == 0 {
-			finer = floor * floor
-		}
-		if !v.hasSwept || b.Hi-b.Lo <= a.tolerance*b.Hi || finer > floor/1000 || floor < proved.Tiny {
-			return num.Between(num.FromFloat(b.Lo), num.FromFloat(b.Hi)), true
-		}
-		floor = finer
-	}
 }

@@ -16,13 +16,14 @@ import (
 
 // measure is a compiled Measure.
 type measure struct {
+	expr                *ir.Expr
 	mean                func() (num.Num, bool) // in the loaded state
 	totals              []*value.Value         // their slots, or nil for one that it does not read
 	isChance, isSquared bool
 }
 
 func compileMeasure(host Host, m Measure, totals ir.VarSet) measure {
-	compiled := measure{isChance: m.IsChance, isSquared: m.IsSquared, totals: make([]*value.Value, len(totals))}
+	compiled := measure{expr: m.Expr, isChance: m.IsChance, isSquared: m.IsSquared, totals: make([]*value.Value, len(totals))}
 	for i, v := range totals {
 		if m.Expr.Free.Has(v) {
 			compiled.totals[i] = host.Slot(v)
@@ -173,7 +174,7 @@ func (v *solver) terms(ws worths, sign float64) (terms []term) {
 			continue
 		}
 		if weights, weighs := ws.part(1+channel/2, numberOf(sign*signs[channel%2]), num.Int(0)); weighs {
-			t := term{payoffs: make([]bounds, len(ws)), weights: weights, rates: make([]float64, v.channels())}
+			t := term{payoffs: make([]bounds, len(ws)), by: &term{payoffs: weights}, rates: make([]float64, v.channels())}
 			t.rates[channel] = 1
 			terms = append(terms, t)
 		}

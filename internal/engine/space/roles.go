@@ -100,24 +100,31 @@ func (f *flow) rules(added ir.VarSet) (rules []analysis.Rule) {
 func (p *program) addTwin(v *ir.Var, asked int) {
 	twin, next := new(*v), new(*v)
 	p.changing, p.totals = p.changing.With(twin, next), p.totals.With(twin)
-	var rewrite func(e *ir.Expr, isFirst bool) *ir.Expr
-	rewrite = func(e *ir.Expr, isFirst bool) *ir.Expr {
-		if !e.Op.IsStatement() {
-			return e
-		}
-		if e.Op != ir.OpAssign || e.Var != v {
-			return e.Map(func(arg *ir.Expr) *ir.Expr { return rewrite(arg, isFirst) })
-		}
-		gain := ir.Local(e.Span, next)
+	p.rewriteAssignments(v, func(e *ir.Expr, isFirst bool) *ir.Expr {
+		gain := e.NewRead(next)
 		if !isFirst {
-			gain = ir.New(ir.OpSub, e.Span, ir.Number, gain, ir.Local(e.Span, v))
+			gain = e.NewNumber(ir.OpSub, gain, e.NewRead(v))
 		}
-		return ir.New(ir.OpSeq, e.Span, nil, ir.Assign(e.Span, next, e.Args[0]), ir.Assign(e.Span, twin, gain), ir.Assign(e.Span, v, ir.Local(e.Span, next)))
-	}
-	p.start, p.turn = ir.Annotated(rewrite(p.start, true)), ir.Annotated(rewrite(p.turn, false))
+		return e.NewSeq(e.NewAssign(next, e.Args[0]), e.NewAssign(twin, gain), e.NewAssign(v, e.NewRead(next)))
+	})
 	for i, measure := range p.measures[:asked] {
 		p.measures[i] = ir.Annotated(ir.Clone(analysis.Substitute(measure, analysis.Values{v: read(twin)})))
 	}
+}
+
+// rewriteAssignments replaces each assignment to v, before the first turn and in a turn.
+func (p *program) rewriteAssignments(v *ir.Var, replace func(e *ir.Expr, isFirst bool) *ir.Expr) {
+	var rewrite func(e *ir.Expr, isFirst bool) *ir.Expr
+	rewrite = func(e *ir.Expr, isFirst bool) *ir.Expr {
+		switch {
+		case !e.Op.IsStatement():
+			return e
+		case e.Op == ir.OpAssign && e.Var == v:
+			return replace(e, isFirst)
+		}
+		return e.Map(func(arg *ir.Expr) *ir.Expr { return rewrite(arg, isFirst) })
+	}
+	p.start, p.turn = ir.Annotated(rewrite(p.start, true)), ir.Annotated(rewrite(p.turn, false))
 }
 
 // saturation has the high side of a variable, and then the low side, which describes the negatives of its values.

@@ -21,6 +21,9 @@ type code struct {
 	slot       *value.Value // of its target
 	total      int          // which total its target is, or -1
 	saturation *saturation
+	// The first outcome of the latest large roll that was drawn from, and the sums of its chances.
+	drawn      *outcome
+	cumulative []float64
 }
 
 // runner runs a flow.

@@ -11,12 +11,10 @@ import (
 type term struct {
 	payoffs []bounds  // by end
 	rates   []float64 // by channel
-	// weights, if set, is by end too. The rewards of a run are then multiplied by that of its end.
-	weights []bounds
-	// isOfPairs says that each reward is also multiplied by all those that come after it.
-	isOfPairs bool
-	ceiling   float64    // the most that a node on the frontier can be worth
-	aim       proved.Aim // of the first player
+	// by, if set, is a term that weighs the rewards: each is multiplied by its mean over the rest of the run.
+	by      *term
+	ceiling float64    // the most that a node on the frontier can be worth
+	aim     proved.Aim // of the first player
 	// least is above 0 if some rates are below it. Every node must then be worth that much (losses.go).
 	least    float64
 	stalling proved.Stalling
@@ -59,7 +57,6 @@ func newSolver(s *space, tried runs) *solver {
 			v.ends += r.explored.len()
 		}
 	}
-	v.readers[s.start]++
 	v.batches = s.inBatches(rows.SCCs(s.meter))
 	return v
 }
@@ -86,7 +83,7 @@ type pass struct {
 	*scratch
 	floor  float64    // sweeps ignore a change that is less
 	values [][]bounds // by row
-	weight *pass      // works out the mean of the term's weights
+	weight *pass      // works out the term that weighs the rewards
 
 	// The gains at the term's rates, or nil if there are none.
 	linkGains, edgeGains, entryGains []float64
@@ -96,12 +93,9 @@ type pass struct {
 
 func (v *solver) newPass(t term, floor float64) *pass {
 	p := &pass{solver: v, term: t, scratch: new(scratch), floor: max(floor, 4*proved.Tiny), values: make([][]bounds, len(v.rows))}
-	if t.weights != nil {
-		weight := term{payoffs: t.weights, ceiling: t.ceiling}
-		if t.isOfPairs {
-			weight = t
-			weight.isOfPairs = false
-		}
+	if t.by != nil {
+		weight := *t.by
+		weight.ceiling = t.ceiling
 		p.weight = v.newPass(weight, floor)
 		p.scratch = p.weight.scratch
 	}
@@ -122,8 +116,8 @@ func (v *solver) newPass(t term, floor float64) *pass {
 	return p
 }
 
-// solve returns a term's bounds at the start. If findsPlan, it also rules out the options that are not best for it.
-func (v *solver) solve(t term, floor float64, findsPlan bool) bounds {
+// solve returns a term's bounds at the first rows, which are the starts. If findsPlan, it also rules out the options that are not best for it.
+func (v *solver) solve(t term, floor float64, findsPlan bool, starts int) (atStarts []bounds) {
 	last := v.newPass(t, floor)
 	passes := []*pass{last}
 	for passes[0].weight != nil {
@@ -157,7 +151,10 @@ func (v *solver) solve(t term, floor float64, findsPlan bool) bounds {
 	if findsPlan {
 		v.ruledOut = ruledOut
 	}
-	return last.values[v.start][0]
+	for _, values := range last.values[:starts] {
+		atStarts = append(atStarts, values[0])
+	}
+	return atStarts
 }
 
 // release frees the values that only some rows, now solved, were still to read.

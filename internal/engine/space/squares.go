@@ -1,19 +1,33 @@
 package space
 
-// The square of the turns is the turns plus twice the pairs of them, and the
-// pairs are a reward too: each turn earns the turns that come after it.
+// The square of a total is the sum of the squares of its gains, plus twice the products
+// of their pairs. The pairs are a reward too: each gain earns all those that come after it.
+// The turns are their own squares. Any other total gets a second one, which gains those.
 
 import (
-	"math"
 	"slices"
 
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/markov/proved"
 )
 
-// solveSquare returns the mean square of a measure whose only total, if it has one, is the turns.
+// addSquares gives a program's only total the second one.
+func (p *program) addSquares() {
+	v := p.totals[0]
+	squares, gain := new(*v), new(*v)
+	p.changing, p.totals = p.changing.With(squares, gain), ir.VarSet{v, squares}
+	p.rewriteAssignments(v, func(e *ir.Expr, _ bool) *ir.Expr {
+		square := e.NewNumber(ir.OpMul, e.NewRead(gain), e.NewRead(gain))
+		return e.NewSeq(e.NewAssign(gain, e.Args[0]), e.NewAssign(v, e.NewRead(gain)), e.NewAssign(squares, square))
+	})
+}
+
+// solveSquare returns the mean square of a measure that has at most one total, which never falls.
 func (a *asking) solveSquare(v *solver, ws worths) (mean num.Num, ok bool) {
-	if len(v.totals) > 1 || v.hasChoices || v.mayFinishTwoTurns() {
+	const losses = 1 // the channel
+	hasTotal := len(v.totals) > 0
+	if v.hasChoices || hasTotal && (!a.canSquare || v.isUsed(losses) || v.mayGainTwiceOnAnEdge()) {
 		return mean, false
 	}
 	linear, ofPairs := make(worths, len(ws)), make(worths, len(ws))
@@ -22,24 +36,41 @@ func (a *asking) solveSquare(v *solver, ws worths) (mean num.Num, ok bool) {
 			continue
 		}
 		linear[end] = worth{w[0].Square()}
-		for _, rate := range w[1:] {
-			linear[end] = append(linear[end], rate.Mul(w[0].Add(w[0]).Add(rate)))
-			ofPairs[end] = worth{rate.Square().Mul(num.Int(2))}
+		if hasTotal {
+			base, rate := w[0], w[1]
+			linear[end] = append(linear[end], rate.Mul(base.Add(base)), num.Int(0))[:len(w)]
+			last := &linear[end][len(w)-1]
+			*last = last.Add(rate.Square())
+			ofPairs[end] = worth{rate.Square().Mul(num.Int(2)), rate.Square().Mul(num.Int(2))}
 		}
 	}
-	if mean, ok = a.solveMeasure(v, linear, false); !ok || len(v.totals) == 0 {
+	if mean, ok = a.solveMeasure(v, linear, false); !ok || !hasTotal {
 		return mean, ok
 	}
-	t := term{payoffs: make([]bounds, len(ws)), rates: []float64{1, 0}, isOfPairs: true, ceiling: math.Inf(1), aim: proved.Either}
-	t.weights, _ = ofPairs.part(0, num.Int(1), num.Int(0))
-	pairs, ok := a.solveTerm(v, t, false)
+	pairs, ok := a.solveTerm(v, a.pairsTerm(v, ofPairs), false)
 	return mean.Add(pairs), ok
 }
 
-// mayFinishTwoTurns reports whether one edge may, in which case it would hide that pair.
-func (s *space) mayFinishTwoTurns() bool {
+// pairsTerm returns the term for the pairs of gains, which are worth what the first total is.
+func (a *asking) pairsTerm(v *solver, ws worths) term {
+	gains := term{payoffs: make([]bounds, len(ws)), rates: make([]float64, v.channels()), ceiling: a.ceiling(), aim: proved.Either}
+	gains.rates[0] = 1
+	later := gains
+	if rate, isConstant := ws.rate(0); isConstant {
+		later.rates = slices.Clone(gains.rates)
+		later.rates[0] = rate
+	} else {
+		weights, _ := ws.part(0, num.Int(1), num.Int(0))
+		later.by = &term{payoffs: weights}
+	}
+	gains.by = &later
+	return gains
+}
+
+// mayGainTwiceOnAnEdge reports whether the first total may, which would hide that pair.
+func (s *space) mayGainTwiceOnAnEdge() bool {
 	gains := func(l ledger, from span) bool {
-		return len(l) > 0 && int(from.lo) < len(l[0]) && slices.Max(l[0][from.lo:min(int(from.hi), len(l[0]))]) > 0
+		return int(from.lo) < len(l[0]) && slices.Max(l[0][from.lo:min(int(from.hi), len(l[0]))]) > 0
 	}
 	for id := range s.rows {
 		r := &s.rows[id]
@@ -55,5 +86,5 @@ func (s *space) mayFinishTwoTurns() bool {
 			}
 		}
 	}
-	return s.mostAdditions > 1
+	return s.mostAdditions > len(s.totals)
 }

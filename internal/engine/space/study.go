@@ -9,6 +9,7 @@ import (
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 )
 
@@ -27,12 +28,13 @@ func NewStudy(host Host, meter *budget.Meter, q Question) *Study {
 	return &Study{asking: newAsking(host, q), host: host, meter: meter}
 }
 
-// Means returns bounds on the means of some of the question's measures.
-func (s *Study) Means(measures ...int) Answer {
+// Means returns bounds on the means of some of the question's measures, from one of its starts. Those are counted from 0.
+func (s *Study) Means(start int, measures ...int) Answer {
 	a := s.asking
 	if a == nil || s.stop != nil {
 		return Answer{Stop: s.stop}
 	}
+	a.start = int32(start)
 	a.solveStage = func(v *solver) []num.Num { return a.solve(v, measures) }
 	return a.answerWithin(s.host, s.meter)
 }
@@ -48,7 +50,7 @@ func (s *Study) Bytes() int64 {
 // Release frees that memory. A later answer explores the space again.
 func (s *Study) Release() {
 	if s.asking != nil {
-		s.asking.kept = nil
+		s.asking.kept, s.asking.solved = nil, nil
 	}
 }
 
@@ -108,7 +110,38 @@ func (s *space) reachesMoreThan(size Size) (isMore bool) {
 type exploration struct {
 	*space
 	isComplete, isReordered, isForecast bool
+	which                               varSet // the variable that picks a start, if there are several
+	cases                               int
 	solver                              *solver // nil until this much of the space has been solved
+}
+
+func (a *asking) newExploration(host Host, meter *budget.Meter) *exploration {
+	r, e := newRunner(host, meter, newFlow(a.program)), &exploration{}
+	if v := slices.Index(r.variables, a.which); v >= 0 {
+		e.which, r.entry.live = 1<<v, 1<<v
+		r.set(v, value.Int(int64(a.cases)))
+	}
+	by := r.chooseSplit()
+	by.inner &^= e.which
+	r.arrange(host, by)
+	e.cases = a.cases
+	e.begin(r, func() *space { return newSpace(r, by) })
+	return e
+}
+
+// begin takes a new space, and makes its first rows the starts.
+func (e *exploration) begin(r *runner, fresh func() *space) {
+	if e.which == 0 {
+		e.space = fresh()
+		return
+	}
+	r.restart()
+	r.set(e.which.first(), value.Int(1))
+	e.space = fresh()
+	for k := 2; k <= e.cases; k++ {
+		r.set(e.which.first(), value.Int(int64(k)))
+		e.want(e.rowAt(e.entry, 0), span{0, 1})
+	}
 }
 
 // grow explores one more stage, unless a forecast shows that the space will pass a limit.
@@ -129,8 +162,9 @@ type hopeless struct{ stop *budget.Stop }
 // reorder explores a complete space once more, if that makes it quicker to solve.
 func (e *exploration) reorder() {
 	if e.isComplete && !e.isReordered && e.solver == nil && e.paysToReorder() {
-		nodes := e.nodes
-		e.space, e.isReordered = e.reordered(), true
+		nodes, start := e.nodes, e.start
+		e.begin(e.runner, e.reordered)
+		e.start, e.isReordered = start, true
 		e.isComplete = e.explore(4 * nodes)
 	}
 }
@@ -151,12 +185,10 @@ func (a *asking) withSpace(host Host, meter *budget.Meter, work func(*exploratio
 	a.kept = nil
 	attempt := func() {
 		if e == nil {
-			r := newRunner(host, meter, newFlow(a.program))
-			by := r.chooseSplit()
-			r.arrange(host, by)
-			e = &exploration{space: newSpace(r, by)}
+			e = a.newExploration(host, meter)
 			e.grow()
 		}
+		e.start = a.start
 		work(e)
 		a.kept = e
 	}

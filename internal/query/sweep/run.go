@@ -137,6 +137,11 @@ func (s *Sweep) newWorker(options eval.Options, style report.Style, audience wri
 	w := &worker{odometer: newOdometer(s.levels()), sweep: s, machine: eval.New(s.program, options), pass: options.Pass, style: style, audience: audience}
 	w.largestCell = options.Limits.OrDefault().Memory / 32
 	w.race.canBatch = s.canBatch()
+	for _, l := range w.levels {
+		if axis, ok := l.(axisLevel); ok && axis.slot >= 0 {
+			w.machine.Foresee(axis.slot, axis.Len(), axis.At)
+		}
+	}
 	w.applied = slices.Repeat([]int{-1}, len(w.levels))
 	for _, question := range s.questions {
 		w.answers = append(w.answers, report.Answer{Question: question})
