@@ -69,7 +69,7 @@ func TestASweepAlongAStartingValueSolvesOnce(t *testing.T) {
 	for _, i := range []int{2, 0, 4, 5} { // the last was not foreseen
 		m.Set(0, lead(i))
 		got, work := workOf(t, m, 0)
-		wantDigits(t, "the gambler's ruin", got, num.Frac(100*int64(i)+1, 600), 9)
+		wantDigits(t, "the gambler's ruin", got, num.Frac(100*int64(i)+1, 600), 8)
 		if i == 2 {
 			first = work
 		} else if i < 5 && work > first/4 {

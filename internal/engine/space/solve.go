@@ -133,7 +133,7 @@ func (v *solver) solve(t term, floor float64, findsPlan bool, starts int) (atSta
 			}
 		}
 		if t.least > 0 && last.fallsShort(b.rows) {
-			return proved.Unknown
+			return slices.Repeat([]bounds{proved.Unknown}, starts)
 		}
 		for _, id := range b.rows {
 			if v.onChoice != nil && v.rows[id].at.kind == choosing {

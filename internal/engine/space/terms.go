@@ -13,9 +13,9 @@ import (
 // solvedTerm is a term's bounds at each start.
 type solvedTerm struct {
 	term
-	floor             float64
-	hasPlan, hasSwept bool
-	atStarts          []bounds
+	floor                      float64
+	hasPlan, hasSwept, isShort bool
+	atStarts                   []bounds
 }
 
 // solveTerm first lets sweeps ignore what is small beside 1, and then, if the answer is small itself, what is small beside that.
@@ -43,6 +43,7 @@ func (a *asking) solveOnce(v *solver, t term, floor float64, findsPlan bool) sol
 	const mostKept = 16
 	for _, known := range a.solved {
 		if known.floor <= floor && (known.hasPlan || !findsPlan) && known.equal(&t) {
+			v.isShort = known.isShort
 			return known
 		}
 	}
@@ -51,7 +52,7 @@ func (a *asking) solveOnce(v *solver, t term, floor float64, findsPlan bool) sol
 		v.ruledOut = nil
 	}
 	atStarts := v.solve(t, floor, findsPlan, max(a.cases, 1))
-	solved := solvedTerm{t, floor, findsPlan, v.hasSwept, atStarts}
+	solved := solvedTerm{t, floor, findsPlan, v.hasSwept, v.isShort, atStarts}
 	a.solved = slices.Insert(a.solved[:min(len(a.solved), mostKept)], 0, solved)
 	return solved
 }
