@@ -68,16 +68,21 @@ func (s *Study) Exceeds(size Size, among ir.VarSet) (exceeds bool) {
 	if s.stop != nil {
 		return true
 	}
+	isOvergrown := false
 	stop := a.withSpace(s.host, s.meter, func(e *exploration) {
 		for ; ; e.grow() {
 			states := e.mostStates()
 			isLast := e.isComplete || states > mostUnreached*size.States || e.nodes > size.Edges
 			exceeds = (isLast || states > size.States) && e.reachesMoreThan(size)
 			if exceeds || isLast {
+				isOvergrown = !e.isComplete && !e.tryRuns().isCutOff
 				return
 			}
 		}
 	})
+	if isOvergrown { // far less of it may do, and would have smaller rounding errors
+		s.Release()
+	}
 	if stop != nil && stop.Limit != budget.Work {
 		s.stop = stop
 	}
