@@ -12,6 +12,7 @@ package game
 
 import (
 	"cmp"
+	"math"
 	"math/big"
 	"slices"
 
@@ -21,56 +22,69 @@ import (
 
 // bound proves what each player secures on a cycle, from the leader's guess.
 func (s *Solution) bound(nodes []markov.Node) bool {
-	r, leader, plans := s.rough, s.leader(), s.plansAt(nodes)
+	leader := s.leader()
 	follower := leader.Other()
-	if follower == s.Patient {
-		r.toll = 0
-		r.newton(nodes)
-		for v, c := range s.choicesAmong(nodes) {
-			c.set(follower, r.bestMixes(v)[follower])
-		}
-	} else if !s.guess(nodes, follower) {
+	if !s.prove(nodes, leader) {
 		return false
 	}
-	for i, found := range s.plansAt(nodes) {
-		plans[i][follower] = found[follower]
+	s.keepAsProper(nodes, leader)
+	if follower == s.Patient {
+		s.boundPatiently(nodes, follower)
+		return true
 	}
-	return s.prove(nodes, leader, plans) && s.prove(nodes, follower, plans)
+	if !s.guess(nodes, follower) {
+		return false
+	}
+	s.restart(nodes, leader)
+	return s.prove(nodes, follower)
 }
 
-// prove finds what one of two plans secures, with greater tolls until that holds in exact numbers. It leaves those plans in force.
-func (s *Solution) prove(nodes []markov.Node, p Player, plans [][2]Mix) bool {
-	const levels = 12
-	defer s.setPlans(nodes, plans)
-	s.setPlans(nodes, plans)
+// boundPatiently finds a plan for the patient player, from values that are nearly right, and what it secures. The
+// other can wait for the rarest slip, so a plan is tried with more and more of its rare options dropped, and the best is kept.
+func (s *Solution) boundPatiently(nodes []markov.Node, p Player) {
+	const closeEnough = 1e-10
 	r := s.rough
-	r.load(nodes, p)
-	if p == s.Patient {
-		r.groups = s.endComponents(nodes, p)
+	r.toll = 0
+	r.newton(nodes)
+	for v, c := range s.choicesAmong(nodes) {
+		c.set(p, r.bestMixes(v)[p])
 	}
-	for level := range levels {
-		s.setPlans(nodes, plans)
-		r.charge(nodes, p, level)
-		if !s.bestReply(r, nodes, p.Other()) {
+	s.restart(nodes, p.Other())
+
+	// Where the other is all but sure of the best exit, there is nothing to prove.
+	floor := s.worstExit(nodes, p)
+	for _, v := range nodes {
+		s.secured[p][v] = floor
+	}
+	nodes = slices.DeleteFunc(slices.Clone(nodes), func(v markov.Node) bool { return s.width(v) < 10*usualNoise*r.size })
+	guessed, values := s.plansAt(nodes), r.valuesAt(nodes)
+	plans, secured, leastGap := guessed, slices.Repeat([]fraction{floor}, len(nodes)), math.Inf(1)
+	for noise := 10 * usualNoise; len(nodes) > 0 && noise < 1e-5 && leastGap > closeEnough*r.size; noise *= 100 {
+		s.setPlans(nodes, guessed)
+		r.setValues(nodes, values)
+		r.tidy(nodes, p, noise)
+		if !s.prove(nodes, p) {
 			continue
 		}
-		r.level(nodes, p)
+		gap := 0.0
 		for _, v := range nodes {
-			s.secured[p][v] = fractionOf(new(big.Rat).SetFloat64(r.values[v]))
+			if p.prefers(floor.cmp(s.secured[p][v])) {
+				s.secured[p][v] = floor
+			}
+			gap += s.width(v) / float64(len(nodes))
 		}
-		if !slices.ContainsFunc(nodes, func(v markov.Node) bool { return !s.holdsAt(v, p) }) {
-			s.clamp(nodes, p)
-			return true
+		if gap < leastGap {
+			plans, secured, leastGap = s.plansAt(nodes), seqs.Map(nodes, func(v markov.Node) fraction { return s.secured[p][v] }), gap
 		}
 	}
-	return false
+	s.setPlans(nodes, plans)
+	for i, v := range nodes {
+		s.secured[p][v] = secured[i]
+	}
 }
 
-// clamp gives a patient player at least the worst exit of a cycle, which any plan secures. Tolls can come to more where play may linger.
-func (s *Solution) clamp(nodes []markov.Node, p Player) {
-	if p != s.Patient {
-		return
-	}
+// worstExit returns what any plan of a patient player secures on a cycle.
+func (s *Solution) worstExit(nodes []markov.Node, p Player) fraction {
 	s.setPending(nodes, true)
 	defer s.setPending(nodes, false)
 	worst := zero
@@ -81,11 +95,34 @@ func (s *Solution) clamp(nodes []markov.Node, p Player) {
 			}
 		}
 	}
-	for _, v := range nodes {
-		if p.prefers(worst.cmp(s.secured[p][v])) {
-			s.secured[p][v] = worst
+	return worst
+}
+
+// prove finds what a player's plan secures, with greater tolls until that holds in exact numbers. It leaves the plans as they are.
+func (s *Solution) prove(nodes []markov.Node, p Player) bool {
+	const levels = 5
+	r, plans := s.rough, s.plansAt(nodes)
+	defer s.setPlans(nodes, plans)
+	r.load(nodes, p)
+	if p == s.Patient {
+		r.groups = s.endComponents(nodes, p)
+	}
+	r.measure(nodes)
+	for level := range levels {
+		s.setPlans(nodes, plans)
+		r.charge(p, level)
+		if !s.bestReply(r, nodes, p.Other()) {
+			continue
+		}
+		r.level(nodes, p)
+		for _, v := range nodes {
+			s.secured[p][v] = fractionOf(new(big.Rat).SetFloat64(r.values[v]))
+		}
+		if !slices.ContainsFunc(nodes, func(v markov.Node) bool { return !s.holdsAt(v, p) }) {
+			return true
 		}
 	}
+	return false
 }
 
 // holdsAt reports whether one step of a player's plan gains on what is secured at a node, or for a patient player does not lose.

@@ -114,13 +114,36 @@ func (s *Solution) settleTies(held []markov.Node) {
 	}
 }
 
+// changeProperly makes a change to a player's plan, and takes it back wherever the other could then hold play for ever.
+func (s *Solution) changeProperly(nodes []markov.Node, p Player, change func()) {
+	before := map[*choice]Mix{}
+	for _, c := range s.choicesAmong(nodes) {
+		before[c] = c.plans[p]
+	}
+	change()
+	for isRestored := true; isRestored; {
+		held := s.held(nodes, p)
+		s.setPending(held, false)
+		isRestored = false
+		for _, c := range s.choicesAmong(held) {
+			isRestored = isRestored || !slices.Equal(c.plans[p], before[c])
+			c.set(p, before[c])
+		}
+	}
+}
+
+// held returns the nodes among which the other can keep play for ever against a player's plan. They are left pending.
+func (s *Solution) held(nodes []markov.Node, p Player) []markov.Node {
+	return s.attract(nodes, func(_ markov.Node, c *choice) bool { return s.holdingReplies(c, p, c.plans[p]) == nil })
+}
+
 // improper returns the nodes of a solved cycle from which the other can keep a player's plan going for ever, and give
 // nothing away. They are left pending. Where a patient opponent has already won all there is, the plan need not end.
 func (s *Solution) improper(nodes []markov.Node, p Player) []markov.Node {
 	if s.Patient != Neither {
 		nodes = slices.DeleteFunc(slices.Clone(nodes), func(v markov.Node) bool { return s.secured[First][v].n.Sign() == 0 })
 	}
-	nodes = s.attract(nodes, func(_ markov.Node, c *choice) bool { return s.holdingReplies(c, p, c.plans[p]) == nil })
+	nodes = s.held(nodes, p)
 	for before := -1; len(nodes) != before; {
 		before = len(nodes)
 		for v, c := range s.choicesAmong(nodes) {

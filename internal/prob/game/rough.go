@@ -8,10 +8,13 @@ package game
 // form: both players take the best mixes for the present values, and the pair is evaluated.
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 	"math/bits"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/seqs"
@@ -59,11 +62,13 @@ func (r *rough) load(nodes []markov.Node, p Player) {
 	}
 }
 
-// charge makes a player pay a toll, which grows with the level. It goes by the values that the cycle now has.
-func (r *rough) charge(nodes []markov.Node, p Player, level int) {
-	for _, v := range nodes {
-		r.size = max(r.size, math.Abs(r.values[v]))
-	}
+// measure takes the values that a cycle now has into its size.
+func (r *rough) measure(nodes []markov.Node) {
+	r.size = max(r.size, floats.Norm(r.valuesAt(nodes), math.Inf(1)))
+}
+
+// charge makes a player pay a toll, which grows with the level.
+func (r *rough) charge(p Player, level int) {
 	r.toll = -float64(p.sign()) * math.Ldexp(leastToll*r.size, 3*level)
 	r.margin = math.Ldexp(leastMargin*r.size, level)
 }
@@ -170,10 +175,7 @@ func (r *rough) bestMixes(v markov.Node) [2]Mix {
 		plans[c.chooser()] = pure(option)
 		return plans
 	}
-	worths := make([]float64, len(c.edges))
-	for i, e := range c.edges {
-		worths[i] = r.values[e.To] + r.gain(v, e)
-	}
+	worths := r.worths(v)
 	least := slices.Min(worths)
 	_, exponent := math.Frexp(slices.Max(worths) - least)
 	a := matrix{c.shape, make([]*big.Int, len(worths)), one}
@@ -181,30 +183,43 @@ func (r *rough) bestMixes(v markov.Node) [2]Mix {
 		a.cells[i] = big.NewInt(int64(math.Ldexp(worth-least, 56-exponent)))
 	}
 	_, plans := a.solve(r.m)
-	return [2]Mix{plans[First].withoutNoise(), plans[Second].withoutNoise()}
+	return plans
 }
 
-// withoutNoise drops the options that only rounding has given a chance.
-func (mix Mix) withoutNoise() Mix {
-	const noise = 1e-12
-	if !slices.ContainsFunc(mix, func(share Share) bool { return share.Chance < noise }) {
-		return mix
-	}
-	weights := make([]*big.Int, mix[len(mix)-1].Option+1)
-	for _, share := range mix {
-		if share.Chance >= noise {
-			weights[share.Option] = share.Weight
+func (r *rough) worths(v markov.Node) []float64 {
+	return seqs.Map(r.choices[v].edges, func(e markov.Edge) float64 { return r.values[e.To] + r.gain(v, e) })
+}
+
+// What rounding may add to a value, in proportion to the size of the values.
+const usualNoise = 1e-13
+
+// tidy drops from a player's plan the options that are too rare to make more difference than some noise, which may be all that gave them a chance.
+func (r *rough) tidy(nodes []markov.Node, p Player, noise float64) {
+	for v, c := range r.choicesAmong(nodes) {
+		worths, weights := r.worths(v), make([]*big.Int, c.shape[p])
+		spread := slices.Max(worths) - slices.Min(worths)
+		likeliest := slices.MaxFunc(c.plans[p], func(a, b Share) int { return cmp.Compare(a.Chance, b.Chance) })
+		for _, share := range c.plans[p] {
+			if share == likeliest || share.Chance*spread > noise*r.size {
+				weights[share.Option] = share.Weight
+			}
 		}
+		c.set(p, mixOf(weights))
 	}
-	return mixOf(weights)
 }
 
 func (r *rough) valuesAt(nodes []markov.Node) []float64 {
 	return seqs.Map(nodes, func(v markov.Node) float64 { return r.values[v] })
 }
 
+func (r *rough) setValues(nodes []markov.Node, values []float64) {
+	for i, v := range nodes {
+		r.values[v] = values[i]
+	}
+}
+
 // newton moves the plans and the values to a solution of the equations. If it finds none, it changes nothing.
-func (r *rough) newton(nodes []markov.Node) (converges bool) {
+func (r *rough) newton(nodes []markov.Node) {
 	const mostSteps, mostSetbacks, closeEnough = 60, 4, 1e-13
 	plans, values := r.plansAt(nodes), r.valuesAt(nodes)
 	leastMove := math.Inf(1)
@@ -221,17 +236,27 @@ func (r *rough) newton(nodes []markov.Node) (converges bool) {
 			move = max(move, math.Abs(r.values[v]-before[i]))
 		}
 		if move <= closeEnough*r.size {
-			return true
-		} else if move >= leastMove {
+			return
+		}
+		if move >= leastMove {
 			setbacks++
 		}
 		leastMove = min(leastMove, move)
 	}
 	r.setPlans(nodes, plans)
-	for i, v := range nodes {
-		r.values[v] = values[i]
+	r.setValues(nodes, values)
+}
+
+// try makes a change to the leader's plan, and takes it back if the plan then secures less by more than rounding.
+func (r *rough) try(nodes []markov.Node, leader Player, change func()) {
+	plans, values := r.plansAt(nodes), r.valuesAt(nodes)
+	r.changeProperly(nodes, leader, change)
+	isSecure := r.secure(r, nodes, leader)
+	loss := float64(leader.sign()) * (floats.Sum(values) - floats.Sum(r.valuesAt(nodes)))
+	if !isSecure || loss > usualNoise*r.size*float64(len(nodes)) {
+		r.setPlans(nodes, plans)
+		r.setValues(nodes, values)
 	}
-	return false
 }
 
 // guess finds a plan for the leader in floats, and reports false if they cannot cope.
@@ -240,11 +265,7 @@ func (s *Solution) guess(nodes []markov.Node, leader Player) (ok bool) {
 	r, hasMatrix := s.rough, s.hasMatrix(nodes)
 	goOn := func(round int) bool {
 		if hasMatrix && bits.OnesCount(uint(round)) <= 1 {
-			plans := s.plansAt(nodes)
-			if r.newton(nodes) && !s.secure(r, nodes, leader) {
-				s.setPlans(nodes, plans)
-				s.secure(r, nodes, leader)
-			}
+			r.try(nodes, leader, func() { r.newton(nodes) })
 		}
 		return round < mostRounds
 	}
@@ -254,8 +275,12 @@ func (s *Solution) guess(nodes []markov.Node, leader Player) (ok bool) {
 		if !s.evaluate(r, nodes) {
 			return
 		}
-		r.charge(nodes, leader, 0)
+		r.measure(nodes)
+		r.charge(leader, 0)
 		ok = s.lead(r, nodes, leader, goOn) || s.secure(r, nodes, leader)
+		if ok && hasMatrix {
+			r.try(nodes, leader, func() { r.tidy(nodes, leader, usualNoise) })
+		}
 	})
 	if stop != nil && stop.Limit != budget.Digits {
 		panic(stop)
