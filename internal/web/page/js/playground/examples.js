@@ -12,6 +12,9 @@ export const EXAMPLES = [
   ['levels', 'A formula with rounding', 'Damage by level and weapon, floored at each step.'],
   ['pity', 'A pity timer', 'Pulls until the prize, when one of them cannot fail.'],
   ['duel', 'A fight with choices', 'The chance to win, and when to drink the potion.'],
+  ['examples/pig', 'Pig for two', 'When to hold against a rival who plays well, and what a rule of thumb gives away.'],
+  ['examples/sucker-punch', 'A Sucker Punch endgame', 'Both choose in secret: how often to call the bluff.'],
+  ['examples/healing-duel', 'A duel with healing', 'Strike, parry or heal, when no move is safe.'],
 ];
 
 /**
