@@ -38,6 +38,9 @@ type row struct {
 	prism  string // the file, and its constants
 }
 
+// isOwn reports whether a row's model is in this folder. Only those count in the mean.
+func (r row) isOwn() bool { return !strings.Contains(r.model, "/") }
+
 var rows = []row{
 	{"angel", "0.79768185", "adventurequest/angel", "1 * win_chance", "level=150", "angel SAVANT level=150", ""},
 	{"angel-healing", "0.84885589", "adventurequest/angel", "1 * win_chance", "level=100 sp_regen=63", "angel SAVANT level=100 sp_regen=63", ""},
@@ -49,6 +52,7 @@ var rows = []row{
 	{"risk", "0.54259256", "risk", "answer", "n=2100", "risk 2100", "risk n=2100"},
 	{"yahtzee", "245.870774", "yahtzee", "answer", "", "yahtzee plain", ""},
 	{"jokers", "254.5877", "examples/full-yahtzee.savant", "best_score", "", "yahtzee forced", ""},
+	{"pig-for-two", "0.5305927253", "examples/pig.savant", "prob(pig.mine >= goal)", "goal=100", "pig2", ""},
 	{"star-force", "136", "star-force", "quantile(best.spent, 90%) / 1e9", "", "", ""},
 	{"tennis", "0.7357292308", "tennis", "answer", "", "", ""},
 	{"special-attack", "158.082119", "special-attack", "mean(specs.ticks)", "", "", ""},
@@ -93,7 +97,7 @@ func compare(prism string, names []string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", r.name, err)
 		}
-		if ratio > 0 {
+		if ratio > 0 && r.isOwn() {
 			logRatios = append(logRatios, math.Log(ratio))
 		}
 	}
@@ -108,7 +112,7 @@ func compare(prism string, names []string) error {
 // compare prints a row, and returns Savant's time over that of the Go, or 0 if there is none.
 func (r row) compare(programs, prism string) (ratio float64, err error) {
 	savant, model := filepath.Join(programs, "savant"), r.model
-	if !strings.Contains(model, "/") {
+	if r.isOwn() {
 		model = filepath.Join(folder, "models", model+".savant")
 	}
 	ours, err := measure(context.Background(), savant, append([]string{"eval", "-m", model, r.ask}, strings.Fields(r.inputs)...)...)
