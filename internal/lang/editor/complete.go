@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/resolve"
@@ -20,11 +21,10 @@ const placeholder = "_"
 func (d Document) Complete(offset int, isAsked bool) (Completion, error) {
 	offset = max(0, min(offset, len(d.Text)))
 	added := 0
-	p := d.placeAt(offset)
-	if t := p.token(); t.Kind == syntax.Symbol || t.Start > offset || t.Kind == syntax.Quoted && strings.HasSuffix(d.Text[:offset], "{") {
+	if !touchesWord(d.Text, offset) {
 		d.Text, added = d.Text[:offset]+placeholder+d.Text[offset:], len(placeholder)
-		p = d.placeAt(offset + added)
 	}
+	p := d.placeAt(offset + added)
 	t := p.token()
 	found := Completion{Start: offset, End: offset}
 	if t.File == nil || t.Start > offset || t.Kind != syntax.Word && t.Kind != syntax.Quoted {
@@ -56,6 +56,12 @@ func (d Document) Complete(offset int, isAsked bool) (Completion, error) {
 		found.Items[i].Insert = insertion(found.Items[i], d.Text[end+added:])
 	}
 	return found, err
+}
+
+func touchesWord(text string, offset int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:offset])
+	after, _ := utf8.DecodeRuneInString(text[offset:])
+	return syntax.IsName(placeholder+string(before)) || syntax.IsName(placeholder+string(after))
 }
 
 var separators = strings.NewReplacer("/", "_", " ", "_", "-", "_")

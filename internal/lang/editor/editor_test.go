@@ -2,6 +2,7 @@ package editor
 
 import (
 	"flag"
+	"fmt"
 	"io/fs"
 	"math/rand/v2"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/lang/syntax"
 	"github.com/savant/savant/models"
@@ -57,6 +59,10 @@ func TestComplete(t *testing.T) {
 		"x = \"at {lev|}\"":               "level",
 		"x = round_e|":                    "round_even",
 		"x = lowe|":                       "lowest drop_lowest reroll_lowest",
+		"x = \"at {unit.|}\"":             "hp stats",
+		"x = size == \"|\"":               "small large",
+		"x = size == \"small\"|":          "",
+		"x = 50%|":                        "",
 		"x = level|":                      "",
 		"x = d6|":                         "",
 		"x = 1 # lev|":                    "",
@@ -197,8 +203,8 @@ func builtin(name string) Document {
 func exercise(t *testing.T, d Document, offset int) {
 	t.Helper()
 	defer func() {
-		if t.Failed() {
-			t.Logf("at %d of %d bytes of %s", offset, len(d.Text), d.Name)
+		if cause := recover(); cause != nil {
+			t.Fatalf("%v\nat %d of:\n%s", diag.Bug(cause), offset, d.Text)
 		}
 	}()
 	found, err := d.Complete(offset, true)
@@ -232,10 +238,55 @@ func TestAnyPlaceInAnyPrefixIsAnswered(t *testing.T) {
 	}
 }
 
+// everyConstruct uses each part of the language once.
+const everyConstruct = prelude + `alias level: "XL"
+group "More" folded
+input rate: 0%..50% step 5% = 10%
+process game(n) {
+  players "a", "b"
+  state x = 1
+  state mover = "a"
+  until x > n
+  turn {
+    at once { "a" chooses i in 1..2; "b" chooses j in 1..2 }
+    mover chooses k in [1, 2] if k <= i
+    x += i + j + k
+  }
+  maximize x > 4 as percent
+}
+f(a, b()) = {
+  r = {hp: [1, 2]}
+  for face, n in faces(pool(2, b())) { if n > 1 then r.hp[1] += pick { 50%: face, else: 2 } }
+  case { a > 1: { a = round(a, places = 2) }, else: a -= 1 }
+  a + r.hp[1] + largest_set([1, 1])
+}
+show y as decimal(1) = mean(f(1, d4) + rules.scale(weapon.bonuses.str, bonus = 1))
+show z = "{size} {count([w.cost > 1 for w in Items if w not in ["whip"]])}"
+check prob(fight.turns > 2 given fight.health == 0) > hit(level = 2) * rate and game(3).x > 4d6dl1
+`
+
+func TestAnyMangledTextIsAnswered(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	whole, _ := document("|")
+	whole.Text = everyConstruct
+	if _, err := whole.Source.Parse(whole.Name, whole.Text); err != nil {
+		t.Fatal(err)
+	}
+	tokens := whole.placeAt(0).tokens
+	for range 20 * *places {
+		var edits []diag.Edit
+		for range 1 + random.IntN(3) {
+			others := []string{"", "\n", tokens[random.IntN(len(tokens))].Source()}
+			edits = append(edits, tokens[random.IntN(len(tokens))].Replace(others[random.IntN(len(others))]))
+		}
+		d := whole
+		d.Text = tokens[0].File.Apply(edits)
+		exercise(t, d, min(edits[0].Span.Start+random.IntN(8), len(d.Text)))
+	}
+}
+
 func FuzzRequests(f *testing.F) {
-	f.Add(prelude, uint(200))
-	f.Add("process g {\n players \"a\", \"b\"\n state x = 1\n until x > 2\n turn { at once { \"a\" chooses i in 1..2; \"b\" chooses j in 1..2 }\n x += i }\n maximize x as percent }", uint(90))
-	f.Add("f(a, b()) = { for i, n in faces(pool(2, d6)) { if n > 1 then a += pick { 50%: 1, else: 2 } }; round(a, places = 2) }\nshow y = \"{f(1, d4)}\"", uint(60))
+	f.Add(everyConstruct, uint(200))
 	f.Fuzz(func(t *testing.T, text string, offset uint) {
 		d, _ := document("|")
 		d.Text = text
@@ -271,8 +322,8 @@ func TestEveryWordOfTheBuiltinModelsIsKnown(t *testing.T) {
 
 func BenchmarkALongModel(b *testing.B) {
 	d := builtin("adventurequest/angel.savant")
-	for i := range 700 {
-		d.Text += strings.NewReplacer("N", string(rune('a'+i%26))+string(rune('a'+i/26%26))+string(rune('a'+i/676))).Replace("fN(x) = floor(x * 3 / 2) + max(x, 1) + d6\n")
+	for i := strings.Count(d.Text, "\n"); i < 1000; i++ {
+		d.Text += fmt.Sprintf("f%d(x) = floor(x * 3 / 2) + max(x, 1) + d6\n", i)
 	}
 	d.Text += "x = 1 + "
 	b.Run("complete", func(b *testing.B) {

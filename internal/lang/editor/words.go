@@ -70,8 +70,8 @@ func wordsOf(sections ...section) []Item {
 func Keywords() []string {
 	var names []string
 	for _, word := range wordsOf(keywordSections...) {
-		names = append(names, strings.Fields(word.Name)...)
+		names = append(names, word.Name)
 	}
 	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }

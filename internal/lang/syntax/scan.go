@@ -34,6 +34,9 @@ var closers = map[string]string{"(": ")", "[": "]", "{": "}"}
 
 func scan(file *diag.File, maxDepth int, recovered *Recovered) []token {
 	s := &scanner{file: file, maxDepth: maxDepth, recovered: recovered}
+	// Tokens are large, and most of the time would otherwise go to copying them as the slice grows.
+	const bytesPerToken, mostReserved = 3, 1 << 15
+	s.tokens = make([]token, 0, min(len(file.Text)/bytesPerToken+1, mostReserved))
 	return s.run()
 }
 

@@ -61,6 +61,7 @@ export class Editor {
   #built = [];
   /** @type {Problem[]} those that are marked */
   #problems = [];
+  #height = 0;
   #tokens;
   #voice = h('div', { class: 'unseen', role: 'status' });
   /** The text is being changed by the page, and not by the writer's keys. */
@@ -81,6 +82,17 @@ export class Editor {
       onkeydown: (/** @type {KeyboardEvent} */ event) => this.#keepIndent(event),
     });
     this.element = h('div', { class: 'editor' }, h('div', { class: 'layers' }, this.#copy, this.box, this.#voice));
+    new ResizeObserver(() => this.#keepCaretInSight()).observe(this.element);
+  }
+
+  /** The editor shrinks as the list of mistakes grows, which must not hide what is being typed. */
+  #keepCaretInSight() {
+    const { bottom, height } = this.element.getBoundingClientRect();
+    const lost = this.#height - height;
+    this.#height = height;
+    if (document.activeElement !== this.box || this.box.readOnly) return;
+    const caret = this.rectAt(this.box.selectionEnd);
+    if (caret.bottom > bottom && caret.top < bottom + lost) this.element.scrollTop += caret.bottom + caret.height - bottom;
   }
 
   /** @param {string} text */

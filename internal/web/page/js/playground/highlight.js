@@ -16,7 +16,7 @@ export function tokenizer(keywords) {
     ['string', /"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?/],
     ['dice', /\d*[dD](?:\d+|F|%)(?:!|r\d+|[kd][hl]\d*)*(?![\p{L}\p{N}_])/u],
     ['number', /\d[\d_]*(?:\.\d+)?(?:e-?\d+)?%?|(?:true|false)\b/],
-    ['keyword', new RegExp(`(?<!\\w\\.)(?:${keywords.join('|')})(?![\\p{L}\\p{N}_]|\\s*=[^=])`)],
+    ['keyword', new RegExp(`(?<!\\w\\.)(?:${keywords.join('|')})(?![\\p{L}\\p{N}_]|\\s*=[^=]|(?<!else):)`)],
     ['call', /[\p{L}_][\p{L}\p{N}_]*(?=\()/u],
     ['plain', /[\p{L}_][\p{L}\p{N}_]*|\s+|./u],
   ];
