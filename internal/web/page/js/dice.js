@@ -1,6 +1,7 @@
 import { figureNote, figureValue } from './calculator/figure.js';
 import { h, patch, replace } from './dom.js';
 import { Latest } from './engine/latest.js';
+import { linkToManual } from './manual/manual.js';
 import { UNTITLED } from './source.js';
 import { distributionView } from './tools/distribution.js';
 import { button, labelled, stateBox } from './widgets/controls.js';
@@ -41,7 +42,10 @@ export function diceBox({ state, engine }, refresh) {
   function headline() {
     const [figure] = Object.values(summary.reply?.result?.results ?? {});
     const failure = summary.reply?.failure ?? figure?.failure;
-    if (failure) return failureNotice({ ...failure, problems: failure.problems.map((problem) => ({ ...problem, place: undefined })) });
+    if (failure) {
+      const problems = failure.problems.map((problem) => ({ ...problem, place: undefined }));
+      return failureNotice({ ...failure, problems }, h('a', { href: linkToManual('reference/language#chance') }, 'How to write a roll'));
+    }
     return h('div', { class: 'actions spread' },
       h('p', { class: 'rolled', 'data-result': 'dice' }, figureValue(figure), h('span', { class: 'note' }, figureNote(figure))),
       button('Build on this', () => state.go({ view: 'edit', text: `## My roll\n\n## Roll\nshow roll = ${state.get('dice')}\n`, open: 'roll' }), { icon: 'edit', kind: 'quiet' }));
