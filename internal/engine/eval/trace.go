@@ -64,14 +64,18 @@ func (m *Machine) explainDefinition(def *ir.Def) (v value.Value) {
 	t := m.tracer
 	site := &ir.Expr{Span: def.Span}
 	step := &Step{Kind: StepDefinition, Name: def.Name, Label: def.Label}
-	earlier := t.visited[def]
+	original := def
+	if def.IsProcess() && def.Body.Process.Shared != nil {
+		original = def.Body.Process.Shared // each use has its own copy
+	}
+	earlier := t.visited[original]
 	switch {
 	case earlier != nil && def.Random:
 	case earlier != nil:
 		t.restOn(earlier.Accuracy)
 		return m.scalarFunction(def, tracing).result(site)
 	case def.Random:
-		step.Kind, step.Process, t.visited[def] = StepRoll, def.Body.Process, step
+		step.Kind, step.Process, t.visited[original] = StepRoll, def.Body.Process, step
 		t.record(step, def.Body, func() string {
 			explainRandom(m.newCompiler(tracing), []*ir.Expr{def.Body}, nil, def.Mentions)
 			return m.describeRoll(def, func() *dist.Dist { return m.rollingFunction(def).result(site) })

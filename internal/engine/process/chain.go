@@ -63,7 +63,7 @@ func (p *Process) Build(float bool, turns int64) *Chain {
 		return p.explore(effort{float: float, reach: turns})
 	}
 	if p.isGame() {
-		return p.played()
+		return p.gameChain()
 	}
 	c, _ := p.planned(float, false)
 	return c

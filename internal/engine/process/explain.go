@@ -73,7 +73,7 @@ type Option struct {
 // If some rule could not be decided, it returns nil and the reason.
 func (p *Process) Plan() (plan *Plan, doubt string) {
 	if p.isGame() {
-		return p.played().plans()
+		return p.gameChain().plans()
 	}
 	c, settled := p.planned(false, true)
 	if settled == nil {

@@ -90,8 +90,8 @@ func (b *builder) chooseBoth(node markov.Node, at *point) {
 	})
 }
 
-// played returns the chain of a game, with both plans settled unless it is in doubt. It is never in floats.
-func (p *Process) played() *Chain {
+// gameChain returns the chain of a game, with both plans settled unless it is in doubt.
+func (p *Process) gameChain() *Chain {
 	c := p.explore(effort{reach: Endless})
 	if c.doubt == "" {
 		c.solveGame()

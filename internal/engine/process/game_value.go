@@ -28,14 +28,14 @@ func (c *Chain) valueOfGame() num.Num {
 	return x
 }
 
-// line is a straight line that is fitted to points, in exact numbers.
-type line struct {
+// affineFit is a straight line that is fitted to points, in exact numbers.
+type affineFit struct {
 	x0, y0, slope      num.Num
 	hasPoint, hasSlope bool
 }
 
 // through reports whether the line can pass through one more point.
-func (l *line) through(x num.Num, at value.Value) bool {
+func (l *affineFit) through(x num.Num, at value.Value) bool {
 	y, isNumber := at.Num()
 	if !l.hasPoint {
 		l.x0, l.y0, l.hasPoint = x, y, true
@@ -44,7 +44,7 @@ func (l *line) through(x num.Num, at value.Value) bool {
 }
 
 // rises reports whether the line can rise by dy over dx.
-func (l *line) rises(dx, dy num.Num) bool {
+func (l *affineFit) rises(dx, dy num.Num) bool {
 	if !dx.IsExact() || !dy.IsExact() {
 		return false
 	}
@@ -60,7 +60,7 @@ func (c *Chain) MeanByValue(u *Use, measure func(fields []value.Value) value.Val
 	if c.solution == nil || c.Rounded || c.Vague || c.nests || !c.tellsApart(u) {
 		return mean, false
 	}
-	var fitted line
+	var fitted affineFit
 	fields := make([]value.Value, len(u.demands))
 	for range c.loadEnds {
 		c.meter.Spend(20)
@@ -83,7 +83,7 @@ func (c *Chain) MeanByValue(u *Use, measure func(fields []value.Value) value.Val
 }
 
 // fitsTotals reports whether a measure gains from each total in step with the objective, at one end.
-func (c *Chain) fitsTotals(fitted *line, u *Use, fields []value.Value, atEnd value.Value, measure func([]value.Value) value.Value) bool {
+func (c *Chain) fitsTotals(fitted *affineFit, u *Use, fields []value.Value, atEnd value.Value, measure func([]value.Value) value.Value) bool {
 	before, _ := atEnd.Num()
 	for i, held := range fields {
 		v := c.field(i)

@@ -110,6 +110,7 @@ func (s *scope) statement(line syntax.Node) []*ir.Expr {
 	case *syntax.Block:
 		return s.statements(line.Lines...)
 	case *syntax.If, *syntax.Case:
+		refuseSplitPlayer(line)
 		arm := func(node syntax.Node) []*ir.Expr { return s.statements(node) }
 		return s.branchingStatements(s.branching(line), arm)
 	case *syntax.Assign:

@@ -68,6 +68,20 @@ func (s *scope) refuseUnquoted(node syntax.Node) {
 	}
 }
 
+// refuseSplitPlayer refuses `if c then "me" else "rival" chooses …`, in which the choice belongs to the `else` alone.
+func refuseSplitPlayer(node syntax.Node) {
+	branch, isIf := node.(*syntax.If)
+	if !isIf {
+		return
+	}
+	_, isText := branch.Then.(*syntax.Text)
+	if choice, isChoice := branch.Else.(*syntax.Choose); isText && isChoice && choice.Player != nil {
+		player := branch.To(choice.Player.Where())
+		fail(diag.Errorf(player, "an `if` that gives the player needs brackets").
+			WithHint("write `(%s) chooses`", syntax.OneLine(player.Source())).WithReplacement(player, "("+player.Source()+")"))
+	}
+}
+
 // checkChooser checks that a choice stands in a turn, and names a player just if the process has them.
 func (s *scope) checkChooser(node *syntax.Choose) {
 	switch {

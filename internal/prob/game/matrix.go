@@ -128,13 +128,13 @@ func (a matrix) solve(m *budget.Meter) (value fraction, plans [2]Mix) {
 		return fraction{a.cells[cell], a.denominator}, plans
 	}
 	t := newTableau(a)
-	isStalled := false
-	for column := t.entering(false); column >= 0; column = t.entering(isStalled) {
+	for column := t.entering(false); column >= 0; {
 		row := t.leaving(column)
-		isStalled = t.at(row, t.columns).Sign() == 0
+		isDegenerate := t.at(row, t.columns).Sign() == 0
 		words := 1 + len(t.at(row, column).Bits())
 		m.Spend(len(t.entries) * (8 + words + words*words/8))
 		t.pivot(row, column)
+		column = t.entering(isDegenerate)
 	}
 	plans = t.plans()
 	return a.against(First, plans[First], plans[Second][0].Option), plans
