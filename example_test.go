@@ -189,6 +189,33 @@ process game {
 	// {From:4 To:6 Values:[]}: keep
 }
 
+func ExampleModel_Advise() {
+	model, err := savant.Parse("reroll.savant", `
+process game {
+  state score = 0
+  until turns == 1
+  turn {
+    score = d6
+    choose move in ["keep", "reroll"]
+    if move == "reroll" then score = d6
+  }
+  maximize score
+}`)
+	if err != nil {
+		log.Fatal(err)
+	}
+	advice, err := model.Advise(context.Background(), "game", savant.Situation{Values: savant.Set{"score": 2}}, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, option := range advice.Choices[0].Options {
+		fmt.Println(option.Value, "loses", option.Loses)
+	}
+	// Output:
+	// reroll loses 0
+	// keep loses 1.5
+}
+
 func ExampleModel_Test() {
 	verdicts, err := caster().Test(context.Background(), nil)
 	if err != nil {

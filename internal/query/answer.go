@@ -161,14 +161,24 @@ func (r Request) Play(ctx context.Context, count int) (*report.Plays, error) {
 // Plan finds the best plan of the one expression, which is a process or a call of one.
 // It may be left out if the model has only one process.
 func (r Request) Plan(ctx context.Context) (*plan.Plan, error) {
-	best, err := plan.Find(ctx, r.Model, r.Query, r.Options())
+	best, err := plan.Find(ctx, r.planning())
 	return best, withoutSampling(err)
 }
 
-// Guide is Plan for a player who has not read the model.
-func (r Request) Guide(ctx context.Context) (*plan.Guide, error) {
-	guide, err := plan.FindGuide(ctx, r.Model, r.Query, r.Options())
-	return guide, withoutSampling(err)
+// Advise rates the options in one situation of the process that Plan would take.
+func (r Request) Advise(ctx context.Context, at plan.Situation) (*plan.Advice, error) {
+	advice, err := plan.Advise(ctx, r.planning(), at)
+	return advice, withoutSampling(err)
+}
+
+// Forms says what makes a situation, at each choice of that process.
+func (r Request) Forms(ctx context.Context) ([]plan.Form, error) {
+	forms, err := plan.Forms(ctx, r.planning())
+	return forms, withoutSampling(err)
+}
+
+func (r Request) planning() plan.Request {
+	return plan.Request{Model: r.Model, Query: r.Query, Options: r.Options()}
 }
 
 func withoutSampling(err error) error {

@@ -15,6 +15,7 @@ import (
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/process"
+	"github.com/savant/savant/internal/engine/situation"
 	"github.com/savant/savant/internal/engine/space"
 	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
@@ -47,6 +48,39 @@ func (m *Machine) Plan(ctx context.Context, query int) (plan *Plan, err error) {
 	return c.plan(e, mostCasesListed), nil
 }
 
+// Situations is the points at which a process chooses. It is valid until the Machine's next question.
+type Situations struct {
+	Process  *ir.Expr
+	Points   []*situation.Point
+	compiler compiler
+	query    int
+}
+
+// Situations lists the points of the process that a query calls.
+func (m *Machine) Situations(ctx context.Context, query int) (s *Situations, err error) {
+	if err := m.begin(ctx); err != nil {
+		return nil, err
+	}
+	defer m.catch(query, &err)
+	c, e := m.plannable(query)
+	return &Situations{e, situation.Points(host{c}, e), c, query}, nil
+}
+
+// Plan finds the best plan from a situation on. Its Decisions are those of that point, with one case each.
+// It is nil if no run can be in the situation, and the Resumed then says why.
+func (s *Situations) Plan(at *situation.Point, values []value.Value) (plan *Plan, r situation.Resumed, err error) {
+	defer s.compiler.m.catch(s.query, &err)
+	r = at.Resume(values)
+	if r.Process == nil {
+		return nil, r, nil
+	}
+	plan = s.compiler.plan(r.Process, 0)
+	plan.Decisions = slices.DeleteFunc(plan.Decisions, func(d *process.Decision) bool {
+		return plan.Opening == nil && !slices.Contains(r.Chooses, d.Choose)
+	})
+	return plan, r, nil
+}
+
 // plannable returns the process that a query calls, and a compiler whose slots hold its arguments.
 func (m *Machine) plannable(query int) (compiler, *ir.Expr) {
 	c, e := m.newCompiler(exactly), m.program.Queries[query].Body
@@ -69,7 +103,7 @@ func (m *Machine) plannable(query int) (compiler, *ir.Expr) {
 
 // The limits of the first exact try, and the work of a second that would only settle a few close calls.
 var (
-	planTrial     = budget.Limits{States: 20_000, Memory: 64 << 20, Work: budget.StepsIn(500 * time.Millisecond)}
+	planTrial     = budget.Limits{States: 4000, Memory: 16 << 20, Work: budget.StepsIn(200 * time.Millisecond)}
 	closeCallWork = budget.StepsIn(2 * time.Second)
 )
 

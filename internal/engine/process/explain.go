@@ -1,7 +1,10 @@
 package process
 
 import (
+	"iter"
+
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/markov"
@@ -43,6 +46,8 @@ type Decision struct {
 	// Options rates all that may be chosen in a case, and Loss only its runner-up, if that falls short on an objective.
 	Options func(Case) []Option
 	Loss    func(Case) num.Num
+	// States yields all in which any plan comes to the choice. It is nil if they are not at hand.
+	States iter.Seq[[]value.Value]
 }
 
 // Case is the plan's choice in one state.
@@ -114,6 +119,13 @@ func (c *Chain) newDecision(at *point, settled *markov.Plan) *Decision {
 	d := &Decision{Choose: at.statement, Names: make([]string, len(at.key))}
 	for _, v := range at.key {
 		d.Variables = append(d.Variables, v.Var)
+	}
+	d.States = func(yield func([]value.Value) bool) {
+		for node := range markov.Node(c.Nodes()) {
+			if c.pointOf(node) == at && !yield(seqs.Map(c.load(node).key, func(v *variable) value.Value { return *v.slot })) {
+				return
+			}
+		}
 	}
 	d.Loss = func(of Case) num.Num { return settled.Loss(markov.Node(of.Node), of.RunnerUp) }
 	d.Options = func(of Case) (rated []Option) {

@@ -9,6 +9,7 @@ package space
 import (
 	"math"
 	"slices"
+	"time"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
@@ -57,8 +58,11 @@ func (c *Choice) Loss(option int) (lo, hi float64) {
 const (
 	mostOptionsKept = 1 << 22
 	// Other measures take a pass each, and a mark on every option. They are left out of a space with more nodes.
-	mostNodesMeasured = 1 << 24
+	mostNodesMeasured = 1 << 22
 )
+
+// Each of them may take this much work, and they are left out if the objective took more.
+var measuringWork = budget.StepsIn(400 * time.Millisecond)
 
 // planner finds a Plan.
 type planner struct {
@@ -94,14 +98,20 @@ func BestPlan(host Host, meter *budget.Meter, q Question, mostChoices int) (plan
 		}
 		return []num.Num{best}
 	}
+	before := meter.Spent()
 	plan.Answer = a.answerWithin(host, meter)
 	if plan.Means == nil || plan.Stop != nil {
 		plan.Means = nil
 		return plan
 	}
+	isQuick := meter.Spent()-before <= measuringWork
 	p.follow(&plan, mostChoices)
 	for _, m := range a.measures {
-		plan.Means = append(plan.Means, p.meanOf(a, m))
+		mean := num.FromFloat(math.NaN())
+		if isQuick && p.isMeasured(a) {
+			_ = meter.Try(budget.Limits{Work: measuringWork}, func() { mean = p.meanOf(a, m) }) // the plan stands without it
+		}
+		plan.Means = append(plan.Means, mean)
 	}
 	return plan
 }
@@ -124,15 +134,10 @@ func (p *planner) isMeasured(a *asking) bool {
 
 // meanOf bounds a measure over all the plans that may be best.
 func (p *planner) meanOf(a *asking, m measure) num.Num {
-	mean := num.FromFloat(math.NaN())
-	if !p.isMeasured(a) {
-		return mean
+	mean, ok := a.solveMeasure(p.solver, p.worthsOf(m), m.isChance)
+	if !ok {
+		return num.FromFloat(math.NaN())
 	}
-	_ = p.meter.Try(budget.Limits{}, func() { // the plan stands without it
-		if x, ok := a.solveMeasure(p.solver, p.worthsOf(m), m.isChance); ok {
-			mean = x
-		}
-	})
 	return mean
 }
 

@@ -3,6 +3,8 @@ package syntax
 import (
 	"slices"
 	"strings"
+
+	"github.com/savant/savant/internal/base/diag"
 )
 
 // isDoc reports whether c is a `##` line. A rule of `####` is an ordinary comment.
@@ -46,4 +48,15 @@ func readDoc(comments []comment) Doc {
 	}
 	label, help, _ := strings.Cut(strings.Join(lines, "\n"), "\n")
 	return Doc{Label: strings.TrimFunc(label, isBlank), Help: strings.Trim(help, "\n")}
+}
+
+// docsWithin returns the documentation above the tokens that were last taken, as far back as a span goes, by where each starts.
+func (p *parser) docsWithin(span diag.Span) map[int]Doc {
+	docs := map[int]Doc{}
+	for i := p.pos - 1; i >= 0 && p.tokens[i].Start > span.Start; i-- {
+		if doc := docAbove(&p.tokens[i]); doc.Label != "" {
+			docs[p.tokens[i].Start] = doc
+		}
+	}
+	return docs
 }

@@ -13,6 +13,7 @@ func (p *parser) process(doc Doc) Decl {
 	var skipped []Node
 	p.bracedLines(func() { p.processPart(node) }, func(bad *Bad) { skipped = append(skipped, bad) })
 	node.Span = p.from(start)
+	node.Docs = p.docsWithin(node.Span)
 	if node.Until == nil || node.Turn == nil || skipped != nil {
 		p.completeProcess(node, skipped)
 	}
@@ -112,10 +113,16 @@ func (p *parser) seesEndOfPart() bool {
 func (p *parser) state() *State {
 	keyword := p.take()
 	node := &State{Doc: docAbove(keyword), Name: p.declaredName("state hp = 40")}
+	if p.accept("as") {
+		node.Format = p.suffixes(p.name("a format"))
+	}
 	if !p.accept("=") {
 		panic(p.expected("`=`").WithHint("give its starting value, as in `state %s = 0`", node.Name.Name))
 	}
 	node.Start = p.expr()
+	if p.sees("as") {
+		panic(diag.Errorf(p.next().Span, "the format goes before the `=`").WithHint("write `state %s as grouped = 0`", node.Name.Name))
+	}
 	node.Span = p.from(keyword.Span)
 	return node
 }

@@ -97,6 +97,7 @@ type (
 		Until      Node
 		Turn       *Block
 		Objectives []*Objective // in order of priority
+		Docs       map[int]Doc  // of whatever has one inside it, by where that starts
 	}
 )
 
@@ -115,12 +116,13 @@ type Param struct {
 	Repeatable bool
 }
 
-// State is `state name = start` in a process.
+// State is `state name as format = start` in a process.
 type State struct {
 	diag.Span
-	Doc   Doc
-	Name  *Name
-	Start Node
+	Doc    Doc
+	Name   *Name
+	Format Node // a *Name or a *Call, or nil
+	Start  Node
 }
 
 // Players is `players first, second` in a process.

@@ -1,13 +1,11 @@
-// Package plan turns the best plan of a process into rules that a person can
-// follow, and lays them out. It knows nothing of the terminal, so that every
-// front end shows the same thing.
+// Package plan turns the best plan of a process into rules that a person can follow, rates the options
+// in any one situation, and lays both out. It knows nothing of the terminal, so that every front end shows the same thing.
 package plan
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
@@ -18,30 +16,67 @@ import (
 	"github.com/savant/savant/internal/engine/process"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/resolve"
-	"github.com/savant/savant/internal/lang/syntax"
-	"github.com/savant/savant/internal/prob/markov"
 	"github.com/savant/savant/internal/query/report"
 	"github.com/savant/savant/internal/query/sweep"
-	"github.com/savant/savant/internal/table/write"
 )
+
+// Request asks about the query's one expression, which is a process or a call of one.
+// It may be left out if the model has only one process.
+type Request struct {
+	Model   *resolve.Model
+	Query   sweep.Query
+	Options eval.Options
+}
 
 // Plan is a best plan, as rules.
 type Plan struct {
-	process    string
-	accuracy   num.Accuracy
-	objectives []process.Objective
-	turns      num.Num
-	decisions  []decision
+	outlook
+	decisions []decision
+	// IsOpening says that the plan is too large to list, so that its rules are only those of the first choice.
+	IsOpening bool
 }
 
-// Find works out the plan of the query's one expression, which is a process or a call of one.
-// It may be left out if the model has only one process.
-func Find(ctx context.Context, model *resolve.Model, query sweep.Query, options eval.Options) (*Plan, error) {
-	return find(ctx, model, query, options, false)
+// outlook is what a best plan achieves.
+type outlook struct {
+	subject
+	accuracy num.Accuracy
+	means    []num.Num // of the objectives, and then of the turns
 }
 
-func find(ctx context.Context, model *resolve.Model, query sweep.Query, options eval.Options, explicit bool) (plan *Plan, err error) {
-	processes := processesOf(model)
+// A plan that is known by bounds is listed only if it has at most this many rules.
+const mostBoundedRules = 2000
+
+// Find works out a plan.
+func Find(ctx context.Context, r Request) (plan *Plan, err error) {
+	machine, name, err := r.start()
+	if err != nil {
+		return nil, err
+	}
+	best, err := machine.Plan(ctx, 0)
+	if err != nil {
+		return nil, err
+	}
+	about, err := r.subjectOf(ctx, name, best.Process)
+	if err != nil {
+		return nil, err
+	}
+	defer catch(best.Process, &err)
+	best.Meter.Restart(ctx)
+	plan = &Plan{outlook: outlookOf(about, best), IsOpening: !best.IsListed}
+	plan.decisions = condenseAll(best, best.Decisions)
+	rules := 0
+	for _, d := range plan.decisions {
+		rules += len(d.rules)
+	}
+	if best.Opening != nil && !plan.IsOpening && rules > mostBoundedRules {
+		plan.decisions, plan.IsOpening = condenseAll(best, best.Opening), true
+	}
+	return plan, nil
+}
+
+// start returns a machine whose query is the process, and that as it was written.
+func (r Request) start() (*eval.Machine, string, error) {
+	query, processes := r.Query, processesOf(r.Model)
 	if len(query.Expressions) == 0 && len(processes) == 1 {
 		query.Expressions = processes
 	}
@@ -50,28 +85,29 @@ func find(ctx context.Context, model *resolve.Model, query sweep.Query, options 
 		if len(processes) > 0 {
 			hint = "name it: this model has " + diag.Join(processes, "and")
 		}
-		return nil, diag.Unplaced("a plan is for one process").WithHint("%s", hint)
+		return nil, "", diag.Unplaced("a plan is for one process").WithHint("%s", hint)
 	}
-	if options.Samples > 0 {
-		return nil, diag.Unplaced("a plan cannot be sampled, as it needs every state").WithRemedy(diag.Try(diag.Float))
+	if r.Options.Samples > 0 {
+		return nil, "", diag.Unplaced("a plan cannot be sampled, as it needs every state").WithHint("ask for it without sampling")
 	}
-	questions, program, err := query.Compile(model, nil)
+	questions, program, err := query.Compile(r.Model, nil)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	best, err := eval.New(program, options).Plan(ctx, 0)
+	return eval.New(program, r.Options), questions[0].Expression, nil
+}
+
+// evaluate returns the value of an expression in the request's model.
+func (r Request) evaluate(ctx context.Context, expression string) (value.Value, error) {
+	program, err := r.Model.Compile(resolve.Request{Exprs: []string{expression}, Set: r.Query.Settings})
 	if err != nil {
-		return nil, err
+		return value.Value{}, err
 	}
-	defer catch(program.Queries[0], &err)
-	meter := budget.NewMeter(ctx, options.Limits, options.Progress)
-	plan = &Plan{process: questions[0].Expression, accuracy: best.Accuracy, objectives: best.Objectives, turns: best.Turns}
-	slices.SortFunc(best.Decisions, func(a, b *process.Decision) int { return a.Choose.Span.Start - b.Choose.Span.Start })
-	for _, d := range best.Decisions {
-		meter.Report("merging states", 0, 0)
-		plan.decisions = append(plan.decisions, condense(meter, d, explicit))
+	if program.Queries[0].Random {
+		return value.Value{}, diag.Unplaced("`%s` is a roll, and not one value", expression).WithHint("write what was rolled")
 	}
-	return plan, nil
+	result, err := eval.New(program, eval.Options{Limits: r.Options.Limits}).Eval(ctx, 0)
+	return result.Value, err
 }
 
 func processesOf(model *resolve.Model) []string {
@@ -81,208 +117,92 @@ func processesOf(model *resolve.Model) []string {
 	})
 }
 
-func catch(query *ir.Def, err *error) {
+func condenseAll(best *eval.Plan, decisions []*process.Decision) []decision {
+	slices.SortFunc(decisions, inTextOrder)
+	return seqs.Map(decisions, func(d *process.Decision) decision {
+		best.Meter.Report("merging states", 0, 0)
+		return condense(best.Meter, d, best.Referee(d))
+	})
+}
+
+func inTextOrder(a, b *process.Decision) int {
+	return cmp.Or(a.Choose.Index-b.Choose.Index, a.Choose.Span.Start-b.Choose.Span.Start)
+}
+
+func catch(process *ir.Expr, err *error) {
 	switch cause := recover().(type) {
 	case nil:
+	case *diag.Error:
+		*err = cause
 	case *budget.Stop:
 		*err = cause.Cause
 		if *err == nil {
-			*err = diag.Errorf(query.Span, "the plan is too intricate to lay out: %v", cause).WithRemedy(diag.Raise(cause.Limit))
+			*err = diag.Errorf(process.Span, "the plan is too intricate to lay out: %v", cause).WithRemedy(diag.Raise(cause.Limit))
 		}
 	default:
 		panic(cause)
 	}
 }
 
-// Title says what the plan is for.
-func (p *Plan) Title() string { return "Best plan for " + p.process }
+func outlookOf(about subject, best *eval.Plan) outlook {
+	means := seqs.Map(best.Objectives, func(o process.Objective) num.Num { return o.Mean })
+	return outlook{about, best.Accuracy, append(means, best.Turns)}
+}
 
-// Values returns what the plan achieves: the mean of each objective, and then of the turns unless that is one of them.
-func (p *Plan) Values() (answers []report.Answer) {
-	hasTurns := false
-	for k, objective := range p.objectives {
-		answer := p.answer(k, objective.Mean)
-		answer.Description = direction(objective) + "d"
-		answers = append(answers, answer)
-		hasTurns = hasTurns || objective.Expr.Span.Source() == "turns"
+// Notes returns what a reader should know beside the rules.
+func (p *Plan) Notes() []diag.Note {
+	if !p.IsOpening {
+		return nil
 	}
-	if !hasTurns {
-		answers = append(answers, p.answer(len(p.objectives), p.turns))
+	return []diag.Note{diag.Notef("the plan is too large to list, so this is only its first choice").With(diag.Set("at", "ask about any situation", p.example()))}
+}
+
+// example writes a situation, as it would be typed.
+func (p *Plan) example() string {
+	if len(p.decisions) == 0 || p.decisions[0].example == "" {
+		return "NAME=VALUE"
+	}
+	return p.decisions[0].example
+}
+
+// Accuracy is that of the plan's figures.
+func (o outlook) Accuracy() num.Accuracy { return o.accuracy }
+
+// Values returns what the plan achieves: the mean of each objective, and then of the turns unless
+// that is one of them. After the first, it leaves out any that bounds do not settle.
+func (o outlook) Values(in Wording) (answers []report.Answer) {
+	w, hasTurns := o.wordsIn(in), false
+	for k, mean := range o.means {
+		isTurns := o.text(k) == "turns"
+		if k > 0 && !isSettled(mean) || isTurns && hasTurns {
+			continue
+		}
+		hasTurns = hasTurns || isTurns
+		answer := o.answer(k, mean)
+		if k < len(o.objectives) {
+			answer.Description = o.aim(k)
+		}
+		if w.isEveryday {
+			answer.Label, answer.Format = o.objectiveLabel(k), o.format(k)
+		}
+		answers = append(answers, answer)
 	}
 	return answers
 }
 
-func direction(objective process.Objective) string {
-	if objective.Minimize {
-		return "minimize"
-	}
-	return "maximize"
-}
-
-// text returns the k-th objective as it is written. The one after the last is the turns.
-func (p *Plan) text(k int) string {
-	if k == len(p.objectives) {
-		return "turns"
-	}
-	return syntax.OneLine(p.objectives[k].Expr.Span.Source())
+// isSettled reports whether a number is known to a few digits.
+func isSettled(x num.Num) bool {
+	const relativeWidth = 1e-3
+	lo, hasLo := x.Lower()
+	hi, hasHi := x.Upper()
+	return hasLo && hasHi && hi.Sub(lo).Float64() <= relativeWidth*lo.Abs().Float64()
 }
 
 // answer returns an amount of the k-th objective.
-func (p *Plan) answer(k int, amount num.Num) report.Answer {
-	question := report.Question{Expression: "mean(" + p.text(k) + ")"}
-	if k < len(p.objectives) && p.objectives[k].Expr.Type.Is(value.KindBool) {
-		question = report.Question{Expression: "prob(" + p.text(k) + ")", Format: num.Format{Kind: num.Percent, Places: 4}}
+func (o outlook) answer(k int, amount num.Num) report.Answer {
+	question := report.Question{Expression: "mean(" + o.text(k) + ")"}
+	if o.isChance(k) {
+		question = report.Question{Expression: "prob(" + o.text(k) + ")", Format: num.Format{Kind: num.Percent, Places: 4}}
 	}
-	return report.Answer{Question: question, Result: eval.Result{Value: value.Number(amount), Accuracy: p.accuracy}}
-}
-
-// Section is the rules of one `choose`, in words.
-type Section struct {
-	Heading string
-	Header  []string // the variables, then the choice, the next best and what that loses
-	Rows    [][]string
-}
-
-// The columns of a Section that follow its variables.
-const choiceColumns = 3
-
-// Sections returns the rules for each `choose` that the plan comes to.
-func (p *Plan) Sections(style report.Style) (sections []Section) {
-	for _, d := range p.decisions {
-		s := Section{
-			Heading: fmt.Sprintf("choose %s (line %d)", d.name, d.line),
-			Header:  append(slices.Clone(d.variables), d.name, "next best", "loses"),
-		}
-		for _, r := range d.rules {
-			var row []string
-			for _, when := range r.when {
-				row = append(row, when.String())
-			}
-			if r.otherwise {
-				clear(row)
-				row[0] = "otherwise"
-			}
-			s.Rows = append(s.Rows, append(row, written(r.choice), diag.Join(seqs.Map(r.nextBest, written), "or"), p.loss(r, style)))
-		}
-		sections = append(sections, s)
-	}
-	return sections
-}
-
-func written(v value.Value) string { return report.Key(v).Text }
-
-// ends returns the ends of a range. One that is missing is "".
-func (c condition) ends() (from, to string) {
-	lo, _ := c.values[0].Num()
-	hi, _ := c.values[1].Num()
-	if least, ok := lo.Lower(); ok {
-		from = value.Readable(least)
-	}
-	if most, ok := hi.Upper(); ok {
-		to = value.Readable(most)
-	}
-	if !lo.IsExact() && !lo.IsTail() || !hi.IsExact() && !hi.IsTail() {
-		return written(c.values[0]), written(c.values[1])
-	}
-	return from, to
-}
-
-func (c condition) String() string {
-	if len(c.values) == 0 {
-		return "any"
-	} else if !c.isRange {
-		return strings.Join(seqs.Map(c.values, written), ", ")
-	}
-	switch from, to := c.ends(); {
-	case from == "":
-		return "at most " + to
-	case to == "":
-		return "at least " + from
-	default:
-		return span(from, to)
-	}
-}
-
-func span(from, to string) string {
-	if from == to {
-		return from
-	}
-	return from + " to " + to
-}
-
-// loss says what taking the next best choice once costs.
-func (p *Plan) loss(r rule, style report.Style) string {
-	switch {
-	case len(r.nextBest) == 0:
-		return ""
-	case r.shortOn == markov.MayNeverEnd:
-		return "may never end"
-	case r.shortOn == markov.TooClose:
-		return "too close to call"
-	case r.shortOn == markov.Tied:
-		return "nothing"
-	}
-	text := lossRange(r, p.answer(r.shortOn, r.mostLoss).Format, p.accuracy, style)
-	if r.shortOn > 0 {
-		text += " in " + p.text(r.shortOn)
-	}
-	return text
-}
-
-func lossRange(r rule, format num.Format, accuracy num.Accuracy, style report.Style) string {
-	const digits = 3
-	write := func(loss num.Num) string {
-		switch {
-		case style.Fraction || style.HasPlaces:
-			result := eval.Result{Value: value.Number(loss), Accuracy: accuracy}
-			return report.Answer{Question: report.Question{Format: format}, Result: result}.Figure(style).Text
-		case format.Kind == num.Percent:
-			return loss.Mul(num.Int(100)).Significant(digits) + "%"
-		}
-		return loss.Significant(max(digits, len(loss.Round(num.Floor).String())))
-	}
-	return span(write(r.leastLoss), write(r.mostLoss))
-}
-
-// Table returns all the rules as one table. With several choices, its first column says which.
-func (p *Plan) Table(style report.Style) *write.Table {
-	sections := p.Sections(style)
-	var header []string
-	for _, s := range sections {
-		for _, name := range s.Header[:len(s.Header)-choiceColumns] {
-			seqs.AddNew(&header, name)
-		}
-	}
-	variables := slices.Clone(header)
-	header = append(header, "choice", "next best", "loses")
-	if len(sections) == 1 {
-		header = sections[0].Header
-	} else {
-		header = slices.Insert(header, 0, "decision")
-	}
-	var rows [][]string
-	for _, s := range sections {
-		for _, row := range s.Rows {
-			rows = append(rows, s.cells(row, variables, len(sections) > 1))
-		}
-	}
-	table := write.Texts(header, rows)
-	first := p.Values()[0]
-	table.Caption = fmt.Sprintf("%s: %s = %s", p.Title(), first.Expression, first.Figure(style).Text)
-	return table
-}
-
-// cells spreads a row over the variables of all the sections.
-func (s Section) cells(row, variables []string, headed bool) (cells []string) {
-	if headed {
-		cells = append(cells, s.Heading)
-	}
-	own := len(row) - choiceColumns
-	for _, name := range variables {
-		cells = append(cells, "")
-		if i := slices.Index(s.Header[:own], name); i >= 0 {
-			cells[len(cells)-1] = row[i]
-		}
-	}
-	return append(cells, row[own:]...)
+	return report.Answer{Question: question, Result: eval.Result{Value: value.Number(amount), Accuracy: o.accuracy}}
 }

@@ -19,9 +19,11 @@ func (c condition) allows(v value.Value) bool {
 	return len(c.values) == 0 || slices.ContainsFunc(c.values, func(listed value.Value) bool { return value.Same(listed, v) })
 }
 
+func anything([]value.Value, value.Value) bool { return true }
+
 // table lists the states of two numbers and a letter that are kept, with the choice in each.
 func table(keep func() bool, choice func(x, y, letter int) int) *process.Decision {
-	d := &process.Decision{Choose: &ir.Expr{Var: &ir.Var{}}, Names: []string{"x", "y", "letter"}}
+	d := &process.Decision{Choose: &ir.Expr{}, Names: []string{"x", "y", "letter"}, Variables: ir.VarSet{{}, {}, {}}}
 	for i := range 7 * 6 * 12 {
 		if x, y, letter := i%7, i/7%6, i/42; keep() || i == 0 {
 			d.Cases = append(d.Cases, process.Case{
@@ -41,7 +43,7 @@ func TestTheRulesGiveEveryStateItsChoice(t *testing.T) {
 		d := table(func() bool { return r.IntN(4) <= trial%4 }, func(x, y, letter int) int {
 			return (a*x+b*y)/7 + c*(letter%5/4) + r.IntN(100+noise)/100
 		})
-		condensed, covered := condense(budget.NewMeter(t.Context(), budget.Limits{}, nil), d, trial%3 == 0), 0
+		condensed, covered := condense(budget.NewMeter(t.Context(), budget.Limits{}, nil), d, anything), 0
 		for _, each := range d.Cases {
 			fitting := slices.DeleteFunc(slices.Clone(condensed.rules), func(r rule) bool {
 				for i, name := range condensed.variables {
@@ -51,7 +53,7 @@ func TestTheRulesGiveEveryStateItsChoice(t *testing.T) {
 				}
 				return false
 			})
-			if len(fitting) == 0 || !value.Same(fitting[0].choice, each.Choice) || len(fitting) > 1 && !fitting[1].otherwise {
+			if len(fitting) == 0 || !value.Same(fitting[0].mix[0].Option, each.Choice) || len(fitting) > 1 && !fitting[1].otherwise {
 				t.Fatalf("trial %d: %v takes %v, but fits %v", trial, each.State, each.Choice, fitting)
 			}
 		}
@@ -66,7 +68,7 @@ func TestTheRulesGiveEveryStateItsChoice(t *testing.T) {
 
 func TestACornerTakesThreeRulesAndTwoVariables(t *testing.T) {
 	d := table(func() bool { return true }, func(x, y, _ int) int { return min(x/4, y/3) })
-	condensed := condense(budget.NewMeter(t.Context(), budget.Limits{}, nil), d, false)
+	condensed := condense(budget.NewMeter(t.Context(), budget.Limits{}, nil), d, anything)
 	if len(condensed.rules) != 3 || !slices.Equal(condensed.variables, []string{"x", "y"}) {
 		t.Errorf("got %+v", condensed)
 	}

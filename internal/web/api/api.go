@@ -78,6 +78,8 @@ func Calculating() Part {
 		"frontier":     define(true, (*asker).frontier),
 		"weights":      define(true, (*asker).weights),
 		"plan":         define(true, (*asker).plan),
+		"forms":        define(true, (*asker).forms),
+		"situation":    define(true, (*asker).situation),
 		"diff":         define(true, (*asker).diff),
 		"differences":  define(true, (*asker).differences),
 		"data":         define(true, (*asker).data),
