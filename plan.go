@@ -90,7 +90,8 @@ type Advice struct {
 // Choice is the options of one `choose`, the best first.
 type Choice struct {
 	Name    string
-	Player  string // "" unless the process has players
+	Player  string            // "" unless the process has players
+	After   map[string]string // what this player has drawn at random on earlier lines of the same `at once`
 	Options []Option
 }
 
@@ -123,7 +124,7 @@ func (m *Model) Advise(ctx context.Context, process string, at Situation, set Se
 	}
 	out := &Advice{Achieves: resultsOf(advice.Values(plan.Code))}
 	for _, choice := range advice.Choices() {
-		out.Choices = append(out.Choices, Choice{choice.Name, choice.Player, seqs.Map(choice.Options, optionOf)})
+		out.Choices = append(out.Choices, Choice{choice.Name, choice.Player, choice.After, seqs.Map(choice.Options, optionOf)})
 	}
 	return out, nil
 }

@@ -31,6 +31,13 @@ type ratedChoice struct {
 	choose  *ir.Expr
 	mix     []process.Share
 	options []process.Option
+	after   []earlier
+}
+
+// earlier is what a player has drawn from a mix, on an earlier line of the same `at once`.
+type earlier struct {
+	name   string
+	option value.Value
 }
 
 func (a *asking) adviceOf(best *eval.Plan, at *situation.Point, values []value.Value) *Advice {
@@ -39,11 +46,27 @@ func (a *asking) adviceOf(best *eval.Plan, at *situation.Point, values []value.V
 	advice.means[len(a.objectives)] = num.FromFloat(math.NaN()) // the turns count from the situation, and would mislead
 	slices.SortFunc(best.Decisions, inTextOrder)
 	for _, d := range best.Decisions {
-		choice := ratedChoice{d.Choose, mixOf(d.Cases[0]), d.Options(d.Cases[0])}
-		slices.SortStableFunc(choice.options, choice.byMerit)
-		advice.choices = append(advice.choices, choice)
+		for _, c := range d.Cases {
+			choice := ratedChoice{choose: d.Choose, mix: mixOf(c), options: d.Options(c)}
+			slices.SortStableFunc(choice.options, choice.byMerit)
+			for i, v := range d.Variables {
+				if slices.ContainsFunc(d.Cases, func(other process.Case) bool { return !value.Same(other.State[i], c.State[i]) }) {
+					choice.after = append(choice.after, earlier{v.Name, c.State[i]})
+				}
+			}
+			advice.choices = append(advice.choices, choice)
+		}
 	}
 	return advice
+}
+
+// optionsHeading names a choice in a situation.
+func (w words) optionsHeading(c ratedChoice) string {
+	heading := w.heading(c.choose, true)
+	for _, e := range c.after {
+		heading += ", with " + w.value(e.name, e.option)
+	}
+	return heading
 }
 
 // chanceOf returns how often the plan takes an option.
@@ -104,7 +127,7 @@ type Move struct {
 // Moves returns the best move of each choice.
 func (a *Advice) Moves(in Wording) []Move {
 	w := a.wordsIn(in)
-	return seqs.Map(a.choices, func(c ratedChoice) Move { return Move{w.heading(c.choose, true), w.choice(c.choose.Var.Name, c.mix)} })
+	return seqs.Map(a.choices, func(c ratedChoice) Move { return Move{w.optionsHeading(c), w.choice(c.choose.Var.Name, c.mix)} })
 }
 
 // Sections lists the options of each choice.
@@ -112,7 +135,7 @@ func (a *Advice) Sections(in Wording) []Section {
 	w := a.wordsIn(in)
 	return seqs.Map(a.choices, func(c ratedChoice) Section {
 		name := c.choose.Var.Name
-		s := Section{Heading: w.heading(c.choose, true), Header: []string{w.plain("option"), w.lossHeading("Loses")}}
+		s := Section{Heading: w.optionsHeading(c), Header: []string{w.plain("option"), w.lossHeading("Loses")}}
 		for _, option := range c.options {
 			s.Rows = append(s.Rows, []string{w.value(name, option.Value), w.verdict(c, option)})
 		}
@@ -138,11 +161,12 @@ func (a *Advice) Table(in Wording) *write.Table { return a.joined(in, a.Title(in
 
 // OptionsJSON is the options of one `choose` in a situation, the best first. Of a mix, Choose is the likeliest.
 type OptionsJSON struct {
-	Name    string       `json:"name"`
-	Line    int          `json:"line"`
-	Player  string       `json:"player,omitempty"`
-	Choose  string       `json:"choose"`
-	Options []OptionJSON `json:"options"`
+	Name    string            `json:"name"`
+	Line    int               `json:"line"`
+	Player  string            `json:"player,omitempty"`
+	After   map[string]string `json:"after,omitempty"`
+	Choose  string            `json:"choose"`
+	Options []OptionJSON      `json:"options"`
 }
 
 // OptionJSON is one option, with how often the plan takes it, and what it loses on the first objective where it falls short.
@@ -162,6 +186,10 @@ func (a *Advice) Choices() []OptionsJSON {
 	return seqs.Map(a.choices, func(c ratedChoice) OptionsJSON {
 		out := OptionsJSON{Name: c.choose.Var.Name, Player: a.player(c.choose), Choose: written(c.mix[0].Option)}
 		out.Line, _ = c.choose.Span.Position()
+		out.After = map[string]string{}
+		for _, e := range c.after {
+			out.After[e.name] = written(e.option)
+		}
 		out.Options = seqs.Map(c.options, func(option process.Option) OptionJSON { return a.optionJSON(c, option) })
 		return out
 	})

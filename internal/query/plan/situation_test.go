@@ -82,7 +82,9 @@ func least(costs map[string]*big.Rat) (best *big.Rat) {
 	return best
 }
 
-func randomRace(r *rand.Rand) race { return race{5 + r.IntN(9), 5 + r.IntN(9), 2 + r.IntN(4), r.IntN(4)} }
+func randomRace(r *rand.Rand) race {
+	return race{5 + r.IntN(9), 5 + r.IntN(9), 2 + r.IntN(4), r.IntN(4)}
+}
 
 func TestAnySituationGetsTheLossOfEachMove(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))

@@ -39,14 +39,14 @@ process raid {
 	expect(t, strings.Split(strings.TrimSpace(string(out.File)), "\n"), []string{
 		"Bombs left,Darts left,Weapon,Next best,Its loss (Chance of a hit)",
 		"1,0,bomb,,",
-		`any,1,dart,bomb,"4 (Gold spent, on average)"`,
+		`1,1,dart,bomb,"4 (Gold spent, on average)"`,
 	})
 
 	type form struct {
 		Fields []struct{ Name, Label, Example string }
 	}
 	forms := answer[struct{ Forms []form }](t, text, "forms", object{"process": "raid"}).Forms
-	expect(t, fmt.Sprint(forms), "[{[{bag[1] Bombs left 1} {bag[2] Darts left 1} {is_hit Is hit false} {spent Gold spent 0}]}]")
+	expect(t, fmt.Sprint(forms), "[{[{bag[1] Bombs left 1} {bag[2] Darts left 1} {spent Gold spent 0}]}]")
 	// With two bombs and a dart, one of three throws hits 7 times in 8.
 	out = answer[plan](t, text, "situation", object{"process": "raid", "values": object{"bag[1]": "2"}})
 	expect(t, out.Achieves[0].Text+" "+out.Moves[0].Text, "87.5% dart")
