@@ -166,7 +166,10 @@ func (c compiler) exactPlan(e *ir.Expr) (plan *Plan, doubt string) {
 		return nil, doubt
 	}
 	plan = &Plan{Plan: best, Process: e, IsListed: true, Meter: m.meter, compiler: c}
-	if best.Rounded || m.usesRounded(e) {
+	switch {
+	case !best.Objectives[0].Mean.IsExact() && !m.usesRounded(e): // choices made at once, on a cycle
+		plan.Accuracy = num.Bounded
+	case best.Rounded || m.usesRounded(e):
 		plan.Accuracy = num.Float
 	}
 	return plan, ""

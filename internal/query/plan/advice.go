@@ -149,7 +149,7 @@ func (w words) verdict(c ratedChoice, option process.Option) string {
 	case chance.IsZero():
 		return w.loss(shortfall{option.ShortOn, option.Loss, option.Loss})
 	case len(c.mix) > 1:
-		return "best, " + w.share(chance)
+		return "best: " + w.share(chance)
 	case slices.ContainsFunc(c.options, func(other process.Option) bool { return other.ShortOn == markov.TooClose }):
 		return "best, or too close to call"
 	}

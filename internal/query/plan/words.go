@@ -277,7 +277,7 @@ func (w words) share(chance num.Num) string {
 	if n, d, isSmall := chance.Small(); isSmall && d <= mostTimes && !w.style.HasPlaces {
 		return fmt.Sprintf("%s in %d", diag.Count(int(n), "time"), d)
 	}
-	return w.style.Chance(chance, w.accuracy).Text + " of the time"
+	return w.style.Chance(chance, w.accuracy).Text
 }
 
 // heading names a choice, and who makes it.
