@@ -29,7 +29,8 @@ func (f *searchFlags) register(cmd *cobra.Command) {
 	completeFlag(cmd, "for", completeAxis)
 }
 
-func (a *app) noteSearch(f *searchFlags, accuracy num.Accuracy) {
+func (a *app) noteSearch(f *searchFlags, accuracy num.Accuracy, closeCalls solve.CloseCalls) {
+	a.noteAll(closeCalls.Notes())
 	if f.request.Monotone {
 		a.note("this holds only if the result is monotone, as promised")
 	}
@@ -85,7 +86,7 @@ func (a *app) solve(ctx context.Context, f *searchFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	a.noteSearch(f, answer.Accuracy)
+	a.noteSearch(f, answer.Accuracy, answer.CloseCalls)
 	if answer.Unproved != nil {
 		a.note(answer.Shortfall().Words(a.word))
 		return answer.Abort()
@@ -157,7 +158,7 @@ With no expression, follow all the results that the model marks with "show".`,
 			if err != nil {
 				return err
 			}
-			defer a.noteSearch(&f, steps.Accuracy())
+			defer a.noteSearch(&f, steps.Accuracy(), steps.CloseCalls)
 			return a.present(cmd.Context(), &f.output, view{
 				json: func() any { return steps.JSON(f.style) },
 				table: func(audience write.Audience) *write.Table {

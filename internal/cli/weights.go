@@ -26,7 +26,7 @@ that changes it, and what that gains. The input that gains most for each point c
 			if err != nil {
 				return err
 			}
-			defer a.noteSearch(&f, weights.Accuracy)
+			defer a.noteSearch(&f, weights.Accuracy, weights.CloseCalls)
 			return a.present(cmd.Context(), &f.output, view{
 				json: func() any { return weights.JSON() },
 				table: func(audience write.Audience) *write.Table {

@@ -68,9 +68,8 @@ func (r Request) Weights(ctx context.Context, search solve.Request, by solve.Ran
 	return solve.Weigh(ctx, r.Model, r.searching(search), by)
 }
 
-// searching completes a search. It compares results, so the digits that are printed are not enough.
+// searching completes a search.
 func (r Request) searching(search solve.Request) solve.Request {
-	r.Printed = 0
 	search.Query, search.Options = r.Query, r.Options()
 	return search
 }

@@ -47,15 +47,36 @@ func (c compiler) binomialAround(e *ir.Expr, whole, limit rolling) rolling {
 	const manyTrials = 256
 	m, operands := c.m, c.operands(e)
 	return func() *dist.Dist {
-		r, _, ok := readRoll(e, evaluate(nil, operands))
+		fewest, most, isRange := endsOf(evaluate(nil, operands))
+		r, _, ok := readRoll(e, most)
 		x, isNumber := limit().Value(0).Num()
 		k, fits := x.Round(num.Floor).Int64()
 		if !ok || !isNumber || !fits || !r.chance.IsExact() || r.count < manyTrials {
 			return whole()
 		}
 		m.at = e
-		return dist.BinomialAround(m.meter, r.count, r.chance, k)
+		highest := dist.BinomialAround(m.meter, r.count, r.chance, k)
+		if !isRange {
+			return highest
+		}
+		r, _, _ = readRoll(e, fewest)
+		return dist.AroundBetween(m.meter, dist.BinomialAround(m.meter, r.count, r.chance, k), highest, k)
 	}
+}
+
+// endsOf returns the least and the greatest of some operands. It takes apart a range of an input, but not the bounds of an irrational number.
+func endsOf(operands []value.Value) (least, greatest []value.Value, isRange bool) {
+	least, greatest = slices.Clone(operands), slices.Clone(operands)
+	for i, v := range operands {
+		x, isNumber := v.Num()
+		lo, hasLo := x.Lower()
+		hi, hasHi := x.Upper()
+		const narrowest = 1e-9
+		if isNumber && hasLo && hasHi && !x.IsTail() && hi.Sub(lo).Float64() > narrowest*hi.Float64() {
+			least[i], greatest[i], isRange = value.Number(lo), value.Number(hi), true
+		}
+	}
+	return least, greatest, isRange
 }
 
 const mostMonotoneSteps = 16

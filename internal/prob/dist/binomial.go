@@ -2,6 +2,8 @@ package dist
 
 import (
 	"math"
+	"math/big"
+	"slices"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
@@ -41,6 +43,38 @@ func BinomialAround(m *budget.Meter, n int64, p num.Num, k int64) *Dist {
 	mixer.AddValue(before, outcome(-onward))
 	mixer.AddValue(term, outcome(0))
 	mixer.AddValue(each.Pow(n).Sub(before).Sub(term), outcome(onward))
+	return mixer.Dist()
+}
+
+// AroundBetween returns a roll that holds any which is never below one roll nor above another, for no more than how it
+// compares with k. Both are as BinomialAround gives them. What they leave open has an interval for its outcome.
+func AroundBetween(m *budget.Meter, low, high *Dist, k int64) *Dist {
+	const bits = 62
+	// share rounds down the chance of the outcomes that stand in some order to k.
+	share := func(d *Dist, wanted num.Order) uint64 {
+		sum := new(big.Int)
+		for i := range d.Len() {
+			if x, _ := d.Value(i).Num(); x.Compare(num.Int(k))&wanted != 0 {
+				sum.Add(sum, d.Weight(i).Big())
+			}
+		}
+		return sum.Quo(sum.Lsh(sum, bits), d.Total().Big()).Uint64()
+	}
+	below, notAbove := share(high, num.Less), share(high, num.Less|num.Equal)
+	above, notBelow := share(low, num.Greater), share(low, num.Greater|num.Equal)
+	// The two rolls are coupled by their quantiles, so each stretch between these cuts has one range of outcomes.
+	cuts := []uint64{0, below, notAbove, 1<<bits - notBelow, 1<<bits - above, 1 << bits}
+	slices.Sort(cuts)
+	passed := func(at uint64, edges ...uint64) num.Num {
+		return num.Int(k - 1 + int64(len(slices.DeleteFunc(edges, func(edge uint64) bool { return edge > at }))))
+	}
+	mixer := NewMixer(m)
+	for i, from := range cuts[:len(cuts)-1] {
+		if cuts[i+1] > from {
+			outcome := num.Between(passed(from, 1<<bits-notBelow, 1<<bits-above), passed(from, below, notAbove))
+			mixer.AddValue(W(cuts[i+1]-from), value.Number(outcome))
+		}
+	}
 	return mixer.Dist()
 }
 

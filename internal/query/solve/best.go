@@ -61,6 +61,7 @@ func (s *search) bestByStructure(ctx context.Context, answer *Answer, fewCases i
 		MostTies: tiesCounted,
 		Limits:   budget.Limits{Time: s.Options.Limits.Time, Work: max(int64(min(s.MaxCases, math.MaxInt/optimum.StepsPerCase))*optimum.StepsPerCase, leastWork)},
 	}
+	problem.Options.Printed = 0 // it drops what it takes for a tie
 	if fewCases > 0 {
 		problem.MostTies, problem.Limits = tiesHeld, budget.Limits{Time: -1, Work: int64(fewCases) * optimum.StepsPerCase / 2}
 	}
@@ -89,7 +90,7 @@ func (s *search) bestByStructure(ctx context.Context, answer *Answer, fewCases i
 	}
 	for _, build := range outcome.Builds {
 		values := valuesOf(problem, build)
-		if err := s.offer(answer, trial{build.Condition, build.Objective, build.Cost}, values); err != nil {
+		if err := s.offer(ctx, answer, trial{build.Condition, build.Objective, build.Cost}, values); err != nil {
 			return s.locateAt(err, values)
 		}
 	}
@@ -150,7 +151,7 @@ func (s *search) bestOfAll(ctx context.Context, answer *Answer, cases int) error
 			answer.Accuracy = max(answer.Accuracy, t.condition.Accuracy)
 			return nil
 		}
-		return s.offer(answer, t, s.valuesAt(nil, index))
+		return s.offer(ctx, answer, t, s.valuesAt(nil, index))
 	})
 	if budget.IsAbort(err) {
 		return answer.leaveUnproved(err, math.Inf(1))
@@ -159,7 +160,7 @@ func (s *search) bestOfAll(ctx context.Context, answer *Answer, cases int) error
 }
 
 // offer adds a case to the answer, if it belongs there.
-func (s *search) offer(answer *Answer, t trial, values []value.Value) error {
+func (s *search) offer(ctx context.Context, answer *Answer, t trial, values []value.Value) error {
 	list, err := answer.listFor(s.program.Queries[0], t.condition)
 	if list == nil {
 		return err
@@ -169,6 +170,10 @@ func (s *search) offer(answer *Answer, t trial, values []value.Value) error {
 			return err
 		}
 	}
-	s.keep(answer, list, Solution{Values: values, Objective: t.objective, Cost: t.cost})
+	found := Solution{Values: values, Objective: t.objective, Cost: t.cost}
+	if err := s.tellFromKept(ctx, answer, &found); err != nil {
+		return err
+	}
+	s.keep(answer, list, found)
 	return nil
 }

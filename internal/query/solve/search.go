@@ -26,6 +26,7 @@ type search struct {
 	program   *ir.Program
 	workers   []worker // one for each core
 	tried     int
+	closer
 }
 
 type worker struct {
@@ -59,6 +60,7 @@ func newSearch(ctx context.Context, model *resolve.Model, request Request) (*sea
 			return nil, mistake("the question does not depend on `%s`", name).WithHint("%s", dependenceHint(s.program, name))
 		}
 	}
+	s.closer = newCloser(s.program, request.Options)
 	for _, options := range request.Options.ForWorkers(runtime.GOMAXPROCS(0)) {
 		s.workers = append(s.workers, worker{eval.New(s.program, options), options.Pass})
 	}

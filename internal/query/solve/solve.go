@@ -54,6 +54,7 @@ type Answer struct {
 	Accuracy    num.Accuracy
 	Reason      string // why some cases are undecided
 	Hint        string // what may be amiss with the condition, should nothing solve it
+	CloseCalls
 }
 
 // Solution is a stretch of one unknown or, with an objective, a value for each unknown.
@@ -90,6 +91,9 @@ func Solve(ctx context.Context, model *resolve.Model, request Request) (*Answer,
 	case request.Objective != "":
 		request.Query.Expressions = []string{request.Query.Expressions[0], request.Objective}
 	}
+	if request.Objective == "" {
+		request.Options.Printed = 1 // no figure is shown, and a comparison that bounds leave open is asked again exactly
+	}
 	if len(request.For) == 0 && request.Objective != "" {
 		var err error
 		if request.For, err = freeInputs(model, request.Query); err != nil {
@@ -109,9 +113,11 @@ func Solve(ctx context.Context, model *resolve.Model, request Request) (*Answer,
 		if request.Frontier != "" {
 			answer.Cost = &s.questions[2]
 		}
-		return answer, s.best(ctx, answer)
+		err := s.best(ctx, answer)
+		answer.findCloseCalls()
+		return answer, err
 	}
-	stretches, err := s.stretches(ctx)
+	stretches, _, err := s.stretches(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -185,6 +191,7 @@ type Steps struct {
 	Axis      *sweep.Axis
 	Questions []report.Question
 	Stretches []Stretch
+	CloseCalls
 
 	model *resolve.Model
 }
@@ -204,8 +211,8 @@ func Breakpoints(ctx context.Context, model *resolve.Model, request Request) (*S
 	if err != nil {
 		return nil, err
 	}
-	stretches, err := s.stretches(ctx)
-	return &Steps{s.axes[0], s.questions, stretches, s.model}, err
+	stretches, closeCalls, err := s.stretches(ctx)
+	return &Steps{s.axes[0], s.questions, stretches, closeCalls, s.model}, err
 }
 
 func mistake(format string, args ...any) *diag.Error {

@@ -31,6 +31,7 @@ type cutter struct {
 	stretches []Stretch
 	prober    *eval.Machine
 	credit    int
+	CloseCalls
 }
 
 func (s *search) newCutter() cutter {
@@ -41,7 +42,7 @@ func (s *search) newCutter() cutter {
 	return c
 }
 
-func (s *search) stretches(ctx context.Context) ([]Stretch, error) {
+func (s *search) stretches(ctx context.Context) ([]Stretch, CloseCalls, error) {
 	c, axis := s.newCutter(), s.axes[0]
 	var err error
 	if s.Monotone {
@@ -49,7 +50,7 @@ func (s *search) stretches(ctx context.Context) ([]Stretch, error) {
 	} else {
 		err = c.halve(ctx, 0, axis.Len())
 	}
-	return c.stretches, err
+	return c.stretches, c.CloseCalls, err
 }
 
 func (c *cutter) results(ctx context.Context, m *eval.Machine) ([]eval.Result, error) {
@@ -64,11 +65,15 @@ func (c *cutter) results(ctx context.Context, m *eval.Machine) ([]eval.Result, e
 }
 
 // add records the results of the positions from first to last. No stretch spans a gap in the axis, or joins choices, which have no order.
-func (c *cutter) add(first, last int, results []eval.Result) error {
+func (c *cutter) add(ctx context.Context, first, last int, results []eval.Result) error {
 	from, to := c.axes[0].At(first), c.axes[0].At(last)
-	if n := len(c.stretches); c.axes[0].Continues(first) && slices.EqualFunc(c.stretches[n-1].Results, results, sameResult) {
-		c.stretches[n-1].To = to
-		return nil
+	if c.axes[0].Continues(first) {
+		before := &c.stretches[len(c.stretches)-1]
+		isSame, err := c.goesOn(ctx, before, from, results)
+		if isSame || err != nil {
+			before.To = to
+			return err
+		}
 	}
 	if len(c.stretches) == mostStretches {
 		return mistake("the result changes more than %d times", mostStretches).WithHint("round it, or narrow the range of the input")
@@ -77,9 +82,23 @@ func (c *cutter) add(first, last int, results []eval.Result) error {
 	return nil
 }
 
+// goesOn reports whether the results at a value are those of the stretch before it.
+func (c *cutter) goesOn(ctx context.Context, before *Stretch, at value.Value, results []eval.Result) (bool, error) {
+	hasCloseCall := false
+	for i := range results {
+		isClose, err := c.tellApart(ctx, i, &before.Results[i], &results[i], []value.Value{before.From}, []value.Value{at})
+		if err != nil || !isClose && !sameResult(before.Results[i], results[i]) {
+			return false, err
+		}
+		hasCloseCall = hasCloseCall || isClose && !sameResult(before.Results[i], results[i])
+	}
+	c.TooClose = c.TooClose || hasCloseCall
+	return true, nil
+}
+
 func (c *cutter) tryEach(ctx context.Context, first, end int) error {
 	return inWaves(ctx, c.search, first, end, c.results,
-		func(index int, results []eval.Result) error { return c.add(index, index, results) })
+		func(index int, results []eval.Result) error { return c.add(ctx, index, index, results) })
 }
 
 func (c *cutter) halve(ctx context.Context, first, end int) error {
@@ -89,7 +108,7 @@ func (c *cutter) halve(ctx context.Context, first, end int) error {
 	if results, settled := c.probe(ctx, first, end-1); settled {
 		const valuesPerProbe = 64
 		c.credit += (end - first) / valuesPerProbe
-		return c.add(first, end-1, results)
+		return c.add(ctx, first, end-1, results)
 	}
 	c.credit--
 	middle := first + (end-first)/2
@@ -130,7 +149,7 @@ func (c *cutter) bisect(ctx context.Context) error {
 	var between func(first, last int, atFirst, atLast []eval.Result) error
 	between = func(first, last int, atFirst, atLast []eval.Result) error {
 		if last-first == 1 || c.axes[0].IsEven() && slices.EqualFunc(atFirst, atLast, sameResult) {
-			return c.add(first+1, last, atLast)
+			return c.add(ctx, first+1, last, atLast)
 		}
 		middle := first + (last-first)/2
 		atMiddle, err := at(middle)
@@ -145,7 +164,7 @@ func (c *cutter) bisect(ctx context.Context) error {
 	last := c.axes[0].Len() - 1
 	atFirst, err := at(0)
 	if err == nil {
-		err = c.add(0, 0, atFirst)
+		err = c.add(ctx, 0, 0, atFirst)
 	}
 	if err != nil || last == 0 {
 		return err

@@ -30,6 +30,7 @@ type Weights struct {
 	Cost     *report.Question // nil if a rise costs its own size
 	Weights  []Weight         // the best first
 	Accuracy num.Accuracy
+	CloseCalls
 
 	model *resolve.Model
 }
@@ -115,7 +116,8 @@ func Weigh(ctx context.Context, model *resolve.Model, request Request, by Rankin
 type scale struct {
 	cutter
 	machine *eval.Machine
-	now     []num.Num // the result, and any cost, as things stand
+	now     []num.Num   // the result, and any cost, as things stand
+	result  eval.Result // as things stand
 	from    num.Num
 	work    int64
 	last    int // the latest position that is known to leave the result as it is
@@ -150,6 +152,7 @@ func (all *Weights) add(ctx context.Context, model *resolve.Model, request Reque
 	if err != nil {
 		return err
 	}
+	sc.result = results[0]
 	all.Result = report.Answer{Question: s.questions[0], Result: results[0]}
 	if len(s.questions) > 1 {
 		all.Cost = &s.questions[1]
@@ -158,7 +161,7 @@ func (all *Weights) add(ctx context.Context, model *resolve.Model, request Reque
 		all.Accuracy = max(all.Accuracy, result.Accuracy)
 	}
 	weight, err := sc.weigh(ctx, from)
-	all.Weights = append(all.Weights, weight)
+	all.Weights, all.TooClose = append(all.Weights, weight), all.TooClose || sc.TooClose
 	return err
 }
 
@@ -291,6 +294,9 @@ func (s *scale) try(ctx context.Context, position int) ([]num.Num, error) {
 	s.work += stepsAround + s.machine.Spent()
 	var numbers []num.Num
 	if err == nil {
+		err = s.tellFromNow(ctx, position, &results[0])
+	}
+	if err == nil {
 		numbers, err = s.numbers(results)
 	}
 	if err != nil {
@@ -301,4 +307,18 @@ func (s *scale) try(ctx context.Context, position int) ([]num.Num, error) {
 		return nil, nil
 	}
 	return numbers, nil
+}
+
+// tellFromNow looks closer at a result whose bounds overlap those of the present one.
+func (s *scale) tellFromNow(ctx context.Context, position int, result *eval.Result) error {
+	if !isCloseCall(s.result, *result) {
+		return nil
+	}
+	isClose, err := s.tellApart(ctx, 0, &s.result, result, nil, []value.Value{s.axes[0].At(position)})
+	s.now[0], _ = s.result.Value.Key().Num()
+	s.TooClose = s.TooClose || isClose && !sameResult(s.result, *result)
+	if s.exact != nil {
+		s.work += s.exact.Spent()
+	}
+	return err
 }

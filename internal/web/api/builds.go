@@ -69,7 +69,7 @@ func (a *asker) searchBuilds(args buildArgs, top int, cost string) (*solve.Answe
 	if err != nil {
 		return nil, nil, err
 	}
-	notes := []string{}
+	notes := append([]string{}, wording.Notes(answer.Notes())...)
 	if answer.Unproved != nil {
 		notes = append(notes, answer.Shortfall().Words(wording))
 	}

@@ -1,0 +1,122 @@
+package solve
+
+// A process is solved only to the digits that will be printed, which is far quicker than in fractions.
+// Where the bounds of two results then overlap, both are asked again exactly. If that is
+// out of reach too, they count as equal, and the answer says that they are too close to call.
+
+import (
+	"context"
+	"slices"
+
+	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/ir"
+)
+
+// closer looks again at the cases of a search.
+type closer struct {
+	exact *eval.Machine // nil until it is needed
+	known map[caseKey]eval.Result
+	// mayLookCloser says that an exact try could tell more than the search's own.
+	mayLookCloser bool
+}
+
+type caseKey struct {
+	values string
+	query  int
+}
+
+// CloseCalls is part of each answer.
+type CloseCalls struct {
+	// TooClose says that some results count as equal only because their bounds overlap.
+	TooClose bool
+}
+
+// Notes returns what a reader should know of them.
+func (c CloseCalls) Notes() []diag.Note {
+	if !c.TooClose {
+		return nil
+	}
+	return []diag.Note{diag.Notef("some results are too close to call, as their bounds overlap, so they count as equal")}
+}
+
+func newCloser(program *ir.Program, options eval.Options) closer {
+	hasProcess := slices.ContainsFunc(program.Defs, (*ir.Def).IsProcess)
+	return closer{known: map[caseKey]eval.Result{}, mayLookCloser: hasProcess && options.Printed > 0 && !options.Float}
+}
+
+// isCloseCall reports whether two results are numbers whose bounds leave it open if they are equal.
+func isCloseCall(a, b eval.Result) bool {
+	if a.Dist != nil || max(a.Accuracy, b.Accuracy) != num.Bounded || a.Value.Kind() != value.KindNumber || b.Value.Kind() != value.KindNumber {
+		return false
+	}
+	x, _ := a.Value.Num()
+	y, _ := b.Value.Num()
+	order := x.Compare(y)
+	return order != num.Equal && order&num.Equal != 0
+}
+
+// lookCloser returns a query's result in a case, exactly if it can. With no values, the unknowns are as the model has them.
+func (s *search) lookCloser(ctx context.Context, values []value.Value, query int, rough eval.Result) (eval.Result, error) {
+	if !s.mayLookCloser || rough.Accuracy != num.Bounded {
+		return rough, nil
+	}
+	if s.exact == nil {
+		options := s.Options
+		options.Printed = 0
+		s.exact = eval.New(s.program, options)
+	}
+	key := caseKey{value.List(values).Literal(), query}
+	if known, isKnown := s.known[key]; isKnown {
+		return known, nil
+	}
+	for i := range s.axes {
+		if values == nil {
+			s.exact.Unset(i)
+		} else {
+			s.exact.Set(i, values[i])
+		}
+	}
+	result, err := s.exact.Eval(ctx, query)
+	if err == nil {
+		s.known[key] = result
+	}
+	return result, err
+}
+
+// tellApart looks closer at a query's results in two cases, if their bounds overlap. It reports whether they still do.
+func (s *search) tellApart(ctx context.Context, query int, a, b *eval.Result, atA, atB []value.Value) (isClose bool, err error) {
+	if !isCloseCall(*a, *b) {
+		return false, nil
+	}
+	if *a, err = s.lookCloser(ctx, atA, query, *a); err != nil {
+		return false, err
+	}
+	if *b, err = s.lookCloser(ctx, atB, query, *b); err != nil {
+		return false, err
+	}
+	return isCloseCall(*a, *b), nil
+}
+
+// tellFromKept tells a solution's objective and cost from those of the solutions that an answer has kept.
+func (s *search) tellFromKept(ctx context.Context, answer *Answer, found *Solution) error {
+	for i := 0; i < len(answer.Solutions) && s.mayLookCloser; i++ {
+		kept := &answer.Solutions[i]
+		if _, err := s.tellApart(ctx, 1, &kept.Objective, &found.Objective, kept.Values, found.Values); err != nil {
+			return err
+		}
+		if _, err := s.tellApart(ctx, 2, &kept.Cost, &found.Cost, kept.Values, found.Values); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// findCloseCalls notes whether neighbouring solutions are in their order only by chance.
+func (a *Answer) findCloseCalls() {
+	for i := 1; i < len(a.Solutions); i++ {
+		a.TooClose = a.TooClose || isCloseCall(a.Solutions[i-1].Objective, a.Solutions[i].Objective)
+	}
+}
