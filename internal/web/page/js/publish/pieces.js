@@ -26,6 +26,8 @@ export function figurePanel({ session, choices }) {
     const { result, expression } = offers.find((offer) => offer.expression === choices.get('figure')) ?? offers[0];
     const options = offers.map((offer) => /** @type {Option} */ ([offer.expression, offer.label]));
     const digits = /^\d+$/.exec(choices.get('figure.places') ?? '');
+    const method = session.isCostly([result]) ? session.state.get('method') : undefined;
+    const marker = { results: [expression], method, places: digits && Number(digits[0]), markup: chosenMarkup(choices) };
     return {
       about: [result],
       controls: [
@@ -34,7 +36,7 @@ export function figurePanel({ session, choices }) {
         labelled('Decimal places', stateBox(choices, 'figure.places', { placeholder: 'Its usual', inputmode: 'numeric' }), 'third'),
         markupChoice(choices),
       ],
-      request: session.request('marker', { results: [expression], places: digits && Number(digits[0]), markup: chosenMarkup(choices) }, [result]),
+      request: session.request('marker', marker, [result]),
     };
   }
   return tool(session, pose, markedView);
@@ -51,12 +53,15 @@ export function tablePanel({ session, choices }) {
   function pose() {
     const { controls, request, about } = poseTable(session);
     marked.ask(typeof request === 'string' ? request : { ...request, op: 'marker', markup: chosenMarkup(choices) }, about);
+    // What stops the one stops the other, and is said once.
+    previewArea.hidden = typeof request === 'string' || marked.latest.reply?.failure !== undefined;
     return { controls: [...controls, markupChoice(choices)], request, about };
   }
 
   /** @type {(table: Table, request: Request) => ReturnType<typeof tableView>} */
   const preview = (table, request) => [h('h3', {}, 'How it looks, and other formats'), ...tableView(session, table, request)];
   const part = tool(session, pose, preview);
-  part.element.firstElementChild?.after(marked.element);
+  const previewArea = /** @type {HTMLElement} */ (part.element.lastElementChild);
+  previewArea.before(marked.element);
   return { ...part, rest: () => [part, marked].forEach((each) => each.rest?.()) };
 }

@@ -8,6 +8,9 @@ import { failureNotice, notice, waiting } from '../widgets/notices.js';
 /** @import {Child} from '../dom.js' */
 /** @import {Request, Result} from '../types.js' */
 
+// No quicker method applies to these.
+const EXACT_ONLY = ['check', 'lua', 'sync'];
+
 /**
  * The place where a question's answer appears. The old answer stays, dimmed, until the new one comes.
  * @template T
@@ -34,13 +37,14 @@ export function answer(session, show) {
     const wanted = [prompt, latest.reply, latest.overdue, session.state.get('reading'), session.state.get('method')];
     if (wanted.every((part, i) => part === shownFor[i])) return;
     shownFor = wanted;
-    const remedies = quickerMethods(session);
+    const isExactOnly = typeof request !== 'string' && EXACT_ONLY.includes(request.op);
+    const remedies = isExactOnly ? [] : quickerMethods(session);
     replace(offer, latest.overdue && remedies.some(Boolean) &&
       notice('info', h('p', {}, 'This is a big job. You can wait, or settle for less.'), h('div', { class: 'actions' }, ...remedies)));
     const { reply } = latest;
     if (prompt) replace(content, h('p', { class: 'empty' }, prompt));
     else if (!reply) replace(content, waiting());
-    else if (reply.failure) replace(content, failureNotice(reply.failure, ...(reply.failure.too_large ? quickerMethods(session, reply.failure) : [])));
+    else if (reply.failure) replace(content, failureNotice(reply.failure, ...(reply.failure.too_large && !isExactOnly ? quickerMethods(session, reply.failure) : [])));
     else replace(content, ...show(reply.result));
   }
   return { element: h('div', {}, offer, content), latest, ask, rest: () => latest.want(null) };
