@@ -124,7 +124,9 @@ func TestComplete(t *testing.T) {
 			names = append(names, item.Name)
 		}
 		got := strings.Join(names, " ")
-		if start, isCut := strings.CutSuffix(want, "…"); err != nil || got != want && !(isCut && strings.HasPrefix(got, start)) {
+		start, isCut := strings.CutSuffix(want, "…")
+		isRight := got == want || isCut && strings.HasPrefix(got, start)
+		if err != nil || !isRight {
 			t.Errorf("%q: got %q, %v; want %q", text, got, err, want)
 		}
 	}

@@ -122,7 +122,8 @@ func (s *scope) statement(line syntax.Node) []*ir.Expr {
 	case *syntax.AtOnce:
 		return s.atOnce(line)
 	case *syntax.Bad:
-		panic(s.skip(line))
+		s.lookInto(line)
+		panic(knockOn{})
 	}
 	panic(unused(line))
 }

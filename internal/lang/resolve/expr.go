@@ -27,7 +27,8 @@ func (s *scope) value(node syntax.Node) (resolved *ir.Expr) {
 	}
 	switch node := node.(type) {
 	case *syntax.Bad:
-		panic(s.skip(node))
+		s.lookInto(node)
+		panic(knockOn{})
 	case *syntax.Name:
 		return s.name(node)
 	case *syntax.Number:

@@ -164,15 +164,6 @@ func (s *scope) attemptStatement(line syntax.Node) (statements []*ir.Expr) {
 	return statements
 }
 
-// skip abandons text that the parser has skipped. An editor may still want to know the names in force in it.
-func (s *scope) skip(bad *syntax.Bad) knockOn {
-	if s.caret != nil {
-		s.passCaret(bad.Span)
-		s.values(bad.Parts)
-	}
-	return knockOn{}
-}
-
 // declareSkipped gives a module the names that its skipped declarations may have defined, as ones that have failed.
 func (m *module) declareSkipped() {
 	for _, decl := range m.file.Decls {

@@ -72,6 +72,14 @@ func (s *scope) seekCaret(node syntax.Node) {
 	}
 }
 
+// lookInto notes the variables in force in text that the parser has skipped, if an editor is asking.
+func (s *scope) lookInto(bad *syntax.Bad) {
+	if s.caret != nil {
+		s.passCaret(bad.Span)
+		s.values(bad.Parts)
+	}
+}
+
 // Look calls use with the view from a byte offset in a model's text. It fails only if the source's context or time ends.
 func (s Source) Look(name, text string, offset int, use func(*View)) (err error) {
 	defer catchStop(&err)
@@ -99,7 +107,7 @@ func (l *loader) enter(e *entry) {
 			for _, param := range decl.Params {
 				s.declare("", &ir.Var{Name: param.Name, Span: param.Span})
 			}
-			s.skip(decl)
+			s.lookInto(decl)
 		})
 	case *syntax.Definition:
 		declareParams(e.def, decl.IsFunction, decl.Params)
