@@ -4,7 +4,7 @@ import "errors"
 
 // Try runs work under limits on states, memory and further work that may be tighter than the Meter's own. A zero
 // field changes nothing. It returns the Stop that ends the work, if one does and is no abort.
-func (m *Meter) Try(tighter Limits, work func()) (stop *Stop) {
+func (m *Meter) Try(tighter Limits, work func()) *Stop {
 	own := m.Limits
 	if tighter.States > 0 {
 		m.States = min(m.States, tighter.States)
@@ -19,6 +19,13 @@ func (m *Meter) Try(tighter Limits, work func()) (stop *Stop) {
 	defer func() {
 		m.Limits = own
 		m.regrant()
+	}()
+	return Catch(work)
+}
+
+// Catch runs work, and returns the Stop that ends it, if one does and is no abort.
+func Catch(work func()) (stop *Stop) {
+	defer func() {
 		problem := recover()
 		err, _ := problem.(error)
 		stop, _ = errors.AsType[*Stop](err)

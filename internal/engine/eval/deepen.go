@@ -5,7 +5,6 @@ package eval
 // an interval, and the question is then asked again at a greater depth.
 
 import (
-	"errors"
 	"math"
 
 	"github.com/savant/savant/internal/base/budget"
@@ -73,17 +72,7 @@ func (m *Machine) deepen(tolerance float64, mostDepth int64, attempt func() floa
 }
 
 // fitsLimits runs work, and reports false if that passes a limit on size.
-func fitsLimits(work action) (fits bool) {
-	defer func() {
-		problem := recover()
-		err, _ := problem.(error)
-		if stop, ok := errors.AsType[*budget.Stop](err); problem != nil && (!ok || stop.Cause != nil || stop.Limit == budget.Time) {
-			panic(problem)
-		}
-	}()
-	work()
-	return true
-}
+func fitsLimits(work action) bool { return budget.Catch(work) == nil }
 
 // noteUndecided records the shortfall, if it is a tail that leaves a comparison undecided.
 func (m *Machine) noteUndecided(e *ir.Expr, args []value.Value, result value.Value) {

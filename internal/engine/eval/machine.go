@@ -251,16 +251,4 @@ func must[T any](result T, err error) T {
 }
 
 // try runs work, and returns the model's mistake that ends it, if one does. An exhausted budget still unwinds.
-func try(work action) (mistake *diag.Error) {
-	defer func() {
-		if problem := recover(); problem != nil {
-			var ok bool
-			mistake, ok = problem.(*diag.Error)
-			if !ok {
-				panic(problem)
-			}
-		}
-	}()
-	work()
-	return nil
-}
+func try(work action) *diag.Error { return diag.Catch(work) }

@@ -149,6 +149,9 @@ func (m *Machine) isOutOfReach(e *ir.Expr) (is bool) {
 // patience is the work that an exact attempt may take while bounds are there to fall back on, or 0 for no limit.
 func (m *Machine) patience() int64 { return max(0, budget.StepsIn(m.meter.Time/4)) }
 
+// Where runs are so long that floats lose this many digits, fractions would take far too long to be worth them.
+const mostLostDigits = 3
+
 // answerAtAnySize answers a compiled query.
 func (m *Machine) answerAtAnySize(query int) Result {
 	q, e := &m.queries[query], m.program.Queries[query].Body
@@ -170,7 +173,11 @@ func (m *Machine) answerAtAnySize(query int) Result {
 	if mistake != nil {
 		return q.answer()
 	}
-	_ = m.meter.Try(budget.Limits{Work: m.patience()}, func() { result = q.answer() }) // or else the bounds stand
+	work := m.patience()
+	if printed := m.options.Printed; printed > mostLostDigits && result.Dist == nil && hasDigits(result.Value, printed-mostLostDigits) {
+		work = printedTrial.Work
+	}
+	_ = m.meter.Try(budget.Limits{Work: work}, func() { result = q.answer() }) // or else the bounds stand
 	return result
 }
 

@@ -33,10 +33,8 @@ func (c compiler) sumMethods(e *ir.Expr, run *onlyRun) []method[value.Value] {
 		if !ok {
 			return value.Value{}, verdict{stop: s.stop}
 		}
-		// Where runs are so long that floats lose a few digits, fractions would take far too long to be worth them.
-		const mostLost = 3
 		printed := c.m.options.Printed
-		isClose := printed > 0 && e.Op != ir.OpQuantile && hasDigits(value.Number(x), printed-mostLost)
+		isClose := printed > 0 && e.Op != ir.OpQuantile && hasDigits(value.Number(x), printed-mostLostDigits)
 		return value.Number(x), bounded(s.isOutOfReach || isClose)
 	}
 	isGood := func(v value.Value) bool { return hasDigits(v, answerDigits) }

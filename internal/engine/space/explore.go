@@ -78,7 +78,7 @@ func (s *space) explore(nodes int64) (isComplete bool) {
 		if expanded%256 == 0 {
 			s.needRoom(0)
 			s.forestall()
-			s.meter.Report("states", s.nodes, 0)
+			s.meter.Report("finding states", s.nodes, 0)
 		}
 	}
 	return s.isExplored()

@@ -398,10 +398,12 @@ func (a *asking) allowanceFor(v *solver, m measure, ws worths) (allowance num.Nu
 	if m.isSquared {
 		size *= size
 	}
-	chance, ok := a.solveTerm(v, term{payoffs: make([]bounds, len(ws)), ceiling: 1, aim: proved.Either}, false)
-	if !ok {
+	const negligible = 1e-20
+	reaching := term{payoffs: make([]bounds, len(ws)), ceiling: 1, aim: proved.Either}
+	chance := a.solveOnce(v, reaching, negligible/size, false).atStarts[v.start].Hi
+	if math.IsInf(chance, 1) {
 		return allowance, false
 	}
-	most := chance.Mul(num.FromFloat(size)).Add(num.FromFloat(beyondHorizon))
+	most := num.FromFloat(chance).Mul(num.FromFloat(size)).Add(num.FromFloat(beyondHorizon))
 	return most.Hull(most.Neg()), true
 }

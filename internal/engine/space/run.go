@@ -228,7 +228,7 @@ func (r *runner) follow(at *point, o outcome) *point {
 
 func (r *runner) rollAt(at *point) []outcome {
 	const mostKept = 1 << 20
-	if r.rolled > mostKept {
+	if r.rolled > mostKept && len(r.rolls) > len(r.points) { // a few huge rolls must not drive one another out
 		r.rollKeys, r.rolls, r.rolled = tuples{}, nil, 0
 	}
 	r.rollKey = r.encode(append(r.rollKey[:0], int64(at.index)), at.reads)
@@ -257,13 +257,4 @@ func (r *runner) outcomesOf(d *dist.Dist) []outcome {
 }
 
 // succeeds runs work, and reports false if the model has a mistake in it. An exhausted budget still unwinds.
-func succeeds(work func()) (ok bool) {
-	defer func() {
-		problem := recover()
-		if _, isMistake := problem.(*diag.Error); problem != nil && !isMistake {
-			panic(problem)
-		}
-	}()
-	work()
-	return true
-}
+func succeeds(work func()) bool { return diag.Catch(work) == nil }
