@@ -131,14 +131,17 @@ func (c *census) estimates() [][tallyKinds]float64 {
 // play makes one play, with choices at random, and returns its steps.
 func (c *census) play(play, mostSteps int) (steps int) {
 	c.loadRow(c.start)
+	isInStep := false // that began with a roll, and may roll on with no row between
 	for at := c.entry; at.kind < ending && steps < mostSteps; steps++ {
 		outcomes := c.outcomes(at)
 		if len(outcomes) == 0 {
 			break
 		}
 		c.restart()
-		if !at.isPlain() && !at.follows {
+		isInStep = isInStep && at.follows
+		if !at.isPlain() && !isInStep {
 			c.meet(at, bits.Len(uint(steps)), play, len(outcomes))
+			isInStep = true
 		}
 		at = c.follow(at, c.draw(c.random, at, outcomes))
 		for v := range c.written.all {
