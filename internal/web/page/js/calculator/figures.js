@@ -69,7 +69,15 @@ export class Figures {
    * @returns {Latest<Batch> | undefined}
    */
   #laneOf(result) {
-    return this.isCostly(result) ? this.#costly.get(batchOf(result)) : this.#quick;
+    return this.isCostly(result) ? this.#costly.get(this.#batchOf(result)) : this.#quick;
+  }
+
+  /**
+   * @param {Result} result a costly one
+   * @returns {string} what it has in common with those that it is asked for with
+   */
+  #batchOf(result) {
+    return this.#deferred.has(result.name) ? result.name : result.processes.join(' ');
   }
 
   /**
@@ -123,8 +131,12 @@ export class Figures {
   /** @param {Result[]} costly */
   #askApart(costly) {
     const { session, side } = this;
-    for (const key of new Set([...costly.map(batchOf), ...this.#costly.keys()])) {
-      const results = costly.filter((result) => batchOf(result) === key);
+    // Results that take too long together may each be in time alone.
+    const failed = costly.filter((result) => this.#laneOf(result)?.reply?.failure?.too_large);
+    if (failed.length > 1) for (const result of failed) this.#deferred.add(result.name);
+    const keys = costly.map((result) => this.#batchOf(result));
+    for (const key of new Set([...keys, ...this.#costly.keys()])) {
+      const results = costly.filter((result) => this.#batchOf(result) === key);
       const lane = this.#costly.get(key) ?? new Latest(session.engine, session.refresh);
       this.#costly.set(key, lane);
       lane.want(results.length > 0 ? session.request('results', { results: namesOf(results), set: session.values(side, results) }) : null, true);
@@ -152,12 +164,4 @@ function figureIn(lane, { name }) {
  */
 function namesOf(results) {
   return results.map((result) => result.name);
-}
-
-/**
- * @param {Result} result
- * @returns {string}
- */
-function batchOf(result) {
-  return result.processes.join(' ') || result.name;
 }
