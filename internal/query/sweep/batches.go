@@ -75,28 +75,32 @@ type race struct {
 	single, batched timing
 }
 
+// timing goes by the best of a few tries, since any one may have found its caches cold, or have been kept waiting.
 type timing struct {
-	perCase float64       // in nanoseconds, at the latest try
-	total   time.Duration // of all the tries
+	latest [3]float64 // nanoseconds a case, or 0 before the try
+	idle   float64    // the nanoseconds that the other way has had since
 }
 
-// prefersBatch gives the slower way a small share of the time, since its caches may have been cold, or the cases may change.
+func (t *timing) perCase() float64 { return slices.Min(t.latest[:]) }
+
+// prefersBatch gives the slower way a small share of the time, as the cases may change.
 func (r *race) prefersBatch(cases int) bool {
-	const fewestCases, share = 64, 32
-	switch {
-	case !r.canBatch || cases < fewestCases:
+	const fewestCases, share = 32, 64
+	if !r.canBatch || cases < fewestCases {
 		return false
-	case r.batched.perCase <= r.single.perCase:
-		return r.batched.total < share*(r.single.total+time.Duration(r.single.perCase*float64(cases)))
 	}
-	return r.single.total > share*r.batched.total
+	if r.batched.perCase() <= r.single.perCase() {
+		return r.single.idle <= share*r.single.perCase()*float64(cases)
+	}
+	return r.batched.idle > share*r.batched.perCase()*float64(cases)
 }
 
 func (r *race) record(isBatched bool, cases int, began time.Time) {
-	way, took := &r.single, time.Since(began)
+	way, other := &r.single, &r.batched
 	if isBatched {
-		way = &r.batched
+		way, other = other, way
 	}
-	way.perCase = float64(took) / float64(cases)
-	way.total += took
+	perCase := float64(time.Since(began)) / float64(cases)
+	way.latest, way.idle = [...]float64{perCase, way.latest[0], way.latest[1]}, 0
+	other.idle += way.perCase() * float64(cases)
 }
