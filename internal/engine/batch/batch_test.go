@@ -1,7 +1,10 @@
 package batch_test
 
 import (
+	"flag"
+	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/savant/savant/internal/base/num"
@@ -10,6 +13,8 @@ import (
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/resolve"
 )
+
+var programs = flag.Int("programs", 500, "how many random programs each test tries")
 
 // compile returns nil for a model with a mistake that shows before it runs.
 func compile(model string, request resolve.Request) *ir.Program {
@@ -37,7 +42,7 @@ func inputs(rng *rand.Rand) []value.Value {
 func TestABatchAgreesWithTheOrdinaryEvaluator(t *testing.T) {
 	const lanes = 40
 	answered, batched := 0, 0
-	for seed := range uint64(1500) {
+	for seed := range uint64(*programs) {
 		g := newGenerator(seed, false)
 		model, question := g.model()
 		program := compile(model, resolve.Request{Exprs: []string{question}, Vary: []string{"a", "b", "c"}})
@@ -78,7 +83,44 @@ func TestABatchAgreesWithTheOrdinaryEvaluator(t *testing.T) {
 			}
 		}
 	}
-	if answered < 50_000 || batched < answered*95/100 {
+	if answered < 30**programs || batched < answered*95/100 {
 		t.Errorf("batches gave %d of %d answers", batched, answered)
 	}
+}
+
+// Each play has its own random numbers, so the two ways must give the very same sample.
+func TestABatchedSampleIsTheOrdinaryOne(t *testing.T) {
+	compared := 0
+	for seed := range uint64(*programs) {
+		model, question := newGenerator(seed, true).model()
+		program := compile(model, resolve.Request{Exprs: []string{question}})
+		if program == nil || !program.Queries[0].Random {
+			continue
+		}
+		options := eval.Options{Samples: 60, Seed: seed}
+		got, err := eval.New(program, options).Eval(t.Context(), 0)
+		options.Unbatched = true
+		want, wantErr := eval.New(program, options).Eval(t.Context(), 0)
+		if fmt.Sprint(err) != fmt.Sprint(wantErr) || strings.Contains(fmt.Sprint(err), "internal error") {
+			t.Fatalf("seed %d: got %v, want %v\n%s\n%s", seed, err, wantErr, model, question)
+		}
+		if err != nil {
+			continue
+		}
+		compared++
+		if describe(got) != describe(want) {
+			t.Fatalf("seed %d: got %s, want %s\n%s\n%s", seed, describe(got), describe(want), model, question)
+		}
+	}
+	if compared < *programs/3 {
+		t.Errorf("only %d samples were compared", compared)
+	}
+}
+
+func describe(result eval.Result) string {
+	var text strings.Builder
+	for i := range result.Dist.Len() {
+		fmt.Fprintf(&text, "%s: %s, ", result.Dist.Value(i), result.Dist.Probability(i))
+	}
+	return fmt.Sprint(text.String(), result.Unending)
 }

@@ -30,9 +30,16 @@ func (s *scope) eval(e *ir.Expr) *Column {
 		return s.eval(e.Last())
 	case ir.OpEach, ir.OpEachJoin:
 		return s.comprehension(e)
+	case ir.OpProcess:
+		return s.process(e)
 	}
-	if e.Op.IsPrimitive() {
+	switch {
+	case e.Op.IsPrimitive():
 		return s.primitive(e, s.evalAll(e.Args))
+	case e.Random && e.Op.IsRoll():
+		return s.roll(e)
+	case e.Random && e.Op == ir.OpGiven:
+		return s.given(e)
 	}
 	return s.byHost(e)
 }
@@ -211,7 +218,7 @@ func (s *scope) call(e *ir.Expr) *Column {
 	case def.MayRecurse && !e.Random:
 		return s.byHost(e)
 	case def.Random:
-		return s.enter(def, s.evalAll(e.Args))
+		return s.draw(def, s.evalAll(e.Args))
 	case len(e.Args) > 0:
 		return s.apply(def, s.evalAll(e.Args))
 	}

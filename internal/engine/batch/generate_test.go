@@ -2,12 +2,14 @@ package batch_test
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
 )
 
-// generator writes random models from templates. In a template, N stands for a number, K for a small count, B for a condition, L for a
+// generator writes random models from templates. In a template, N stands for a number, K for a small count, B for a condition, C for a chance,
+// L for a
 // list of numbers, P for a pool, T for a text, R for a record and S for a statement. @ and # are new variables,
 // which the parts may read after an X and a Y.
 type generator struct {
@@ -47,6 +49,7 @@ var forms = map[byte][]string{
 
 var leaves = map[byte][]string{
 	'N': {"a", "b", "c", "a", "b", "c", "0", "1", "2", "7", "0.1", "(2 / 3)", "4611686018427387904", "3037000500"},
+	'C': {"0.5", "30%"},
 	'K': {"1", "2", "(floor(a) mod 3)"},
 	'B': {"(a < b)", "(c > 1)", "true"},
 	'L': {"[a, b]", "[1, 2, 2]", "(1..floor(c) mod 4)"},
@@ -56,14 +59,54 @@ var leaves = map[byte][]string{
 	'S': {"u += 1", "v = u"},
 }
 
-var randomForms = map[byte][]string{}
+var randomForms = map[byte][]string{
+	'N': {
+		"d6", "dice(K, 4)", "d(K + 1)", "4d6kh3", "3d8kl1", "uniform(-2, K)", "binomial(K, C)", "pick(L)", "pick([N, N], weights = [K + 1, C])", "explode(d4)",
+		"explode(d(K + 2), [1, 2], K)", "reroll(N, 1)", "reroll_forever(d6, [1, 2])", "pick { C / 2: N, 10%: N, else: N }", "sum([N for _ in 1..K])",
+		"max([d6 + N for _ in 1..K + 1])", "walk(K, C).x", "walk(K, C).turns", "(walk(K, 0.5).turns <= 2)", "branch(K)", "best(N)", "mean(d(K + 1))", "stuck.turns",
+		"len(deal(2, K, [1, 1, 2, 3, 5, 8, 9])[2] + [1])", "planned(K).x",
+	},
+	'C': {"(1 / (K + 1))", "clamp(N, 0, 1)", "(0.9 ^ 30)", "(1 / sqrt(K + 2))"},
+	'B': {"chance(C)", "(d6 > K)"},
+	'L': {"[d4 + X@ for @ in L]", "deal(2, 2, 1..6)[1]"},
+	'P': {"pool(K, d4)", "pool(3, N)", "pool(2, explode(d3))", "draw(K, [1, 1, 2, 3, N])", "draw(2, [4, 5, 6], weights = [1, 2, K])", "reroll_lowest(1, P, d6)"},
+	'T': {`pick(["x", "y"])`, `max_text(T, pool(2, pick(["x", "y"]))[1])`},
+	'S': {"if chance(C) then { S }", "for X@ in 1..d3 { S }"},
+}
+
+const randomDefinitions = `best(roll()) = max(roll(), roll())
+branch(n) = if n == 0 or chance(0.3) then d2 else branch(n - 1) + branch(n - 1)
+process walk(start, p) {
+  state x = start
+  state seen = [false, false]
+  until x <= 0 or turns >= 90 or all(seen)
+  turn {
+    if chance(p) then x -= 1 else x += 1 / 2
+    if d20 == 1 then seen[d2] = true
+  }
+}
+process stuck {
+  state x = 1
+  until x == 0
+  turn { if x == 1 then x = pick([0, 0, 0, 0, 0, 0, 0, 1, 2]) }
+}
+process planned(start) {
+  state x = start
+  until x >= 8
+  turn {
+    choose step in [1, 2]
+    x += if step == 1 then 2 else d4
+  }
+  minimize turns
+}
+`
 
 func newGenerator(seed uint64, rolls bool) generator {
 	g := generator{Rand: rand.New(rand.NewPCG(seed, 1)), forms: map[byte][]string{}, names: new(int)}
-	for sort, own := range forms {
-		g.forms[sort] = own
-		if rolls {
-			g.forms[sort] = slices.Concat(own, randomForms[sort], randomForms[sort])
+	maps.Copy(g.forms, forms)
+	if rolls {
+		for sort, own := range randomForms {
+			g.forms[sort] = slices.Concat(forms[sort], own, own)
 		}
 	}
 	return g
@@ -78,6 +121,9 @@ costly(x, y) = sum([floor(x / i) for i in 1..3 if i != y]) / (b - 1)
 triangle(n) = if n <= 0 then a else n + triangle(n - 1)
 max_text(x, y) = if x > y then x else y
 `
+	if g.forms['C'] != nil {
+		model += randomDefinitions
+	}
 	model += "shared = " + strings.ReplaceAll(g.write('N', 2), "shared", "a") + "\n"
 	return model, g.write("NNNNNBLPTR"[g.IntN(10)], 2+g.IntN(3))
 }

@@ -14,6 +14,9 @@ import (
 // mostItems is the most that the lists of one column should hold together.
 const mostItems = 1 << 20
 
+// mostScanned is the longest list with whose items a whole column is compared, one by one.
+const mostScanned = 8
+
 var emptyList = listOf(uniform(0), uniform(0), zero)
 
 func listOf(lengths, starts vector, items *Column) *Column {
@@ -26,6 +29,9 @@ func (s *scope) newList(lengths vector) (l *Column, total int) {
 	for i := range starts {
 		starts[i] = int64(total)
 		total += int(s.allowed(lengths.get(i)))
+	}
+	if total > 2*mostItems {
+		abandon()
 	}
 	return listOf(lengths, vector{at: starts, bound: float64(total)}, zero), total
 }
@@ -159,6 +165,9 @@ func (s *scope) collection(e *ir.Expr, args []*Column) *Column {
 	case ir.OpIndex, ir.OpSetItem:
 		return s.indexed(args)
 	case ir.OpIn:
+		if args[1].isUniform() && len(s.at(args[1], 0).Items()) > mostScanned {
+			return nil // its answers are worth remembering
+		}
 		return s.contains(args[0], args[1])
 	case ir.OpAdd:
 		return s.joined(s.asList(args[0]), s.asList(args[1]))
@@ -244,7 +253,7 @@ func (s *scope) indexed(args []*Column) *Column {
 		return nil
 	}
 	least, _ := index.ends()
-	if _, beyond := s.compare(num.Greater, index, l.n).ends(); least < 1 || beyond > 0 {
+	if least < 1 || !s.compare(num.Greater, index, l.n).isZero() {
 		return nil
 	}
 	position := s.plus(index, -1, uniform(1))
@@ -265,13 +274,15 @@ func (s *scope) indexed(args []*Column) *Column {
 }
 
 func (s *scope) contains(x, items *Column) *Column {
-	const mostScanned = 16 // a longer list that all the lanes share is searched once for each distinct value
 	if !x.isNumeric() {
 		return nil
 	}
 	l := s.asList(items)
-	if l == nil || !l.items.isNumeric() || items.isUniform() && l.n.k > mostScanned {
+	if l == nil || !l.items.isNumeric() {
 		return nil
+	}
+	if l.n.isUniform() && l.d.isUniform() {
+		return s.among(x, l)
 	}
 	found, total := s.newList(l.n)
 	if total == 0 {
@@ -282,6 +293,29 @@ func (s *scope) contains(x, items *Column) *Column {
 		return nil
 	}
 	return s.reduce(ir.OpAny, found)
+}
+
+// among is contains for a list that all the lanes share. A long one is searched once for each distinct value.
+func (s *scope) among(x, l *Column) *Column {
+	if l.n.k > mostScanned {
+		items := s.at(l, 0).Items()
+		firsts, groups := s.distinct([]*Column{x})
+		found := s.alloc(len(firsts))
+		for i, lane := range firsts {
+			s.prims.Meter.Spend(len(items))
+			found[i] = bit(value.Contains(items, s.at(x, int(lane))).IsTrue())
+		}
+		return condition(s.take(vector{at: found, bound: 1}, groups))
+	}
+	found := uniform(0)
+	for i := range l.n.k {
+		matches := s.combine(ir.OpCompare, num.Equal, x, s.item(l, uniform(i)))
+		if matches == nil {
+			return nil
+		}
+		found = s.extreme(found, matches.n, false)
+	}
+	return condition(found)
 }
 
 // joined adds two columns of lists, either of which may be nil.

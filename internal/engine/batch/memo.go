@@ -167,7 +167,7 @@ func (s *scope) needed(needs ir.Needs) (variables []int, columns []*Column) {
 // byHost leaves an expression to the ordinary evaluator.
 func (s *scope) byHost(e *ir.Expr) *Column {
 	if e.Random {
-		return s.fail()
+		return s.drawnByHost(e)
 	}
 	variables, columns := s.needed(e.Needs)
 	return s.remembered(e, append(columns, s.getAll(e.Free)...), func(values []value.Value) (value.Value, bool) {

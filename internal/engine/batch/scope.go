@@ -12,6 +12,7 @@ import (
 // run is what all the scopes of one batch share.
 type run struct {
 	*Evaluator
+	*sampling   // nil unless it rolls
 	size        int
 	all         *Column   // the number of each lane
 	failed      []bool    // nil until a lane fails
@@ -148,15 +149,22 @@ func (s *scope) fromTop(c *Column) *Column {
 
 // failWhere marks the lanes in which a truth is 1 as failed.
 func (s *scope) failWhere(truths vector) {
-	if _, hi := truths.ends(); hi == 0 {
+	if truths.isZero() {
 		return
 	}
-	if s.failed == nil {
-		s.failed = make([]bool, s.size)
-	}
 	for i, lane := range s.numbers() {
-		s.failed[lane] = s.failed[lane] || truths.get(i) != 0
+		if truths.get(i) != 0 {
+			s.failLane(lane)
+		}
 	}
+}
+
+// failLane marks a lane by its number in the whole batch.
+func (r *run) failLane(lane int64) {
+	if r.failed == nil {
+		r.failed = make([]bool, r.size)
+	}
+	r.failed[lane] = true
 }
 
 // fail marks every lane as failed, and returns a value for them.

@@ -50,6 +50,14 @@ func (v vector) ends() (lo, hi int64) {
 	return lo, hi
 }
 
+func (v vector) isZero() bool {
+	bits := v.k
+	for _, x := range v.at {
+		bits |= x
+	}
+	return bits == 0
+}
+
 func bit(b bool) int64 {
 	if b {
 		return 1

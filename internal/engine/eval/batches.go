@@ -15,8 +15,9 @@ const Lanes = batch.Lanes
 
 // batching is a Machine's state for batches.
 type batching struct {
-	fixed, sweeping *batch.Evaluator // with the program's variables as they are set, and with those of each case
-	evaluators      map[*ir.Expr]*player
+	sweeping, rolling *batch.Evaluator
+	referees          map[*ir.Expr]*referee // by process
+	evaluators        map[*ir.Expr]*player
 }
 
 type batchHost struct{ *Machine }
@@ -37,16 +38,13 @@ func (h batchHost) Evaluate(e *ir.Expr, free []value.Value) (v value.Value, ok b
 	return v, mistake == nil
 }
 
-// beginBatch starts a batch under the variables as they are set.
-func (m *Machine) beginBatch(lanes int) *batch.Batch {
-	if m.fixed == nil {
-		m.fixed = batch.New(batchHost{m}, &m.prims, false)
+// Batch lets the engines of processes evaluate a rule for many states at once. Each has its own, as a rule may ask about another process.
+func (h host) Batch(lanes int) *batch.Batch {
+	if h.batches == nil {
+		h.batches = batch.New(batchHost{h.m}, &h.m.prims, false)
 	}
-	return m.fixed.Begin(lanes)
+	return h.batches.Begin(lanes)
 }
-
-// Batch lets the engines of processes evaluate a rule for many states at once.
-func (h host) Batch(lanes int) *batch.Batch { return h.m.beginBatch(lanes) }
 
 // IsFormula reports whether a query has no chance in it.
 func IsFormula(query *ir.Def) bool { return query.Body.Needs&ir.NeedsChance == 0 }

@@ -5,7 +5,6 @@ package eval
 
 import (
 	"math/big"
-	"math/rand/v2"
 	"runtime"
 	"slices"
 
@@ -38,40 +37,51 @@ func (c compiler) drawn(e *ir.Expr) scalar {
 	return c.plainScalar(e)
 }
 
+// randomSource gives random numbers.
+type randomSource interface {
+	Uint64() uint64
+	Uint64N(n uint64) uint64
+}
+
+func below(rng randomSource, n int64) int64 { return int64(rng.Uint64N(uint64(n))) }
+
+// checkedRoll is what readRoll returns.
+type checkedRoll struct {
+	roll
+	unknown value.Value
+	ok      bool
+}
+
 func (c compiler) drawnRoll(e *ir.Expr, operands []scalar) scalar {
-	type checked struct {
-		roll
-		unknown value.Value
-		ok      bool
-	}
 	m := c.m
-	read := func() (r checked) {
+	read := func() (r checkedRoll) {
 		var room [3]value.Value
 		r.roll, r.unknown, r.ok = readRoll(e, evaluate(room[:0], operands))
 		return r
 	}
-	draw := func(r *checked) value.Value {
-		if !r.ok {
-			return r.unknown
-		}
-		m.at = e
-		if m.isRanging {
-			return m.rangeOf(&r.roll)
-		}
-		m.rollsMade++
-		if r.count > manyDice {
-			m.needTimeToRoll(&r.roll)
-		}
-		return m.outcome(&r.roll)
-	}
 	if len(e.Free) == 0 && !slices.ContainsFunc(e.Args, isRandom) {
-		fixed := cached(m, e.Needs, func() *checked { return new(read()) })
-		return func() value.Value { return draw(fixed()) }
+		fixed := cached(m, e.Needs, func() *checkedRoll { return new(read()) })
+		return func() value.Value { return m.makeRoll(e, fixed()) }
 	}
 	return func() value.Value {
 		r := read()
-		return draw(&r)
+		return m.makeRoll(e, &r)
 	}
+}
+
+func (m *Machine) makeRoll(e *ir.Expr, r *checkedRoll) value.Value {
+	if !r.ok {
+		return r.unknown
+	}
+	m.at = e
+	if m.isRanging {
+		return m.rangeOf(&r.roll)
+	}
+	m.rollsMade++
+	if r.count > manyDice {
+		m.needTimeToRoll(&r.roll)
+	}
+	return m.outcome(&r.roll)
 }
 
 // With no more dice than this in a roll, the pace of the plays soon shows whether a sample can end in time.
@@ -104,7 +114,7 @@ func (m *Machine) outcome(r *roll) value.Value {
 	case ir.OpBinomial:
 		return m.trials(r)
 	case ir.OpPick:
-		return r.items[m.rng.IntN(len(r.items))]
+		return r.items[below(m.rng, int64(len(r.items)))]
 	case ir.OpTimes:
 		if r.Holds != 0 && r.count > 0 {
 			return m.drawExtreme(r)
@@ -156,16 +166,16 @@ func (m *Machine) trials(r *roll) value.Value {
 }
 
 // happens is true with exactly the chance p.
-func happens(rng *rand.Rand, p num.Num) bool {
+func happens(rng randomSource, p num.Num) bool {
 	if n, d, small := p.Small(); small {
-		return rng.Int64N(d) < n
+		return below(rng, d) < n
 	}
 	// The binary digits of a uniform number are drawn until they part from those of p.
 	exact := p.Rat()
 	rest, digits := new(big.Int).Set(exact.Num()), new(big.Int)
 	for {
 		digits.QuoRem(rest.Lsh(rest, 32), exact.Denom(), rest)
-		if drawn := int64(rng.Uint32()); drawn != digits.Int64() {
+		if drawn := int64(rng.Uint64() >> 32); drawn != digits.Int64() {
 			return drawn < digits.Int64()
 		}
 	}
@@ -177,7 +187,7 @@ func (m *Machine) throw(r *roll) value.Value {
 	if r.Op == ir.OpDice {
 		for range r.count {
 			m.meter.Spend(1)
-			total = total.Add(num.Int(1 + m.rng.Int64N(r.hi)))
+			total = total.Add(num.Int(1 + below(m.rng, r.hi)))
 		}
 		return value.Number(total)
 	}
@@ -185,7 +195,7 @@ func (m *Machine) throw(r *roll) value.Value {
 	m.meter.Spend(int(r.count) * 4)
 	faces := make([]int64, r.count)
 	for i := range faces {
-		faces[i] = 1 + m.rng.Int64N(r.hi)
+		faces[i] = 1 + below(m.rng, r.hi)
 	}
 	slices.Sort(faces)
 	if r.Op == ir.OpKeepHighest {

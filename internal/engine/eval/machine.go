@@ -38,7 +38,9 @@ type Options struct {
 	Float   bool  // compute chances in floating point
 	Samples int64 // if above 0, estimate the outermost statistics from this many plays
 	Seed    uint64
-	Pass    *budget.Pass
+	// Unbatched makes the plays of a sample one by one. That gives the same sample, and is the plain twin of batches.
+	Unbatched bool
+	Pass      *budget.Pass
 }
 
 // ForWorkers returns options for machines that work side by side. They share the memory, and leave it to their caller to report progress.

@@ -138,7 +138,7 @@ func (m *Machine) shuffleAndDeal(r *roll) value.Value {
 	hands := make([][]value.Value, r.hands)
 	for hand := range hands {
 		for i := range n {
-			j := i + m.rng.IntN(len(cards)-i)
+			j := i + int(below(m.rng, int64(len(cards)-i)))
 			cards[i], cards[j] = cards[j], cards[i]
 		}
 		hands[hand], cards = cards[:n:n], cards[n:]

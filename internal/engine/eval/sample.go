@@ -1,9 +1,8 @@
 package eval
 
-// The plays of a sample are cut into chunks, each with a generator of its own
-// that depends only on the seed and the chunk's number. Helpers take chunks as
-// they come free, and their counts are added up, so the result is the same on
-// any number of cores.
+// Each play of a sample has random numbers of its own, which depend only on the seed
+// and the play's number. Helpers take chunks of plays as they come free, and their counts
+// are added up, so the result is the same on any number of cores.
 
 import (
 	"context"
@@ -13,19 +12,20 @@ import (
 	"sync/atomic"
 
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/batch"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/dist"
 )
 
-const playsPerChunk = 512
+const playsPerChunk = batch.Lanes
 
 // sampler is a Machine's state for drawing at random.
 type sampler struct {
-	source       *rand.PCG
-	rng          *rand.Rand
+	rng          randomSource
+	stream       batch.Stream
 	rollsMade    int64
-	unfinished   int      // the plays of this stream that passed the limit on turns
-	vainSearches int      // the searches of this stream for a trap that found none
+	unfinished   int      // the plays of this chunk that passed the limit on turns
+	vainSearches int      // the searches of this chunk for a trap that found none
 	journal      *journal // while a play is being told
 	isRanging    bool     // each roll gives the range of its outcomes, and not one of them
 
@@ -42,17 +42,18 @@ type player struct {
 	play scalar
 }
 
-// reseed starts the stream of random numbers with that number.
-func (m *Machine) reseed(stream uint64) {
-	if m.source == nil {
-		m.source = &rand.PCG{}
-		m.rng = rand.New(m.source)
-	}
+// startPlays forgets the earlier plays, on which the next must not depend.
+func (m *Machine) startPlays() {
 	m.unfinished, m.vainSearches = 0, 0
-	m.setDepth(0) // the plays of one stream must not depend on which streams came before
-	// Scrambling keeps neighbouring seeds and streams from starting alike.
-	m.source.Seed(m.options.Seed, stream)
-	m.source.Seed(m.source.Uint64(), m.source.Uint64())
+	m.setDepth(0)
+}
+
+// reseed starts a play that is told, by its number.
+func (m *Machine) reseed(number uint64) {
+	m.startPlays()
+	// Scrambling keeps neighbouring seeds and numbers from starting alike.
+	first := rand.NewPCG(m.options.Seed, number)
+	m.rng = rand.New(rand.NewPCG(first.Uint64(), first.Uint64()))
 }
 
 func (m *Machine) player(e *ir.Expr) *player {
@@ -72,7 +73,7 @@ func (c compiler) sampled(e *ir.Expr) rolling {
 	return func() *dist.Dist {
 		ctx, cancel := context.WithCancel(m.meter.Context())
 		defer cancel()
-		run := &sampleRun{subject: e, free: free.store(nil), plays: m.options.Samples, cancel: cancel}
+		run := &sampleRun{subject: e, free: free.store(nil), plays: m.options.Samples, isBatched: !m.options.Unbatched, cancel: cancel}
 		run.chunks = (run.plays-1)/playsPerChunk + 1
 		// One chunk is played first, since each helper would find a plan again, or fail again to find it.
 		first, helpers := m.helper(ctx, 0), min(int64(runtime.GOMAXPROCS(0)), run.chunks-1)
@@ -134,6 +135,7 @@ type sampleRun struct {
 	free          []value.Value
 	plays, chunks int64
 	next          atomic.Int64
+	isBatched     bool // which the first chunk decides for all
 
 	cancel   context.CancelFunc
 	failOnce sync.Once
@@ -146,6 +148,15 @@ type outcomeCounts struct {
 	times    []uint64
 }
 
+func (c *outcomeCounts) add(m *Machine, outcome value.Value, times uint64) {
+	i, isNew := c.outcomes.Add([]value.Value{outcome})
+	if isNew {
+		m.meter.NeedOutcomes(float64(i))
+		c.times = append(c.times, 0)
+	}
+	c.times[i] += times
+}
+
 // work plays up to that many of the chunks that are left.
 func (r *sampleRun) work(m *Machine, most int64) outcomeCounts {
 	defer func() {
@@ -154,27 +165,48 @@ func (r *sampleRun) work(m *Machine, most int64) outcomeCounts {
 			r.cancel()
 		}
 	}()
-	counts, p := outcomeCounts{outcomes: value.NewTable(1)}, m.player(r.subject)
+	counts := outcomeCounts{outcomes: value.NewTable(1)}
 	pace, played := m.meter.Pace(r.plays/int64(runtime.GOMAXPROCS(0))), int64(0)
 	for range most {
 		chunk := r.next.Add(1) - 1
 		if chunk >= r.chunks {
 			break
 		}
-		m.meter.Report("sampling", chunk*playsPerChunk, r.plays)
-		m.reseed(uint64(chunk))
-		for range min(playsPerChunk, r.plays-chunk*playsPerChunk) {
-			m.meter.Spend(4)
+		first := chunk * playsPerChunk
+		end := min(first+playsPerChunk, r.plays)
+		m.meter.Report("sampling", first, r.plays)
+		m.startPlays()
+		if chunk == 0 {
+			// One play by itself shows at little cost if the sample is hopeless.
+			r.play(m, 0, &counts)
+			first, r.isBatched = 1, r.isBatched && m.unfinished == 0
+		}
+		if r.isBatched && first < end {
+			rest := m.playBatch(r, first, end-first, &counts)
+			for _, number := range rest {
+				r.play(m, number, &counts)
+			}
+			if chunk == 0 && len(rest) > playsPerChunk*3/4 {
+				r.isBatched = false
+			}
+			played, first = played+end-first, end
+			pace.Reach(played)
+		}
+		for ; first < end; first++ {
 			pace.Reach(played)
 			played++
-			p.free.load(r.free)
-			i, isNew := counts.outcomes.Add([]value.Value{p.play()})
-			if isNew {
-				m.meter.NeedOutcomes(float64(i))
-				counts.times = append(counts.times, 0)
-			}
-			counts.times[i]++
+			r.play(m, first, &counts)
 		}
 	}
 	return counts
+}
+
+// play makes one play by the ordinary evaluator.
+func (r *sampleRun) play(m *Machine, number int64, counts *outcomeCounts) {
+	m.meter.Spend(4)
+	m.stream = batch.NewStream(m.options.Seed, number)
+	m.rng = &m.stream
+	p := m.player(r.subject)
+	p.free.load(r.free)
+	counts.add(m, p.play(), 1)
 }

@@ -19,17 +19,17 @@ import (
 )
 
 // A sample is given up once this many plays of one chunk have passed the limit on turns.
-const mostUnfinished = 40
+const mostUnfinished = 80
 
 // played compiles a process in drawing mode.
 func (c compiler) played(e *ir.Expr) scalar {
-	m, use := c.m, process.NewUse(host{c.in(exactly)}, e)
+	m := c.m
 	c.playing = e
 	start, until, turn := c.action(e.Args[0]), c.operand(e, 1), c.action(e.Args[2])
 	states, turns := c.layout(e.Process.States), c.slot(e.Process.Turns)
 	final := append(slices.Clip(states), turns)
 	isTimeless := !e.Args[1].Free.Has(e.Process.Turns) && !e.Args[2].Free.Has(e.Process.Turns)
-	mostTurns := rememberedBy(m, c.in(exactly).reads(e.Free), e.Needs&^ir.NeedsDepth, false, func() int64 { return use.Turns(m.meter.Depth) })
+	use, mostTurns := c.cutoffs(e)
 	isTrapped, plays := c.trapSearch(e), &m.unendingLogOf(e).plays
 	return func() value.Value {
 		plays.all++
@@ -76,6 +76,13 @@ func (c compiler) played(e *ir.Expr) scalar {
 		plays.cutOff++
 		return value.EndlessRun()
 	}
+}
+
+// cutoffs compiles the number of turns after which the question cannot tell a play from one that never ends.
+func (c compiler) cutoffs(e *ir.Expr) (use *process.Use, mostTurns func() int64) {
+	m, exact := c.m, c.in(exactly)
+	use = process.NewUse(host{exact}, e)
+	return use, rememberedBy(m, exact.reads(e.Free), e.Needs&^ir.NeedsDepth, false, func() int64 { return use.Turns(m.meter.Depth) })
 }
 
 // A play is searched for a trap after this many turns, and again each time that they have doubled.

@@ -9,7 +9,6 @@ package eval
 
 import (
 	"math/big"
-	"math/rand/v2"
 	"slices"
 	"sort"
 
@@ -205,14 +204,14 @@ func (m *Machine) sampleWeighted(r *roll) value.Value {
 }
 
 // uniformBelow returns a whole number from 0 up to n, but not n, each as likely.
-func uniformBelow(rng *rand.Rand, n dist.Weight) dist.Weight {
+func uniformBelow(rng randomSource, n dist.Weight) dist.Weight {
 	if small, isSmall := n.Uint64(); isSmall {
 		return dist.W(rng.Uint64N(small))
 	}
 	digits := make([]byte, (n.Bits()+7)/8)
 	for {
 		for i := range digits {
-			digits[i] = byte(rng.Uint32())
+			digits[i] = byte(rng.Uint64() >> 32)
 		}
 		digits[0] >>= 8*len(digits) - n.Bits()
 		if x := dist.WeightOf(new(big.Int).SetBytes(digits)); x.Cmp(n) < 0 {
