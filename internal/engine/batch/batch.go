@@ -39,17 +39,21 @@ type Evaluator struct {
 	prims   *prim.Context
 	varying ir.Needs // the program's variables that each batch sets
 	arena   arena
+	spare   arena   // what a loop carries over waits here during a release
+	idle    run     // for scopes that only run kernels
+	counted []int64 // 0, 1, 2 and so on
 
 	isValid   bool // of all that follows
 	codes     dictionary
 	constants map[*ir.Expr]*Column
 	memos     map[any]*memo
-	assigned  map[*ir.Expr]ir.VarSet // by loop
+	assigned  map[*ir.Expr]ir.VarSet // by statement
 }
 
 // New returns an Evaluator. If the program's variables vary, each batch must give them all. Otherwise they are as the host has them.
 func New(host Host, prims *prim.Context, variablesVary bool) *Evaluator {
-	ev := &Evaluator{host: host, prims: prims, arena: arena{meter: prims.Meter}}
+	ev := &Evaluator{host: host, prims: prims}
+	ev.idle.Evaluator, ev.spare.youth = ev, 2*mostNodes
 	variables := ^(ir.NeedsDepth | ir.NeedsPrecision | ir.NeedsChance)
 	if variablesVary {
 		ev.varying = variables
@@ -76,7 +80,7 @@ func (ev *Evaluator) Begin(lanes int) *Batch {
 		ev.memos = map[any]*memo{}
 		ev.assigned = map[*ir.Expr]ir.VarSet{}
 	}
-	ev.arena.release(0)
+	ev.arena.release(mark{})
 	return &Batch{top: ev.newRun(lanes, nil).top()}
 }
 
@@ -95,7 +99,7 @@ func (b *Batch) Pick(values []value.Value, positions []int64) *Column {
 func (b *Batch) Ints(ints []int64) *Column {
 	n := measured(ints)
 	if n.bound <= largest {
-		return whole(n)
+		return b.top.whole(n)
 	}
 	values := make([]value.Value, len(ints))
 	for i, x := range ints {

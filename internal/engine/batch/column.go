@@ -10,7 +10,7 @@ import (
 // Column is a value for each lane. It never changes, and it does not know how many lanes there are.
 type Column struct {
 	kind   kind
-	isKept bool // nothing in it belongs to the arena
+	age    int32 // how many columns the arena held with this one, or 0 if nothing in it belongs to an arena
 	n, d   vector
 	*parts // of a list or a record
 }
@@ -33,13 +33,15 @@ type parts struct {
 	fields []*Column
 }
 
-var zero = &Column{kind: number, d: uniform(1), isKept: true}
+var zero = &Column{kind: number, d: uniform(1)}
 
-func whole(n vector) *Column     { return &Column{kind: number, n: n, d: uniform(1)} }
-func condition(n vector) *Column { return &Column{kind: truth, n: n, d: uniform(1)} }
+func (ev *Evaluator) whole(n vector) *Column     { return ev.newColumn(number, n, uniform(1)) }
+func (ev *Evaluator) condition(n vector) *Column { return ev.newColumn(truth, n, uniform(1)) }
 
-func recordOf(shape *value.Shape, fields []*Column) *Column {
-	return &Column{kind: record, parts: &parts{shape: shape, fields: fields}}
+func (ev *Evaluator) recordOf(shape *value.Shape, fields []*Column) *Column {
+	c := ev.newColumn(record, vector{}, vector{})
+	c.parts = &parts{shape: shape, fields: fields}
+	return c
 }
 
 func (c *Column) isNumeric() bool { return c.kind <= truth }
@@ -120,13 +122,12 @@ func kindOf(v value.Value) kind {
 }
 
 func (ev *Evaluator) constant(v value.Value) *Column {
-	c := &Column{kind: kindOf(v), isKept: true}
+	kind := kindOf(v)
 	n, d, _ := v.Small()
-	if c.kind == coded {
+	if kind == coded {
 		n, d = ev.codes.code(v), 0
 	}
-	c.n, c.d = uniform(n), uniform(d)
-	return c
+	return ev.newColumn(kind, uniform(n), uniform(d))
 }
 
 // columnOf returns the column of some values. Fractions get a common denominator if they have a small one.
@@ -149,14 +150,14 @@ func (ev *Evaluator) columnOf(values []value.Value) *Column {
 		for i, v := range values {
 			n[i] = ev.codes.code(v)
 		}
-		return &Column{kind: coded, n: vector{at: n}}
+		return ev.newColumn(coded, vector{at: n}, vector{})
 	}
 	d, common := ev.alloc(len(values)), int64(1)
 	for i, v := range values {
 		n[i], d[i], _ = v.Small()
 		common = lcm(common, d[i])
 	}
-	c := &Column{kind: shared, n: measured(n), d: measured(d)}
+	c := ev.newColumn(shared, measured(n), measured(d))
 	if common == 1 {
 		c.d = uniform(1)
 	} else if common > 0 && c.n.bound*float64(common) <= largest {
@@ -170,36 +171,34 @@ func (ev *Evaluator) columnOf(values []value.Value) *Column {
 
 // gather returns the lanes of c at some positions. c may be nil.
 func (ev *Evaluator) gather(c *Column, positions []int64) *Column {
+	return ev.rearranged(c, func(v vector) vector { return ev.take(v, positions) })
+}
+
+// rearranged returns c, which may be nil, with the lanes of each of its vectors moved in the same way.
+func (ev *Evaluator) rearranged(c *Column, move func(vector) vector) *Column {
 	if c == nil || c.isUniform() {
 		return c
 	}
-	gathered := &Column{kind: c.kind, n: ev.take(c.n, positions), d: ev.take(c.d, positions)}
-	if c.parts != nil {
-		gathered.parts = &parts{items: c.items, faces: ev.gather(c.faces, positions), shape: c.shape, fields: ev.gatherAll(c.fields, positions)}
+	moved := ev.newColumn(c.kind, c.n, c.d)
+	if !c.n.isUniform() {
+		moved.n = move(c.n)
 	}
-	return gathered
+	if !c.d.isUniform() {
+		moved.d = move(c.d)
+	}
+	if c.parts != nil {
+		moved.parts = &parts{items: c.items, faces: ev.rearranged(c.faces, move), shape: c.shape, fields: ev.newColumns(len(c.fields))}
+		for i, field := range c.fields {
+			moved.fields[i] = ev.rearranged(field, move)
+		}
+	}
+	return moved
 }
 
 func (ev *Evaluator) gatherAll(columns []*Column, positions []int64) []*Column {
-	gathered := make([]*Column, len(columns))
+	gathered := ev.newColumns(len(columns))
 	for i, c := range columns {
 		gathered[i] = ev.gather(c, positions)
 	}
 	return gathered
-}
-
-// kept returns c outside the arena, so that it outlives a release. c may be nil.
-func (c *Column) kept() *Column {
-	if c == nil || c.isKept {
-		return c
-	}
-	kept := *c
-	kept.n.at, kept.d.at, kept.isKept = slices.Clone(c.n.at), slices.Clone(c.d.at), true
-	if c.parts != nil {
-		kept.parts = &parts{items: c.items.kept(), faces: c.faces.kept(), shape: c.shape}
-		for _, field := range c.fields {
-			kept.fields = append(kept.fields, field.kept())
-		}
-	}
-	return &kept
 }

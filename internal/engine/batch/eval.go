@@ -49,7 +49,7 @@ func evaluating(e *ir.Expr) func(*scope) *Column {
 }
 
 func (s *scope) evalAll(exprs []*ir.Expr) []*Column {
-	columns := make([]*Column, len(exprs))
+	columns := s.newColumns(len(exprs))
 	for i, e := range exprs {
 		columns[i] = s.eval(e)
 	}
@@ -65,7 +65,7 @@ func (s *scope) invariant(e *ir.Expr) *Column {
 			v, ok = s.host.Evaluate(e, nil)
 		}
 		if ok {
-			c = s.constant(v)
+			c = s.constant(v).kept()
 		}
 		s.constants[e] = c
 	}
@@ -80,7 +80,7 @@ func (s *scope) primitive(e *ir.Expr, args []*Column) *Column {
 	var c *Column
 	switch {
 	case e.Op == ir.OpNot && args[0].kind == truth:
-		c = condition(s.compare(num.Equal, args[0].n, uniform(0)))
+		c = s.condition(s.compare(num.Equal, args[0].n, uniform(0)))
 	case e.Op == ir.OpCompare || e.Op.IsArithmetic():
 		c = s.arithmetic(e, args)
 	}
@@ -147,10 +147,10 @@ func (s *scope) choose(truths vector, ifYes, ifNo func(*scope) *Column) *Column 
 func (s *scope) logical(e *ir.Expr) *Column {
 	first := s.test(e.Args[0])
 	if isCheap(e.Args[1]) {
-		return condition(s.extreme(first, s.test(e.Args[1]), e.Op == ir.OpAnd))
+		return s.condition(s.extreme(first, s.test(e.Args[1]), e.Op == ir.OpAnd))
 	}
-	second := func(s *scope) *Column { return condition(s.test(e.Args[1])) }
-	settled := func(*scope) *Column { return condition(uniform(bit(e.Op == ir.OpOr))) }
+	second := func(s *scope) *Column { return s.condition(s.test(e.Args[1])) }
+	settled := func(*scope) *Column { return s.condition(uniform(bit(e.Op == ir.OpOr))) }
 	if e.Op == ir.OpAnd {
 		return s.choose(first, second, settled)
 	}
@@ -196,10 +196,9 @@ func (s *scope) when(e *ir.Expr) {
 		return
 	}
 	for _, v := range s.assignedIn(e) {
-		a, b := yes.find(v), no.find(v)
-		s.bind(&binding{v: v, pending: func() *Column {
-			return s.merge(s.lanes, piece{a.force(), yes.places}, piece{b.force(), no.places})
-		}})
+		b := s.newBinding(v)
+		b.arms = [...]*binding{yes.find(v), no.find(v)}
+		s.bind(b)
 	}
 }
 
@@ -224,7 +223,7 @@ func (s *scope) call(e *ir.Expr) *Column {
 	}
 	known, isKnown := s.definitions[def]
 	if !isKnown {
-		r := *s.run
+		r := new(*s.run)
 		r.failed = nil
 		known.Column = r.top().apply(def, nil)
 		known.failed = r.failed

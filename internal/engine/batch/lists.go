@@ -17,10 +17,12 @@ const mostItems = 1 << 20
 // mostScanned is the longest list with whose items a whole column is compared, one by one.
 const mostScanned = 8
 
-var emptyList = listOf(uniform(0), uniform(0), zero)
+var emptyList = &Column{kind: list, parts: &parts{items: zero}}
 
-func listOf(lengths, starts vector, items *Column) *Column {
-	return &Column{kind: list, n: lengths, d: starts, parts: &parts{items: items}}
+func (ev *Evaluator) listOf(lengths, starts vector, items *Column) *Column {
+	c := ev.newColumn(list, lengths, starts)
+	c.parts = &parts{items: items}
+	return c
 }
 
 // newList lays out lists of some lengths end to end. The caller gives them their items, of which it is told the number.
@@ -33,7 +35,7 @@ func (s *scope) newList(lengths vector) (l *Column, total int) {
 	if total > 2*mostItems {
 		abandon()
 	}
-	return listOf(lengths, vector{at: starts, bound: float64(total)}, zero), total
+	return s.listOf(lengths, vector{at: starts, bound: float64(total)}, zero), total
 }
 
 // allowed returns a length, unless a list may not be so long.
@@ -81,7 +83,16 @@ func (s *scope) owners(lengths vector) []int64 {
 }
 
 // itemsOf returns the items of all the lanes' lists, end to end.
-func (s *scope) itemsOf(l *Column) *Column { return s.gather(l.items, s.positions(l.n, l.d)) }
+func (s *scope) itemsOf(l *Column) *Column {
+	total := int64(0)
+	for lane := range s.lanes {
+		if l.d.get(lane) != total {
+			return s.gather(l.items, s.positions(l.n, l.d))
+		}
+		total += l.n.get(lane)
+	}
+	return s.rearranged(l.items, func(v vector) vector { return vector{at: v.at[:total], bound: v.bound} })
+}
 
 // item returns the item at a position, counting from 0, that each lane's list has.
 func (s *scope) item(l *Column, position vector) *Column {
@@ -123,7 +134,7 @@ func (ev *Evaluator) decoded(code int64) *Column {
 	v := ev.codes.values[code]
 	possible, hasFaces := v.PossibleFaces()
 	if v.Kind() == value.KindList && hasFaces == v.IsPool() {
-		l = listOf(uniform(int64(len(v.Items()))), uniform(0), ev.columnOf(v.Items()))
+		l = ev.listOf(uniform(int64(len(v.Items()))), uniform(0), ev.columnOf(v.Items()))
 		if hasFaces {
 			l.faces = ev.decoded(ev.codes.code(possible))
 		}
@@ -153,9 +164,9 @@ func (s *scope) collection(e *ir.Expr, args []*Column) *Column {
 	}
 	switch e.Op {
 	case ir.OpRecord:
-		return recordOf(e.Shape, args)
+		return s.recordOf(e.Shape, args)
 	case ir.OpField, ir.OpSetField:
-		return field(e, args)
+		return s.field(e, args)
 	case ir.OpList:
 		return s.literal(args)
 	case ir.OpRange:
@@ -179,7 +190,7 @@ func (s *scope) collection(e *ir.Expr, args []*Column) *Column {
 	switch {
 	case l.kind != list:
 	case e.Op == ir.OpLen:
-		return whole(l.n)
+		return s.whole(l.n)
 	case e.Op.Reduces():
 		return s.reduce(e.Op, l)
 	case e.Is(ir.OpSort, ir.OpReverse) && !e.KeepsFaces:
@@ -189,7 +200,7 @@ func (s *scope) collection(e *ir.Expr, args []*Column) *Column {
 }
 
 // field reads or sets a field of records that the program has made, which hold no faulty cells of data.
-func field(e *ir.Expr, args []*Column) *Column {
+func (s *scope) field(e *ir.Expr, args []*Column) *Column {
 	r := args[0]
 	if r.kind != record {
 		return nil
@@ -205,7 +216,7 @@ func field(e *ir.Expr, args []*Column) *Column {
 	}
 	fields := slices.Clone(r.fields)
 	fields[i] = args[1]
-	return recordOf(r.shape, fields)
+	return s.recordOf(r.shape, fields)
 }
 
 // literal returns the lists of some columns' values.
@@ -228,7 +239,7 @@ func (s *scope) expand(args []*Column) *Column {
 	owners := s.owners(count)
 	items := s.plus(s.take(from, owners), 1, s.times(s.take(step, owners), vector{at: s.positions(count, uniform(0))}))
 	items.bound = from.bound
-	l.items = whole(items)
+	l.items = s.whole(items)
 	return l
 }
 
@@ -239,7 +250,7 @@ func (s *scope) inRange(args []*Column) *Column {
 		return nil
 	}
 	offset := s.plus(x, -1, from)
-	return condition(s.extreme(s.compare(num.Greater|num.Equal, offset, uniform(0)), s.compare(num.Less, offset, count), true))
+	return s.condition(s.extreme(s.compare(num.Greater|num.Equal, offset, uniform(0)), s.compare(num.Less, offset, count), true))
 }
 
 // indexed reads the item at an index or, given a third operand, replaces it.
@@ -268,7 +279,6 @@ func (s *scope) indexed(args []*Column) *Column {
 	if items.kind > coded || args[2].kind > coded {
 		return nil
 	}
-	// Here the pieces do overlap, which is harmless for these kinds: the later one wins.
 	changed.items = s.merge(total, piece{items, s.count(total)}, piece{args[2], places})
 	return changed
 }
@@ -286,7 +296,7 @@ func (s *scope) contains(x, items *Column) *Column {
 	}
 	found, total := s.newList(l.n)
 	if total == 0 {
-		return condition(uniform(0))
+		return s.condition(uniform(0))
 	}
 	found.items = s.plain(total).combine(ir.OpCompare, num.Equal, s.gather(x, s.owners(l.n)), s.itemsOf(l))
 	if found.items == nil {
@@ -305,7 +315,7 @@ func (s *scope) among(x, l *Column) *Column {
 			s.prims.Meter.Spend(len(items))
 			found[i] = bit(value.Contains(items, s.at(x, int(lane))).IsTrue())
 		}
-		return condition(s.take(vector{at: found, bound: 1}, groups))
+		return s.condition(s.take(vector{at: found, bound: 1}, groups))
 	}
 	found := uniform(0)
 	for i := range l.n.k {
@@ -315,7 +325,7 @@ func (s *scope) among(x, l *Column) *Column {
 		}
 		found = s.extreme(found, matches.n, false)
 	}
-	return condition(found)
+	return s.condition(found)
 }
 
 // joined adds two columns of lists, either of which may be nil.
@@ -363,7 +373,7 @@ func (s *scope) reduce(op ir.Op, l *Column) *Column {
 	isLogical := op == ir.OpCount || op == ir.OpAny || op == ir.OpAll
 	isExtreme := op == ir.OpSmallest || op == ir.OpLargest
 	if longest == 0 {
-		items = condition(uniform(0))
+		items = s.condition(uniform(0))
 	}
 	if op == ir.OpProduct || !items.isNumeric() || !items.d.isUniform() || isLogical && items.kind != truth {
 		return nil
@@ -381,11 +391,11 @@ func (s *scope) reduce(op ir.Op, l *Column) *Column {
 			s.failWhere(s.compare(num.Equal, l.n, uniform(0)))
 		}
 	case op == ir.OpAny:
-		return condition(s.compare(num.Greater, out, uniform(0)))
+		return s.condition(s.compare(num.Greater, out, uniform(0)))
 	case op == ir.OpAll:
-		return condition(s.compare(num.Equal, out, l.n))
+		return s.condition(s.compare(num.Equal, out, l.n))
 	}
-	return fraction(out, items.d)
+	return s.fraction(out, items.d)
 }
 
 // fold returns the least or the greatest of a run of numbers if op asks for that, and otherwise their sum.

@@ -4,8 +4,6 @@ package batch
 // in the arena is released now and then, so a long loop takes no more memory than a short one.
 
 import (
-	"slices"
-
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/lang/ir"
 )
@@ -16,69 +14,137 @@ var placeVar, countVar, itemsVar, stepVar = new(ir.Var), new(ir.Var), new(ir.Var
 // repeat makes passes over s, which must be a scope apart, for as long as each lane goes on.
 // It returns the last values of some variables. Both functions are told how many passes have been made.
 func (s *scope) repeat(results []*ir.Var, goesOn func(*scope, int64) vector, pass func(*scope, int64)) []*Column {
-	lanes := s.lanes
-	s.set(placeVar, whole(vector{at: s.count(lanes)}))
+	s.set(placeVar, s.whole(vector{at: s.count(s.lanes)}))
 	for _, v := range results {
 		if s.find(v) == nil {
 			s.set(v, nil)
 		}
 	}
-	carried := len(s.bindings) // any other variable lasts for one pass
+	l := &looping{scope: s, results: results, finished: make([][]piece, len(results))}
 	for _, b := range s.bindings {
-		b.force() // lest a value from outside be worked out in memory that the loop releases
+		l.vars, l.values = append(l.vars, b.v), append(l.values, b.force())
 	}
+	lanes := s.lanes
 	s.loops++
-	defer func() { s.loops-- }()
-
-	finished := make([][]piece, len(results))
-	start, kept := s.arena.used, 0
+	l.start = s.arena.mark()
 	for passes := int64(0); ; passes++ {
+		l.load()
 		going := goesOn(s, passes)
 		if s.failed != nil {
 			going = s.compare(num.Greater, going, s.marked(s.failed))
 		}
-		rest, done := s.split(going)
-		if done != nil {
-			places := done.spelled(done.get(placeVar).n)
-			for i, v := range results {
-				finished[i] = append(finished[i], piece{done.find(v).force(), places})
-			}
-		}
-		if rest == nil {
+		if !l.retire(going) {
 			break
 		}
-		if rest != s {
-			for _, b := range s.bindings[:carried] {
-				rest.get(b.v)
-			}
-			rest.parent, s = nil, rest
-		}
 		pass(s, passes)
-		s.bindings = s.bindings[:carried]
-		if s.arena.used-start > blockWords {
-			kept = s.keep(finished, kept)
-			s.arena.release(start)
+		l.store()
+		if s.arena.hasGrown(l.start) {
+			l.release()
 		}
 	}
-	columns := make([]*Column, len(results))
+	s.loops--
+	columns := s.newColumns(len(results))
 	for i := range columns {
-		columns[i] = s.merge(lanes, finished[i]...)
+		columns[i] = s.merge(lanes, l.finished[i]...)
 	}
+	s.lanes = lanes
 	return columns
 }
 
-// keep moves a loop's variables out of the arena, with its finished pieces from some position on. It returns how many pieces there are.
-func (s *scope) keep(finished [][]piece, from int) (count int) {
-	for i, b := range s.bindings {
-		s.bindings[i] = &binding{v: b.v, column: b.force().kept()}
+// looping is a loop under way. Its scope has only the lanes that are still going, in any order.
+type looping struct {
+	*scope
+	vars   []*ir.Var // that last from one pass to the next
+	values []*Column
+	start  mark
+
+	results  []*ir.Var
+	finished [][]piece // for each of the results
+	settled  int       // how many pieces of each lie before the start
+}
+
+func (l *looping) load() {
+	l.bindings = l.bindings[:0]
+	for i, v := range l.vars {
+		b := l.newBinding(v)
+		b.column = l.values[i]
+		l.bindings = append(l.bindings, b)
 	}
-	for _, pieces := range finished {
-		count = len(pieces)
-		for i := from; i < count; i++ {
-			pieces[i] = piece{pieces[i].kept(), slices.Clone(pieces[i].places)}
+}
+
+func (l *looping) store() {
+	for i := range l.vars {
+		l.values[i] = l.bindings[i].force()
+	}
+}
+
+// retire sets aside the lanes that do not go on, and fills their places with the last lanes. It reports whether any are left.
+func (l *looping) retire(going vector) bool {
+	if going.is(1) {
+		return true
+	}
+	done := l.count(l.lanes)
+	if !going.isUniform() {
+		done = l.lacking(going)
+	}
+	if len(done) == 0 {
+		return true
+	}
+	places := l.take(l.get(placeVar).n, done).at
+	for i, v := range l.results {
+		l.finished[i] = append(l.finished[i], piece{l.gather(l.find(v).force(), done), places})
+	}
+	left := l.lanes - len(done)
+	if left == 0 {
+		return false
+	}
+	fillers := l.alloc(len(done))[:0]
+	for i, goesOn := range going.at[left:] {
+		if goesOn != 0 {
+			fillers = append(fillers, int64(left+i))
 		}
 	}
-	return count
+	fill := func(v vector) vector {
+		filled := l.arena.copyOfWords(v.at[:left])
+		for i, filler := range fillers {
+			filled[done[i]] = v.at[filler]
+		}
+		return vector{at: filled, bound: v.bound}
+	}
+	l.store()
+	for i, c := range l.values {
+		l.values[i] = l.rearranged(c, fill)
+	}
+	l.lanes = left
+	l.load()
+	return true
+}
+
+// release frees all that the passes have made, but for the values that go on and the pieces that have finished.
+func (l *looping) release() {
+	since := l.start
+	movePieces := func(to *arena) {
+		for _, pieces := range l.finished {
+			for i, p := range pieces[l.settled:] {
+				pieces[l.settled+i] = piece{to.copyOf(p.Column, since), to.copyOfWords(p.places)}
+			}
+		}
+	}
+	moveValues := func(to *arena) {
+		for i, c := range l.values {
+			l.values[i] = to.copyOf(c, since)
+		}
+	}
+	l.spare.release(mark{})
+	movePieces(&l.spare)
+	moveValues(&l.spare)
+	l.arena.release(l.start)
+	movePieces(&l.arena)
+	l.start = l.arena.mark()
+	moveValues(&l.arena)
+	if len(l.finished) > 0 {
+		l.settled = len(l.finished[0])
+	}
 }
 
 // whileCounting goes on until each lane has made as many passes as its countVar says.
@@ -90,7 +156,7 @@ func whileCounting(s *scope, passes int64) vector {
 func (s *scope) loop(e *ir.Expr) {
 	assigned := s.assignedIn(e)
 	inner := s.apart(e.Args[1].Free.With(assigned...))
-	item := s.sequence(e.Args[0], inner)
+	item := s.sequence(e, inner)
 	if item == nil {
 		s.fail()
 		return
@@ -106,31 +172,37 @@ func (s *scope) loop(e *ir.Expr) {
 
 // sequence evaluates the list of a loop, and sets it up in the loop's scope, with its length in countVar. A range is not listed.
 // It returns the way to get the item at a position, in that scope or one within it, or nil if there is no list.
-func (s *scope) sequence(e *ir.Expr, loop *scope) (item func(s *scope, position vector) *Column) {
+func (s *scope) sequence(statement *ir.Expr, loop *scope) (item func(s *scope, position vector) *Column) {
 	var c *Column
-	if e.Op == ir.OpRange {
+	switch e := statement.Args[0]; {
+	case e.Op == ir.OpFaces && len(statement.Vars) == 1+len(e.Args):
+		args := s.evalAll(e.Args)
+		if c = s.faceRows(e, args); c == nil {
+			c = s.primitive(e, args)
+		}
+	case e.Op == ir.OpRange:
 		args := s.evalAll(e.Args)
 		if from, step, count, ok := s.wholeRange(args); ok {
-			loop.set(itemsVar, whole(from))
-			loop.set(stepVar, whole(step))
-			loop.set(countVar, whole(count))
+			loop.set(itemsVar, s.whole(from))
+			loop.set(stepVar, s.whole(step))
+			loop.set(countVar, s.whole(count))
 			return func(s *scope, position vector) *Column {
 				first := s.get(itemsVar).n
 				items := s.plus(first, 1, s.times(s.get(stepVar).n, position))
 				items.bound = first.bound
-				return whole(items)
+				return s.whole(items)
 			}
 		}
 		c = s.primitive(e, args)
-	} else {
+	default:
 		c = s.eval(e)
 	}
 	l := s.asList(c)
 	if l == nil {
 		return nil
 	}
-	loop.set(itemsVar, listOf(l.n, l.d, l.items))
-	loop.set(countVar, whole(l.n))
+	loop.set(itemsVar, s.listOf(l.n, l.d, l.items))
+	loop.set(countVar, s.whole(l.n))
 	return func(s *scope, position vector) *Column { return s.item(s.get(itemsVar), position) }
 }
 
@@ -146,7 +218,7 @@ func (s *scope) wholeRange(args []*Column) (from, step, count vector, ok bool) {
 	if span.bound > largest/2 {
 		return from, step, count, false
 	}
-	steps := s.divide(whole(span), whole(step))
+	steps := s.divide(s.whole(span), s.whole(step))
 	if steps == nil {
 		return from, step, count, false
 	}
@@ -159,6 +231,12 @@ func (s *scope) wholeRange(args []*Column) (from, step, count vector, ok bool) {
 func (s *scope) bindItem(vars []*ir.Var, item *Column) {
 	if len(vars) == 1 {
 		s.set(vars[0], item)
+		return
+	}
+	if item.kind == record && item.shape == nil { // see faceRows
+		for i, v := range vars {
+			s.set(v, item.fields[i])
+		}
 		return
 	}
 	l := s.asList(item)
@@ -182,7 +260,7 @@ func (s *scope) comprehension(e *ir.Expr) *Column {
 		return s.byHost(e)
 	}
 	outer := s.apart(e.Free)
-	item := s.sequence(e.Args[0], outer)
+	item := s.sequence(e, outer)
 	if item == nil {
 		return s.fail()
 	}
@@ -211,7 +289,7 @@ func (s *scope) comprehension(e *ir.Expr) *Column {
 		}
 		items, sizes = wanted.itemsOf(inner), inner.n
 	}
-	lengths := s.arena.zeros(s.lanes)
+	lengths := s.zeros(s.lanes)
 	for i, owner := range owners {
 		lengths[owner] += sizes.get(i)
 	}

@@ -19,7 +19,12 @@ func (s *scope) distinct(columns []*Column) (firsts, groups []int64) {
 		all := s.count(s.lanes)
 		return all, all
 	case len(keys) == 0:
-		return s.arena.zeros(1), s.arena.zeros(s.lanes)
+		return s.zeros(1), s.zeros(s.lanes)
+	}
+	if len(keys) == 1 {
+		if lo, hi := (vector{at: keys[0]}).ends(); hi-lo >= 0 && hi-lo < int64(4*s.lanes) {
+			return s.distinctInRange(keys[0], lo, hi)
+		}
 	}
 	const scramble = 0x9e3779b97f4a7c15
 	hashes := keys[0]
@@ -31,7 +36,7 @@ func (s *scope) distinct(columns []*Column) (firsts, groups []int64) {
 		hashes = mixed
 	}
 	width := bits.Len(uint(s.lanes-1)) + 1
-	slots := s.arena.zeros(1 << width) // by open addressing, one more than the first lane of a group
+	slots := s.zeros(1 << width) // by open addressing, one more than the first lane of a group
 	firsts, groups = s.alloc(s.lanes)[:0], s.alloc(s.lanes)
 	for lane, hash := range hashes {
 		for i := uint64(hash) * scramble >> (64 - width); ; i = (i + 1) & uint64(len(slots)-1) {
@@ -46,6 +51,21 @@ func (s *scope) distinct(columns []*Column) (firsts, groups []int64) {
 				break
 			}
 		}
+	}
+	return firsts, groups
+}
+
+// distinctInRange is distinct for numbers that lie close enough to index a table.
+func (s *scope) distinctInRange(key []int64, lo, hi int64) (firsts, groups []int64) {
+	slots := s.zeros(int(hi-lo) + 1) // one more than the group
+	firsts, groups = s.alloc(len(key))[:0], s.alloc(len(key))[:len(key)]
+	for lane, x := range key {
+		slot := &slots[x-lo]
+		if *slot == 0 {
+			firsts = append(firsts, int64(lane))
+			*slot = int64(len(firsts))
+		}
+		groups[lane] = *slot - 1
 	}
 	return firsts, groups
 }

@@ -12,10 +12,14 @@ type piece struct {
 	places []int64
 }
 
-// merge puts a column of that many lanes together from pieces that do not overlap. A lane that is in no piece holds anything.
+// merge puts a column of that many lanes together from pieces. A lane that is in no piece holds anything.
+// The pieces may overlap only if none holds lists or records, and then the later one counts.
 // The result is of the pieces' kind if they can be given one, and is coded otherwise.
 func (ev *Evaluator) merge(lanes int, pieces ...piece) *Column {
-	pieces = slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return p.Column == nil || len(p.places) == 0 })
+	isEmpty := func(p piece) bool { return p.Column == nil || len(p.places) == 0 }
+	if slices.ContainsFunc(pieces, isEmpty) {
+		pieces = slices.DeleteFunc(slices.Clone(pieces), isEmpty)
+	}
 	if len(pieces) == 0 {
 		return zero
 	}
@@ -42,7 +46,7 @@ func (ev *Evaluator) merge(lanes int, pieces ...piece) *Column {
 	if merged != nil {
 		return merged
 	}
-	return &Column{kind: coded, n: ev.scatter(lanes, pieces, 0, ev.codesOf)}
+	return ev.newColumn(coded, ev.scatter(lanes, pieces, 0, ev.codesOf), vector{})
 }
 
 // scatter puts one vector together from a vector for each piece. The lanes that are in no piece hold fill.
@@ -65,6 +69,10 @@ func (ev *Evaluator) scatter(lanes int, pieces []piece, fill int64, of func(piec
 			continue
 		}
 		from := v.at[:len(p.places)]
+		if ev.isCount(p.places) {
+			copy(to, from)
+			continue
+		}
 		for i, place := range p.places {
 			to[place] = from[i]
 		}
@@ -82,7 +90,7 @@ func (ev *Evaluator) mergeNumbers(lanes int, pieces []piece) *Column {
 		}
 		common = lcm(common, p.d.k)
 	}
-	merged := &Column{kind: pieces[0].kind, d: uniform(common)}
+	merged := ev.newColumn(pieces[0].kind, vector{}, uniform(common))
 	if common > 0 {
 		merged.n = ev.scatter(lanes, pieces, 0, func(p piece) vector { return ev.times(p.n, uniform(common/p.d.k)) })
 	}
@@ -131,7 +139,7 @@ func (ev *Evaluator) mergeRecords(lanes int, pieces []piece, shape *value.Shape)
 	for i := range fields {
 		fields[i] = ev.merge(lanes, byField[i]...)
 	}
-	return recordOf(shape, fields)
+	return ev.recordOf(shape, fields)
 }
 
 // mergeLists returns nil unless every piece holds plain lists, or every piece pools. It copies only the items that are in use.

@@ -23,7 +23,7 @@ func (s *scope) arithmetic(e *ir.Expr, args []*Column) *Column {
 		if c != nil {
 			break
 		}
-		smaller := make([]*Column, len(args))
+		smaller := s.newColumns(len(args))
 		for i, arg := range args {
 			smaller[i] = shrink(s, arg)
 		}
@@ -37,24 +37,24 @@ func isSmallPower(exponent *Column) bool {
 }
 
 // fraction returns the column n/d, or nil if it may not fit.
-func fraction(n, d vector) *Column {
+func (s *scope) fraction(n, d vector) *Column {
 	if !n.fits() || !d.fits() {
 		return nil
 	}
-	return &Column{kind: number, n: n, d: d}
+	return s.newColumn(number, n, d)
 }
 
 func (s *scope) calculate(e *ir.Expr, args []*Column) *Column {
 	a, b := args[0], args[len(args)-1]
 	switch e.Op {
 	case ir.OpNeg:
-		return fraction(s.plus(uniform(0), -1, a.n), a.d)
+		return s.fraction(s.plus(uniform(0), -1, a.n), a.d)
 	case ir.OpAbs:
-		return fraction(s.extreme(a.n, s.plus(uniform(0), -1, a.n), false), a.d)
+		return s.fraction(s.extreme(a.n, s.plus(uniform(0), -1, a.n), false), a.d)
 	case ir.OpSign:
-		return whole(s.signs(a.n))
+		return s.whole(s.signs(a.n))
 	case ir.OpMul:
-		return fraction(s.times(a.n, b.n), s.times(a.d, b.d))
+		return s.fraction(s.times(a.n, b.n), s.times(a.d, b.d))
 	case ir.OpDiv:
 		return s.divide(a, b)
 	case ir.OpPow:
@@ -62,10 +62,10 @@ func (s *scope) calculate(e *ir.Expr, args []*Column) *Column {
 		for range b.n.k {
 			n, d = s.times(n, a.n), s.times(d, a.d)
 		}
-		return fraction(n, d)
+		return s.fraction(n, d)
 	case ir.OpRound:
 		if len(args) == 1 {
-			return whole(s.quotient(a.n, a.d, e.Rounding))
+			return s.whole(s.quotient(a.n, a.d, e.Rounding))
 		}
 		s.failWhere(s.compare(num.Less|num.Equal, b.n, uniform(0)))
 		return s.multiple(a, b, e.Rounding)
@@ -92,13 +92,13 @@ func (s *scope) combine(op ir.Op, holds num.Order, a, b *Column) *Column {
 	case !x.fits() || !y.fits():
 		return nil
 	case op == ir.OpAdd:
-		return fraction(s.plus(x, 1, y), d)
+		return s.fraction(s.plus(x, 1, y), d)
 	case op == ir.OpSub:
-		return fraction(s.plus(x, -1, y), d)
+		return s.fraction(s.plus(x, -1, y), d)
 	case op == ir.OpCompare:
-		return condition(s.compare(holds, x, y))
+		return s.condition(s.compare(holds, x, y))
 	}
-	return fraction(s.extreme(x, y, op == ir.OpMin), d)
+	return s.fraction(s.extreme(x, y, op == ir.OpMin), d)
 }
 
 func (s *scope) overOneDenominator(a, b *Column) (x, y, d vector) {
@@ -127,7 +127,7 @@ func (s *scope) divide(a, b *Column) *Column {
 		s.failWhere(isZero)
 		above, below = s.times(above, signs), s.plus(s.times(below, signs), 1, isZero)
 	}
-	return fraction(s.times(a.n, above), s.times(a.d, below))
+	return s.fraction(s.times(a.n, above), s.times(a.d, below))
 }
 
 // multiple rounds a to a multiple of step.
@@ -136,7 +136,7 @@ func (s *scope) multiple(a, step *Column, mode num.Rounding) *Column {
 	if steps == nil {
 		return nil
 	}
-	return fraction(s.times(s.quotient(steps.n, steps.d, mode), step.n), step.d)
+	return s.fraction(s.times(s.quotient(steps.n, steps.d, mode), step.n), step.d)
 }
 
 // remeasured returns c with the least bounds. Those that come from a long chain of operations are far too high.
@@ -147,7 +147,7 @@ func (s *scope) remeasured(c *Column) *Column {
 		}
 		return measured(v.at)
 	}
-	return &Column{kind: c.kind, n: remeasure(c.n), d: remeasure(c.d)}
+	return s.newColumn(c.kind, remeasure(c.n), remeasure(c.d))
 }
 
 // reduced returns c in lowest terms.
@@ -161,7 +161,7 @@ func (s *scope) reduced(c *Column) *Column {
 		divisors[i] = gcd(n[i], d[i])
 	}
 	by := result(divisors, c.d.bound)
-	lowest := &Column{kind: number, n: s.quotient(c.n, by, num.Floor), d: s.quotient(c.d, by, num.Floor)}
+	lowest := s.newColumn(number, s.quotient(c.n, by, num.Floor), s.quotient(c.d, by, num.Floor))
 	if lo, hi := lowest.d.ends(); lo == hi {
 		lowest.d = uniform(lo)
 	}

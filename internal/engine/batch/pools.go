@@ -15,7 +15,7 @@ import (
 func (s *scope) ranks(c *Column) (ranks []int64, valuesOf func([]int64) *Column, ok bool) {
 	if c.isNumeric() && c.d.isUniform() {
 		return s.spelled(c.n), func(ranks []int64) *Column {
-			return &Column{kind: c.kind, n: vector{at: ranks, bound: c.n.bound}, d: c.d}
+			return s.newColumn(c.kind, vector{at: ranks, bound: c.n.bound}, c.d)
 		}, true
 	}
 	firsts, groups := s.distinct([]*Column{c})
@@ -63,10 +63,11 @@ func (s *scope) descending(l *Column) *Column {
 	if total == 0 {
 		return sorted
 	}
-	ranks, valuesOf, ok := s.plain(total).ranks(s.itemsOf(l)) // a copy, which can be sorted in place
+	ranks, valuesOf, ok := s.plain(total).ranks(s.itemsOf(l))
 	if !ok {
 		return nil
 	}
+	ranks = s.arena.copyOfWords(ranks)
 	s.prims.Meter.Spend(total)
 	for lane, start := range sorted.d.at {
 		sortDescending(ranks[start : start+l.n.get(lane)])
@@ -76,11 +77,11 @@ func (s *scope) descending(l *Column) *Column {
 }
 
 // withFaces returns sorted lists as pools. If either is nil, so is the result.
-func withFaces(sorted, faces *Column) *Column {
+func (s *scope) withFaces(sorted, faces *Column) *Column {
 	if sorted == nil || faces == nil {
 		return nil
 	}
-	pool := listOf(sorted.n, sorted.d, sorted.items)
+	pool := s.listOf(sorted.n, sorted.d, sorted.items)
 	pool.faces = faces
 	return pool
 }
@@ -91,7 +92,7 @@ func (s *scope) asPool(l *Column) *Column {
 		return l
 	}
 	sorted := s.descending(l)
-	return withFaces(sorted, sorted)
+	return s.withFaces(sorted, sorted)
 }
 
 func (s *scope) joinedPools(a, b *Column) *Column {
@@ -105,7 +106,7 @@ func (s *scope) joinedPools(a, b *Column) *Column {
 			return nil
 		}
 	}
-	return withFaces(s.descending(s.concatenated(a, b)), faces)
+	return s.withFaces(s.descending(s.concatenated(a, b)), faces)
 }
 
 // pooled computes the primitives that make or take apart pools, or returns nil.
@@ -123,21 +124,32 @@ func (s *scope) pooled(e *ir.Expr, args []*Column) *Column {
 		if e.Op == ir.OpLowest {
 			starts = s.plus(starts, 1, s.plus(pool.n, -1, kept))
 		}
-		return withFaces(listOf(kept, starts, pool.items), pool.faces)
+		return s.withFaces(s.listOf(kept, starts, pool.items), pool.faces)
 	case ir.OpFaces:
-		pools := make([]*Column, len(args))
-		for i, arg := range args {
-			if pools[i] = s.asPool(s.asList(arg)); pools[i] == nil {
-				return nil
-			}
+		rows := s.faceRows(e, args)
+		if rows == nil || rows.items.kind != record {
+			return rows
 		}
-		rows := s.faces(pools, true)
-		if rows != nil && e.Faces == ir.Upward {
-			return s.reordered(ir.OpReverse, rows)
-		}
-		return rows
+		_, total := s.newList(rows.n)
+		return s.listOf(rows.n, rows.d, s.plain(total).literal(rows.items.fields))
 	}
 	return nil
+}
+
+// faceRows computes an OpFaces, or returns nil. Each of its rows is not yet a list, but a record with no shape, which a loop can take apart at no cost.
+func (s *scope) faceRows(e *ir.Expr, args []*Column) *Column {
+	pools := make([]*Column, len(args))
+	for i, arg := range args {
+		pools[i] = s.asPool(s.asList(arg))
+		if pools[i] == nil {
+			return nil
+		}
+	}
+	rows := s.faces(pools, true)
+	if rows != nil && e.Faces == ir.Upward {
+		return s.reordered(ir.OpReverse, rows)
+	}
+	return rows
 }
 
 // counts returns the numbers in c, if they are all whole and none is negative.
@@ -148,7 +160,7 @@ func (s *scope) counts(c *Column) (vector, bool) {
 }
 
 // faces lists the possible faces of some pools, high to low, or returns nil. With counts, each
-// is a list of the face and how many of each pool's items show it.
+// is a row of the face and how many of each pool's items show it.
 func (s *scope) faces(pools []*Column, withCounts bool) *Column {
 	// The faces of each pool, and then the items of each, are ranked together, and merged as sorted runs.
 	var lists []*Column
@@ -158,13 +170,14 @@ func (s *scope) faces(pools []*Column, withCounts bool) *Column {
 	if withCounts {
 		lists = append(lists, pools...)
 	}
-	ranks, valuesOf, ok := s.ranksOfLists(lists)
-	if !ok {
+	ranks, starts, valuesOf := s.ranksOfLists(lists)
+	if ranks == nil {
 		return nil
 	}
 	room := 0
-	for _, own := range ranks[:len(pools)] {
-		room += len(own)
+	for _, pool := range pools {
+		_, most := pool.faces.n.ends()
+		room += int(most) * s.lanes
 	}
 	found := make([][]int64, 1+len(lists)-len(pools)) // the faces, and the counts for each pool
 	for i := range found {
@@ -173,8 +186,7 @@ func (s *scope) faces(pools []*Column, withCounts bool) *Column {
 	lengths, runs, total := s.alloc(s.lanes), make([][]int64, len(lists)), 0
 	for lane := range lengths {
 		for i, l := range lists {
-			length := l.n.get(lane)
-			runs[i], ranks[i] = ranks[i][:length], ranks[i][length:]
+			runs[i] = ranks[i][starts[i].get(lane):][:l.n.get(lane)]
 		}
 		end := mergeRuns(runs[:len(pools)], runs[len(pools):], found, total)
 		lengths[lane], total = int64(end-total), end
@@ -186,28 +198,40 @@ func (s *scope) faces(pools []*Column, withCounts bool) *Column {
 	l.items = valuesOf(found[0][:total])
 	if withCounts {
 		row := []*Column{l.items}
-		for _, counts := range found[1:] {
-			row = append(row, whole(measured(counts[:total])))
+		for i, pool := range pools {
+			row = append(row, s.whole(vector{at: found[1+i][:total], bound: pool.n.bound}))
 		}
-		l.items = s.plain(total).literal(row)
+		l.items = s.recordOf(nil, row)
 	}
 	return l
 }
 
-// ranksOfLists returns the ranks of each column's items, end to end, all on one scale.
-func (s *scope) ranksOfLists(lists []*Column) (ranks [][]int64, valuesOf func([]int64) *Column, ok bool) {
+// ranksOfLists returns the ranks of each column's items, all on one scale, and where each lane's begin among them. It returns nil if there are none.
+func (s *scope) ranksOfLists(lists []*Column) (ranks [][]int64, starts []vector, valuesOf func([]int64) *Column) {
+	first, bound := lists[0].items, 0.0
+	isUnlike := func(l *Column) bool { return l.items.kind != number || l.items.isUniform() || !l.items.d.is(first.d.k) }
+	if !slices.ContainsFunc(lists, isUnlike) {
+		for _, l := range lists {
+			ranks, starts, bound = append(ranks, l.items.n.at), append(starts, l.d), max(bound, l.items.n.bound)
+		}
+		return ranks, starts, func(ranks []int64) *Column { return s.newColumn(number, vector{at: ranks, bound: bound}, first.d) }
+	}
 	pieces, total := make([]piece, len(lists)), 0
 	for i, l := range lists {
-		from := s.positions(l.n, l.d)
-		pieces[i] = piece{s.gather(l.items, from), s.affine(s.count(len(from)), 1, int64(total))}
-		total += len(from)
+		own := s
+		if l.n.isUniform() && l.d.isUniform() { // the lanes share one list, as they do a deck's faces
+			own = s.plain(1)
+		}
+		packed, size := own.newList(l.n)
+		pieces[i] = piece{own.itemsOf(l), s.affine(s.count(size), 1, int64(total))}
+		starts = append(starts, s.plus(result(packed.d.at, packed.d.bound), 1, uniform(int64(total))))
+		total += size
 	}
 	all, valuesOf, ok := s.plain(max(total, 1)).ranks(s.merge(total, pieces...))
-	for i := 0; ok && i < len(pieces); i++ {
-		length := len(pieces[i].places)
-		ranks, all = append(ranks, all[:length]), all[length:]
+	if !ok {
+		return nil, nil, nil
 	}
-	return ranks, valuesOf, ok
+	return slices.Repeat([][]int64{all}, len(lists)), starts, valuesOf
 }
 
 // mergeRuns writes one lane's faces in found[0] from a position on, and how many of each run of items show them

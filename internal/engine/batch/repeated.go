@@ -102,7 +102,7 @@ func (d die) copies(extreme num.Order, n *Column) *Column {
 	if !isCount {
 		return nil
 	}
-	d.set(countVar, whole(count))
+	d.set(countVar, d.whole(count))
 	d.set(totalVar, zero)
 	return d.repeat([]*ir.Var{totalVar}, whileCounting, func(s *scope, passes int64) {
 		op := ir.OpAdd
@@ -136,9 +136,9 @@ func (d die) again(op ir.Op, args []*Column, topFace func() *Column) *Column {
 		return nil
 	}
 	d.set(itemsVar, faces)
-	d.set(countVar, whole(limit))
+	d.set(countVar, d.whole(limit))
 	d.set(totalVar, zero)
-	d.set(againVar, condition(uniform(1)))
+	d.set(againVar, d.condition(uniform(1)))
 	goesOn := func(s *scope, _ int64) vector { return s.get(againVar).n }
 	return d.repeat([]*ir.Var{totalVar}, goesOn, func(s *scope, passes int64) {
 		face := d.in(s)
@@ -152,7 +152,7 @@ func (d die) again(op ir.Op, args []*Column, topFace func() *Column) *Column {
 			s.fail()
 			return
 		}
-		s.set(againVar, condition(s.extreme(isListed.n, whileCounting(s, passes), true)))
+		s.set(againVar, s.condition(s.extreme(isListed.n, whileCounting(s, passes), true)))
 	})[0]
 }
 
@@ -185,7 +185,7 @@ func (d die) pool(e *ir.Expr, n *Column, possibleFaces func() *Column) *Column {
 	case pool == nil:
 		return d.fail()
 	case faces != nil:
-		return withFaces(pool, faces)
+		return d.withFaces(pool, faces)
 	}
 	return pool
 }

@@ -51,18 +51,18 @@ func (s *scope) rolledByHost(e *ir.Expr, args []*Column) *Column {
 	})
 }
 
-// below draws a number from 0 up to n in each lane. If n is not the very number that the ordinary evaluator
-// draws below, but a multiple of it, the rare lanes in which that could matter fail.
-func (s *scope) below(n vector) vector {
+// below draws a number from 0 up to n in each lane, and adds an offset. If n is not the very number that the
+// ordinary evaluator draws below, but a multiple of it, the rare lanes in which that could matter fail.
+func (s *scope) below(n, offset vector) vector {
 	lanes, streams := s.numbers(), s.streams
-	out, limits := s.alloc(len(lanes))[:len(lanes)], s.spelled(n)[:len(lanes)]
+	out := s.alloc(len(lanes))[:len(lanes)]
 	for i, lane := range lanes {
-		x, isSure := streams[lane].below(limits[i])
-		if out[i] = x; !isSure {
+		x, isSure := streams[lane].below(n.get(i))
+		if out[i] = x + offset.get(i); !isSure {
 			s.failLane(lane)
 		}
 	}
-	return vector{at: out, bound: n.bound}
+	return vector{at: out, bound: n.bound + offset.bound}
 }
 
 func (s *scope) dice(op ir.Op, args []*Column) *Column {
@@ -75,6 +75,9 @@ func (s *scope) dice(op ir.Op, args []*Column) *Column {
 	}
 	if !isCount || !isWhole || !canKeep {
 		return nil
+	}
+	if count.is(1) && kept.is(1) {
+		return s.between(s.whole(count), s.whole(sides))
 	}
 	_, most := count.ends()
 	fewestSides, mostSides := sides.ends()
@@ -102,7 +105,7 @@ func (s *scope) dice(op ir.Op, args []*Column) *Column {
 		}
 		s.streams[lane], totals.at[i] = stream, total
 	}
-	return whole(totals)
+	return s.whole(totals)
 }
 
 func sumOfKept(faces []int64, kept int64, areHighest bool) (total int64) {
@@ -126,9 +129,9 @@ func (s *scope) between(least, most *Column) *Column {
 	if narrowest, _ := span.ends(); narrowest < 1 || !span.fits() {
 		return nil
 	}
-	outcomes := s.plus(lo, 1, s.below(span))
+	outcomes := s.below(span, lo)
 	outcomes.bound = max(lo.bound, hi.bound)
-	return whole(outcomes)
+	return s.whole(outcomes)
 }
 
 // isChance reports whether c holds only numbers from 0 to 1.
@@ -155,7 +158,18 @@ func (s *scope) chance(p *Column) *Column {
 	if p = s.smallChance(p); p == nil {
 		return nil
 	}
-	return condition(s.compare(num.Less, s.below(p.d), p.n))
+	if !p.isUniform() {
+		return s.condition(s.compare(num.Less, s.below(p.d, uniform(0)), p.n))
+	}
+	lanes, streams, n, d := s.numbers(), s.streams, p.n.k, p.d.k
+	out := s.alloc(len(lanes))[:len(lanes)]
+	for i, lane := range lanes {
+		x, isSure := streams[lane].below(d)
+		if out[i] = bit(x < n); !isSure {
+			s.failLane(lane)
+		}
+	}
+	return s.condition(vector{at: out, bound: 1})
 }
 
 func (s *scope) binomial(trials, p *Column) *Column {
@@ -178,7 +192,7 @@ func (s *scope) binomial(trials, p *Column) *Column {
 		}
 		s.streams[lane], successes.at[i] = stream, total
 	}
-	return whole(successes)
+	return s.whole(successes)
 }
 
 func (s *scope) pick(l *Column) *Column {
@@ -188,7 +202,7 @@ func (s *scope) pick(l *Column) *Column {
 	if shortest, _ := l.n.ends(); shortest == 0 {
 		return nil
 	}
-	return s.item(l, s.below(l.n))
+	return s.item(l, s.below(l.n, uniform(0)))
 }
 
 // weightedPick searches the running totals of the weights.
@@ -205,7 +219,7 @@ func (s *scope) weightedPick(l, weights *Column) *Column {
 	if least, _ := each.ends(); least < 0 {
 		return nil
 	}
-	running := vector{at: s.arena.zeros(int(size) + 1), bound: each.bound * float64(size)}
+	running := vector{at: s.zeros(int(size) + 1), bound: each.bound * float64(size)}
 	for i := range int(size) {
 		running.at[i+1] = running.at[i] + each.get(i)
 	}
@@ -214,7 +228,7 @@ func (s *scope) weightedPick(l, weights *Column) *Column {
 	if least, _ := totals.ends(); least == 0 {
 		return nil
 	}
-	positions := s.plus(before, 1, s.below(totals))
+	positions := s.below(totals, before)
 	for i, x := range positions.at {
 		own := running.at[weights.d.get(i)+1 : ends.get(i)+1]
 		positions.at[i] = int64(sort.Search(len(own), func(j int) bool { return own[j] > x }))
@@ -240,7 +254,7 @@ func (s *scope) deal(op ir.Op, args []*Column) *Column {
 	}
 	all, total := s.plain(len(owners)).newList(s.take(size, owners))
 	_, most := deck.n.ends()
-	order, swaps, places := s.count(int(most)), s.alloc(int(most)), s.alloc(total)
+	order, swaps, places := s.arena.copyOfWords(s.count(int(most))), s.alloc(int(most)), s.alloc(total)
 	rest := places
 	for i, lane := range s.numbers() {
 		cards, taken := deck.n.get(i), dealt.get(i)

@@ -105,13 +105,13 @@ func (s *scope) process(e *ir.Expr) *Column {
 		return value.Int(min(n, mostTurns, largest/2)), ok
 	}))
 	inner := s.apart(e.Free)
-	inner.set(countVar, whole(cutoff))
+	inner.set(countVar, s.whole(cutoff))
 	inner.exec(e.Args[ir.ProcessStart])
 
-	isOver := func(*scope) *Column { return condition(uniform(1)) }
-	until := func(s *scope) *Column { return condition(s.test(e.Args[ir.ProcessUntil])) }
+	isOver := func(*scope) *Column { return s.condition(uniform(1)) }
+	until := func(s *scope) *Column { return s.condition(s.test(e.Args[ir.ProcessUntil])) }
 	goesOn := func(s *scope, turns int64) vector {
-		s.set(e.Process.Turns, whole(uniform(turns)))
+		s.set(e.Process.Turns, s.whole(uniform(turns)))
 		isCutOff := s.compare(num.Less, s.get(countVar).n, uniform(turns))
 		return s.plus(uniform(1), -1, s.choose(isCutOff, isOver, until).n)
 	}
@@ -129,9 +129,9 @@ func (s *scope) process(e *ir.Expr) *Column {
 	s.countPlays(e, isCutOff)
 	return s.choose(isCutOff, func(s *scope) *Column { return s.endless(e) }, func(ended *scope) *Column {
 		if ended == s {
-			return recordOf(e.Type.Shape, fields)
+			return s.recordOf(e.Type.Shape, fields)
 		}
-		return recordOf(e.Type.Shape, s.gatherAll(fields, ended.places))
+		return s.recordOf(e.Type.Shape, s.gatherAll(fields, ended.places))
 	})
 }
 
@@ -141,7 +141,7 @@ func (s *scope) endless(e *ir.Expr) *Column {
 	for range e.Process.States {
 		fields = append(fields, s.constant(value.Never()))
 	}
-	return recordOf(e.Type.Shape, append(fields, s.constant(value.Infinity(1))))
+	return s.recordOf(e.Type.Shape, append(fields, s.constant(value.Infinity(1))))
 }
 
 func (s *scope) countPlays(e *ir.Expr, isCutOff vector) {

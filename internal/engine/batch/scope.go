@@ -28,19 +28,26 @@ type definition struct {
 }
 
 func (ev *Evaluator) newRun(lanes int, variables []*Column) *run {
-	all := whole(vector{at: ev.count(lanes), bound: float64(lanes)})
+	all := ev.whole(vector{at: ev.count(lanes), bound: float64(lanes)})
 	return &run{Evaluator: ev, size: lanes, all: all, variables: variables, definitions: map[*ir.Def]definition{}}
 }
 
 // top returns a scope of all the lanes.
 func (r *run) top() *scope {
-	s := &scope{run: r, lanes: r.size}
+	s := r.newScope(r.size)
 	s.set(laneVar, r.all)
 	return s
 }
 
+func (r *run) newScope(lanes int) *scope {
+	const usualBindings = 8
+	s := r.arena.scopes.next()
+	*s = scope{run: r, lanes: lanes, bindings: r.arena.slots.take(usualBindings, blockItems)[:0]}
+	return s
+}
+
 // plain returns a scope that serves only to run kernels on that many lanes.
-func (ev *Evaluator) plain(lanes int) *scope { return &scope{run: &run{Evaluator: ev}, lanes: lanes} }
+func (ev *Evaluator) plain(lanes int) *scope { return ev.idle.newScope(lanes) }
 
 type scope struct {
 	*run
@@ -53,32 +60,68 @@ type scope struct {
 // laneVar holds the number that each lane has in the whole batch.
 var laneVar = new(ir.Var)
 
-// binding is a variable's value, which may be still to be worked out.
+// binding is a variable's value in a scope. Until it is read, it may be no more than the way to get it.
 type binding struct {
-	v       *ir.Var
-	column  *Column
-	pending func() *Column
+	v      *ir.Var
+	column *Column
+	// If it is still to be gathered, outer is its binding in the parent of scope.
+	// If it is still to be merged, arms has its bindings in the two arms that scope was split into, either of which may be nil.
+	scope *scope
+	outer *binding
+	arms  [2]*binding
+}
+
+func (s *scope) newBinding(v *ir.Var) *binding {
+	b := s.arena.bindings.next()
+	*b = binding{v: v, scope: s}
+	return b
 }
 
 // force returns the value. It is nil for a nil binding, and for a variable that has not been set.
 func (b *binding) force() *Column {
-	if b == nil {
+	switch {
+	case b == nil:
 		return nil
-	}
-	if b.pending != nil {
-		b.column, b.pending = b.pending(), nil
+	case b.column != nil:
+	case b.outer != nil:
+		b.column = b.scope.gather(b.outer.force(), b.scope.places)
+	case b.arms != [2]*binding{}:
+		b.column = b.merged()
 	}
 	return b.column
 }
 
+// merged puts a variable together after a branch. If one arm has left it alone, the other's lanes are written over a copy.
+func (b *binding) merged() *Column {
+	s := b.scope
+	for i, arm := range b.arms {
+		if other := b.arms[1-i]; arm != nil && other != nil && arm.outer != nil {
+			before, changed := arm.outer.force(), other.force()
+			if before != nil && changed != nil && before.kind <= coded && changed.kind == before.kind {
+				return s.merge(s.lanes, piece{before, s.count(s.lanes)}, piece{changed, other.scope.places})
+			}
+		}
+	}
+	var pieces [2]piece
+	for i, arm := range b.arms {
+		if arm != nil {
+			pieces[i] = piece{arm.force(), arm.scope.places}
+		}
+	}
+	return s.merge(s.lanes, pieces[:]...)
+}
+
 // within returns a scope of some of the lanes. A lane may be repeated.
 func (s *scope) within(places []int64) *scope {
-	return &scope{run: s.run, lanes: len(places), parent: s, places: places}
+	inner := s.newScope(len(places))
+	inner.parent, inner.places = s, places
+	return inner
 }
 
 // apart returns a scope of the same lanes that has only some of the variables.
 func (s *scope) apart(vars []*ir.Var) *scope {
-	inner := &scope{run: s.run, lanes: s.lanes, bindings: []*binding{s.find(laneVar)}}
+	inner := s.newScope(s.lanes)
+	inner.bind(s.find(laneVar))
 	for _, v := range vars {
 		if b := s.find(v); b != nil {
 			inner.bind(b)
@@ -108,7 +151,8 @@ func (s *scope) find(v *ir.Var) *binding {
 	if outer == nil {
 		return nil
 	}
-	b := &binding{v: v, pending: func() *Column { return s.gather(outer.force(), s.places) }}
+	b := s.newBinding(v)
+	b.outer = outer
 	s.bindings = append(s.bindings, b)
 	return b
 }
@@ -119,14 +163,18 @@ func (s *scope) get(v *ir.Var) *Column {
 }
 
 func (s *scope) getAll(vars []*ir.Var) []*Column {
-	columns := make([]*Column, len(vars))
+	columns := s.newColumns(len(vars))
 	for i, v := range vars {
 		columns[i] = s.get(v)
 	}
 	return columns
 }
 
-func (s *scope) set(v *ir.Var, c *Column) { s.bind(&binding{v: v, column: c}) }
+func (s *scope) set(v *ir.Var, c *Column) {
+	b := s.newBinding(v)
+	b.column = c
+	s.bind(b)
+}
 
 func (s *scope) bind(b *binding) {
 	if i := s.own(b.v); i >= 0 {

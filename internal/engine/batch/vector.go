@@ -4,6 +4,7 @@ package batch
 // results from those of its operands, and a result whose bound passes largest must not be used.
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/savant/savant/internal/base/num"
@@ -77,16 +78,18 @@ func (s *scope) spelled(v vector) []int64 {
 	return out
 }
 
-// count returns 0, 1, 2 and so on.
+// count returns 0, 1, 2 and so on, which must not be changed.
 func (ev *Evaluator) count(n int) []int64 {
-	out := ev.alloc(n)
-	for i := range out {
-		out[i] = int64(i)
+	for len(ev.counted) <= n {
+		ev.counted = append(ev.counted, int64(len(ev.counted)))
 	}
-	return out
+	return ev.counted[:n:n]
 }
 
-func (ev *Evaluator) alloc(n int) []int64 { return ev.arena.alloc(n) }
+// isCount reports whether it is plain that some positions come from count.
+func (ev *Evaluator) isCount(positions []int64) bool {
+	return len(positions) > 0 && len(ev.counted) > 0 && &positions[0] == &ev.counted[0]
+}
 
 // take returns the lanes of v at some positions.
 func (ev *Evaluator) take(v vector, positions []int64) vector {
@@ -156,7 +159,8 @@ func (ev *Evaluator) times(a, b vector) vector {
 // pair returns the lanes of two vectors, and room for a result. If both are uniform, these have one lane.
 func (s *scope) pair(a, b vector) (x, y, out []int64) {
 	if a.at == nil && b.at == nil {
-		room := []int64{a.k, b.k, 0}
+		room := s.alloc(3)
+		room[0], room[1] = a.k, b.k
 		return room[:1], room[1:2], room[2:]
 	}
 	return s.spelled(a), s.spelled(b), s.alloc(s.lanes)
@@ -172,6 +176,21 @@ func result(out []int64, bound float64) vector {
 
 // extreme returns the lesser of a and b in each lane, or the greater.
 func (s *scope) extreme(a, b vector, isLesser bool) vector {
+	if a.at == nil {
+		a, b = b, a
+	}
+	bound := max(a.bound, b.bound)
+	if a.at != nil && b.at == nil {
+		lo, hi := b.k, int64(math.MaxInt64)
+		if isLesser {
+			lo, hi = math.MinInt64, b.k
+		}
+		out := s.alloc(len(a.at))[:len(a.at)]
+		for i, x := range a.at {
+			out[i] = min(max(x, lo), hi)
+		}
+		return vector{at: out, bound: bound}
+	}
 	x, y, out := s.pair(a, b)
 	x, y = x[:len(out)], y[:len(out)]
 	if isLesser {
@@ -183,25 +202,51 @@ func (s *scope) extreme(a, b vector, isLesser bool) vector {
 			out[i] = max(x[i], y[i])
 		}
 	}
-	return result(out, max(a.bound, b.bound))
+	return result(out, bound)
 }
 
 // compare returns 1 where the order of a and b is one of those that hold, and 0 elsewhere.
 func (s *scope) compare(holds num.Order, a, b vector) vector {
-	// The orders are the bits 0, 1 and 2, from Less to Greater.
-	if a.at != nil && b.at == nil {
-		out, y := s.alloc(len(a.at))[:len(a.at)], b.k
-		for i, x := range a.at {
-			out[i] = int64(holds) >> (uint(bit(x >= y)+bit(x > y)) & 3) & 1
+	if a.at == nil {
+		if b.at == nil {
+			return vector{k: bit(holds&num.OrderOf(cmp.Compare(a.k, b.k)) != 0), bound: 1}
 		}
-		return result(out, 1)
+		a, b, holds = b, a, holds&num.Equal|holds&num.Less<<2|holds&num.Greater>>2
 	}
-	x, y, out := s.pair(a, b)
-	x, y = x[:len(out)], y[:len(out)]
-	for i := range out {
-		out[i] = int64(holds) >> (uint(bit(x[i] >= y[i])+bit(x[i] > y[i])) & 3) & 1
+	// Any comparison is one order, or the opposite of one.
+	flip := int64(0)
+	if holds&(holds-1) != 0 {
+		holds, flip = holds^(num.Less|num.Equal|num.Greater), 1
 	}
-	return result(out, 1)
+	xs, out := a.at, s.alloc(len(a.at))[:len(a.at)]
+	switch y := b.k; {
+	case holds == 0:
+		return uniform(flip)
+	case b.at == nil && holds == num.Equal:
+		for i, x := range xs {
+			out[i] = bit(x == y) ^ flip
+		}
+	case b.at == nil:
+		if holds == num.Greater {
+			y, flip = y+1, flip^1
+		}
+		for i, x := range xs {
+			out[i] = bit(x < y) ^ flip
+		}
+	case holds == num.Equal:
+		for i, y := range b.at[:len(xs)] {
+			out[i] = bit(xs[i] == y) ^ flip
+		}
+	default:
+		ys := b.at[:len(xs)]
+		if holds == num.Greater {
+			xs, ys = ys, xs
+		}
+		for i := range out {
+			out[i] = bit(xs[i] < ys[i]) ^ flip
+		}
+	}
+	return vector{at: out, bound: 1}
 }
 
 // quotient returns n/d rounded, for a positive d.
@@ -250,12 +295,8 @@ func roundUp(floors, x, y []int64, mode num.Rounding) {
 	}
 }
 
-// partition returns the lanes in which a truth is 1, and those in which it is 0.
+// partition returns the lanes in which a truth is 1, and those in which it is 0. It must not be uniform.
 func (s *scope) partition(truths vector) (yes, no []int64) {
-	if truths.at == nil {
-		all := s.count(s.lanes)
-		return all[:truths.k*int64(s.lanes)], all[truths.k*int64(s.lanes):]
-	}
 	yes, no = s.alloc(s.lanes), s.alloc(s.lanes)
 	held := 0
 	for i, holds := range truths.at {
@@ -263,6 +304,16 @@ func (s *scope) partition(truths vector) (yes, no []int64) {
 		held += int(holds)
 	}
 	return yes[:held], no[:s.lanes-held]
+}
+
+// lacking returns the lanes in which a truth is 0. It must not be uniform.
+func (s *scope) lacking(truths vector) []int64 {
+	lanes, found := s.alloc(s.lanes), 0
+	for i, holds := range truths.at {
+		lanes[found] = int64(i)
+		found += int(1 - holds)
+	}
+	return lanes[:found]
 }
 
 func gcd(a, b int64) int64 {
