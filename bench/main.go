@@ -4,7 +4,7 @@
 //
 //	go run ./bench [-python PATH] [-runs N] [-all] [NAME...]
 //
-// A NAME is the start of a workload's name, "sweep" or "builds". With none, it runs them all.
+// A NAME is the start of a workload's name, "sweep", "sampling" or "builds". With none, it runs them all.
 package main
 
 import (
@@ -45,7 +45,7 @@ func run(ctx context.Context, c contest, names []string) error {
 		return len(names) == 0 || slices.ContainsFunc(names, func(start string) bool { return strings.HasPrefix(name, start) })
 	}
 	wanted := slices.DeleteFunc(workloads(), func(w workload) bool { return !isWanted(w.name) })
-	if len(wanted) == 0 && !isWanted("sweep") && !isWanted("builds") {
+	if len(wanted) == 0 && !isWanted("sweep") && !isWanted("sampling") && !isWanted("builds") {
 		return fmt.Errorf("nothing is named %s", strings.Join(names, " or "))
 	}
 	if len(wanted) > 0 {
@@ -55,6 +55,11 @@ func run(ctx context.Context, c contest, names []string) error {
 	}
 	if isWanted("builds") {
 		if err := compareBuilds(ctx, c.runs); err != nil {
+			return err
+		}
+	}
+	if isWanted("sampling") {
+		if err := compareSamples(ctx, c.runs); err != nil {
 			return err
 		}
 	}

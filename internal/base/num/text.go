@@ -3,6 +3,7 @@ package num
 import (
 	"math"
 	"math/big"
+	"math/bits"
 	"strconv"
 	"strings"
 )
@@ -184,6 +185,16 @@ func (x Num) Terminating() (string, bool) {
 		return x.String(), true
 	case !x.IsExact():
 		return "", false
+	}
+	if _, d, isSmall := x.Small(); isSmall {
+		twos, fives := bits.TrailingZeros64(uint64(d)), 0
+		for d >>= twos; d%5 == 0; d /= 5 {
+			fives++
+		}
+		if d != 1 {
+			return "", false
+		}
+		return x.Decimal(max(twos, fives)), true
 	}
 	_, d := x.parts()
 	twos := d.TrailingZeroBits()

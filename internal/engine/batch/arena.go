@@ -22,7 +22,7 @@ type arena struct {
 type mark struct{ words, columns, operands, scopes, bindings, slots int }
 
 const (
-	blockWords = 1 << 15
+	blockWords = 1 << 17
 	blockItems = 1 << 8
 	mostWords  = 1 << 24
 	mostNodes  = 1 << 19
@@ -43,7 +43,7 @@ func (a *arena) release(m mark) {
 
 // hasGrown reports whether enough has been handed out since a mark to be worth a release.
 func (a *arena) hasGrown(m mark) bool {
-	return a.words.used-m.words > blockWords || a.columns.used-m.columns > 2*blockItems
+	return a.words.used-m.words > blockWords/4 || a.columns.used-m.columns > 2*blockItems
 }
 
 // slab is the part of an arena for one type.

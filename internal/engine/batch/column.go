@@ -23,6 +23,7 @@ const (
 	truth              // n is 0 or 1, and d is 1
 	coded              // n is a code in the dictionary
 	list               // n items, from position d of the items on
+	tuple              // lists of one length, with a column for each position as for each field of a record
 	record
 )
 
@@ -41,6 +42,12 @@ func (ev *Evaluator) condition(n vector) *Column { return ev.newColumn(truth, n,
 func (ev *Evaluator) recordOf(shape *value.Shape, fields []*Column) *Column {
 	c := ev.newColumn(record, vector{}, vector{})
 	c.parts = &parts{shape: shape, fields: fields}
+	return c
+}
+
+func (ev *Evaluator) tupleOf(items []*Column) *Column {
+	c := ev.recordOf(nil, items)
+	c.kind = tuple
 	return c
 }
 
@@ -88,6 +95,8 @@ func (ev *Evaluator) at(c *Column, lane int) value.Value {
 		return value.Bool(n != 0)
 	case coded:
 		return ev.codes.values[n]
+	case tuple:
+		return value.List(ev.row(nil, c.fields, lane))
 	case record:
 		return value.Record(c.shape, ev.row(nil, c.fields, lane))
 	}

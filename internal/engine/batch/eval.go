@@ -178,6 +178,8 @@ func (s *scope) exec(e *ir.Expr) {
 		for _, statement := range e.Args {
 			s.exec(statement)
 		}
+	case ir.OpChoose, ir.OpAtOnce:
+		s.choice(e)
 	case ir.OpCuts:
 	default:
 		s.fail()

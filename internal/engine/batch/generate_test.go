@@ -25,7 +25,7 @@ var forms = map[byte][]string{
 		"(N + N)", "(N - N)", "(N * N)", "(N / N)", "(N mod N)", "(-N)", "(N ^ 2)", "(N ^ K)", "abs(N)", "sign(N)", "min(N, N)", "max(N, N)",
 		"clamp(N, -5, N)", "floor(N / N)", "ceil(N / 4)", "trunc(N / 6)", "round(N / 2)", "round_even(N / 2)", "floor(N)", "round(N, step = 0.25)",
 		"ceil(N, step = N)", "floor(sqrt(abs(N)))", "(if B then N else N)", "(B + N)", "case { B: N, B: 1 / 3, else: N }", "twice(N)", "costly(N, N)",
-		"triangle(K)", "shared", "sum(L)", "len(L)", "max(L)", "min(L + [N])", "product(L)", "L[K]", "(L + [N, N])[2]", "[5, 0.5, 7, 9][K + 1]", "R.p", "R.q",
+		"triangle(K)", "shared", "sum(L)", "len(L)", "max(L)", "min(L + [N])", "product(L)", "L[K]", "(L + [N, N])[2]", "[5, 0.5, 7, 9][K + 1]", "[N, B][1]", "(if B then [N, T] else [N, T])[1]", "R.p", "R.q",
 		"count([B for _ in L])", "len(T)", "sum(P)", "largest_set(P)", "longest_run(P)", "pairs_won(P, P)", "count_of(K, P)", "[[1, 2], [3], [4, 5, 6]][K][1]",
 		"[{id: \"x\", n: 2}, {id: \"y\", n: 0.3}][T].n", "{ u = N; v = N; w = L; S; S; u + v + sum(w) }",
 	},
@@ -63,8 +63,8 @@ var randomForms = map[byte][]string{
 	'N': {
 		"d6", "dice(K, 4)", "d(K + 1)", "4d6kh3", "3d8kl1", "uniform(-2, K)", "binomial(K, C)", "pick(L)", "pick([N, N], weights = [K + 1, C])", "explode(d4)",
 		"explode(d(K + 2), [1, 2], K)", "reroll(N, 1)", "reroll_forever(d6, [1, 2])", "pick { C / 2: N, 10%: N, else: N }", "sum([N for _ in 1..K])",
-		"max([d6 + N for _ in 1..K + 1])", "walk(K, C).x", "walk(K, C).turns", "(walk(K, 0.5).turns <= 2)", "branch(K)", "best(N)", "mean(d(K + 1))", "stuck.turns",
-		"len(deal(2, K, [1, 1, 2, 3, 5, 8, 9])[2] + [1])", "planned(K).x",
+		"max([d6 + N for _ in 1..K + 1])", "walk(K, C).x", "walk(K, C).turns", "(walk(K, 0.5).turns <= 2)", "branch(K)", "best(N)", "mean(d(K + 1))", "(stuck.x == 0)",
+		"len(deal(2, K, [1, 1, 2, 3, 5, 8, 9])[2] + [1])", "planned(K).x", "pennies.score",
 	},
 	'C': {"(1 / (K + 1))", "clamp(N, 0, 1)", "(0.9 ^ 30)", "(1 / sqrt(K + 2))"},
 	'B': {"chance(C)", "(d6 > K)"},
@@ -89,6 +89,19 @@ process stuck {
   state x = 1
   until x == 0
   turn { if x == 1 then x = pick([0, 0, 0, 0, 0, 0, 0, 1, 2]) }
+}
+process pennies {
+  players "even", "odd"
+  state score = 0
+  until turns >= 2
+  turn {
+    at once {
+      "even" chooses x in [0, 1]
+      "odd" chooses y in [0, 1]
+    }
+    if x == y then score += x + d2
+  }
+  maximize score
 }
 process planned(start) {
   state x = start

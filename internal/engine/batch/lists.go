@@ -108,6 +108,8 @@ func (s *scope) asList(c *Column) *Column {
 	switch {
 	case c.kind == list:
 		return c
+	case c.kind == tuple:
+		return s.literal(c.fields)
 	case c.kind != coded:
 		return nil
 	case c.isUniform():
@@ -168,7 +170,7 @@ func (s *scope) collection(e *ir.Expr, args []*Column) *Column {
 	case ir.OpField, ir.OpSetField:
 		return s.field(e, args)
 	case ir.OpList:
-		return s.literal(args)
+		return s.tupleOf(args)
 	case ir.OpRange:
 		return s.expand(args)
 	case ir.OpInRange:
@@ -187,6 +189,9 @@ func (s *scope) collection(e *ir.Expr, args []*Column) *Column {
 		return s.pooled(e, args)
 	}
 	l := args[0]
+	if l.kind == tuple {
+		l = s.asList(l)
+	}
 	switch {
 	case l.kind != list:
 	case e.Op == ir.OpLen:
@@ -258,6 +263,9 @@ func (s *scope) indexed(args []*Column) *Column {
 	index, isWhole := s.wholes(args[1])
 	if !isWhole {
 		return nil
+	}
+	if t := args[0]; t.kind == tuple && len(args) == 2 && index.isUniform() && 1 <= index.k && index.k <= int64(len(t.fields)) {
+		return t.fields[index.k-1]
 	}
 	l := s.asPlainList(args[0])
 	if l == nil {

@@ -156,7 +156,7 @@ func whileCounting(s *scope, passes int64) vector {
 func (s *scope) loop(e *ir.Expr) {
 	assigned := s.assignedIn(e)
 	inner := s.apart(e.Args[1].Free.With(assigned...))
-	item := s.sequence(e, inner)
+	item := s.sequence(e.Args[0], inner)
 	if item == nil {
 		s.fail()
 		return
@@ -172,15 +172,9 @@ func (s *scope) loop(e *ir.Expr) {
 
 // sequence evaluates the list of a loop, and sets it up in the loop's scope, with its length in countVar. A range is not listed.
 // It returns the way to get the item at a position, in that scope or one within it, or nil if there is no list.
-func (s *scope) sequence(statement *ir.Expr, loop *scope) (item func(s *scope, position vector) *Column) {
+func (s *scope) sequence(e *ir.Expr, loop *scope) (item func(s *scope, position vector) *Column) {
 	var c *Column
-	switch e := statement.Args[0]; {
-	case e.Op == ir.OpFaces && len(statement.Vars) == 1+len(e.Args):
-		args := s.evalAll(e.Args)
-		if c = s.faceRows(e, args); c == nil {
-			c = s.primitive(e, args)
-		}
-	case e.Op == ir.OpRange:
+	if e.Op == ir.OpRange {
 		args := s.evalAll(e.Args)
 		if from, step, count, ok := s.wholeRange(args); ok {
 			loop.set(itemsVar, s.whole(from))
@@ -194,7 +188,7 @@ func (s *scope) sequence(statement *ir.Expr, loop *scope) (item func(s *scope, p
 			}
 		}
 		c = s.primitive(e, args)
-	default:
+	} else {
 		c = s.eval(e)
 	}
 	l := s.asList(c)
@@ -233,7 +227,7 @@ func (s *scope) bindItem(vars []*ir.Var, item *Column) {
 		s.set(vars[0], item)
 		return
 	}
-	if item.kind == record && item.shape == nil { // see faceRows
+	if item.kind == tuple && len(item.fields) == len(vars) {
 		for i, v := range vars {
 			s.set(v, item.fields[i])
 		}
@@ -260,7 +254,7 @@ func (s *scope) comprehension(e *ir.Expr) *Column {
 		return s.byHost(e)
 	}
 	outer := s.apart(e.Free)
-	item := s.sequence(e, outer)
+	item := s.sequence(e.Args[0], outer)
 	if item == nil {
 		return s.fail()
 	}

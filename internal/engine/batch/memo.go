@@ -86,7 +86,7 @@ func appendKeys(keys [][]int64, columns []*Column) (_ [][]int64, ok bool) {
 		switch c.kind {
 		case list:
 			return nil, false
-		case record:
+		case tuple, record:
 			if keys, ok = appendKeys(keys, c.fields); !ok {
 				return nil, false
 			}

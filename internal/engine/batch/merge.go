@@ -3,6 +3,7 @@ package batch
 import (
 	"slices"
 
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 )
 
@@ -36,7 +37,9 @@ func (ev *Evaluator) merge(lanes int, pieces ...piece) *Column {
 	switch {
 	case isUniform:
 		return first
-	case widest.kind == list:
+	case isOneKind && first.kind == tuple && !slices.ContainsFunc(pieces, func(p piece) bool { return len(p.fields) != len(first.fields) }):
+		merged = ev.tupleOf(ev.mergeFields(lanes, pieces))
+	case widest.kind == list, widest.kind == tuple:
 		merged = ev.mergeLists(lanes, pieces)
 	case widest.kind == record:
 		merged = ev.mergeRecords(lanes, pieces, widest.shape)
@@ -119,27 +122,28 @@ func (ev *Evaluator) mergeRecords(lanes int, pieces []piece, shape *value.Shape)
 	isAlike := func(other *value.Shape) bool {
 		return other == shape || other != nil && !other.AnyCase && slices.Equal(other.Names, shape.Names)
 	}
-	byField := make([][]piece, len(shape.Names))
-	for _, p := range pieces {
-		var fields []*Column
+	records := slices.Clone(pieces)
+	for i, p := range pieces {
 		if p.kind == record && isAlike(p.shape) {
-			fields = p.fields
-		} else if p.isUniform() && isAlike(ev.at(p.Column, 0).Shape()) {
-			for _, field := range ev.at(p.Column, 0).Items() {
-				fields = append(fields, ev.constant(field))
-			}
-		} else {
+			continue
+		}
+		if !p.isUniform() || !isAlike(ev.at(p.Column, 0).Shape()) {
 			return nil
 		}
-		for i, field := range fields {
-			byField[i] = append(byField[i], piece{field, p.places})
-		}
+		records[i].Column = ev.recordOf(shape, seqs.Map(ev.at(p.Column, 0).Items(), ev.constant))
 	}
-	fields := make([]*Column, len(byField))
+	return ev.recordOf(shape, ev.mergeFields(lanes, records))
+}
+
+func (ev *Evaluator) mergeFields(lanes int, pieces []piece) []*Column {
+	fields, own := ev.newColumns(len(pieces[0].fields)), slices.Clone(pieces)
 	for i := range fields {
-		fields[i] = ev.merge(lanes, byField[i]...)
+		for j, p := range pieces {
+			own[j].Column = p.fields[i]
+		}
+		fields[i] = ev.merge(lanes, own...)
 	}
-	return ev.recordOf(shape, fields)
+	return fields
 }
 
 // mergeLists returns nil unless every piece holds plain lists, or every piece pools. It copies only the items that are in use.

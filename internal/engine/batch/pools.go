@@ -59,6 +59,13 @@ func sortDescending(xs []int64) {
 
 // descending returns the plain lists of l's items, high to low, or nil.
 func (s *scope) descending(l *Column) *Column {
+	if s.lanes > 1 && l.n.isUniform() && l.d.isUniform() { // the lanes share one list, as they do a deck
+		sorted := s.plain(1).descending(l)
+		if sorted == nil {
+			return nil
+		}
+		return s.listOf(l.n, uniform(0), sorted.items)
+	}
 	sorted, total := s.newList(l.n)
 	if total == 0 {
 		return sorted
@@ -126,17 +133,11 @@ func (s *scope) pooled(e *ir.Expr, args []*Column) *Column {
 		}
 		return s.withFaces(s.listOf(kept, starts, pool.items), pool.faces)
 	case ir.OpFaces:
-		rows := s.faceRows(e, args)
-		if rows == nil || rows.items.kind != record {
-			return rows
-		}
-		_, total := s.newList(rows.n)
-		return s.listOf(rows.n, rows.d, s.plain(total).literal(rows.items.fields))
+		return s.faceRows(e, args)
 	}
 	return nil
 }
 
-// faceRows computes an OpFaces, or returns nil. Each of its rows is not yet a list, but a record with no shape, which a loop can take apart at no cost.
 func (s *scope) faceRows(e *ir.Expr, args []*Column) *Column {
 	pools := make([]*Column, len(args))
 	for i, arg := range args {
@@ -160,7 +161,7 @@ func (s *scope) counts(c *Column) (vector, bool) {
 }
 
 // faces lists the possible faces of some pools, high to low, or returns nil. With counts, each
-// is a row of the face and how many of each pool's items show it.
+// is a list of the face and how many of each pool's items show it.
 func (s *scope) faces(pools []*Column, withCounts bool) *Column {
 	// The faces of each pool, and then the items of each, are ranked together, and merged as sorted runs.
 	var lists []*Column
@@ -201,7 +202,7 @@ func (s *scope) faces(pools []*Column, withCounts bool) *Column {
 		for i, pool := range pools {
 			row = append(row, s.whole(vector{at: found[1+i][:total], bound: pool.n.bound}))
 		}
-		l.items = s.recordOf(nil, row)
+		l.items = s.tupleOf(row)
 	}
 	return l
 }

@@ -76,7 +76,7 @@ func (s *scope) dice(op ir.Op, args []*Column) *Column {
 	if !isCount || !isWhole || !canKeep {
 		return nil
 	}
-	if count.is(1) && kept.is(1) {
+	if op == ir.OpDice && count.is(1) {
 		return s.between(s.whole(count), s.whole(sides))
 	}
 	_, most := count.ends()
@@ -89,24 +89,28 @@ func (s *scope) dice(op ir.Op, args []*Column) *Column {
 	if op != ir.OpDice {
 		faces = s.alloc(int(s.allowed(most)))
 	}
-	s.prims.Meter.Spend(s.lanes * int(most) / 4)
+	var die Dice
+	var lastCount, lastSize int64
 	for i, lane := range s.numbers() {
-		stream, n, size := s.streams[lane], count.get(i), uint64(sides.get(i))
-		total := int64(0)
-		if op == ir.OpDice {
-			for range n {
-				total += 1 + int64(stream.Uint64N(size))
-			}
-		} else {
-			for j := range faces[:n] {
-				faces[j] = 1 + int64(stream.Uint64N(size))
-			}
-			total = sumOfKept(faces[:n], kept.get(i), op == ir.OpKeepHighest)
+		n := count.get(i)
+		if size := sides.get(i); size != lastSize || n != lastCount {
+			die, lastCount, lastSize = NewDice(n, size), n, size
 		}
-		s.streams[lane], totals.at[i] = stream, total
+		if n > manyDice {
+			s.prims.Meter.Spend(int(n / 8))
+		}
+		if op == ir.OpDice {
+			totals.at[i] = s.streams[lane].total(die, int(n))
+			continue
+		}
+		s.streams[lane].Throw(die, faces[:n])
+		totals.at[i] = sumOfKept(faces[:n], kept.get(i), op == ir.OpKeepHighest)
 	}
 	return s.whole(totals)
 }
+
+// manyDice take long enough to throw that the meter must hear of them.
+const manyDice = 16
 
 func sumOfKept(faces []int64, kept int64, areHighest bool) (total int64) {
 	sortDescending(faces)

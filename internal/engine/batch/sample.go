@@ -21,6 +21,11 @@ type Player interface {
 	Rejected() value.Value
 	// Cutoff returns the turns after which a play of a process counts as endless, given the values of e.Free.
 	Cutoff(e *ir.Expr, free []value.Value) (value.Value, bool)
+	// ChoiceKey returns the variables that a process's best plan goes by, at a `choose` or an `at once`, given the values of e.Free.
+	ChoiceKey(e, choice *ir.Expr, free []value.Value) (ir.VarSet, bool)
+	// Choose returns what the plan takes there, or a list for an `at once`, given the values of some variables.
+	// Only a game draws from the stream.
+	Choose(e, choice *ir.Expr, vars ir.VarSet, values []value.Value, stream *Stream) (value.Value, bool)
 	// IsTrapped reports whether a play of a process is known never to end.
 	IsTrapped(e *ir.Expr, read func(*ir.Var) value.Value, turns int64) bool
 }
@@ -30,7 +35,8 @@ type sampling struct {
 	player  Player
 	streams []Stream // by lane
 	plays   map[*ir.Expr]*playCounts
-	depth   int // of the calls under way
+	playing *ir.Expr // the innermost process under way
+	depth   int      // of the calls under way
 }
 
 // playCounts counts the plays of a process, by lane.
@@ -124,7 +130,10 @@ func (s *scope) process(e *ir.Expr) *Column {
 		}
 		s.exec(e.Args[ir.ProcessTurn])
 	}
+	outer := s.playing
+	s.playing = e
 	fields := inner.repeat(e.Process.Fields(), goesOn, turn)
+	s.playing = outer
 	isCutOff := s.compare(num.Greater, fields[len(fields)-1].n, cutoff)
 	s.countPlays(e, isCutOff)
 	return s.choose(isCutOff, func(s *scope) *Column { return s.endless(e) }, func(ended *scope) *Column {
@@ -133,6 +142,35 @@ func (s *scope) process(e *ir.Expr) *Column {
 		}
 		return s.recordOf(e.Type.Shape, s.gatherAll(fields, ended.places))
 	})
+}
+
+// choice takes what the best plan does at a `choose` or an `at once`.
+func (s *scope) choice(statement *ir.Expr) {
+	if s.sampling == nil {
+		s.fail()
+		return
+	}
+	e := s.playing
+	key, hasKey := s.player.ChoiceKey(e, statement, s.row(nil, s.getAll(e.Free), 0))
+	if !hasKey {
+		s.fail()
+		return
+	}
+	vars := e.Free.With(key...)
+	columns := s.getAll(vars)
+	var options *Column
+	if e.Process.Players == nil {
+		options = s.remembered(statement, columns, func(values []value.Value) (value.Value, bool) {
+			return s.player.Choose(e, statement, vars, values, nil)
+		})
+	} else {
+		var tuple []value.Value
+		options = s.inEachLane(func(i int, stream *Stream) (value.Value, bool) {
+			tuple = s.row(tuple[:0], columns, i)
+			return s.player.Choose(e, statement, vars, tuple, stream)
+		})
+	}
+	s.bindItem(s.assignedIn(statement), options)
 }
 
 // endless stands for a run that is cut off. Only its fields are read, and they are those of a run that never ends.

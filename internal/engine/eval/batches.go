@@ -59,6 +59,7 @@ type Column struct {
 type Answers struct {
 	batch   *batch.Batch
 	columns []*batch.Column // by query; nil for one that is no formula
+	groups  [][]int64       // by query and lane
 }
 
 // EvalBatch works out the program's formulas for many settings of all its variables, which it leaves set to any of them.
@@ -80,21 +81,32 @@ func (m *Machine) EvalBatch(ctx context.Context, variables []Column, cases int) 
 		columns[i] = b.Pick(v.Values, v.Positions)
 	}
 	b.SetVariables(columns)
-	results := make([]*batch.Column, len(m.program.Queries))
-	for i, query := range m.program.Queries {
+	queries := m.program.Queries
+	found := &Answers{b, make([]*batch.Column, len(queries)), make([][]int64, len(queries))}
+	for i, query := range queries {
 		if IsFormula(query) {
-			results[i] = b.Eval(query.Body)
+			found.columns[i] = b.Eval(query.Body)
+			_, found.groups[i] = b.Distinct(found.columns[i])
 		}
 	}
-	return &Answers{b, results}
+	return found
 }
 
-// Answer returns a query's value in one case, if it has been found and is exact. a may be nil.
-func (a *Answers) Answer(query, lane int) (v value.Value, isDone bool) {
+// Group returns a number below that of the cases, which is the same only for cases in which a query has the same value.
+// It is -1 if the batch has not found the value. a may be nil.
+func (a *Answers) Group(query, lane int) int {
 	if a == nil || a.columns[query] == nil {
-		return v, false
+		return -1
 	}
 	if failed := a.batch.Failed(); failed != nil && failed[lane] {
+		return -1
+	}
+	return int(a.groups[query][lane])
+}
+
+// Answer returns a query's value in one case, if it has been found and is exact.
+func (a *Answers) Answer(query, lane int) (v value.Value, isDone bool) {
+	if a.Group(query, lane) < 0 {
 		return v, false
 	}
 	v = a.batch.At(a.columns[query], lane)

@@ -11,6 +11,7 @@ import (
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/batch"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/lang/prim"
 )
@@ -181,22 +182,38 @@ func happens(rng randomSource, p num.Num) bool {
 	}
 }
 
+// throwInto fills faces with some of a roll's dice. A sample's stream gives several dice for each number that it draws.
+func (m *Machine) throwInto(faces []int64, dice batch.Dice) {
+	m.meter.Spend(len(faces))
+	if stream, isStream := m.rng.(*batch.Stream); isStream {
+		stream.Throw(dice, faces)
+		return
+	}
+	for i := range faces {
+		faces[i] = 1 + int64(m.rng.Uint64N(dice.Sides))
+	}
+}
+
 // throw rolls plain dice, and adds up those that are kept.
 func (m *Machine) throw(r *roll) value.Value {
 	var total num.Num
+	dice := batch.NewDice(r.count, r.hi)
 	if r.Op == ir.OpDice {
-		for range r.count {
-			m.meter.Spend(1)
-			total = total.Add(num.Int(1 + below(m.rng, r.hi)))
+		var room [batch.MostPerWord]int64
+		perWord := int64(dice.PerWord)
+		for left := r.count; left > 0; left -= perWord {
+			faces := room[:min(left, perWord)]
+			m.throwInto(faces, dice)
+			for _, face := range faces {
+				total = total.Add(num.Int(face))
+			}
 		}
 		return value.Number(total)
 	}
 	m.meter.NeedOutcomes(float64(r.count))
-	m.meter.Spend(int(r.count) * 4)
+	m.meter.Spend(int(r.count) * 3)
 	faces := make([]int64, r.count)
-	for i := range faces {
-		faces[i] = 1 + below(m.rng, r.hi)
-	}
+	m.throwInto(faces, dice)
 	slices.Sort(faces)
 	if r.Op == ir.OpKeepHighest {
 		slices.Reverse(faces)

@@ -5,6 +5,7 @@ package eval
 import (
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/batch"
+	"github.com/savant/savant/internal/engine/process"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/pool"
 )
@@ -102,6 +103,7 @@ type referee struct {
 	compiler
 	mostTurns func() int64
 	isTrapped func(played int64) bool
+	choices   map[*ir.Expr]action
 }
 
 func (p batchPlayer) referee(e *ir.Expr) *referee {
@@ -112,7 +114,7 @@ func (p batchPlayer) referee(e *ir.Expr) *referee {
 		c := p.newCompiler(drawing)
 		c.playing = e
 		_, mostTurns := c.cutoffs(e)
-		p.referees[e] = &referee{compiler: c, mostTurns: mostTurns, isTrapped: c.trapSearch(e)}
+		p.referees[e] = &referee{compiler: c, mostTurns: mostTurns, isTrapped: c.trapSearch(e), choices: map[*ir.Expr]action{}}
 	}
 	return p.referees[e]
 }
@@ -124,6 +126,32 @@ func (p batchPlayer) Cutoff(e *ir.Expr, free []value.Value) (turns value.Value, 
 		turns = value.Int(r.mostTurns())
 	})
 	return turns, mistake == nil
+}
+
+func (p batchPlayer) ChoiceKey(e, choice *ir.Expr, free []value.Value) (key ir.VarSet, ok bool) {
+	mistake := try(func() {
+		r, runner := p.referee(e), p.runnerFor(e, process.Scope{})
+		r.layout(e.Free).load(free)
+		key = runner.prepare(r.layout(runner.source.Free).store(nil)).ChoiceKey(choice)
+	})
+	return key, mistake == nil
+}
+
+func (p batchPlayer) Choose(e, choice *ir.Expr, vars ir.VarSet, values []value.Value, stream *batch.Stream) (value.Value, bool) {
+	r := p.referee(e)
+	if r.choices[choice] == nil {
+		r.choices[choice] = r.plannedChoice(choice)
+	}
+	for i, v := range vars {
+		*r.slot(v) = values[i]
+	}
+	return p.attempt(stream, func() value.Value {
+		r.choices[choice]()
+		if choice.Op == ir.OpChoose {
+			return *r.slot(choice.Var)
+		}
+		return value.List(r.layout(ir.Assigned(choice)).store(nil))
+	})
 }
 
 func (p batchPlayer) IsTrapped(e *ir.Expr, read func(*ir.Var) value.Value, turns int64) bool {

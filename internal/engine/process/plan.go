@@ -150,6 +150,15 @@ func (c *Chain) Choice(statement *ir.Expr, read func(*ir.Var) value.Value, draw 
 	return options[c.graph.Pick(node):][:1]
 }
 
+// ChoiceKey returns the variables that Choice reads at a statement.
+func (p *Process) ChoiceKey(statement *ir.Expr) (key ir.VarSet) {
+	at := p.points[slices.IndexFunc(p.points, func(at *point) bool { return at.statement == statement })]
+	for _, v := range at.key {
+		key = append(key, v.Var)
+	}
+	return key
+}
+
 // nodeAt loads the state that read gives, and returns its node at a point, or -1.
 func (c *Chain) nodeAt(at *point, read func(*ir.Var) value.Value) markov.Node {
 	for _, v := range at.key {

@@ -6,6 +6,7 @@ package sweep
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -39,6 +40,28 @@ func (w *worker) runBatch(ctx context.Context, start, end int) {
 		w.applied[i] = -1 // a batch may set the machine's variables
 	}
 	w.batch = w.machine.EvalBatch(ctx, w.columns, end-start)
+	w.written = slices.Grow(w.written[:0], len(w.answers)*eval.Lanes)[:len(w.answers)*eval.Lanes]
+	clear(w.written)
+}
+
+// noteCell records the latest cell, if it is the batch's answer. Writing a figure takes longer than working it out.
+func (w *worker) noteCell(c *chunk, query int) {
+	if _, isDone := w.batch.Answer(query, w.lane); isDone {
+		w.written[query*eval.Lanes+w.batch.Group(query, w.lane)] = int32(len(c.cells))
+	}
+}
+
+// repeatCell adds a copy of an earlier cell of the batch, if one has the current case's answer.
+func (w *worker) repeatCell(c *chunk, query int) bool {
+	group := w.batch.Group(query, w.lane)
+	if group < 0 {
+		return false
+	}
+	place := w.written[query*eval.Lanes+group]
+	if place > 0 {
+		c.cells = append(c.cells, c.cells[place-1])
+	}
+	return place > 0
 }
 
 // fillColumn lists an axis's value in some cases. It moves on once in every span of them.
@@ -75,9 +98,18 @@ type race struct {
 	single, batched timing
 }
 
+// newRace favours batches until they have had time to warm up.
+func newRace(canBatch bool) race {
+	r := race{canBatch: canBatch}
+	for i := range r.single.latest {
+		r.single.latest[i] = math.Inf(1)
+	}
+	return r
+}
+
 // timing goes by the best of a few tries, since any one may have found its caches cold, or have been kept waiting.
 type timing struct {
-	latest [3]float64 // nanoseconds a case, or 0 before the try
+	latest [8]float64 // nanoseconds a case
 	idle   float64    // the nanoseconds that the other way has had since
 }
 
@@ -101,6 +133,7 @@ func (r *race) record(isBatched bool, cases int, began time.Time) {
 		way, other = other, way
 	}
 	perCase := float64(time.Since(began)) / float64(cases)
-	way.latest, way.idle = [...]float64{perCase, way.latest[0], way.latest[1]}, 0
+	copy(way.latest[1:], way.latest[:])
+	way.latest[0], way.idle = perCase, 0
 	other.idle += way.perCase() * float64(cases)
 }

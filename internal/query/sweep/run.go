@@ -128,6 +128,7 @@ type worker struct {
 	race    race
 	columns []eval.Column // for each of the program's variables
 	batch   *eval.Answers // to the cases at hand, or nil
+	written []int32       // by query and group of the batch: one more than the place of its cell in the chunk, or 0
 	lane    int           // of the current case in that
 
 	largestCell int64 // in bytes; it is copied several times, and many are on their way at once
@@ -136,12 +137,12 @@ type worker struct {
 func (s *Sweep) newWorker(options eval.Options, style report.Style, audience write.Audience) *worker {
 	w := &worker{odometer: newOdometer(s.levels()), sweep: s, machine: eval.New(s.program, options), pass: options.Pass, style: style, audience: audience}
 	w.largestCell = options.Limits.OrDefault().Memory / 32
-	w.race.canBatch = s.canBatch()
 	for _, l := range w.levels {
 		if axis, ok := l.(axisLevel); ok && axis.slot >= 0 {
 			w.machine.Foresee(axis.slot, axis.Len(), axis.At)
 		}
 	}
+	w.race = newRace(s.canBatch())
 	w.applied = slices.Repeat([]int{-1}, len(w.levels))
 	for _, question := range s.questions {
 		w.answers = append(w.answers, report.Answer{Question: question})
@@ -219,6 +220,9 @@ func (w *worker) applyInputs() {
 func (w *worker) addCase(ctx context.Context, c *chunk, position int) error {
 	fault := w.fault()
 	for query := range w.answers {
+		if w.repeatCell(c, query) {
+			continue
+		}
 		err := fault
 		if err == nil {
 			err = w.addCell(ctx, c, position, query)
@@ -295,6 +299,7 @@ func (w *worker) addCell(ctx context.Context, c *chunk, position, query int) err
 	}
 	cell, shortened := answer.Cell(w.style, w.audience)
 	c.cells = append(c.cells, cell)
+	w.noteCell(c, query)
 	c.quality.shortened = c.quality.shortened || shortened
 	if answer.Accuracy != num.Exact {
 		c.quality.include(quality{accuracy: answer.Accuracy, reason: answer.Reason()})
