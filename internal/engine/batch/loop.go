@@ -156,7 +156,7 @@ func whileCounting(s *scope, passes int64) vector {
 func (s *scope) loop(e *ir.Expr) {
 	assigned := s.assignedIn(e)
 	inner := s.apart(e.Args[1].Free.With(assigned...))
-	item := s.sequence(e.Args[0], inner)
+	item := s.sequence(e.Args[0], s.listed(e.Args[0]), inner)
 	if item == nil {
 		s.fail()
 		return
@@ -170,11 +170,18 @@ func (s *scope) loop(e *ir.Expr) {
 	}
 }
 
-// sequence evaluates the list of a loop, and sets it up in the loop's scope, with its length in countVar. A range is not listed.
-// It returns the way to get the item at a position, in that scope or one within it, or nil if there is no list.
-func (s *scope) sequence(e *ir.Expr, loop *scope) (item func(s *scope, position vector) *Column) {
-	var c *Column
+// listed evaluates the list of a loop, unless that is a range.
+func (s *scope) listed(e *ir.Expr) *Column {
 	if e.Op == ir.OpRange {
+		return nil
+	}
+	return s.eval(e)
+}
+
+// sequence sets up what listed has made of e in the loop's scope, with its length in countVar.
+// It returns the way to get the item at a position, in that scope or one within it, or nil if there is no list.
+func (s *scope) sequence(e *ir.Expr, c *Column, loop *scope) (item func(s *scope, position vector) *Column) {
+	if c == nil {
 		args := s.evalAll(e.Args)
 		if from, step, count, ok := s.wholeRange(args); ok {
 			loop.set(itemsVar, s.whole(from))
@@ -188,8 +195,6 @@ func (s *scope) sequence(e *ir.Expr, loop *scope) (item func(s *scope, position 
 			}
 		}
 		c = s.primitive(e, args)
-	} else {
-		c = s.eval(e)
 	}
 	l := s.asList(c)
 	if l == nil {
@@ -246,48 +251,4 @@ func (s *scope) bindItem(vars []*ir.Var, item *Column) {
 func (s *scope) hasLength(l *Column, length int) bool {
 	lo, hi := l.n.ends()
 	return lo == int64(length) && hi == lo
-}
-
-// comprehension makes a lane of each item of each lane's list. The optimiser has made a loop of any that rolls for its items.
-func (s *scope) comprehension(e *ir.Expr) *Column {
-	if e.KeepsFaces || e.Args[1].Random || e.Args[2].Random {
-		return s.byHost(e)
-	}
-	outer := s.apart(e.Free)
-	item := s.sequence(e.Args[0], outer)
-	if item == nil {
-		return s.fail()
-	}
-	counts := outer.get(countVar).n
-	if _, most := counts.ends(); !e.Random && most > int64(mostItems/s.lanes) {
-		return s.byHost(e)
-	}
-	owners := s.owners(counts)
-	if len(owners) == 0 {
-		return emptyList
-	}
-	each := outer.within(owners)
-	each.bindItem(e.Vars, item(each, vector{at: s.positions(counts, uniform(0)), bound: counts.bound}))
-	wanted, _ := each.split(each.test(e.Args[1]))
-	if wanted == nil {
-		return emptyList
-	}
-	if wanted != each {
-		owners = s.take(vector{at: owners}, wanted.places).at
-	}
-	items, sizes := wanted.eval(e.Args[2]), uniform(1)
-	if e.Op == ir.OpEachJoin {
-		inner := wanted.asList(items)
-		if inner == nil {
-			return s.fail()
-		}
-		items, sizes = wanted.itemsOf(inner), inner.n
-	}
-	lengths := s.zeros(s.lanes)
-	for i, owner := range owners {
-		lengths[owner] += sizes.get(i)
-	}
-	l, _ := s.newList(measured(lengths))
-	l.items = items
-	return l
 }

@@ -105,8 +105,7 @@ type memo struct {
 	keys    *value.Table
 	results []outcome
 	size    int // in values
-	// A function is no longer remembered once it is plain that too few of its lanes agree.
-	lanes, cost int
+	payoff
 }
 
 // outcome is a value, or the lack of one.
@@ -198,18 +197,37 @@ func (s *scope) byHost(e *ir.Expr) *Column {
 	})
 }
 
-// apply calls a function that rolls nothing. If it is costly, only the tuples that it has not seen are worked out, as a batch of their own.
+// payoff judges by counted steps whether it pays to remember a function.
+type payoff struct {
+	calls   int
+	perLane float64 // the steps that it takes without the memo
+	pays    bool
+}
+
+// apply calls a function that rolls nothing. Now and then it tries both ways, with a memo and without, and then keeps to the cheaper.
 func (s *scope) apply(def *ir.Def, args []*Column) *Column {
-	const worthRemembering, lanesToJudge = 16, 1 << 13
+	const worthRemembering, callsPerTrial, plainlyWorthIt = 16, 32, 200
 	if def.Cost < worthRemembering {
 		return s.enter(def, args)
 	}
-	_, keys := s.needed(def.Needs)
+	variables, keys := s.needed(def.Needs)
+	m := s.memo(def, len(variables)+len(args))
 	keys = append(keys, args...)
-	m := s.memo(def, len(keys))
-	if _, ok := appendKeys(nil, keys); !ok || m.cost > (m.lanes+lanesToJudge)*def.Cost/2 {
-		return s.enter(def, args)
+	turn := m.calls % callsPerTrial
+	m.calls++
+	_, canGroup := appendKeys(nil, keys)
+	isTrial := turn == 1 && m.perLane < plainlyWorthIt
+	if canGroup && !isTrial && (m.pays || turn == 2 || m.calls == 1) {
+		return s.lookUp(m, def, args, keys)
 	}
+	before := s.prims.Meter.Spent()
+	c := s.enter(def, args)
+	m.perLane = float64(s.prims.Meter.Spent()-before) / float64(s.lanes)
+	return c
+}
+
+// lookUp works out only the tuples that a function has not seen, as a batch of their own.
+func (s *scope) lookUp(m *memo, def *ir.Def, args, keys []*Column) *Column {
 	firsts, groups := s.distinct(keys)
 	outcomes := make([]outcome, len(firsts))
 	var tuple []value.Value
@@ -222,10 +240,8 @@ func (s *scope) apply(def *ir.Def, args []*Column) *Column {
 			missing, lanes = append(missing, int64(i)), append(lanes, lane)
 		}
 	}
-	const costOfLook, costOfMiss = 40, 200 // in the units of def.Cost, for one lane
-	m.lanes += s.lanes
-	m.cost += costOfLook*len(firsts) + costOfMiss*len(missing)
 	if missing != nil {
+		before := s.prims.Meter.Spent()
 		inner := s.newRun(len(lanes), s.gatherAll(s.variables, s.within(lanes).numbers())).top()
 		results := inner.enter(def, s.gatherAll(args, lanes))
 		for i, group := range missing {
@@ -233,6 +249,13 @@ func (s *scope) apply(def *ir.Def, args []*Column) *Column {
 			tuple = s.row(tuple[:0], keys, int(lanes[i]))
 			m.add(tuple, outcomes[group])
 		}
+		if m.calls == 1 {
+			m.perLane = float64(s.prims.Meter.Spent()-before) / float64(len(lanes))
+		}
 	}
+	const stepsPerLook, stepsPerItem, stepsPerMiss = 8, 20, 20
+	steps := s.lanes/2 + len(firsts)*(stepsPerLook+stepsPerItem*len(outcomes[0].Items())) + len(missing)*stepsPerMiss
+	s.prims.Meter.Spend(steps)
+	m.pays = float64(steps) < m.perLane*float64(s.lanes)
 	return s.spread(outcomes, groups)
 }

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"math"
+	"slices"
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
@@ -32,6 +33,9 @@ func (c compiler) estimate(e *ir.Expr) scalar {
 		}
 		if e.Op != ir.OpQuantile {
 			sample.Range = findRange()
+			if !sample.Range.IsClosed() && !slices.Contains(m.openEnded, e) {
+				m.openEnded = append(m.openEnded, e)
+			}
 		}
 		switch e.Op {
 		case ir.OpMean:
@@ -43,6 +47,14 @@ func (c compiler) estimate(e *ir.Expr) scalar {
 		}
 		return value.Number(must(sample.EstimateVariance().Max(num.Int(0)).Sqrt(m.prims.Bits)))
 	}
+}
+
+// isOpenEnded reports whether e uses the estimate of a mean or a variance whose outcomes have no known range.
+func (m *Machine) isOpenEnded(e *ir.Expr) (uses bool) {
+	if m.openEnded != nil {
+		ir.WalkCalls(e, func(node *ir.Expr) { uses = uses || slices.Contains(m.openEnded, node) })
+	}
+	return uses
 }
 
 // conditionedSample compiles e for a sample, without the plays that a `given` rules out.

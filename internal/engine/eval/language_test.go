@@ -106,16 +106,41 @@ func TestASampleDoesNotBoundAQuantileBeyondItsPlays(t *testing.T) {
 }
 
 func TestASampleAllowsForAPrizeBehindAnyCondition(t *testing.T) {
-	// Each condition has a chance of one in a million, so each mean is 1001.5.
-	const model = "process p { state won = false; until turns == 1; turn { won = chance(1e-6) } }"
+	// Each condition has a chance of one in a million, so each mean is above 1000.
+	const model = "process p { state won = false; until turns == 1; turn { won = chance(1e-6) } }\n" +
+		"process hunt { state gold = 0; state done = false; until done; turn { gold += if d1000000 == 777 then 1e9 else d2; done = chance(50%) } }"
 	program := mustCompile(t, model, resolve.Request{Exprs: []string{
 		"mean(d2 + 1e9 * (explode(d10) > 60)) < 1000",
 		"mean(d2 + (if p.won then 1e9 else 0)) < 1000",
+		"mean(if d1000000 == 777 then 1e9 else d2) < 1000",
+		"mean(if d1000000 == 777 then 1e9 else explode(d2)) < 1000",
+		"mean(explode(d2) + 1e9 * (d1000000 == 777)) < 1000",
+		"mean(sum(draw(2, [1, 2, 3])) + 1e9 * (d1000000 == 777)) < 1000",
+		"mean(hunt.gold) < 1000",
+		"mean(hunt.turns + 1e9 * chance(1e-6)) < 1000",
 	}})
 	m := eval.New(program, eval.Options{Samples: 1000})
 	for i, query := range program.Queries {
 		if mustEval(t, m, i).Value.IsTrue() {
 			t.Errorf("%s is false, but a sample says that it is true", query.Name)
+		}
+	}
+}
+
+func TestASampleSaysWhenItsOutcomesHaveNoKnownRange(t *testing.T) {
+	const model = "process p { state hp = 20; until hp <= 0; turn { hp -= d6 } }"
+	for question, isOpen := range map[string]bool{
+		"mean(explode(d6))": true, "explode(d6)": true, "1 + mean(p.turns)": true, "prob(p.turns > 5)": false,
+		"mean(min(explode(d6), 9))": false, "mean(explode(d6, 6, 2))": false, "mean(sum(draw(2, 1..9)))": false,
+	} {
+		result := mustEval(t, eval.New(mustCompile(t, model, resolve.Request{Exprs: []string{question}}), eval.Options{Samples: 4000}), 0)
+		if result.IsOpenEnded != isOpen {
+			t.Errorf("%s: open-ended is %v", question, result.IsOpenEnded)
+		}
+		if x, _ := result.Value.Num(); result.Dist == nil {
+			if lo, hi := x.FloatEnds(); hi-lo > 0.5 {
+				t.Errorf("%s: the interval, %v to %v, is needlessly wide", question, lo, hi)
+			}
 		}
 	}
 }

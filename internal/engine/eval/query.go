@@ -19,7 +19,9 @@ type Result struct {
 	IsProved  bool       // it is in floats, and its bounds allow for their errors
 	Samples   int64      // the plays behind a sampled Dist
 	Unending  []Unending // the processes behind the answer that may never end
-	Range     num.Tail   // of all that those plays could have come to
+	Range     dist.Range // of all that those plays could have come to
+	// IsOpenEnded marks an estimate whose interval cannot allow for every outcome that has not come up.
+	IsOpenEnded bool
 }
 
 // Eval answers one of the program's queries.
@@ -54,6 +56,7 @@ func (m *Machine) EvalTo(ctx context.Context, query int, result *Result) (err er
 	if m.usesRounded(m.program.Queries[query].Body) {
 		result.Accuracy, result.IsProved = max(result.Accuracy, num.Float), false
 	}
+	result.IsOpenEnded = result.IsOpenEnded || m.isOpenEnded(m.program.Queries[query].Body)
 	if result.Unending == nil {
 		result.Unending = m.unendingIn(m.program.Queries[query].Body)
 	}
@@ -76,7 +79,8 @@ func (m *Machine) compileQuery(e *ir.Expr) (q compiledQuery) {
 		take, findRange := c.conditionedSample(e), c.ranged(e)
 		answer = func() Result {
 			sample := take()
-			return Result{Dist: m.withoutFaces(sample.Dist), Accuracy: engine, Samples: sample.Size, Range: findRange()}
+			r := findRange()
+			return Result{Dist: m.withoutFaces(sample.Dist), Accuracy: engine, Samples: sample.Size, Range: r, IsOpenEnded: !r.IsClosed() && sample.Last().Kind() == value.KindNumber}
 		}
 	} else if e.Random {
 		roll := c.rolling(e)

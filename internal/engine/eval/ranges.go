@@ -1,32 +1,105 @@
 package eval
 
-// A sample says nothing of a rare, huge outcome that has not come up. So the
-// question is also played once with each roll giving the interval of all its
-// outcomes. Interval arithmetic then bounds every outcome of the question.
+// A sample says nothing of a rare, huge outcome that has not come up. So the question is also played once
+// with each roll giving the interval of all its outcomes. Interval arithmetic then bounds every outcome of the question.
+//
+// An explosion and a process have no such bounds. If they leave an end open, the question is played once more for its reach:
+// an explosion then stops where it has next to no chance left, and a process is played for real, but each of its states
+// ends within the most that one turn could have changed it. That finds a rare prize, though it proves nothing.
 
 import (
+	"math"
+	"slices"
+
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
+	"github.com/savant/savant/internal/lang/prim"
+	"github.com/savant/savant/internal/prob/dist"
 )
 
 const anyOutcome = "this stands for every outcome of a roll"
 
 // ranged compiles e for the ends that all its outcomes lie between, as far as those can be found.
-func (c compiler) ranged(e *ir.Expr) func() num.Tail {
+func (c compiler) ranged(e *ir.Expr) func() dist.Range {
 	free := c.layout(e.Free)
-	return func() num.Tail {
+	find := func(isReach bool) num.Tail {
 		m, all := c.m.helper(c.m.meter.Context(), 0), noRange()
 		p := m.player(e)
 		p.free.load(free.store(nil))
-		m.isRanging = true
-		defer func() { m.isRanging = false }()
+		m.reseed(0)
+		m.isRanging, m.isReaching = true, isReach
+		defer func() { m.isRanging, m.isReaching = false, false }()
 		fitsLimits(func() { _ = try(func() { all = p.play() }) })
+		for _, log := range m.unending {
+			log.plays = playCounts{} // these are no part of a sample
+		}
 		if x, isNumber := all.Num(); isNumber {
 			return x.Tail()
 		}
 		return num.Tail{}
 	}
+	return func() dist.Range {
+		r := dist.Range{Ends: find(false)}
+		if !r.IsClosed() {
+			r.Reach = find(true)
+		}
+		return r
+	}
+}
+
+// reach compiles a process for its reach, given the code that plays it.
+func (c compiler) reach(e *ir.Expr, play scalar) scalar {
+	m := c.m
+	return func() value.Value {
+		if !m.isReaching {
+			return noRange()
+		}
+		outer, changes := m.changes, &turnChanges{process: e, most: make([]num.Num, len(e.Process.States)+1)}
+		m.isRanging, m.changes = false, changes
+		defer func() { m.isRanging, m.changes = true, outer }()
+		final := play()
+		if final.Kind() != value.KindRecord {
+			return noRange()
+		}
+		fields := slices.Clone(final.Items())
+		for i, field := range fields {
+			if x, _ := field.Num(); field.Kind() == value.KindNumber {
+				fields[i] = value.Number(x.Add(changes.most[i]).Because(anyOutcome))
+			} else if field.Kind() == value.KindBool {
+				fields[i] = value.Maybe(anyOutcome)
+			}
+		}
+		return value.Record(final.Shape(), fields)
+	}
+}
+
+// turnChanges holds, for each state of a process, an interval of 0 and all that one turn might have added to it.
+type turnChanges struct {
+	process  *ir.Expr
+	most     []num.Num
+	isBroken bool // a turn has failed on intervals
+}
+
+// rangeTurn tries a turn of the process whose reach is being found with every outcome at once, and then undoes it.
+// Of a long play it tries ever fewer turns.
+func (m *Machine) rangeTurn(e *ir.Expr, played int64, states layout, turn action) {
+	const alwaysTried = 128
+	changes := m.changes
+	if changes == nil || changes.process != e || changes.isBroken || played%(1+played/alwaysTried*played/alwaysTried) != 0 {
+		return
+	}
+	before := states.store(nil)
+	m.isRanging = true
+	changes.isBroken = try(turn) != nil
+	m.isRanging = false
+	for i, slot := range states {
+		old, wasNumber := before[i].Num()
+		if x, isNumber := slot.Num(); isNumber && wasNumber {
+			changes.most[i] = changes.most[i].Hull(x.Sub(old))
+		}
+	}
+	states.load(before)
 }
 
 // orRange returns play, with other code in its place while ranges are being found.
@@ -89,6 +162,48 @@ func (m *Machine) rangeOf(r *roll) value.Value {
 		return m.drawOnce(r)
 	case ir.OpPool:
 		return m.throwPool(r)
+	case ir.OpHand, ir.OpWeightedHand, ir.OpDeal:
+		return m.rangeOfHands(r)
+	case ir.OpExplode:
+		return m.rangeOfExplosion(r)
 	}
 	return noRange()
+}
+
+func (m *Machine) rangeOfHands(r *roll) value.Value {
+	cards := slices.Repeat([]value.Value{{}}, m.size(r))
+	for i := range cards {
+		cards[i] = value.Either(anyOutcome, r.deck.Items()...)
+	}
+	possible, _ := r.deck.PossibleFaces()
+	hand := prim.NewPool(cards, possible)
+	if r.Op != ir.OpDeal || hand.Absorbs() {
+		return hand
+	}
+	return value.List(slices.Repeat([]value.Value{hand}, int(r.hands)))
+}
+
+func (m *Machine) rangeOfExplosion(r *roll) value.Value {
+	const negligible = 1e-12
+	face, isNumber := m.drawOnce(r).Num()
+	if !isNumber {
+		return noRange()
+	}
+	rolls := num.FromTail(num.Tail{Lo: num.Int(1), HasLo: true})
+	if r.count >= 0 {
+		rolls = num.Between(num.Int(1), num.Int(r.count).Add(num.Int(1)))
+	} else if m.isReaching {
+		x, unknown, ok := m.explosion(r)
+		if !ok {
+			return unknown
+		}
+		again := 0.0
+		for i := range x.die.Len() {
+			if x.isOn(x.die.Value(i)) {
+				again += x.die.Probability(i).Float64()
+			}
+		}
+		rolls = num.Between(num.Int(1), num.FromFloat(1+math.Ceil(math.Abs(math.Log(negligible)/math.Log(again)))))
+	}
+	return value.Number(face.Mul(rolls).Because(anyOutcome))
 }

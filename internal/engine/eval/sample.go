@@ -24,10 +24,13 @@ type sampler struct {
 	rng          randomSource
 	stream       batch.Stream
 	rollsMade    int64
-	unfinished   int      // the plays of this chunk that passed the limit on turns
-	vainSearches int      // the searches of this chunk for a trap that found none
-	journal      *journal // while a play is being told
-	isRanging    bool     // each roll gives the range of its outcomes, and not one of them
+	unfinished   int          // the plays of this chunk that passed the limit on turns
+	vainSearches int          // the searches of this chunk for a trap that found none
+	journal      *journal     // while a play is being told
+	isRanging    bool         // each roll gives the range of its outcomes, and not one of them
+	isReaching   bool         // and what has no range gives its reach
+	changes      *turnChanges // of the process whose reach is being found
+	openEnded    []*ir.Expr   // the statistics that were estimated with an end of their range unknown
 
 	lastDie    *dist.Dist // of the latest pool
 	lastFaces  value.Value

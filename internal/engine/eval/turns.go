@@ -66,6 +66,7 @@ func (c compiler) played(e *ir.Expr) scalar {
 			}
 			m.at = e
 			m.meter.Spend(10)
+			m.rangeTurn(e, played, states, turn)
 			before = states.store(before[:0])
 			turn()
 			if isTimeless && rolls == m.rollsMade && states.holds(before) {

@@ -9,10 +9,18 @@ import (
 // Sample is the outcomes of independent plays. Its estimates come with 95% confidence intervals.
 type Sample struct {
 	*Dist
-	Size int64
-	// Range holds every outcome, whether or not it came up, as far as its ends are known.
-	Range num.Tail
+	Size  int64
+	Range Range
 }
+
+// Range is what is known of the outcomes that have not come up.
+type Range struct {
+	Ends  num.Tail // hold every outcome, as far as they are known
+	Reach num.Tail // where an end is not known: how far some rare outcome may well lie
+}
+
+// IsClosed reports whether both ends are known.
+func (r Range) IsClosed() bool { return r.Ends.HasLo && r.Ends.HasHi }
 
 // z95 is how many standard deviations hold the middle 95% of a normal distribution.
 const z95 = 1.959963984540054
@@ -60,18 +68,22 @@ func around(x num.Num, below, above float64) num.Num {
 func (s Sample) unseenShare() float64 { return min(1, 3/float64(s.Size)) }
 
 // unseen returns how far below and above the plays an outcome may lie. On a side with
-// no known end, the plays' own spread has to speak for the rest; with no spread, nothing does.
+// no known end, the reach and the plays' own spread have to speak for the rest; with no spread, nothing does.
 func (s Sample) unseen() (below, above float64) {
 	if s.Len() == 1 {
 		below, above = math.Inf(1), math.Inf(1)
 	}
 	least, _ := s.Least()
 	most, _ := s.Most()
-	if s.Range.HasLo {
-		below = max(0, least.Sub(s.Range.Lo).Float64())
+	if ends, reach := s.Range.Ends, s.Range.Reach; ends.HasLo {
+		below = max(0, least.Sub(ends.Lo).Float64())
+	} else if reach.HasLo {
+		below = max(below, least.Sub(reach.Lo).Float64())
 	}
-	if s.Range.HasHi {
-		above = max(0, s.Range.Hi.Sub(most).Float64())
+	if ends, reach := s.Range.Ends, s.Range.Reach; ends.HasHi {
+		above = max(0, ends.Hi.Sub(most).Float64())
+	} else if reach.HasHi {
+		above = max(above, reach.Hi.Sub(most).Float64())
 	}
 	return below, above
 }

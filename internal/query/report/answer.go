@@ -36,6 +36,9 @@ func (a Answer) Notes() (notes []diag.Note) {
 	for _, unending := range a.Unending {
 		notes = append(notes, unending.Note())
 	}
+	if a.IsOpenEnded {
+		notes = append(notes, diag.Notef("the outcomes have no known limit, so the true mean may lie outside its interval if very large ones were too rare to come up"))
+	}
 	return notes
 }
 

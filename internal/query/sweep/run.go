@@ -304,7 +304,7 @@ func (w *worker) addCell(ctx context.Context, c *chunk, position, query int) err
 	if answer.Accuracy != num.Exact {
 		c.quality.include(quality{accuracy: answer.Accuracy, reason: answer.Reason()})
 	}
-	if answer.Unending != nil && c.quality.notes == nil {
+	if (answer.Unending != nil || answer.IsOpenEnded) && c.quality.notes == nil {
 		_, where := w.describe()
 		for _, note := range answer.Notes() {
 			c.quality.notes = append(c.quality.notes, diag.Notef("where %s, %s", where, note.Message))
