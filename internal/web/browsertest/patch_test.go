@@ -30,7 +30,7 @@ func TestPatchNotesOnASite(t *testing.T) {
 	page := onSite(t)
 	page.open("v=1&model=shop.savant&tab=patch&patch.with=data.Goods")
 	page.upload("patch.open", "name,price\nRope,20\nLamp,25\n")
-	page.expect(".sheet tr", "Rope\tprice\t10\t20\t+10")
+	page.expect(".sheet tr", "Rope\tprice\t20\t10\t-10") // the file is taken for the older one
 }
 
 func TestTablesAreFilteredAndRanked(t *testing.T) {
