@@ -167,10 +167,10 @@ func (c compiler) exactPlan(e *ir.Expr) (plan *Plan, doubt string) {
 	}
 	plan = &Plan{Plan: best, Process: e, IsListed: true, Meter: m.meter, compiler: c}
 	switch {
-	case !best.Objectives[0].Mean.IsExact() && !m.usesRounded(e): // choices made at once, on a cycle
-		plan.Accuracy = num.Bounded
 	case best.Rounded || m.usesRounded(e):
 		plan.Accuracy = num.Float
+	case best.IsApproximate:
+		plan.Accuracy = num.Bounded
 	}
 	return plan, ""
 }

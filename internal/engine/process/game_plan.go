@@ -20,7 +20,7 @@ func (c *Chain) plans() (plan *Plan, doubt string) {
 		return nil, c.doubt
 	}
 	c.needPlans()
-	plan = &Plan{Objectives: ObjectivesOf(c.source), Turns: c.meanTurns(), Rounded: c.IsRough()}
+	plan = &Plan{Objectives: ObjectivesOf(c.source), Turns: c.meanTurns(), Rounded: c.Rounded, IsApproximate: c.isApproximate()}
 	plan.Objectives[0].Mean = c.valueOfGame()
 	decisions, isMerged := map[*point]*Decision{}, c.mergedNodes()
 	for _, node := range c.graph.Reached(c.meter) {

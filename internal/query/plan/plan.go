@@ -39,8 +39,9 @@ type Plan struct {
 // outlook is what a best plan achieves.
 type outlook struct {
 	subject
-	accuracy num.Accuracy
-	means    []num.Num // of the objectives, and then of the turns
+	accuracy      num.Accuracy
+	means         []num.Num // of the objectives, and then of the turns
+	hasRoughTurns bool      // their mean has no proved bound
 }
 
 // A plan that is known by bounds is listed only if it has at most this many rules.
@@ -146,7 +147,7 @@ func catch(process *ir.Expr, err *error) {
 
 func outlookOf(about subject, best *eval.Plan) outlook {
 	means := seqs.Map(best.Objectives, func(o process.Objective) num.Num { return o.Mean })
-	return outlook{about, best.Accuracy, append(means, best.Turns)}
+	return outlook{about, best.Accuracy, append(means, best.Turns), best.IsApproximate}
 }
 
 // Notes returns what a reader should know beside the rules.
@@ -204,5 +205,9 @@ func (o outlook) answer(k int, amount num.Num) report.Answer {
 	if o.isChance(k) {
 		question = report.Question{Expression: "prob(" + o.text(k) + ")", Format: num.Format{Kind: num.Percent, Places: 4}}
 	}
-	return report.Answer{Question: question, Result: eval.Result{Value: value.Number(amount), Accuracy: o.accuracy}}
+	accuracy := o.accuracy
+	if o.hasRoughTurns && k == len(o.objectives) {
+		accuracy = num.Float
+	}
+	return report.Answer{Question: question, Result: eval.Result{Value: value.Number(amount), Accuracy: accuracy}}
 }
