@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -96,18 +95,18 @@ func (b binding) spelledNumber(text string) (string, bool) {
 	}
 	space := strings.LastIndexByte(text, ' ')
 	name, inner := cutBracket(text)
-	switch roman := slices.Index(romanNumerals, text[space+1:]); {
+	switch roman := numeral.Roman(text[space+1:]); {
 	case roman > 0 && (space < 0 || b.term.isCalled(text[:space])):
 		return strconv.Itoa(roman), true
 	case domain == nil:
-	case isStars(text):
-		return strconv.Itoa(cmp.Or(strings.Count(text, "★")+strings.Count(text, "⭐"), strings.Count(text, "☆"))), true
+	case numeral.Stars(text) > 0:
+		return strconv.Itoa(numeral.Stars(text)), true
 	case strings.EqualFold(text, "none") && domain.Lo.IsZero():
 		return "0", true
 	case numeral.Read(inner, false).Shape == numeral.Single && !chars.HasDigits(name):
 		return inner, true
-	case inner != "" && slices.Contains(romanNumerals, inner) && !chars.HasDigits(name):
-		return strconv.Itoa(slices.Index(romanNumerals, inner)), true
+	case numeral.Roman(inner) > 0 && !chars.HasDigits(name):
+		return strconv.Itoa(numeral.Roman(inner)), true
 	}
 	return "", false
 }
@@ -126,14 +125,10 @@ func (b binding) withoutCap(text string) (string, bool) {
 	return first, err == nil && reached <= limit
 }
 
-func isStars(text string) bool { return text != "" && strings.Trim(text, "★⭐☆\ufe0f ") == "" }
-
 // isOrdinal reports whether a heading counts in stars or Roman numerals. An X is more often a name.
 func isOrdinal(text string) bool {
-	return isStars(text) || text != "X" && slices.Index(romanNumerals, text) > 0
+	return numeral.Stars(text) > 0 || text != "X" && numeral.Roman(text) > 0
 }
-
-var romanNumerals = strings.Split(" I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX", " ")
 
 func (b binding) choice(cell read.Cell, figure numeral.Figure) (value.Value, bool) {
 	domain := b.term.domain

@@ -13,6 +13,7 @@ import (
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/resolve"
 	"github.com/savant/savant/internal/lang/syntax"
+	"github.com/savant/savant/internal/query/audit/judge"
 	"github.com/savant/savant/internal/query/fit/readings"
 	"github.com/savant/savant/internal/table/read"
 )
@@ -52,14 +53,12 @@ func Read(records *read.Records, target string, inputs []string) (*Data, error) 
 	if err != nil {
 		return nil, err
 	}
-	for at := range records.Header {
-		readings.DropLabels(records, at)
-	}
-	d := &Data{Notes: slices.Concat(records.Notes, notes)}
+	d := &Data{Notes: notes}
 	inputsAt, err := d.findInputs(records, targetAt, inputs)
 	if err != nil {
 		return nil, err
 	}
+	d.Notes = slices.Concat(records.Notes, d.Notes)
 	rows, skipped := readings.CompleteRows(records, append([]int{targetAt}, inputsAt...))
 	d.Skipped = skipped
 	if len(rows) < fewestRows {
@@ -67,13 +66,11 @@ func Read(records *read.Records, target string, inputs []string) (*Data, error) 
 			diag.Count(len(rows), "complete row"), fewestRows)
 	}
 	d.cells = readings.Cells(rows, targetAt)
-	if d.readings, err = readings.Read(d.cells); err != nil {
+	d.readings, err = readings.Read(d.cells)
+	if err != nil {
 		return nil, err
 	}
-	d.Target = Column{Heading: records.Header[targetAt].Name(), isPercent: d.readings.Percent}
-	for _, x := range d.readings.Values {
-		d.Target.add(value.Number(x), x.Float64())
-	}
+	d.Target = numberColumn(records.Header[targetAt], d.readings)
 	for _, at := range inputsAt {
 		column, err := readInput(records, at, readings.Cells(rows, at))
 		if err != nil {
@@ -83,6 +80,14 @@ func Read(records *read.Records, target string, inputs []string) (*Data, error) 
 	}
 	d.nameColumns()
 	return d, nil
+}
+
+func numberColumn(heading read.Cell, numbers *readings.Column) Column {
+	c := Column{Heading: heading.Name(), isPercent: numbers.Percent}
+	for _, x := range numbers.Values {
+		c.add(value.Number(x), x.Float64())
+	}
+	return c
 }
 
 func (c *Column) add(exact value.Value, x float64) {
@@ -100,6 +105,7 @@ func (d *Data) findInputs(records *read.Records, target int, names []string) ([]
 		case at == target:
 			return nil, diag.Errorf(records.Header[at].Span, "`%s` cannot be both the target and an input", name)
 		case !slices.Contains(found, at):
+			readings.Respell(records, at, true)
 			found = append(found, at)
 		}
 	}
@@ -121,10 +127,14 @@ func (d *Data) likelyInputs(records *read.Records, target int) []int {
 	var found []int
 	var ignored []string
 	for at, heading := range records.Header {
+		if at == target {
+			continue
+		}
+		readings.Respell(records, at, false)
 		filled := slices.DeleteFunc(readings.Cells(records.Rows, at), readings.IsBlank)
 		choices := len(choicesOf(filled))
-		switch isChoice := choices > 1 && choices <= min(mostChoices, len(filled)/3); {
-		case at == target:
+		isChoice := choices > 1 && choices <= min(mostChoices, len(filled)/3)
+		switch {
 		case 2*len(filled) > len(records.Rows) && (isChoice || readings.HoldsNumbers(records, at)):
 			found = append(found, at)
 		case len(filled) > 0:
@@ -161,16 +171,15 @@ func readInput(records *read.Records, at int, cells []read.Cell) (Column, error)
 		if err != nil {
 			return column, err
 		}
-		column.isPercent = numbers.Percent
-		for _, x := range numbers.Values {
-			column.add(value.Number(x), x.Float64())
-		}
-		return column, nil
+		return numberColumn(heading, numbers), nil
 	}
-	if !slices.ContainsFunc(cells, func(c read.Cell) bool { _, ok := truthOf(c); return !ok }) {
+	if !slices.ContainsFunc(cells, isNotYesOrNo) {
 		for _, cell := range cells {
-			truth, _ := truthOf(cell)
-			column.add(value.Bool(truth == 1), truth)
+			if truth, _ := judge.TruthOf(cell.Name()); truth {
+				column.add(value.Bool(true), 1)
+			} else {
+				column.add(value.Bool(false), 0)
+			}
 		}
 		return column, nil
 	}
@@ -185,9 +194,9 @@ func readInput(records *read.Records, at int, cells []read.Cell) (Column, error)
 	return column, nil
 }
 
-func truthOf(cell read.Cell) (float64, bool) {
-	truth, ok := map[string]float64{"true": 1, "yes": 1, "false": 0, "no": 0}[strings.ToLower(cell.Name())]
-	return truth, ok
+func isNotYesOrNo(cell read.Cell) bool {
+	_, ok := judge.TruthOf(cell.Name())
+	return !ok
 }
 
 func (c *Column) isBool() bool { return c.exact[0].Kind() == value.KindBool }

@@ -287,3 +287,47 @@ func TestAReadingThatIsOneTooLowIsNotBlamedOnFloatingPoint(t *testing.T) {
 		t.Errorf("got %s with typos %v and ties %v", r.Text, r.Typos, r.Ties)
 	}
 }
+
+func TestInputsAreReadAsCheckReadsThem(t *testing.T) {
+	for cells, want := range map[string][]float64{
+		"I|II|IV|X":                 {1, 2, 4, 10},
+		"Tier I|Tier II|Tier IX":    {1, 2, 9},
+		"★☆☆|★★☆|★★★":               {1, 2, 3},
+		"1-3|4|5 & 7|20+":           {1, 2, 3, 4, 5, 7, 20},
+		"Lv. 1–2|Lv. 3–4|Lv. 5":     {1, 2, 3, 4, 5},
+		"1 → 2|2 → 3|3 → 4":         {1, 2, 3},
+		"1-2%|0.5-0.75%":            {1, 2, 0.5, 0.75},
+		"1|2|3|4|5|6|7|X|l2|over 9": {1, 2, 3, 4, 5, 6, 7},
+		"1|2-1000000000":            {1, 2, 1e9},
+	} {
+		d := readData(t, "x,y\n"+strings.ReplaceAll(cells, "|", ",5\n")+",5\n")
+		if got := d.Inputs[0].Values; !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", cells, got, want)
+		}
+	}
+}
+
+func TestNamesAndRangesOfResultsAreNoInputs(t *testing.T) {
+	d := readData(t, "item,level,damage,cost\nSword I,1,2-6,10\nAxe I,2,3-8,20\nBow II,3,4-10,30\n")
+	if len(d.Inputs) != 1 || len(d.Target.Values) != 3 {
+		t.Errorf("got %d rows of %+v", len(d.Target.Values), d.Inputs)
+	}
+}
+
+func TestMissesThatAreAlikeAreNotCertainToBeTypos(t *testing.T) {
+	for pair, want := range map[[2]int]bool{{594, 797}: true, {282, 891}: true, {900, 900}: true, {49, 927}: false} {
+		csv := table("x,y", 50, func(x int) string { return fmt.Sprint(x, ",", 7*x+3) })
+		csv = strings.NewReplacer("13,94\n", fmt.Sprintln("13,", pair[0]), "42,297\n", fmt.Sprintln("42,", pair[1])).Replace(csv)
+		r, err := Find(t.Context(), readData(t, csv), work.Options{Time: 100 * time.Millisecond, Patient: true})
+		if err != nil || len(r.Typos) != 2 || strings.Contains(r.Summary[1], "may follow a rule") != want {
+			t.Errorf("with %v for 94 and 297: got %+v, %v", pair, r, err)
+		}
+	}
+}
+
+func TestARareBonusIsWrittenAsOne(t *testing.T) {
+	r := find(t, table("x,y", 99, func(x int) string { return fmt.Sprint(x, ",", 100+10*x+map[int]int{0: 500}[x%30]) }))
+	if want := "10 * x + (if x mod 30 == 0 then 500 else 0) + 100"; r.Text != want {
+		t.Errorf("got %s, want %s", r.Text, want)
+	}
+}

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/query/fit/formula"
 	"github.com/savant/savant/internal/query/fit/readings"
+	"github.com/savant/savant/internal/query/fit/search"
 )
 
 var textEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `{`, `\{`, `}`, `\}`, "\n", `\n`)
@@ -52,7 +52,8 @@ func (d *Data) declarations(e *formula.Expr) string {
 		most := source(sorted[len(sorted)-1])
 		domain := "number"
 		help := fmt.Sprintf("## Observed from %s to %s.\n", least, most)
-		switch isWhole := !slices.ContainsFunc(sorted, func(v value.Value) bool { _, ok := v.Int(); return !ok }); {
+		isWhole := search.AreWhole(input.Values)
+		switch {
 		case input.Choices != nil:
 			domain = "[" + strings.Join(names[i].Choices, ", ") + "]"
 			help = ""
@@ -110,8 +111,8 @@ func (d *Data) model(r *Result) string {
 func (d *Data) check(row int) string {
 	call := fmt.Sprintf("%s(%v)", d.Target.Name, d.settings(d.point(row), source))
 	reading, slack := d.readings.Values[row], d.readings.Slack[row]
-	if slack.Cmp(num.Num{}) == 0 {
-		return fmt.Sprintf("check %s == %s", call, source(value.Number(reading)))
+	if slack.IsZero() {
+		return fmt.Sprintf("check %s == %s", call, readings.Decimal(reading))
 	}
-	return fmt.Sprintf("check %s <= %s <= %s", source(value.Number(reading.Sub(slack))), call, source(value.Number(reading.Add(slack))))
+	return fmt.Sprintf("check %s <= %s <= %s", readings.Decimal(reading.Sub(slack)), call, readings.Decimal(reading.Add(slack)))
 }

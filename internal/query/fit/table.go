@@ -32,7 +32,8 @@ func (d *Data) table() search.Table {
 		if t.Step.N == 0 {
 			slack = max(slack, 1e-10*math.Abs(y), 1e-14*largest)
 		}
-		t.Lo, t.Hi = append(t.Lo, y-slack), append(t.Hi, y+slack)
+		t.Lo = append(t.Lo, y-slack)
+		t.Hi = append(t.Hi, y+slack)
 	}
 	return t
 }
@@ -47,7 +48,8 @@ func coarsestStep(values []float64, finest formula.Ratio) formula.Ratio {
 			evidence, strays := -step.Bits(), 0
 			for _, y := range values {
 				if count := y / step.Float(); math.Abs(count-math.Round(count)) > 0.5/float64(times) {
-					evidence, strays = evidence-8, strays+1
+					evidence -= 8
+					strays++
 				} else if y != 0 {
 					evidence += math.Log2(float64(times))
 				}

@@ -42,11 +42,11 @@ func (d *Data) weigh(r *Result, fitting []*Formula, p *probes, outcome search.Ou
 		}
 	}
 	doubts := d.doubts(r, p, outcome)
-	if len(doubts) == 0 && !d.isFoundWithoutLastRows(best, p, allowance) {
-		doubts = append(doubts, "the earlier rows alone do not lead to it")
-	}
+	isPredicted := len(doubts) == 0 && d.isFoundWithoutLastRows(best, p, allowance)
 	if allowance.Exhausted() {
 		doubts = append(doubts, "the search for other formulas did not finish")
+	} else if len(doubts) == 0 && !isPredicted {
+		doubts = append(doubts, "the earlier rows alone do not lead to it")
 	}
 	closeness := "exactly"
 	if d.readings.Noisy {
@@ -96,7 +96,7 @@ func (d *Data) isFoundWithoutLastRows(best *Formula, p *probes, allowance *work.
 		}
 	}
 	if len(levels) < 3 {
-		return true // the inputs are choices, so no row is the last
+		return false // no input has values enough to spare one
 	}
 	limit := levels[len(levels)-max(1, len(levels)/6)]
 	earlier := d.table().Where(func(row int) bool { return x[row] < limit })
@@ -192,7 +192,8 @@ func (d *Data) approximate(ctx context.Context, r *Result, nearest *formula.Expr
 			figure(errors[r.Rows/2]), figure(errors[r.Rows-1])))
 	}
 	if a, b, ok := d.contradiction(); ok {
-		r.Summary = append(r.Summary, fmt.Sprintf("Lines %d and %d have the same inputs and different readings: an input may be missing, or the result may be random.", a, b))
+		const cause = "an input may be missing, or the result may be random"
+		r.Summary = append(r.Summary, fmt.Sprintf("Lines %d and %d have the same inputs and different readings: %s.", a, b, cause))
 	}
 	return nil
 }

@@ -88,6 +88,10 @@ func (d *Data) verify(ctx context.Context, e *formula.Expr, bits float64) (*Form
 		if ok && err == nil && x.Sub(d.readings.Values[row]).Abs().Compare(d.readings.Slack[row])&num.Greater == 0 {
 			continue
 		}
+		expected := show(values[row])
+		if ok && err == nil && x.IsExact() {
+			expected = readings.Show(result.Value)
+		}
 		list := &f.Ties
 		if _, isTie := slices.BinarySearch(ties, row); !isTie {
 			list = &f.Typos
@@ -96,7 +100,7 @@ func (d *Data) verify(ctx context.Context, e *formula.Expr, bits float64) (*Form
 		if len(f.missed) <= search.Typos(len(d.cells)) {
 			*list = append(*list, Typo{
 				Row: row, Line: readings.Line(cell), Inputs: d.settings(d.point(row), readings.Show),
-				Published: readings.Show(d.Target.exact[row]), Expected: show(values[row]),
+				Published: readings.Show(d.Target.exact[row]), Expected: expected,
 			})
 		}
 	}

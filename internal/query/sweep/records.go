@@ -90,8 +90,13 @@ func matchColumns(model *resolve.Model, header []read.Cell) ([]boundColumn, erro
 
 // NamesInput reports whether a heading is the name, label or alias of an input.
 func NamesInput(model *resolve.Model, heading string) bool {
-	input, err := inputCalled(model, read.Cell{Text: heading}, func(in *resolve.Input) []string { return append([]string{in.Name, in.Label}, in.Aliases...) })
+	input, err := InputNamed(model, heading)
 	return input != nil || err != nil
+}
+
+// InputNamed returns the input that a heading is the name, label or alias of, or nil.
+func InputNamed(model *resolve.Model, heading string) (*resolve.Input, error) {
+	return inputCalled(model, read.Cell{Text: heading}, func(in *resolve.Input) []string { return append([]string{in.Name, in.Label}, in.Aliases...) })
 }
 
 // headsSpareColumn reports whether name is the heading of a column that sets none of the model's inputs.

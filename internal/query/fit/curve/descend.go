@@ -133,7 +133,8 @@ func (d *descent) run(steps int) float64 {
 			continue
 		}
 		gain := 1 - trial/best
-		best, damping = trial, max(damping/30, 1e-16)
+		best = trial
+		damping = max(damping/30, 1e-16)
 		if gain < 2e-3 {
 			break
 		}
@@ -203,7 +204,8 @@ func (d *Data) reweigh(w *workspace, residuals, weights []float64) (bits, spread
 			scales[i] = s*s + r*r
 			running *= scales[i] / (s * d.Half[i])
 			if running > 1e100 {
-				length, running = length+math.Log2(running), 1
+				length += math.Log2(running)
+				running = 1
 			}
 		}
 		length += math.Log2(running)

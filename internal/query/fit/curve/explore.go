@@ -47,7 +47,8 @@ func (e *Explorer) Next(width int, limit, most float64) ([]*Fit, bool) {
 		for _, f := range fits[:min(width, len(fits))] {
 			// Once a smaller shape has explained the data, a larger one is only worth its own length.
 			if !f.expanded && f.Size < limit && (f.Bits < smaller+8*float64(width) || f.Size < 30) {
-				f.expanded, parents = true, append(parents, f)
+				f.expanded = true
+				parents = append(parents, f)
 			}
 		}
 		if len(parents) > 0 {

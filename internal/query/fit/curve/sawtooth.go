@@ -106,7 +106,9 @@ func (s *sawtooth) bestPhase(frequency float64) (best phase, saving float64) {
 		x *= frequency
 		row := toothRow{fraction: max(x-formula.RoundFloat(x, num.Floor), 0), gain: s.slopes[i] / frequency}
 		row.residual = s.residuals[i] + row.gain*row.fraction
-		s.rows[i], squares, along = row, squares+row.residual*row.residual, along+row.gain*row.residual
+		s.rows[i] = row
+		squares += row.residual * row.residual
+		along += row.gain * row.residual
 	}
 	slices.SortFunc(s.rows, func(a, b toothRow) int { return cmp.Compare(b.fraction, a.fraction) })
 	const apart = 1e-7
@@ -122,8 +124,8 @@ func (s *sawtooth) bestPhase(frequency float64) (best phase, saving float64) {
 			}
 		}
 		lo = 1 - row.fraction
-		squares = squares + row.gain*(row.gain-2*row.residual)
-		along = along - row.gain*row.gain
+		squares += row.gain * (row.gain - 2*row.residual)
+		along -= row.gain * row.gain
 	}
 	return best, saving
 }

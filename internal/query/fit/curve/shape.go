@@ -258,7 +258,8 @@ func (t term) expr(share float64) *formula.Expr {
 	for len(rest) > 0 {
 		f := rest[0]
 		if f.kind != power || f.c.free || f.c.exact.D == 1 {
-			factors, rest = append(factors, f.expr(share)), rest[1:]
+			factors = append(factors, f.expr(share))
+			rest = rest[1:]
 			continue
 		}
 		// Equal roots are taken together, as sqrt(2) * sqrt(8) is not exactly 4 to the engine.

@@ -70,7 +70,8 @@ func SegmentBits(from, to Point, isLast bool) float64 {
 	slope, _ := Slope(from, to)
 	byShape, byEnd := slope.Bits(), limitBits(to.X)+to.Y.Bits()+1
 	if bend := to.Bend; bend.N != 0 {
-		byShape, byEnd = to.Y.Bits()+ExponentBits(Ratio{max(bend.N, -bend.N), bend.D}), math.Inf(1)
+		byShape = to.Y.Bits() + ExponentBits(Ratio{max(bend.N, -bend.N), bend.D})
+		byEnd = math.Inf(1)
 	}
 	if !isLast {
 		byShape += limitBits(to.X)

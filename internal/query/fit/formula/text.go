@@ -149,7 +149,8 @@ func (w writer) product(factors []*Expr, amongDecimals bool) string {
 				sign, r = "-", r.Neg()
 			}
 			if r.D > 1 && (r.N == 1 && !amongDecimals || !r.prefersDecimal()) {
-				below, r = append(below, Whole(r.D).String()), Whole(r.N)
+				below = append(below, Whole(r.D).String())
+				r = Whole(r.N)
 			}
 			if r != one {
 				above = append(above, r.String())

@@ -36,14 +36,15 @@ func (b *Basis) Add(column []float64) {
 		b.Remove(column, parts)
 		after = floats.Dot(column, column)
 	}
+	b.r = append(b.r, parts)
 	if !(after > 1e-24*before) {
-		b.q, b.r = append(b.q, nil), append(b.r, parts)
+		b.q = append(b.q, nil)
 		return
 	}
 	norm := math.Sqrt(after)
 	parts[len(b.q)] = norm
 	floats.Scale(1/norm, column)
-	b.q, b.r = append(b.q, column), append(b.r, parts)
+	b.q = append(b.q, column)
 }
 
 // Remove takes from v all that the basis explains, and adds the amounts to parts, which may be nil.

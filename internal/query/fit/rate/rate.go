@@ -100,7 +100,8 @@ func Read(records *read.Records, successes, trials string, labels []string) (cou
 			return nil, nil, err
 		}
 		if i, known := places[count.Label]; known {
-			counts[i].Successes, counts[i].Trials = counts[i].Successes+count.Successes, counts[i].Trials+count.Trials
+			counts[i].Successes += count.Successes
+			counts[i].Trials += count.Trials
 		} else if count.Trials > 0 {
 			places[count.Label] = len(counts)
 			counts = append(counts, count)

@@ -33,14 +33,13 @@ func Read(cells []read.Cell) (*Column, error) {
 	places, unrounded := 0, false
 	for i, cell := range cells {
 		n, _ := cell.Number()
-		x := n.Value()
-		if n.Percent {
-			x, c.Percent = n.Digits, true
-		}
+		x := displayed(n)
+		c.Percent = c.Percent || n.Percent
 		if size := math.Abs(x.Float64()); size > 1e100 || size < 1e-100 && size != 0 {
 			return nil, diag.Errorf(cell.Span, "this number is too large or too small to fit")
 		}
-		numbers[i], c.Values = n, append(c.Values, x)
+		numbers[i] = n
+		c.Values = append(c.Values, x)
 		text, ends := x.Terminating()
 		_, decimals, _ := strings.Cut(text, ".")
 		places = max(places, n.Places*isPlain(n), len(decimals))
@@ -60,12 +59,20 @@ func Read(cells []read.Cell) (*Column, error) {
 			c.Slack[i] = half.Mul(n.Scale)
 		case rough && n.Places < places:
 			c.Slack[i] = half
-		case c.Step.Cmp(num.Num{}) == 0 && !n.Odds:
+		case c.Step.IsZero() && !n.Odds:
 			c.Slack[i] = c.Values[i].Abs().Mul(num.PowerOfTen(2 - floatDigits)).Max(num.PowerOfTen(-places))
 			c.Noisy = c.Noisy || !unrounded
 		}
 	}
 	return c, nil
+}
+
+// displayed returns a figure's value, but 12.5 for 12.5%.
+func displayed(n numeral.Number) num.Num {
+	if n.Percent {
+		return n.Digits
+	}
+	return n.Value()
 }
 
 // isPlain is 1 for a figure that is written in the column's own unit, and 0 for one such as 1.2k or 1/3.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/table/read"
 )
@@ -92,11 +93,17 @@ func Show(v value.Value) string {
 // Exactly writes a value in full, and a number as a decimal if that ends.
 func Exactly(v value.Value) string {
 	if x, _ := v.Num(); v.Kind() == value.KindNumber {
-		if text, ends := x.Terminating(); ends {
-			return text
-		}
+		return Decimal(x)
 	}
 	return v.String()
+}
+
+// Decimal is Exactly for a number.
+func Decimal(x num.Num) string {
+	if text, ends := x.Terminating(); ends {
+		return text
+	}
+	return x.String()
 }
 
 // Cells returns one column of the rows.

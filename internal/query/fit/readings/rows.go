@@ -3,7 +3,6 @@ package readings
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/table/numeral"
@@ -35,7 +34,7 @@ func CompleteRows(records *read.Records, columns []int) (rows [][]read.Cell, ski
 		at := columns[i]
 		skipped = append(skipped, Skipped{Line(row[at]), records.Header[at].Name(), row[at].Text})
 	}
-	return rows, skipped
+	return rows, slices.Compact(skipped) // a row with a range has become several
 }
 
 // Describe names the rows in a sentence, which is "" if there are none.
@@ -56,23 +55,3 @@ func Describe(skipped []Skipped) string {
 
 // IsBlank reports whether a cell holds nothing, or only a dash or the like.
 func IsBlank(cell read.Cell) bool { return cell.Figure().Shape == numeral.Blank }
-
-// DropLabels rewrites cells such as "Lv. 3" and "After 3" as their numbers, in a column that has one usual label.
-// Where the labels vary, as in "Sword 1" and "Axe 1", they are part of a name.
-func DropLabels(records *read.Records, at int) {
-	labels := make([]string, len(records.Rows))
-	counts, labelled := map[string]int{}, 0
-	for i, row := range records.Rows {
-		if figure := row[at].Figure(); figure.Shape == numeral.Single && figure.Label != "" {
-			labels[i] = figure.Label
-			counts[read.Key(figure.Label)]++
-			labelled++
-		}
-	}
-	for i, label := range labels {
-		if label != "" && 3*counts[read.Key(label)] > 2*labelled {
-			cell := &records.Rows[i][at]
-			cell.Text = strings.TrimLeft(strings.TrimPrefix(cell.Text, label), " :#")
-		}
-	}
-}

@@ -157,7 +157,7 @@ func (a *axis) limitsBetween(runs []*run, i int) []formula.Ratio {
 		first, last := a.levels[lowest+1], a.levels[beyond-1]
 		return append(formula.Tidiest(first, last, 1), formula.Near(first), formula.Near(last))
 	}
-	if !areWhole(a.levels) {
+	if !AreWhole(a.levels) {
 		return append(formula.Tidiest(lo, hi-(hi-lo)/1000, 3), formula.Near(lo))
 	}
 	limits := slices.DeleteFunc(formula.Tidiest(lo, hi-1, 3), func(r formula.Ratio) bool { return r.D > 1 })

@@ -59,7 +59,7 @@ func (corners) propose(s *solver, r round) {
 
 // possibleCorners returns each observed value, the tidiest between them, and 0 and 1, where a rule often starts.
 func possibleCorners(levels []float64) []formula.Ratio {
-	isWhole := areWhole(levels)
+	isWhole := AreWhole(levels)
 	corners := []formula.Ratio{formula.Whole(0), formula.Whole(1)}
 	for i, x := range levels {
 		next := x + (levels[len(levels)-1]-levels[0])/10
@@ -204,7 +204,9 @@ func (t *tracer) bend(p *path, at int) {
 		last := t.rows[end-1]
 		lo, hi, count := t.band.Lo[last], t.band.Hi[last], 1
 		if !isNear(t.x(last), x.Float()) && end < len(t.rows) {
-			lo, hi, count = min(lo, t.band.Lo[t.rows[end]]), max(hi, t.band.Hi[t.rows[end]]), 6
+			lo = min(lo, t.band.Lo[t.rows[end]])
+			hi = max(hi, t.band.Hi[t.rows[end]])
+			count = 6
 		}
 		for _, y := range formula.Tidiest(lo, hi, count) {
 			for _, next := range t.curvesTo(p, formula.Point{X: x, Y: y}, t.rows[first:end]) {
@@ -233,7 +235,9 @@ func (t *tracer) curvesTo(p *path, to formula.Point, rows []int) (paths []*path)
 			}
 			to.Bend = []formula.Ratio{exponent, exponent.Neg()}[way]
 			if misses <= len(rows)/10 && exponent.Float() != 1 {
-				paths = append(paths, &path{to, p.bits + formula.SegmentBits(p.Point, to, rows[len(rows)-1] == t.rows[len(t.rows)-1]) + float64(misses)*t.missLength(10), p})
+				isLast := rows[len(rows)-1] == t.rows[len(t.rows)-1]
+				bits := p.bits + formula.SegmentBits(p.Point, to, isLast) + float64(misses)*t.missLength(10)
+				paths = append(paths, &path{to, bits, p})
 			}
 		}
 	}

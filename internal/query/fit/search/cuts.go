@@ -89,7 +89,8 @@ func (a *axis) stretchCosts(edges []int, from int) []float64 {
 			}
 			rotateInto(triangle, line)
 			a.work.Spend(width * width)
-			rows, unexplained = rows+1, unexplained+line[width]*line[width]
+			rows++
+			unexplained += line[width] * line[width]
 		}
 		squares := unexplained
 		for terms := width; terms > 0; terms-- {

@@ -80,7 +80,7 @@ func (p period) derivedInputs(count int) [][]*formula.Expr {
 
 // likelyPeriods returns those that explain the residuals by the Bayesian information criterion, best first.
 func (s *solver) likelyPeriods(residuals []float64) []period {
-	const longest, leastSaving = 25, 5
+	const longest, leastSaving = 50, 5
 	const noise = 0.1 // the share that is left to the rounding, whose own pattern is not sought
 	var found []period
 	rows, total := float64(len(residuals)), floats.Dot(residuals, residuals)
@@ -91,7 +91,7 @@ func (s *solver) likelyPeriods(residuals []float64) []period {
 		}
 	}
 	for input, x := range s.Inputs {
-		if s.IsChoice[input] || !areWhole(x) {
+		if s.IsChoice[input] || !AreWhole(x) {
 			continue
 		}
 		for length := int64(2); length <= longest && float64(2*length) < slices.Max(x)-slices.Min(x); length++ {

@@ -16,7 +16,7 @@ type Candidate struct {
 	Expr   *formula.Expr
 	Bits   float64 // its score: the length of the formula and of the rows that it misses
 	Misses int
-	// Suspect is set if a rule may explain the misses, as one is only off by a rounding, or lies at an end of the range.
+	// Suspect is set if a rule may explain the misses.
 	Suspect bool
 	// Nudges is set if one of its terms or roundings only moves a few rows by a step, which is a sign of the wrong form.
 	Nudges bool
@@ -74,20 +74,18 @@ func (s *solver) misses(e *formula.Expr, values []float64) (missed, ties []int, 
 
 // score returns a formula in its normal form, or nil if it misses too many rows.
 func (s *solver) score(e *formula.Expr, values []float64) *Candidate {
-	const near, floatBits, tieBits, nudgeBits, longBits = 2.5, 6, 1.5, 8, 4
+	const floatBits, tieBits, nudgeBits, longBits = 6, 1.5, 8, 4
 	missed, ties, ok := s.misses(e, values)
 	if !ok {
 		return nil
 	}
 	s.work.Spend(5000 + 60*len(values))
-	c := &Candidate{Expr: e, Misses: len(missed)}
+	c := &Candidate{Expr: e, Misses: len(missed), Suspect: s.mayFollowARule(missed, values)}
 	if normal := e.Normal(len(s.Inputs)); slices.EqualFunc(normal.Values(s.Inputs), values, isNear) {
 		c.Expr = normal
 	}
 	for i, row := range missed {
-		distance := s.distance(row, values[row])
-		c.Suspect = c.Suspect || distance < near || s.isAtAnEnd(row)
-		c.typoBits += s.missLength(distance) - math.Log2(float64(i+1)) // their order says nothing
+		c.typoBits += s.missLength(s.distance(row, values[row])) - math.Log2(float64(i+1)) // their order says nothing
 	}
 	c.Bits = c.Expr.Bits(len(s.Inputs)) + c.typoBits
 	if c.Suspect {
@@ -122,9 +120,28 @@ func (t Table) isNudge(a, b []float64) bool {
 	return 5*changed < len(a)
 }
 
-func (t Table) isAtAnEnd(row int) bool {
-	x := t.Inputs[0]
-	return len(t.Inputs) == 1 && (x[row] == slices.Min(x) || x[row] == slices.Max(x))
+// mayFollowARule reports whether a miss is only off by a rounding, or lies at an end of the range,
+// or whether two misses read the same, or are off by the same amount or factor, as a rare bonus would leave them.
+func (t Table) mayFollowARule(missed []int, values []float64) bool {
+	const near = 2.5
+	ends := values
+	if len(t.Inputs) == 1 {
+		ends = t.Inputs[0]
+	}
+	for i, row := range missed {
+		if t.distance(row, values[row]) < near || ends[row] == slices.Min(ends) || ends[row] == slices.Max(ends) {
+			return true
+		}
+		for _, other := range missed[:i] {
+			y := t.Lo[other]
+			for _, likewise := range []float64{y, values[row] + y - values[other], values[row] * y / values[other]} {
+				if t.distance(row, likewise) < near {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // candidates scores a body under each rounding, and with whatever would mend its misses.

@@ -32,10 +32,14 @@ func (series) propose(s *solver, r round) {
 			if !blurred && r.level > int(lag) {
 				others = []proposer{caps{}, lattices{}, corners{}, pieces{}}
 			}
-			p := s.part(fmt.Sprint("terms ", lag, blurred), terms, 8+s.formulaLimit()-s.limit(), others...) // it pays for each typo twice
-			p.typos = min(2*s.typos, len(terms.Lo)/5)                                                       // a typo spoils two differences
+			// A typo spoils two differences, so the terms may have twice as many, and pay for each twice.
+			p := s.part(fmt.Sprint("terms ", lag, blurred), terms, 8+s.formulaLimit()-s.limit(), others...)
+			p.typos = min(2*s.typos, len(terms.Lo)/5)
 			for _, term := range leading(p.solve(r), 8*max(r.level, 1)) {
 				s.offerSums(term, lag, blurred)
+				if earlier := term.Of(formula.Input(0).Plus(1)); lag == 0 && earlier.Bits(1) < term.Bits(1) {
+					s.offerSums(earlier, 1, blurred) // a term in k - 1 is plainer as one in k
+				}
 			}
 		}
 	}
@@ -44,12 +48,13 @@ func (series) propose(s *solver, r round) {
 // countsUp reports whether a loop over the table's one input could give its readings.
 func (t Table) countsUp() bool {
 	x := t.Inputs[0]
-	return len(t.Inputs) == 1 && !t.IsChoice[0] && t.isSharp() && slices.Max(x)-slices.Min(x) <= formula.LongestSeries && areWhole(x)
+	return len(t.Inputs) == 1 && !t.IsChoice[0] && t.isSharp() && slices.Max(x)-slices.Min(x) <= formula.LongestSeries && AreWhole(x)
 }
 
 func isNear(a, b float64) bool { return math.Abs(a-b) <= formula.Blur(a) }
 
-func areWhole(values []float64) bool {
+// AreWhole reports whether none of the values has a fraction.
+func AreWhole(values []float64) bool {
 	return !slices.ContainsFunc(values, func(x float64) bool { return x != math.Floor(x) })
 }
 

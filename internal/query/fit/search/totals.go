@@ -35,8 +35,8 @@ func (totals) propose(s *solver, r round) {
 		t = t.of(floats.CumSum(t.Lo, t.Lo))
 		// Where the total starts is arbitrary, and cancels in its steps.
 		for _, total := range leading(s.part(fmt.Sprint("total ", i), t.rows(spreadOrder(t)), -offsetBits).solve(r), 8) {
-			if total.Rounds() {
-				bare, _ := total.MultipliedOut().SplitOffset()
+			bare, _ := total.MultipliedOut().SplitOffset()
+			if bare.Unrounded() != bare {
 				s.offer(formula.Steps(bare))
 			}
 		}

@@ -2,7 +2,6 @@ package unknown
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 	"strconv"
 
@@ -23,6 +22,22 @@ type region struct {
 	pinned  []value.Value // for each unknown: its exact value, once it has been chosen
 	free    []int
 	kept    []int // the rows that are not typos
+}
+
+// pin returns the region that is left once an unknown has a value.
+func (g *region) pin(k int, v value.Value) *region {
+	rest := *g
+	rest.free = slices.DeleteFunc(slices.Clone(g.free), func(other int) bool { return other == k })
+	rest.pinned = slices.Clone(g.pinned)
+	rest.pinned[k] = v
+	return &rest
+}
+
+// sketch returns the region of a few of the rows, in which a descent is cheap.
+func (g *region) sketch() *region {
+	few := *g
+	few.kept = slices.Clone(g.kept[:min(len(g.kept), 12+2*len(g.free))])
+	return &few
 }
 
 // bounds returns the ends of the constant's domain.
@@ -58,11 +73,11 @@ func (g *region) errors(point []float64, rows []int) []float64 {
 }
 
 // slopes returns how the errors of some rows change with one unknown.
-func (g *region) slopes(point []float64, k int, rows []int) []float64 {
+func (g *region) slopes(point []float64, k int, stride float64, rows []int) []float64 {
 	lo, hi := g.constants[k].bounds()
 	above, below := slices.Clone(point), slices.Clone(point)
-	above[k] = min(hi, point[k]+g.strides[k])
-	below[k] = max(lo, point[k]-g.strides[k])
+	above[k] = min(hi, point[k]+stride)
+	below[k] = max(lo, point[k]-stride)
 	slopes := g.errors(above, rows)
 	for i, other := range g.errors(below, rows) {
 		slopes[i] = (slopes[i] - other) / (above[k] - below[k])
@@ -82,7 +97,7 @@ func (g *region) chooseStride(point []float64, k int) []float64 {
 	var slopes []float64
 	for _, share := range []float64{1e-5, 1e-3, 0.01, 0.1, 0.5, 10} {
 		g.strides[k] = share * size
-		slopes = g.slopes(point, k, g.kept)
+		slopes = g.slopes(point, k, g.strides[k], g.kept)
 		if moved := math.Abs(slopes[linear.Largest(slopes)]) * g.strides[k]; moved > 100 || moved > 0 && share >= 0.1 {
 			break
 		}
@@ -115,10 +130,24 @@ func loss(errors []float64, typical float64) float64 {
 	return total
 }
 
+func (g *region) misfit(point []float64) float64 { return loss(g.errors(point, g.kept), 0.5) }
+
+// best returns the first of the points that come nearest to the readings.
+func (g *region) best(points [][]float64) []float64 {
+	misfits := make([]float64, len(points))
+	for i, point := range points {
+		misfits[i] = g.misfit(point)
+	}
+	return points[floats.MinIdx(misfits)]
+}
+
+// The most steps that a descent takes.
+const shortDescent, longDescent = 10, 80
+
 // descend moves a point towards the readings by damped, reweighted Gauss-Newton steps.
-func (g *region) descend(point []float64) []float64 {
+func (g *region) descend(point []float64, steps int) []float64 {
 	errors := g.errors(point, g.kept)
-	for damping, steps := 1e-4, 0; damping < 1e4 && steps < 80 && !g.work.Exhausted(); steps++ {
+	for damping := 1e-4; damping < 1e4 && steps > 0 && len(g.free) > 0 && !g.work.Exhausted(); steps-- {
 		sizes := make([]float64, len(errors))
 		for i, e := range errors {
 			sizes[i] = math.Abs(e)
@@ -149,39 +178,30 @@ func (g *region) descend(point []float64) []float64 {
 	return point
 }
 
-// searchAtRandom tries tidy points at random around the best so far. It gets past
-// the flat steps of a model that rounds coarsely, and typos that are off by one.
-func (g *region) searchAtRandom(point []float64) []float64 {
-	random := rand.New(rand.NewPCG(5, 6))
-	axes := g.around(point, 1).axes
-	least := loss(g.errors(point, g.kept), 0.5)
-	for tries := 0; tries < 300_000/(len(g.kept)+30) && least > 0 && !g.work.Exhausted(); tries++ {
-		direction := make([]float64, len(axes))
-		reach := math.Pow(10, -2*random.Float64())
-		for j := range direction {
-			direction[j] = reach * random.NormFloat64()
+// restarts returns points far from the given one. In each, one unknown has the other sign, or one of the so many
+// tidiest values of an octave, and the others make up for it. That also finds a factor inside a rounding, which has no slope.
+func (g *region) restarts(point []float64, tidiest int) (points [][]float64) {
+	few := g.sketch()
+	for k, x := range point {
+		lo, hi := g.constants[k].bounds()
+		options := []formula.Ratio{formula.Roughly(-x, 0.01)}
+		for from := x / 8; math.Abs(from) < 8*math.Abs(x); from *= 2 {
+			options = append(options, formula.Tidiest(min(from, 2*from), max(from, 2*from), tidiest)...)
 		}
-		next := slices.Clone(point)
-		for k, row := range axes {
-			x := point[k] + floats.Dot(row, direction)
-			play := reach * random.Float64() * floats.Norm(row, 2) / 2
-			if tidy := formula.Tidiest(x-play, x+play, 1); len(tidy) > 0 {
-				x = tidy[0].Float()
+		for _, option := range options {
+			start := slices.Clone(point)
+			start[k] = option.Float()
+			if lo <= start[k] && start[k] <= hi && !g.work.Exhausted() {
+				points = append(points, few.pin(k, value.Number(option.Num())).descend(start, shortDescent))
 			}
-			lo, hi := g.constants[k].bounds()
-			next[k] = max(lo, min(hi, x))
-		}
-		if length := loss(g.errors(next, g.kept), 0.5); length <= least {
-			point, least = next, length
 		}
 	}
-	return point
+	return points
 }
 
 // nearest returns the best point that a descent reaches from the model's own values, or from others around them.
 func (g *region) nearest() []float64 {
-	var best []float64
-	least := math.Inf(1)
+	var ends [][]float64
 	for _, start := range []struct{ times, plus float64 }{{1, 0}, {1, 0.05}, {10, 0}, {0.1, 0}, {1, 1}, {100, 10}, {-1, 0}} {
 		point := make([]float64, len(g.constants))
 		for k, c := range g.constants {
@@ -189,13 +209,11 @@ func (g *region) nearest() []float64 {
 			lo, hi := c.bounds()
 			point[k] = max(lo, min(hi, x.Float64()*start.times+start.plus))
 		}
-		point = g.descend(point)
-		if length := loss(g.errors(point, g.kept), 1); length < least {
-			best, least = point, length
-		}
-		if least < 0.5*float64(len(g.kept)) {
+		point = g.descend(point, longDescent)
+		ends = append(ends, point)
+		if g.misfit(point) < float64(len(g.kept)) {
 			break
 		}
 	}
-	return best
+	return g.best(ends)
 }

@@ -1,7 +1,9 @@
 package unknown
 
 import (
+	"cmp"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -14,223 +16,204 @@ import (
 	"github.com/savant/savant/internal/query/fit/readings"
 )
 
-// The ellipsoid method needs to know only which side of its reading a row is on, so it
-// works where the model rounds. An ellipsoid holds all the points that may still fit.
-// Its centre is tried: a row that it misses cuts off the half that is further off still,
-// and if it fits, the half that is no better is cut off. With one unknown, this is bisection.
+// island is a connected set of points that fit: the farthest of them downwards, and upwards, in each unknown.
+type island [][2][]float64
 
-// ellipsoid is the points centre + axes*u, for every u of length at most 1.
-type ellipsoid struct {
-	centre []float64
-	axes   [][]float64 // a row for each free unknown
-}
-
-// cut keeps the half in which the gradient does not rise. It fails if the gradient is 0.
-func (e *ellipsoid) cut(free []int, gradient []float64) bool {
-	n := float64(len(free))
-	direction := make([]float64, len(free))
-	for i, row := range e.axes {
-		floats.AddScaled(direction, gradient[i], row)
-	}
-	length := floats.Norm(direction, 2)
-	if !(length > 0) {
-		return false
-	}
-	across := 1.0
-	if n > 1 {
-		across = n / math.Sqrt(n*n-1)
-	}
-	for i, row := range e.axes {
-		along := floats.Dot(row, direction) / length
-		e.centre[free[i]] -= along / (n + 1)
-		for j := range row {
-			row[j] = across*row[j] + (n/(n+1)-across)*along*direction[j]/length
+func (i island) holds(point []float64) bool {
+	for k, ends := range i {
+		if point[k] < ends[0][k] || point[k] > ends[1][k] {
+			return false
 		}
 	}
 	return true
 }
 
-// around returns an ellipsoid that holds the points near one that fit, if the model is nearly linear there.
-func (g *region) around(point []float64, enlarged float64) *ellipsoid {
-	weights := slices.Repeat([]float64{1}, len(g.kept))
-	basis := g.linearise(point, weights, func(k int, _ []float64) float64 { return 1 + math.Abs(point[k]) })
-	e := &ellipsoid{centre: slices.Clone(point)}
-	for i := range g.free {
-		row := make([]float64, len(g.free))
-		if sensitivity := basis.Sensitivity(i); sensitivity != nil {
-			floats.AddScaled(row, enlarged*2*math.Sqrt(float64(len(g.kept)+1)), sensitivity)
+// searchRanges finds each unknown's ranges, and returns the simplest values that fit together. It searches on a sample
+// of the rows, and again with every row that objects to the answer, until none does. That is Clarkson's algorithm.
+func (t *trial) searchRanges(r *Result) []value.Value {
+	const sampled = 300
+	rows := rand.New(rand.NewPCG(7, 8)).Perm(len(t.cells))
+	searched := min(len(rows), sampled)
+	typos := t.typos(searched)
+	for {
+		g := &region{trial: t, strides: make([]float64, len(t.constants)), pinned: make([]value.Value, len(t.constants))}
+		g.kept = slices.Clone(rows[:searched])
+		for k := range t.constants {
+			g.free = append(g.free, k)
 		}
-		e.axes = append(e.axes, row)
-	}
-	return e
-}
-
-// separate is the separation oracle. It returns the gradient of a constraint that a point violates, or nil if it fits.
-func (g *region) separate(point, home []float64) []float64 {
-	gradient := make([]float64, len(g.free))
-	for i, k := range g.free {
-		if lo, hi := g.constants[k].bounds(); point[k] < lo || point[k] > hi {
-			gradient[i] = point[k] - max(lo, min(hi, point[k]))
-			return gradient
+		point, fits := g.enter(min(typos, t.typos(len(rows))))
+		var simplest []value.Value
+		var islands []island
+		if fits {
+			simplest, islands = g.survey(point)
 		}
-	}
-	g.set(g.values(point))
-	for at, row := range g.kept {
-		side, ok := g.side(row)
-		if ok && side == 0 {
-			continue
+		r.Fits = simplest != nil
+		r.Unknowns = t.ranges(islands)
+		if !r.Fits {
+			for _, x := range point {
+				simplest = append(simplest, value.Number(formula.Roughly(x, 1e-5).Num()))
+			}
+			return simplest
 		}
-		g.kept[0], g.kept[at] = row, g.kept[0] // it is likely to object to the next point too
-		for i, k := range g.free {
-			gradient[i] = float64(side) * g.slopes(point, k, g.kept[:1])[0]
-		}
-		if !ok || floats.Dot(gradient, gradient) == 0 {
-			for i, k := range g.free {
-				gradient[i] = (point[k] - home[k]) / (g.strides[k] * g.strides[k])
+		before := searched
+		for _, values := range append(g.extremes(islands), simplest) {
+			t.set(values)
+			for i := searched; i < len(rows) && !t.work.Exhausted(); i++ {
+				if !t.matches(rows[i]) {
+					rows[searched], rows[i] = rows[i], rows[searched]
+					searched++
+				}
 			}
 		}
-		return gradient
+		if searched == before || t.work.Exhausted() {
+			return simplest
+		}
+		typos += searched - before
+	}
+}
+
+// extremes returns the points at the islands' edges.
+func (g *region) extremes(islands []island) (all [][]value.Value) {
+	for _, ends := range slices.Concat(islands...) {
+		for _, point := range ends {
+			if !math.IsInf(floats.Sum(point), 0) {
+				all = append(all, g.values(point))
+			}
+		}
+	}
+	return all
+}
+
+// enter returns a point that fits, dropping up to so many rows as typos, or else the point that comes nearest.
+func (g *region) enter(typos int) (_ []float64, fits bool) {
+	nearest := g.nearest()
+	point := g.inside(nearest)
+	if point == nil {
+		nearest = g.best(append(g.restarts(nearest, 16), nearest))
+		point = g.inside(nearest)
+	}
+	for ; point == nil && typos > 0 && !g.work.Exhausted(); typos-- {
+		errors := g.errors(nearest, g.kept)
+		worst := max(linear.Largest(errors), slices.IndexFunc(errors, math.IsNaN))
+		g.kept = slices.Delete(g.kept, worst, worst+1)
+		point = g.reach(nearest)
+	}
+	if point == nil {
+		return nearest, false
+	}
+	return point, true
+}
+
+// reach returns a point that fits, near the given one or where a descent from it ends, or nil.
+func (g *region) reach(point []float64) []float64 {
+	found := g.inside(point)
+	if found == nil {
+		return g.inside(g.descend(point, longDescent))
+	}
+	return found
+}
+
+// survey returns the island of a point that fits, any others that restarts lead to, and the simplest values in them all.
+func (g *region) survey(point []float64) (simplest []value.Value, islands []island) {
+	visit := func(point []float64) {
+		if point == nil || slices.ContainsFunc(islands, func(i island) bool { return i.holds(point) }) {
+			return
+		}
+		var found island
+		for k := range point {
+			found = append(found, [2][]float64{g.edge(point, k, -1), g.edge(point, k, 1)})
+		}
+		values := g.simplest(point)
+		if values == nil {
+			return // it holds no values of the unknowns' domains
+		}
+		islands = append(islands, found)
+		if simplest == nil || lengthOf(values) < lengthOf(simplest) {
+			simplest = values
+		}
+	}
+	visit(point)
+	for _, start := range g.restarts(point, 1) {
+		visit(g.land(start))
+	}
+	return simplest, islands
+}
+
+// land is reach for a point that is unlikely to lead anywhere. It gives up early.
+func (g *region) land(point []float64) []float64 {
+	few := g.sketch()
+	point = few.descend(point, shortDescent)
+	if few.misfit(point) > float64(len(few.kept)) {
+		return nil
+	}
+	return g.inside(point)
+}
+
+// edge returns the point that fits and goes farthest one way in an unknown, which is infinite there if it has no bound.
+// It goes on until neither a larger ellipsoid finds more, nor a leap that the other unknowns make up for, as b can for a in a * b.
+func (g *region) edge(point []float64, k int, way float64) []float64 {
+	start := point[k]
+	lo, hi := g.constants[k].bounds()
+	for enlarged := 1.0; enlarged < 1e7; enlarged *= 8 {
+		far := g.push(point, k, way, enlarged)
+		leap := slices.Clone(far)
+		leap[k] = max(lo, min(hi, far[k]+3*way*math.Abs(far[k])))
+		if landed := g.pin(k, g.values(leap)[k]).land(leap); landed != nil {
+			far = landed
+		}
+		if way*(far[k]-point[k]) <= 1e-3*math.Abs(far[k]-start) && enlarged > 1 {
+			return far
+		}
+		point = far
+	}
+	point[k] = math.Inf(int(way))
+	return point
+}
+
+// simplest fixes each free unknown in turn at the tidiest value of its domain with which the others can still fit.
+// It returns nil if there is none.
+func (g *region) simplest(point []float64) []value.Value {
+	if len(g.free) == 0 {
+		return g.pinned
+	}
+	k := g.free[0]
+	c := g.constants[k]
+	lo := g.push(point, 0, -1, 1)[k]
+	hi := g.push(point, 0, 1, 1)[k]
+	var options []num.Num
+	pad := (hi-lo)/100 + 1e-12*math.Abs(hi)
+	for _, tidy := range formula.Tidiest(lo-pad, hi+pad, 12) {
+		options = append(options, tidy.Num())
+	}
+	x, _ := g.values(point)[k].Num()
+	for _, option := range append(options, x, c.onGrid(x, num.Floor), c.onGrid(x, num.Ceil)) {
+		if _, err := c.domain.Admit(value.Number(option)); err != nil {
+			continue
+		}
+		rest := g.pin(k, value.Number(option))
+		if found := rest.reach(point); found != nil {
+			return rest.simplest(found)
+		}
 	}
 	return nil
 }
 
-// farthest returns the point that fits and goes farthest one way in a free unknown, or nil. With no way, any point will do.
-func (g *region) farthest(e *ellipsoid, i int, way float64) []float64 {
-	var best []float64
-	home := slices.Clone(e.centre)
-	for step := 0; step < 25*len(g.free)*(len(g.free)+1) && !g.work.Exhausted(); step++ {
-		gradient := g.separate(e.centre, home)
-		if gradient == nil {
-			if best == nil || way*(e.centre[g.free[i]]-best[g.free[i]]) > 0 {
-				best = slices.Clone(e.centre)
+// ranges returns the values that each unknown takes in the islands, with those that overlap joined.
+func (t *trial) ranges(islands []island) (unknowns []Unknown) {
+	for k, c := range t.constants {
+		u := Unknown{Name: c.name}
+		slices.SortFunc(islands, func(a, b island) int { return cmp.Compare(a[k][0][k], b[k][0][k]) })
+		for i := 0; i < len(islands); {
+			lo := islands[i][k][0][k]
+			hi := lo
+			for ; i < len(islands) && islands[i][k][0][k] <= hi; i++ {
+				hi = max(hi, islands[i][k][1][k])
 			}
-			gradient = make([]float64, len(g.free))
-			gradient[i] = -way
+			u.Ranges = append(u.Ranges, c.rangeText(lo, hi))
 		}
-		if !e.cut(g.free, gradient) {
-			break
-		}
+		unknowns = append(unknowns, u)
 	}
-	return best
-}
-
-// inside returns a point near the given one that fits, or nil.
-func (g *region) inside(point []float64) []float64 {
-	if len(g.free) > 0 {
-		return g.farthest(g.around(point, 1), 0, 0)
-	}
-	if g.separate(point, point) != nil {
-		return nil
-	}
-	return point
-}
-
-// edge returns how far a free unknown can go one way from a point that fits. It goes on until a larger ellipsoid finds no more.
-func (g *region) edge(point []float64, i int, way float64) float64 {
-	k, start := g.free[i], point[g.free[i]]
-	for enlarged := 1.0; enlarged < 1e7; enlarged *= 8 {
-		e := g.around(point, enlarged)
-		reach := way * floats.Norm(e.axes[i], 2)
-		far := g.farthest(e, i, way)
-		if far == nil || way*(far[k]-point[k]) < 0 {
-			far = point
-		}
-		far = g.slide(far, k, reach)
-		if way*(far[k]-point[k]) <= 1e-3*math.Abs(far[k]-start) && enlarged > 1 {
-			return far[k]
-		}
-		point = far
-	}
-	return math.Inf(int(way))
-}
-
-// slide moves one unknown of a point that fits as far as it can, by at most reach. Where the model
-// rounds coarsely its slopes mislead, and this finds room that the ellipsoid has cut off.
-func (g *region) slide(point []float64, k int, reach float64) []float64 {
-	for range 40 {
-		next := slices.Clone(point)
-		reach /= 2
-		next[k] += reach
-		if g.separate(next, point) == nil {
-			point = next
-		}
-	}
-	return point
-}
-
-// mostRows is how many rows are searched on, evenly spread over the table.
-const mostRows = 1000
-
-// searchRanges finds each unknown's range, and returns the simplest values that fit together.
-func (t *trial) searchRanges(r *Result) []value.Value {
-	g := &region{trial: t, strides: make([]float64, len(t.constants)), pinned: make([]value.Value, len(t.constants))}
-	for k, c := range t.constants {
-		g.free = append(g.free, k)
-		r.Unknowns = append(r.Unknowns, Unknown{Name: c.name})
-	}
-	searched := min(len(t.cells), mostRows)
-	for i := range searched {
-		g.kept = append(g.kept, i*(len(t.cells)-1)/max(searched-1, 1))
-	}
-	nearest := g.nearest()
-	point := g.inside(nearest)
-	if point == nil {
-		nearest = g.searchAtRandom(nearest)
-		point = g.inside(nearest)
-	}
-	for dropped := 0; point == nil && dropped < t.typos(searched) && !t.work.Exhausted(); dropped++ {
-		errors := g.errors(nearest, g.kept)
-		worst := max(linear.Largest(errors), slices.IndexFunc(errors, math.IsNaN))
-		g.kept = slices.Delete(g.kept, worst, worst+1)
-		point = g.inside(nearest)
-		if point == nil {
-			point = g.inside(g.descend(nearest))
-		}
-	}
-	r.Fits = point != nil
-	if !r.Fits {
-		for k, x := range nearest {
-			g.pinned[k] = value.Number(formula.Roughly(x, 1e-5).Num())
-		}
-		return g.pinned
-	}
-	for k, c := range t.constants {
-		r.Unknowns[k].Ranges = []Range{c.rangeText(g.edge(point, k, -1), g.edge(point, k, 1))}
-	}
-	for len(g.free) > 0 && r.Fits {
-		point, r.Fits = g.pinFirst(point)
-	}
-	return g.values(point)
-}
-
-// pinFirst fixes the first free unknown at the tidiest value of its domain with which the others can still fit.
-func (g *region) pinFirst(point []float64) ([]float64, bool) {
-	k, exact := g.free[0], g.values(point)[g.free[0]]
-	reach := 10 * (1 + math.Abs(point[k]))
-	lo := max(g.edge(point, 0, -1), point[k]-reach)
-	hi := min(g.edge(point, 0, 1), point[k]+reach)
-	g.free = g.free[1:]
-	var options []value.Value
-	pad := (hi-lo)/100 + 1e-12*math.Abs(hi)
-	for _, tidy := range formula.Tidiest(lo-pad, hi+pad, 12) {
-		options = append(options, value.Number(tidy.Num()))
-	}
-	x, _ := exact.Num()
-	for _, option := range append(options, exact, value.Number(g.constants[k].onGrid(x, num.Floor)), value.Number(g.constants[k].onGrid(x, num.Ceil))) {
-		if _, err := g.constants[k].domain.Admit(option); err != nil {
-			continue
-		}
-		g.pinned[k] = option
-		found := g.inside(point)
-		if found == nil && len(g.free) > 0 {
-			found = g.inside(g.descend(point))
-		}
-		if found != nil {
-			return found, true
-		}
-	}
-	g.pinned[k] = exact
-	return point, false
+	return unknowns
 }
 
 // onGrid rounds to a value that the constant's domain holds.
@@ -258,7 +241,7 @@ func (c constant) rangeText(lo, hi float64) Range {
 		if math.Abs(count-math.Round(count)) < 1e-3 {
 			count = math.Round(count)
 		}
-		return readings.Exactly(value.Number(c.onGrid(num.FromFloat(count).Round(outwards).Mul(unit), inwards)))
+		return readings.Decimal(c.onGrid(num.FromFloat(count).Round(outwards).Mul(unit), inwards))
 	}
 	return Range{end(lo, num.Floor, num.Ceil), end(hi, num.Ceil, num.Floor)}
 }

@@ -132,11 +132,11 @@ func (t *trial) sidesNearby(row int) (sides []int) {
 	const hairs = 1e10
 	exact := t.values
 	defer t.set(exact)
-	for _, factor := range []num.Num{num.Frac(hairs-1, hairs), num.Frac(hairs+1, hairs)} {
+	for _, way := range []int64{-1, 1} {
 		nudged := slices.Clone(exact)
 		for i, v := range exact {
 			if x, _ := v.Num(); v.Kind() == value.KindNumber {
-				nudged[i] = value.Number(x.Mul(factor))
+				nudged[i] = value.Number(x.Mul(num.Frac(hairs+way<<i, hairs))) // unequally, or a ratio of two would not move
 			}
 		}
 		t.set(nudged)
@@ -153,7 +153,7 @@ func (t *trial) countTies(r *Result) {
 		if sides := t.sidesNearby(row); sides[0] != sides[1] {
 			edges++
 			x, _ := t.result(row)
-			if t.compare(x, row) != 0 {
+			if t.compare(x, row) != 0 && slices.Contains(sides, 0) {
 				r.Ties++
 			}
 		}
@@ -183,7 +183,10 @@ func (t *trial) report(r *Result, values []value.Value) {
 		}
 		typo := fit.Typo{Line: readings.Line(cell), Published: readings.Show(value.Number(t.readings.Values[row])), Expected: "no value"}
 		if x, ok := t.result(row); ok {
-			typo.Expected = readings.Show(value.Number(t.displayed(x)))
+			x = t.displayed(x)
+			typo.Expected = readings.Show(value.Number(x))
+			gap := x.Sub(t.readings.Values[row]).Abs()
+			r.hasNearMiss = r.hasNearMiss || !gap.IsAbove(t.readings.Step.Add(t.readings.Slack[row]))
 		}
 		if t.rows != nil {
 			typo.Inputs = t.rows.Settings(row)

@@ -2,14 +2,14 @@
 //
 // The model is a black box, run by the exact engine. Where the unknowns have few enough
 // values, every combination is tried (listed.go). Otherwise a least-squares descent finds
-// the region that fits, and the ellipsoid method finds its edges (ranges.go).
+// the regions that fit (descend.go), and the ellipsoid method finds their edges (ellipsoid.go, ranges.go).
 package unknown
 
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
@@ -51,6 +51,8 @@ type Result struct {
 	Combinations int         `json:"combinations,omitempty"`
 	Finished     bool        `json:"finished"`
 	Notes        []diag.Note `json:"-"`
+
+	hasNearMiss bool // a typo is only one step off, so another rounding may explain it
 }
 
 // Unknown is what one constant can be, if the others may be anything.
@@ -85,7 +87,7 @@ func Find(ctx context.Context, model *resolve.Model, request Request) (_ *Result
 				if best == nil || r.Fits && (!best.Fits || r.Matched > best.Matched) {
 					best = r
 				}
-				if best.Matched == best.Rows || t.work.Exhausted() {
+				if best.Fits && !best.hasNearMiss || t.work.Exhausted() {
 					return t.finish(best)
 				}
 			}
@@ -110,9 +112,6 @@ func (t *trial) finish(r *Result) (*Result, error) {
 	}
 	if !t.everWorked && t.failure != nil {
 		return nil, t.failure
-	}
-	if len(t.cells) > mostRows && !t.isListable() {
-		t.notes = append(t.notes, diag.Notef("the ranges come from %d of the rows, and the others may narrow them", mostRows))
 	}
 	r.Finished, r.Notes = !t.work.Exhausted(), t.notes
 	return r, nil
@@ -150,9 +149,18 @@ func (t *trial) read(model *resolve.Model, request Request) (read.Cell, error) {
 		return read.Cell{}, err
 	}
 	columns := []int{at}
+	var ignored []string
 	for i, heading := range records.Header {
-		if i != at && sweep.NamesInput(model, heading.Text) {
+		input, err := sweep.InputNamed(model, heading.Text)
+		switch {
+		case i == at:
+		case input == nil && err == nil:
+			ignored = append(ignored, strconv.Quote(heading.Text))
+		default:
 			columns = append(columns, i)
+			if input != nil && input.Domain.Choices == nil && input.Domain.Kind != ir.DomainText {
+				readings.Respell(records, i, true)
+			}
 		}
 	}
 	rows, skipped := readings.CompleteRows(records, columns)
@@ -169,16 +177,10 @@ func (t *trial) read(model *resolve.Model, request Request) (read.Cell, error) {
 	for _, row := range rows {
 		others.Rows = append(others.Rows, slices.Delete(slices.Clone(row), at, at+1))
 	}
-	var ignored []string
-	for _, heading := range others.Header {
-		if !sweep.NamesInput(model, heading.Text) {
-			ignored = append(ignored, fmt.Sprintf("%q", heading.Text))
-		}
-	}
 	if len(ignored) > 0 {
 		t.notes = append(t.notes, diag.Notef("not an input of the model: %s", diag.Join(ignored, "and")))
 	}
-	if len(ignored) < len(others.Header) {
+	if len(columns) > 1 {
 		bound, err := sweep.BindRows(model, others)
 		if err != nil {
 			return read.Cell{}, err
@@ -211,12 +213,8 @@ func (t *trial) unsetInputs(model *resolve.Model, result string, settings []reso
 		return slices.Contains(t.given, name) || slices.ContainsFunc(settings, func(s resolve.Setting) bool { return s.Name == name })
 	})
 	if len(names) == 0 {
-		return nil, diag.Errorf(diag.Span{}, "there is nothing to fit, as `%s` depends on no input that is left unset", result).
+		return nil, diag.Unplaced("there is nothing to fit, as `%s` depends on no input that is left unset", result).
 			WithRemedy(diag.Set("for", "name the definitions to find", "base", "rate"), diag.Ask("check", "compare the table with the model"))
-	}
-	if len(names) > mostUnknowns {
-		return nil, diag.Errorf(diag.Span{}, "`%s` depends on %s that the table does not set, and a fit takes at most %d", result, diag.Count(len(names), "input"), mostUnknowns).
-			WithRemedy(diag.Set("for", "name the unknown constants", "base", "rate"))
 	}
 	return names, nil
 }
@@ -224,21 +222,21 @@ func (t *trial) unsetInputs(model *resolve.Model, result string, settings []reso
 const mostUnknowns = 8
 
 func (t *trial) compile(model *resolve.Model, result string, names []string, request Request) error {
-	settings := request.Settings
 	if len(names) > mostUnknowns {
-		return diag.Errorf(diag.Span{}, "a fit takes at most %d unknowns, not %d", mostUnknowns, len(names))
+		return diag.Unplaced("a fit takes at most %d unknowns, not %d", mostUnknowns, len(names)).
+			WithRemedy(diag.Set("for", "name the unknown constants", "base", "rate"))
 	}
 	for i, name := range names {
 		if slices.Contains(t.given, name) || slices.Contains(names[:i], name) {
-			return diag.Errorf(diag.Span{}, "`%s` cannot be unknown, as it is already set by a column or named once", name)
+			return diag.Unplaced("`%s` cannot be unknown, as it is already set by a column or named once", name)
 		}
 	}
-	program, err := model.Compile(resolve.Request{Exprs: append([]string{result}, names...), Set: settings, Vary: slices.Concat(t.given, names)})
+	program, err := model.Compile(resolve.Request{Exprs: append([]string{result}, names...), Set: request.Settings, Vary: slices.Concat(t.given, names)})
 	if err != nil {
 		return err
 	}
 	if program.Queries[0].Random {
-		return diag.Errorf(diag.Span{}, "`%s` is random, so no reading can pin it down", result).
+		return diag.Unplaced("`%s` is random, so no reading can pin it down", result).
 			WithRemedy(diag.Set("result", "fit a statistic of it", "mean("+result+")"))
 	}
 	t.machine = eval.New(program, eval.Options{Limits: request.Limits})
@@ -257,7 +255,7 @@ func (t *trial) compile(model *resolve.Model, result string, names []string, req
 	}
 	for _, c := range t.constants {
 		if !t.isListable() && c.written.Kind() != value.KindNumber {
-			return diag.Errorf(diag.Span{}, "`%s` is not a number, and the unknowns have too many combinations to try each", c.name).
+			return diag.Unplaced("`%s` is not a number, and the unknowns have too many combinations to try each", c.name).
 				WithHint("set it, as in `%s=%v`, or give the other unknowns ranges", c.name, c.written)
 		}
 	}

@@ -17,7 +17,7 @@ import (
 
 func find(t *testing.T, source, csv string, unknowns ...string) (*Result, error) {
 	t.Helper()
-	model, err := resolve.Source{}.Parse("", "input x: 1..99 = 1\n"+source)
+	model, err := resolve.Source{}.Parse("", "input x: 1..999 = 1\n"+source)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,19 +67,62 @@ func TestListedValuesComeAsRuns(t *testing.T) {
 }
 
 func TestRangesOfALineAgreeWithItsPairsOfPoints(t *testing.T) {
-	y := func(x int) int { return (235*x + 700) / 100 }
-	lo, hi := math.Inf(-1), math.Inf(1)
-	for b := 1; b <= 15; b++ {
-		for a := 1; a < b; a++ {
-			lo, hi = max(lo, float64(y(b)-y(a)-1)/float64(b-a)), min(hi, float64(y(b)-y(a)+1)/float64(b-a))
+	for _, line := range []struct{ rows, slope, base int }{{15, 23_500_000, 70_000_000}, {40, 7_310_000, 4_000_000}, {700, 12_345_678, 32_100_000}} {
+		y := func(x int) int { return (line.slope*x + line.base) / 10_000_000 }
+		lo, hi := math.Inf(-1), math.Inf(1)
+		for b := 1; b <= line.rows; b++ {
+			for a := 1; a < b; a++ {
+				lo, hi = max(lo, float64(y(b)-y(a)-1)/float64(b-a)), min(hi, float64(y(b)-y(a)+1)/float64(b-a))
+			}
+		}
+		for _, body := range []string{"floor(slope * x + base)", "slope * x + base"} {
+			r, err := find(t, "slope = 1\nbase = 0\ny = "+body, table(line.rows, y), "slope", "base")
+			if err != nil || r.Matched != line.rows {
+				t.Fatalf("got %+v, %v", r, err)
+			}
+			wantRange(t, r.Unknowns[0], lo, hi)
 		}
 	}
-	for _, body := range []string{"floor(slope * x + base)", "slope * x + base"} {
-		r, err := find(t, "slope = 1\nbase = 0\ny = "+body, table(15, y), "slope", "base")
-		if err != nil || r.Matched != 15 {
-			t.Fatalf("got %+v, %v", r, err)
+}
+
+func TestValuesThatLieFarApartAreAllFound(t *testing.T) {
+	for body, c := range map[string]struct {
+		y    func(x int) int
+		want []float64 // values of a that fit, one in each range
+	}{
+		"floor(a^2 * x + b)":           {func(x int) int { return 25*x/4 + 3 }, []float64{-2.5, 2.5}},
+		"floor((x + a) * (x + b) / 4)": {func(x int) int { return (x + 3) * (x + 20) / 4 }, []float64{3, 20}},
+		"floor(b * floor(a * x))":      {func(x int) int { return 45 * x / 100 * 13 / 10 }, []float64{0.45}},
+	} {
+		r, err := find(t, "a = 1\nb = 2\ny = "+body, table(30, c.y), "a", "b")
+		holds := func(r Range, x float64) bool {
+			from, _ := strconv.ParseFloat(r.From, 64)
+			to, _ := strconv.ParseFloat(r.To, 64)
+			return from <= x && x <= to
 		}
-		wantRange(t, r.Unknowns[0], lo, hi)
+		if err != nil || r.Matched != 30 || !slices.EqualFunc(r.Unknowns[0].Ranges, c.want, holds) {
+			t.Errorf("%s: got %+v, %v", body, r, err)
+		}
+	}
+}
+
+func TestUnknownsThatMakeUpForEachOtherHaveNoBounds(t *testing.T) {
+	r, err := find(t, "a = 1\nb = 1\ny = floor(a * b * x)", table(20, func(x int) int { return 63 * x / 10 }), "a", "b")
+	if err != nil || !slices.Equal(r.Unknowns[0].Ranges, []Range{{}}) || !slices.Equal(r.Unknowns[1].Ranges, []Range{{}}) {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
+func TestInputsAreReadAsPagesWriteThem(t *testing.T) {
+	for _, csv := range []string{"x,y\nLv. 1,0\nLv. 2,7\nLv. 4,14\n", "x,y\nI,0\nII,7\nIV,14\n", "x,y\n2-3,7\n4,14\n"} {
+		r, err := find(t, "input k: 1..20 = 1\ny = k * floor(x / 2)", csv)
+		if err != nil || r.Matched != 3 || r.Unknowns[0].Simplest != "7" {
+			t.Errorf("%q: got %+v, %v", csv, r, err)
+		}
+	}
+	r, err := find(t, "input tier: [\"I\", \"II\"] = \"I\"\ninput k: 1..9 = 1\ny = if tier == \"I\" then k else 2 * k", "tier,y\nI,4\nII,8\n")
+	if err != nil || r.Matched != 2 {
+		t.Errorf("choices that look like numerals: got %+v, %v", r, err)
 	}
 }
 

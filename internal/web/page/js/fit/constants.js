@@ -21,6 +21,7 @@ import { Outcome } from './outcome.js';
  * @property {{line: number, column: string, text: string}[]} [skipped]
  * @property {number} matched
  * @property {Typo[] | null} typos
+ * @property {number} [ties]
  * @property {string} rounding
  * @property {boolean} finished
  * @property {string[]} notes
@@ -47,8 +48,8 @@ function rangeText({ from, to }) {
  * @returns {Child[]}
  */
 function constantsView(found) {
-  const { fits, unknowns, typos, rounding, finished, notes } = found;
-  const share = shareText(found);
+  const { fits, unknowns, typos, ties, rounding, finished, notes } = found;
+  const share = `${shareText(found)}${ties ? ', if the game computes in floating point' : ''}`;
   const tiles = unknowns.map(({ name, ranges, simplest }) => h('li', { class: 'solution' },
     h('div', {}, h('span', { class: 'tile-label' }, name), h('span', { class: 'value' }, simplest)),
     fits && h('div', {}, h('span', { class: 'tile-label' }, 'The readings allow'), h('span', {}, (ranges ?? []).map(rangeText).join(', or ')))));
