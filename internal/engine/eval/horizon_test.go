@@ -31,6 +31,8 @@ func TestMeansOverEndlessStatesHaveTheirClosedForms(t *testing.T) {
 		{"a queue", busyTime, "mean(g.waited)", num.Int(3)},
 		// With s the chance of going on, the mean is 3/2 / (1 - 3s/4).
 		{"a total that resets", fmt.Sprintf(busts, 10), "mean(g.gold)", num.Frac(60, 13)},
+		// Each step is 22 or -19, so the last overshoots. Wald gives the turns from where it ends.
+		{"a ladder with no floor", "process g { state x = 0; until x >= 400; turn { x += if chance(55%) then 22 else -19 } }", "mean(g.x) / mean(g.turns)", num.Frac(71, 20)},
 		{"and a long horizon", fmt.Sprintf(busts, 50_000), "mean(g.gold)", num.Frac(300_000, 50_003)},
 		{"a prize far out", "process g { state x = 0; state done = false; until done; turn { done = chance(1/2); x = x + 1 + (x == -5) } }",
 			"mean(2^100 * (g.x * g.x > 10000))", num.Int(1)},

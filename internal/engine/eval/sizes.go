@@ -149,9 +149,6 @@ func (m *Machine) isOutOfReach(e *ir.Expr) (is bool) {
 // patience is the work that an exact attempt may take while bounds are there to fall back on, or 0 for no limit.
 func (m *Machine) patience() int64 { return max(0, budget.StepsIn(m.meter.Time/4)) }
 
-// Where runs are so long that floats lose this many digits, fractions would take far too long to be worth them.
-const mostLostDigits = 3
-
 // answerAtAnySize answers a compiled query.
 func (m *Machine) answerAtAnySize(query int) Result {
 	q, e := &m.queries[query], m.program.Queries[query].Body
@@ -173,11 +170,7 @@ func (m *Machine) answerAtAnySize(query int) Result {
 	if mistake != nil {
 		return q.answer()
 	}
-	work := m.patience()
-	if printed := m.options.Printed; printed > mostLostDigits && result.Dist == nil && hasDigits(result.Value, printed-mostLostDigits) {
-		work = printedTrial.Work
-	}
-	_ = m.meter.Try(budget.Limits{Work: work}, func() { result = q.answer() }) // or else the bounds stand
+	_ = m.meter.Try(budget.Limits{Work: m.patience()}, func() { result = q.answer() }) // or else the bounds stand
 	return result
 }
 
@@ -202,7 +195,10 @@ func (m *Machine) isSettled(result Result) bool {
 	if result.Accuracy == num.Exact {
 		return true
 	}
-	return m.options.Printed > 0 && result.Dist == nil && hasDigits(result.Value, m.options.Printed)
+	// Where runs are so long that floats lose a few digits, fractions would take far too long to be worth them.
+	const mostLost = 3
+	printed := m.options.Printed
+	return printed > 0 && result.Dist == nil && hasDigits(result.Value, max(printed-mostLost, min(printed, fewestDigits+1)))
 }
 
 // hasDigits reports whether every number in v is known to that many digits, and the rest of it exactly.

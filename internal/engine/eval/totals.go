@@ -33,9 +33,7 @@ func (c compiler) sumMethods(e *ir.Expr, run *onlyRun) []method[value.Value] {
 		if !ok {
 			return value.Value{}, verdict{stop: s.stop}
 		}
-		printed := c.m.options.Printed
-		isClose := printed > 0 && e.Op != ir.OpQuantile && hasDigits(value.Number(x), printed-mostLostDigits)
-		return value.Number(x), bounded(s.isOutOfReach || isClose)
+		return value.Number(x), bounded(s.isOutOfReach)
 	}
 	isGood := func(v value.Value) bool { return hasDigits(v, answerDigits) }
 	return []method[value.Value]{{bound, forecastBy(solver), isGood}}

@@ -61,11 +61,13 @@ func (a *asking) answer(e *exploration, answer *Answer) {
 			e.solver, a.solved = newSolver(e.space, runs), nil
 		}
 		v := e.solver
+		a.converged = 0
 		answer.Means = a.solveStage(v)
 		answer.LargestSCC = v.largestSCC
 		v.freeAll()
 		width := widthOf(answer.Means)
-		if e.isComplete || width <= a.tolerance || width < roundingWidth && width > lastWidth/2 {
+		hasConverged := answer.Means != nil && a.converged == len(answer.Means)
+		if e.isComplete || hasConverged || width <= a.tolerance || width < roundingWidth && width > lastWidth/2 {
 			return
 		}
 		lastWidth, lastSolved = width, e.nodes
@@ -123,6 +125,7 @@ type asking struct {
 
 	horizon         func(*runner) *horizon
 	ignoresFrontier bool // the measure at hand takes it to be worth nothing, and allows for that afterwards
+	converged       int  // the measures of this stage whose allowance is less than their rounding errors
 }
 
 func newAsking(host Host, q Question) *asking {
@@ -228,6 +231,9 @@ func (a *asking) solveMean(v *solver, m measure, ws worths) (mean num.Num, ok bo
 		mean, ok = a.solveSquare(v, ws)
 	} else {
 		mean, ok = a.solveMeasure(v, ws, m.isChance)
+	}
+	if lo, hi := mean.FloatEnds(); a.ignoresFrontier && magnitude(allowance) <= hi-lo {
+		a.converged++
 	}
 	return mean.Add(allowance), ok
 }
