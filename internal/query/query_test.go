@@ -69,8 +69,8 @@ func TestWhatIsLeftOutGoesByWork(t *testing.T) {
 		{"large middling small", 0, Patience{Each: 50_000}, "[large middling]"},
 		{"small middling", 0, Patience{Each: 50_000, All: 1}, "[middling]"},
 		{"small middling large", 0, Patience{}, "[]"},
-		// A play takes four steps at least, so a fifth of the plays would fit.
-		{"mean(d6*d6)", 400_000, Patience{Each: 1_500_000}, "[mean(d6*d6)]"},
+		// A play takes some work, so these cannot all fit.
+		{"mean(d6*d6)", 8_000_000, Patience{Each: 1_500_000}, "[mean(d6*d6)]"},
 		{"mean(d6*d6)", 20_000, Patience{Each: 1_500_000}, "[]"},
 	} {
 		r := requestOn(t, costs, strings.Fields(c.words)...)

@@ -221,7 +221,7 @@ func TestANoteGivesTheChanceOfNeverEnding(t *testing.T) {
 		machine := eval.New(program, options)
 		result, err := machine.Eval(t.Context(), 0)
 		if err != nil || len(result.Unending) != 1 || math.Abs(result.Unending[0].Chance.Float64()-0.2) > 0.02 {
-			t.Fatalf("got %v (%v), want a chance of 20%%", result.Unending, err)
+			t.Fatalf("%+v: got %v (%v), want a chance of 20%%", options, result.Unending, err)
 		}
 		if result, err = machine.Eval(t.Context(), 1); err != nil || result.Unending != nil {
 			t.Errorf("got %v (%v) for a process that always ends", result.Unending, err)

@@ -2,8 +2,10 @@ package syntax
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,6 +32,12 @@ func dump(node any) string {
 		}
 	case Doc:
 		return fmt.Sprintf("doc%q", []string{node.Label, node.Help})
+	case map[int]Doc:
+		var docs []Doc
+		for _, start := range slices.Sorted(maps.Keys(node)) {
+			docs = append(docs, node[start])
+		}
+		return dump(docs)
 	case string:
 		return node
 	}
@@ -45,6 +53,7 @@ func dump(node any) string {
 	for field, content := range value.Fields() {
 		switch {
 		case content.IsZero() || field.Name == "Span" || field.Name == "Keyword" || field.Name == "Source":
+		case content.Kind() == reflect.Map && content.Len() == 0:
 		case content.Kind() == reflect.Bool:
 			parts = append(parts, field.Name)
 		default:
