@@ -23,7 +23,8 @@ func (m *Machine) answerInFloats(query int) (result Result) {
 		if result, ok := m.askTwin(query, 0); ok {
 			return result
 		}
-		return q.answer()
+		m.twin.forgetBounds()
+		return m.asFloat(query, m.twin.queries[query].answer())
 	}
 	before := m.meter.Spent()
 	mistake := try(func() { result = q.answer() })
@@ -81,7 +82,13 @@ func (m *Machine) askTwin(query int, work int64) (result Result, ok bool) {
 	if result.Dist == nil && result.Value.Kind() != value.KindNumber && !hasDigits(result.Value, fewestDigits) {
 		ok = false
 	}
-	result.Accuracy, result.IsProved = num.Float, !twin.usesRounded(e)
-	result.Unending = twin.unendingIn(e)
-	return result, ok
+	return m.asFloat(query, result), ok
+}
+
+// asFloat marks a result of the twin's.
+func (m *Machine) asFloat(query int, result Result) Result {
+	e := m.program.Queries[query].Body
+	result.Accuracy, result.IsProved = num.Float, !m.twin.usesRounded(e)
+	result.Unending = m.twin.unendingIn(e)
+	return result
 }

@@ -105,7 +105,7 @@ func (r *runner) chain(args []value.Value, turns int64) *process.Chain {
 	}
 	r.busy = true
 	defer func() { r.busy = false }()
-	built := builtChain{p.Build(r.m.options.Float, turns), args}
+	built := builtChain{p.Build(turns), args}
 	r.chains = slices.Insert(r.chains, 0, built)
 	// A statistic inside the turn changes the depth, and puts it back.
 	r.sharp = true

@@ -55,8 +55,8 @@ const (
 	// Rolls are remembered by the variables that they read, up to this many.
 	mostRollsKept = 1 << 16
 	// Solving takes about this many times the memory of the graph.
-	floatFactor, exactFactor = 2, 4
-	reportEvery              = 1 << 12
+	solvingFactor = 4
+	reportEvery   = 1 << 12
 	// Numbers that grow with every turn are slow long before they fill the memory. So many states, with no limit
 	// on their turns, may hold only a share of the digits that an answer may.
 	fewStates, digitsPerStateDigit = 1000, 500
@@ -68,7 +68,7 @@ const (
 func (c *Chain) build() {
 	defer c.blame()
 	b := &builder{Chain: c, before: make([]value.Value, len(c.counters)), amounts: make([]num.Num, 2*len(c.counters))}
-	c.graph = markov.NewGraph(len(b.amounts), c.float)
+	c.graph = markov.NewGraph(len(b.amounts))
 	b.amounts[markov.Clock] = num.Int(1)
 	b.turnReward = c.graph.Reward(b.amounts)
 	for i, v := range c.counters {
@@ -99,7 +99,7 @@ func (c *Chain) build() {
 				continue // the starting values are all that is rolled
 			}
 			b.expand(b.now[i])
-			if c.mayEnd && c.resumed != nil || c.mostNodes > 0 && c.Nodes() > c.mostNodes || c.isRefuted || c.needsExact {
+			if c.mayEnd && c.resumed != nil || c.mostNodes > 0 && c.Nodes() > c.mostNodes || c.isRefuted {
 				return
 			}
 		}
@@ -134,11 +134,7 @@ func (b *builder) expand(node markov.Node) {
 // checkSize stops the building at any limit.
 func (b *builder) checkSize() {
 	b.meter.NeedStates(b.states)
-	factor := int64(exactFactor)
-	if b.float {
-		factor = floatFactor
-	}
-	b.meter.NeedBytes(float64(factor*b.graph.Bytes() + b.nodes.bytes() + b.codes.bytes))
+	b.meter.NeedBytes(float64(solvingFactor*b.graph.Bytes() + b.nodes.bytes() + b.codes.bytes))
 	if digits := b.meter.Digits / digitsPerStateDigit; b.codes.longest > digits*10/3 && b.states > fewStates && min(b.reach, b.turnLimit) == Endless {
 		budget.Exceed(budget.Digits, "its states have numbers of more than %d digits", digits)
 	}
@@ -255,7 +251,7 @@ func (b *builder) rollAt(at *point) rolled {
 	r := rolled{Dist: at.roll()}
 	if last := r.Last(); b.source.Needs&ir.NeedsPrecision != 0 && (last.Kind() == value.KindMaybe || last.Kind() == value.KindUnknown) {
 		b.irrational = true
-		if b.float || b.hasChoices() {
+		if b.hasChoices() {
 			r.Dist = b.withoutSliver(r.Dist, last.Kind())
 		}
 	}
@@ -272,14 +268,6 @@ func (b *builder) rollAt(at *point) rolled {
 
 func (b *builder) weigh(d *dist.Dist) markov.Roll {
 	b.meter.Spend(8 * d.Len())
-	if b.float {
-		d = d.Float()
-		chances := make([]float64, d.Len())
-		for i := range chances {
-			chances[i] = d.Weight(i).Float64() / d.Total().Float64()
-		}
-		return b.graph.FloatRoll(chances)
-	}
 	weights := make([]*big.Int, d.Len())
 	for i := range weights {
 		weights[i] = wholeWeight(d.Weight(i))

@@ -27,7 +27,6 @@ type Chain struct {
 	tallies     []tally // by counter
 	saturations []saturation
 	isRefuted   bool  // a total has come back from beyond its saturation point
-	needsExact  bool  // a reward is too large or too small for floats
 	turnLimit   int64 // or Endless
 	states      int
 	turnsBuilt  int64
@@ -46,7 +45,6 @@ type Chain struct {
 
 // effort says how a chain is built, and how far.
 type effort struct {
-	float     bool
 	reach     int64 // the runs that end within this many turns are all there
 	mostNodes int   // if positive, the building is left incomplete beyond that many
 	cap       int64 // of the stakes
@@ -58,14 +56,14 @@ type effort struct {
 const Endless = math.MaxInt64
 
 // Build makes the chain for the values that the host's variables now have, and at least that many turns.
-func (p *Process) Build(float bool, turns int64) *Chain {
+func (p *Process) Build(turns int64) *Chain {
 	if !p.hasChoices() {
-		return p.explore(effort{float: float, reach: turns})
+		return p.explore(effort{reach: turns})
 	}
 	if p.isGame() {
 		return p.gameChain()
 	}
-	c, _ := p.planned(float, false)
+	c, _ := p.planned(false)
 	return c
 }
 
@@ -80,22 +78,12 @@ func (p *Process) explore(e effort) *Chain {
 	for {
 		c := &Chain{Process: p, effort: e, codes: codes{table: value.NewTable(1)}, tallies: make([]tally, len(p.counters)), saturations: saturations}
 		c.build()
-		if !c.isRefuted && !c.needsExact {
+		if !c.isRefuted {
 			return c
 		}
-		e.float = e.float && !c.needsExact
 		for i := range saturations {
 			saturations[i].passed = false
 		}
-	}
-}
-
-// checkRange notes a reward that the floats of the chain cannot hold, or whose square they cannot.
-func (c *Chain) checkRange(x num.Num) {
-	const least, most = 1e-150, 1e150
-	if _, _, isSmall := x.Small(); c.float && !isSmall {
-		size := math.Abs(x.Float64())
-		c.needsExact = c.needsExact || size < least || size > most
 	}
 }
 

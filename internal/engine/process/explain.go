@@ -82,7 +82,7 @@ func (p *Process) Plan() (plan *Plan, doubt string) {
 	if p.isGame() {
 		return p.gameChain().plans()
 	}
-	c, settled := p.planned(false, true)
+	c, settled := p.planned(true)
 	if settled == nil {
 		return nil, c.doubt
 	}

@@ -97,7 +97,6 @@ func (c *Chain) meanAtEnd(g goal) num.Num {
 // exactly rounds an interval, and notes that the plan is then no longer proved best.
 func (c *Chain) exactly(x num.Num) num.Num {
 	if x.IsExact() {
-		c.checkRange(x)
 		return x
 	}
 	c.Rounded, c.Vague = true, true
@@ -107,11 +106,6 @@ func (c *Chain) exactly(x num.Num) num.Num {
 func (c *Chain) plan(explain bool) *markov.Plan {
 	defer c.blame()
 	objectives := seqs.Map(c.goals, c.objective)
-	if c.needsExact {
-		c.float = false
-		*c = *c.explore(c.effort)
-		return c.plan(explain)
-	}
 	plan, err := c.graph.Plan(c.meter, objectives, explain)
 	if noEnd, ok := errors.AsType[*markov.NoEndError](err); ok {
 		panic(c.noEnd(noEnd.Trap))

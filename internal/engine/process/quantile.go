@@ -34,7 +34,7 @@ func (c *Chain) aroundQuantile(q question, share func() value.Value) *dist.Dist 
 	}
 	lo, hasLo := c.quantileOf(rough, q, x.Sub(margin))
 	switch {
-	case c.float, !hasLo && !hasHi:
+	case !hasLo && !hasHi:
 		return rough
 	case !hasLo || !hasHi || !lo.IsExact() || !hi.IsExact():
 		return nil

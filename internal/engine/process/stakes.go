@@ -61,18 +61,18 @@ func readsStake(at *point, v *ir.Var) bool {
 }
 
 // planned returns the chain of a process with choices, and its plan unless the chain is in doubt.
-func (p *Process) planned(float, explain bool) (*Chain, *markov.Plan) {
+func (p *Process) planned(explain bool) (*Chain, *markov.Plan) {
 	var c *Chain
 	if stakes := p.findStakes(); stakes != nil {
-		c = p.explore(effort{float: float, reach: Endless, mostNodes: fewNodes})
+		c = p.explore(effort{reach: Endless, mostNodes: fewNodes})
 		if !c.complete {
-			if capped, plan := p.withCaps(stakes, float, explain); plan != nil {
+			if capped, plan := p.withCaps(stakes, explain); plan != nil {
 				return capped, plan
 			}
 		}
 	}
 	if c == nil || !c.complete {
-		c = p.explore(effort{float: float, reach: Endless})
+		c = p.explore(effort{reach: Endless})
 	}
 	if c.doubt != "" {
 		return c, nil
@@ -81,12 +81,12 @@ func (p *Process) planned(float, explain bool) (*Chain, *markov.Plan) {
 }
 
 // withCaps returns a nil plan unless some cap on the stakes proves it best.
-func (p *Process) withCaps(stakes ir.VarSet, float, explain bool) (c *Chain, plan *markov.Plan) {
+func (p *Process) withCaps(stakes ir.VarSet, explain bool) (c *Chain, plan *markov.Plan) {
 	if p.capped == nil {
 		p.capped = Compile(p.host, p.meter, p.source, Scope{fields: p.scope.fields, stakes: stakes, atEnd: p.scope.atEnd})
 	}
 	for limit := int64(firstCap); limit <= lastCap; limit *= capGrowth {
-		c = p.capped.explore(effort{float: float, reach: Endless, mostNodes: fewNodes, cap: limit})
+		c = p.capped.explore(effort{reach: Endless, mostNodes: fewNodes, cap: limit})
 		if !c.complete || c.Vague {
 			break
 		}

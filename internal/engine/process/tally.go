@@ -55,7 +55,6 @@ func (b *builder) gain(endsTurn bool) (gain markov.Reward, stuck *point) {
 		if !ok {
 			return 0, b.giveUp(*v.slot)
 		}
-		b.checkRange(amount)
 		b.amounts[i], b.amounts[len(b.counters)+i] = amount, slack
 	}
 	return b.graph.Reward(b.amounts), nil

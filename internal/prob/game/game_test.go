@@ -39,7 +39,7 @@ func (t table) options(state int, p game.Player) int {
 
 // solve returns the solution of the game, whose node 1 + s is the state s.
 func (t table) solve(test *testing.T) (*game.Solution, error) {
-	g, columns := markov.NewGraph(2, false), map[markov.Node]int{}
+	g, columns := markov.NewGraph(2), map[markov.Node]int{}
 	for range 1 + len(t.states) + len(t.worths) {
 		g.Add()
 	}

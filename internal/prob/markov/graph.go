@@ -12,7 +12,6 @@ package markov
 
 import (
 	"encoding/binary"
-	"math"
 	"math/big"
 	"slices"
 
@@ -43,7 +42,6 @@ const Clock = 0
 
 // Graph is a Markov chain, or with choices an MDP.
 type Graph struct {
-	float  bool
 	nodes  []node
 	blocks [][]Edge // edges lie in blocks, so that growing never copies them
 	bytes  int64
@@ -73,7 +71,7 @@ type choice struct {
 	pick        int32
 }
 
-// roll holds weights in lowest terms, which a float graph leaves out, and their chances.
+// roll holds weights in lowest terms, and their chances.
 type roll struct {
 	weights []*big.Int
 	words   []big.Word // the weights again, if their total fits in a word
@@ -85,9 +83,9 @@ type roll struct {
 	composed   Roll
 }
 
-// NewGraph returns a graph with no nodes, which is solved in floats or exactly. The Clock is among its counters.
-func NewGraph(counters int, float bool) *Graph {
-	g := &Graph{float: float, rollIDs: map[string]Roll{}, rewardIDs: value.NewTable(counters)}
+// NewGraph returns a graph with no nodes. The Clock is among its counters.
+func NewGraph(counters int) *Graph {
+	g := &Graph{rollIDs: map[string]Roll{}, rewardIDs: value.NewTable(counters)}
 	g.Roll([]*big.Int{big.NewInt(1)})
 	g.Reward(make([]num.Num, counters))
 	return g
@@ -171,15 +169,6 @@ func (g *Graph) Roll(weights []*big.Int) Roll {
 	})
 }
 
-// FloatRoll is Roll for a float graph, given chances that sum to 1.
-func (g *Graph) FloatRoll(chances []float64) Roll {
-	g.key = append(g.key[:0], 'f')
-	for _, chance := range chances {
-		g.key = binary.LittleEndian.AppendUint64(g.key, math.Float64bits(chance))
-	}
-	return g.internRoll(func() *roll { return &roll{chances: append([]float64(nil), chances...)} })
-}
-
 // Compose returns the roll that makes the first roll and then, after its i-th outcome, the i-th of the next.
 func (g *Graph) Compose(first Roll, next []Roll) Roll {
 	latest := g.rolls[first]
@@ -205,15 +194,6 @@ func (g *Graph) findComposed(first Roll, next []Roll) Roll {
 }
 
 func (g *Graph) compose(first *roll, next []Roll) Roll {
-	if g.float {
-		var chances []float64
-		for i, r := range next {
-			for _, chance := range g.rolls[r].chances {
-				chances = append(chances, first.chances[i]*chance)
-			}
-		}
-		return g.FloatRoll(chances)
-	}
 	total := big.NewInt(1)
 	for _, r := range next {
 		total = lcm(total, g.rolls[r].total)

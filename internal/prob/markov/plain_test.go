@@ -45,8 +45,8 @@ func randomChain(r *rand.Rand, nodes, ends int, gain func() num.Num) chain {
 	return c
 }
 
-func (c chain) graph(float bool) *Graph {
-	g := NewGraph(counters, float)
+func (c chain) graph() *Graph {
+	g := NewGraph(counters)
 	for v, arcs := range c {
 		g.Add()
 		var edges []Edge

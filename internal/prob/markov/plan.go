@@ -96,13 +96,9 @@ func (g *Graph) Plan(m *budget.Meter, objectives []Objective, explain bool) (*Pl
 	if explain || !slices.ContainsFunc(objectives, Objective.isFewestTurns) {
 		objectives = append(slices.Clip(objectives), Objective{Rates: []num.Num{Clock: num.Int(-1)}})
 	}
-	var order *schedule
 	for k, objective := range objectives {
-		// An earlier order still holds. But it has nodes that are out of reach now, where an objective might gain for ever.
 		linear.Tidy(g.Len())
-		if order == nil || !g.float || !objective.isFewestTurns() {
-			order = newSchedule(newSCCSearch(m, g, p.edgesLeft, nil), []Node{0})
-		}
+		order := newSchedule(newSCCSearch(m, g, p.edgesLeft, nil), []Node{0})
 		r, err := p.maximise(m, objective, order)
 		if err != nil {
 			err.Objective = k
@@ -115,7 +111,7 @@ func (g *Graph) Plan(m *budget.Meter, objectives []Objective, explain bool) (*Pl
 			return p, nil
 		}
 	}
-	p.pickFirst(m)
+	p.pickFirst()
 	return p, nil
 }
 
@@ -148,9 +144,6 @@ func (p *Plan) maximise(m *budget.Meter, objective Objective, order *schedule) (
 	rough := newFloats(m, g, linear.Backward)
 	rough.noise = task.noise()
 	guess := newPolicyIteration(task, rough, true)
-	if g.float {
-		return guess, guess.run()
-	}
 	// Floats nearly always find the best plan, so that exact numbers have only to confirm it.
 	if order.hasCycle() {
 		guess.try()
@@ -192,18 +185,11 @@ func (t *task) noise() float64 {
 	return min(-least, most) * tie / 100
 }
 
-// pickFirst takes the first option left everywhere, unless rounding has left a tie that would never end.
-func (p *Plan) pickFirst(m *budget.Meter) {
-	before := slices.Clone(p.g.choices)
+// pickFirst takes the first option left everywhere.
+func (p *Plan) pickFirst() {
 	for v := range Node(p.g.Len()) {
 		if first := slices.Index(p.verdicts(v), 0); first >= 0 {
 			p.g.choiceAt(v).pick = int32(first)
-		}
-	}
-	if p.g.float {
-		p.g.analyse(m)
-		if slices.Contains(p.g.absorbers, Never) {
-			p.g.choices, p.g.analysis = before, analysis{}
 		}
 	}
 }

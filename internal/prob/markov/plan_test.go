@@ -77,8 +77,8 @@ func TestPlansMatchTheBestOfAllPlans(t *testing.T) {
 				best = scores
 			}
 		})
-		for _, float := range []bool{false, true} {
-			g, explain := c.graph(float), trial%2 == 0
+		for _, explain := range []bool{false, true} {
+			g := c.graph()
 			plan, err := g.Plan(meter(), objectives, explain)
 			if _, noEnd := errors.AsType[*NoEndError](err); noEnd && best == nil {
 				endless++
@@ -91,7 +91,7 @@ func TestPlansMatchTheBestOfAllPlans(t *testing.T) {
 			for k, score := range c.following(g).scores(objectives) {
 				expect(t, fmt.Sprint("trial ", trial, ", objective ", k), score, best[k], true)
 				if explain {
-					expect(t, "its stated value", plan.Value(k), best[k], !float)
+					expect(t, "its stated value", plan.Value(k), best[k], true)
 				}
 			}
 		}
@@ -108,20 +108,18 @@ var (
 
 func TestAFreeWaitIsNotTaken(t *testing.T) {
 	c := chain{{{0, 0, turn}, {1, 0, turn}, {1, 0, turn}, {3, 0, turn}}, {{2, 1, turn}, {3, 2, turn}}, nil, nil}
-	for _, float := range []bool{false, true} {
-		g := c.graph(float)
-		plan, err := g.Plan(meter(), win, true)
-		if err != nil || g.Pick(0) != 1 {
-			t.Fatalf("picked %d, %v", g.Pick(0), err)
-		}
-		if next := plan.RunnerUp(0); next.Option != 2 || next.Objective != Tied {
-			t.Errorf("the runner-up is %+v", next)
-		}
+	g := c.graph()
+	plan, err := g.Plan(meter(), win, true)
+	if err != nil || g.Pick(0) != 1 {
+		t.Fatalf("picked %d, %v", g.Pick(0), err)
+	}
+	if next := plan.RunnerUp(0); next.Option != 2 || next.Objective != Tied {
+		t.Errorf("the runner-up is %+v", next)
 	}
 }
 
 func TestTheRunnerUpsLoss(t *testing.T) {
-	g := chain{{{3, 0, turn}, {2, 0, turn}, {1, 0, turn}}, {{2, 1, turn}, {3, 2, turn}}, nil, nil}.graph(false)
+	g := chain{{{3, 0, turn}, {2, 0, turn}, {1, 0, turn}}, {{2, 1, turn}, {3, 2, turn}}, nil, nil}.graph()
 	plan, err := g.Plan(meter(), win, true)
 	if next := plan.RunnerUp(0); err != nil || next.Option != 2 || plan.Loss(0, next) != num.Frac(2, 3) {
 		t.Errorf("the runner-up is %+v, %v", next, err)
@@ -131,13 +129,11 @@ func TestTheRunnerUpsLoss(t *testing.T) {
 func TestACycleThatGainsForEver(t *testing.T) {
 	pay := func(n int64) [counters]num.Num { return [counters]num.Num{num.Int(1), num.Int(n)} }
 	profit := []Objective{{Worth: nothing[Node], Rates: []num.Num{1: num.Int(1)}}}
-	for _, float := range []bool{false, true} {
-		for prize, gains := range map[int64]bool{5: false, 6: false, 7: true} {
-			c := chain{{{2, 0, turn}, {1, 0, pay(-2)}}, {{0, 1, pay(prize)}, {0, 2, turn}}, nil}
-			_, err := c.graph(float).Plan(meter(), profit, false)
-			if gain, ok := errors.AsType[*EndlessGainError](err); ok != gains || ok && (gain.Node != 0 || gain.Option != 1) {
-				t.Errorf("prize %d: got %#v", prize, err)
-			}
+	for prize, gains := range map[int64]bool{5: false, 6: false, 7: true} {
+		c := chain{{{2, 0, turn}, {1, 0, pay(-2)}}, {{0, 1, pay(prize)}, {0, 2, turn}}, nil}
+		_, err := c.graph().Plan(meter(), profit, false)
+		if gain, ok := errors.AsType[*EndlessGainError](err); ok != gains || ok && (gain.Node != 0 || gain.Option != 1) {
+			t.Errorf("prize %d: got %#v", prize, err)
 		}
 	}
 }
@@ -145,7 +141,7 @@ func TestACycleThatGainsForEver(t *testing.T) {
 func TestADifferenceTooSmallForFloats(t *testing.T) {
 	const huge = 1 << 60
 	c := chain{{{1, 0, turn}, {4, 0, turn}}, {{2, huge, turn}, {3, huge, turn}, {0, 1, turn}}, nil, nil, {{2, huge + 1, turn}, {3, huge, turn}, {0, huge, turn}}}
-	g := c.graph(false)
+	g := c.graph()
 	if _, err := g.Plan(meter(), win, false); err != nil || g.Pick(0) != 1 {
 		t.Errorf("picked %d, %v", g.Pick(0), err)
 	}

@@ -58,7 +58,7 @@ func (g *Graph) Solve(m *budget.Meter, q Query) []Outcome {
 	if slices.ContainsFunc(counters, func(c counter) bool { return c.potential != nil }) {
 		g = g.level(m, counters)
 	}
-	if g.float || q.Rough {
+	if q.Rough {
 		f := newFlow(m, g, newFloats(m, g, linear.Forward), q, counters)
 		f.pour()
 		return f.finish()

@@ -61,7 +61,7 @@ func TestMomentsMatchThePlainSolverAtAnyDepth(t *testing.T) {
 			asks[i].Steps, asks[i].Whole = r.Int64N(2)*r.Int64N(4), r.IntN(4) == 0
 		}
 		for _, float := range []bool{false, true} {
-			outcomes := c.graph(float).Solve(meter(), Query{Asks: asks})
+			outcomes := c.graph().Solve(meter(), Query{Asks: asks, Rough: float})
 			for end := nodes; end < len(c); end++ {
 				for i, ask := range asks {
 					checkMoments(t, fmt.Sprint("trial ", trial, ask), outcomes, Node(end), i, c.moments(end, ask.Counter), ask.Moments, !float)
@@ -106,7 +106,7 @@ func TestListedValuesMatchACounterKeptInTheState(t *testing.T) {
 			}
 		}
 		asks := []Ask{{Counter: 1, Steps: 1, Past: []num.Num{num.Int(-potential[0]).Mul(scale), num.Int(limit - 1 - potential[0]).Mul(scale)}}, {Counter: 2, Steps: r.Int64N(3), Moments: 1}}
-		outcomes := shifted.graph(false).Solve(meter(), Query{Asks: asks})
+		outcomes := shifted.graph().Solve(meter(), Query{Asks: asks})
 		for k := range limit {
 			total := num.Int(int64(k) - potential[0]).Mul(scale)
 			got := chanceOf(outcomes, func(o Outcome) bool {
@@ -131,7 +131,8 @@ func TestDeadlinesMatchEveryRunListed(t *testing.T) {
 			want[key], wantMean = want[key].Add(chance), wantMean.Add(chance.Mul(totals[2]))
 		})
 		for _, float := range []bool{false, true} {
-			outcomes := c.graph(float).Solve(meter(), q)
+			q.Rough = float
+			outcomes := c.graph().Solve(meter(), q)
 			for key, chance := range want {
 				got := chanceOf(outcomes, func(o Outcome) bool { return fmt.Sprint(o.End, o.Counters[:min(2, len(q.Asks))]) == key })
 				expect(t, fmt.Sprint("trial ", trial, ", ", key), got, chance, !float)
@@ -146,7 +147,7 @@ func TestDeadlinesMatchEveryRunListed(t *testing.T) {
 func TestNeverEndingIsAnOutcome(t *testing.T) {
 	c := chain{{{0, 1, turn}, {1, 2, turn}, {2, 3, turn}}, {{1, 1, turn}}, nil}
 	for steps := range int64(3) {
-		outcomes := c.graph(false).Solve(meter(), Query{Asks: []Ask{{Counter: Clock, Steps: steps, Moments: 1}}})
+		outcomes := c.graph().Solve(meter(), Query{Asks: []Ask{{Counter: Clock, Steps: steps, Moments: 1}}})
 		expect(t, "never", chanceOf(outcomes, func(o Outcome) bool { return o.End == Never }), num.Frac(2, 5), true)
 	}
 }
@@ -154,7 +155,7 @@ func TestNeverEndingIsAnOutcome(t *testing.T) {
 func TestAFiniteCounterIsListedWhole(t *testing.T) {
 	cost := [counters]num.Num{1: num.Int(-1000)}
 	c := chain{{{0, 1, turn}, {1, 1, cost}, {1, 3, turn}}, nil}
-	outcomes := c.graph(false).Solve(meter(), Query{Asks: []Ask{{Counter: 1, Whole: true}}})
+	outcomes := c.graph().Solve(meter(), Query{Asks: []Ask{{Counter: 1, Whole: true}}})
 	if len(outcomes) != 2 || slices.ContainsFunc(outcomes, func(o Outcome) bool { return !o.Counters[0].IsExact() }) {
 		t.Fatalf("got %v", outcomes)
 	}
@@ -176,9 +177,9 @@ func TestSteppingMatchesTheGeneralFlow(t *testing.T) {
 // Asking for another counter's mean turns the fast path off.
 func checkStepping(t *testing.T, trial int, c chain, q Query) {
 	t.Helper()
-	fast := c.graph(false).Solve(meter(), q)
+	fast := c.graph().Solve(meter(), q)
 	q.Asks = append(q.Asks, Ask{Counter: 1, Moments: 1})
-	plain := c.graph(false).Solve(meter(), q)
+	plain := c.graph().Solve(meter(), q)
 	for _, want := range plain {
 		same := func(o Outcome) bool {
 			return o.End == want.End && (o.End == Never || o.Counters[0].Cmp(want.Counters[0]) == 0)
@@ -218,7 +219,7 @@ func TestDelayLinesMatchTheGeneralFlow(t *testing.T) {
 		}
 		checkStepping(t, trial, c, q)
 
-		g, m := c.graph(false), meter()
+		g, m := c.graph(), meter()
 		g.analyse(m)
 		numbers := newExact(m, g, linear.Forward)
 		f := newFlow(m, g, numbers, q, g.prepare(m, q))

@@ -129,7 +129,7 @@ func (g *Graph) measure(m *budget.Meter, t *trend, counter int) {
 
 // level returns a graph like g in which the asked counters have their levelled gains.
 func (g *Graph) level(m *budget.Meter, counters []counter) *Graph {
-	levelled := NewGraph(len(g.rewards[0]), g.float)
+	levelled := NewGraph(len(g.rewards[0]))
 	levelled.rolls, levelled.nodes, levelled.analysis = g.rolls, make([]node, g.Len()), g.analysis
 	amounts := make([]num.Num, len(g.rewards[0]))
 	var edges []Edge

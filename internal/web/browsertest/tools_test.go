@@ -57,6 +57,16 @@ show time = mean(hunt(1).turns)`)
 	page.expect(".achieves .value", "2")
 	page.fill("plan.with.hunt", "3")
 	page.expect(".achieves .value", "6")
+
+	// Each of 5 takes 2 turns by single shots. A double shot hits once in 8 turns, and so saves half of its turn.
+	page.push("plan.view.situation")
+	page.fill("plan.at.hunt.left", "5")
+	page.expect(".achieves .value", "10")
+	page.reopenShared()
+	page.expect(".moves dd", "1")
+	page.expect(".sheet tr", "2\t0.5")
+	page.fill("plan.at.hunt.left", "0")
+	page.expect(".notice", "already over")
 }
 
 func TestChartsAreReadByKeyboardAndPointer(t *testing.T) {

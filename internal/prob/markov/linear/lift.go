@@ -64,7 +64,11 @@ func (l *lifter) outruns(entries int) budget.Limit {
 	return l.m.Outruns(digits*(30*n+2*float64(entries)) + n*digits*digits/4)
 }
 
+// refuse stops at a limit, which may be "". A limit on work comes before that on time, as a trial can go on after it.
 func (l *lifter) refuse(limit budget.Limit) {
+	if l.m.Work > 0 {
+		limit = budget.Work
+	}
 	budget.Exceed(cmp.Or(limit, budget.Time), "%d states lead back to one another, which is too many to solve exactly", l.a.size())
 }
 
