@@ -68,7 +68,8 @@ func (w gameWriter) statement(depth int) string {
 		"for x, y in [[1, 2], [c, 0]] { luck += x * y }", "c = count_of(1, pool(2, d3))",
 		"luck = 0; luck += 2 * min(turns, 3)", "luck = cost mod 3", "c = min(2, floor(cost / 2))", "cost += turns < 2",
 		"x = max(d4, d4); if x not in seen then seen = seen + [x]", "y = d5; if len(seen) < 2 then seen = sort([y] + seen)", "z = d2 + 1; seen = [s for s in seen if s != z]",
-		"hit = d3; if chance(c / 4) then b = max(0, b - hit) else luck += hit", "luck += a - 4")
+		"hit = d3; if chance(c / 4) then b = max(0, b - hit) else luck += hit", "luck += a - 4",
+		"u = d2; v = d3; seen = [u] + [v]")
 }
 
 func (w gameWriter) process() string {

@@ -1,9 +1,13 @@
 package eval_test
 
 import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
+	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/engine/eval"
 )
@@ -78,4 +82,100 @@ func TestBoundsHideNoMistakeInALaterObjective(t *testing.T) {
 		t.Errorf("got %v, though an end divides by zero", got)
 	}
 	wantDigits(t, "the cost", boundsOf(t, strings.ReplaceAll(text, "FAULT", "4000"), "mean(g.cost)"), num.Int(1), 10)
+}
+
+// The fee is far more than any one loss, so it looks like enough to rule the way out whatever lies behind it.
+func TestALeastCostPassesByNoRefundThatHasNoBounds(t *testing.T) {
+	const model = `process g { state n = 0; state cost = 0; state done = false; until done or n == 400
+		turn { if n > 0 then { INSIDE } else { choose enters in [false, true]; if enters then { n = 1; cost += 200 } else done = true } }
+		minimize cost }`
+	for inside, want := range map[string]num.Num{
+		"choose goes in [false, true]; if goes then { n += 1; cost -= 1 }": num.Int(200 - 399),
+		"cost -= 1; done = chance(1e-25)":                                  num.Int(200).Sub(num.PowerOfTen(25)),
+	} {
+		if got := boundsOf(t, strings.ReplaceAll(model, "INSIDE", inside), "mean(g.cost)"); got.Compare(want)&num.Equal == 0 {
+			t.Errorf("%s: got %v, want %v", inside, got, want)
+		}
+	}
+	got := boundsOf(t, strings.ReplaceAll(model, "INSIDE", "choose stops in [false, true]; done = stops; cost -= 1"), "mean(g.cost)")
+	if _, hasBound := got.Upper(); hasBound {
+		t.Errorf("got %v, though a cycle gains for ever", got)
+	}
+}
+
+// mazeWriter makes up a few rooms, with doors that cost or pay. Its plans may stall, be trapped or gain for ever.
+type mazeWriter struct{ gameWriter }
+
+const mazeRooms = 5
+
+func (w mazeWriter) door(costs []string) string {
+	room := func() int { return 1 + w.IntN(mazeRooms+1) }
+	chance := w.one("1", "1", "1/2", "1/3", "99%", "1e-25")
+	return fmt.Sprintf("{ cost += %s; room = if chance(%s) then %d else %d }", w.one(costs...), chance, room(), room())
+}
+
+func (w mazeWriter) process() string {
+	costs := [][]string{{"0", "0", "1", "3"}, {"0", "0", "-1", "-2"}, {"0", "-1", "1", "500"}, {"1", "2", "-1", "d3 - 2"}}[w.IntN(4)]
+	turn := "if chance(1/2) then room = 0 else room = -1"
+	for room := 1; room <= mazeRooms; room++ {
+		choice := fmt.Sprintf(`%s m%d in [1, 2]; if m%[2]d == 1 then %s else %s`, w.chooser(), room, w.door(costs), w.door(costs))
+		inRoom := w.one(choice, choice, choice, strings.Trim(w.door(costs), "{}"))
+		turn = fmt.Sprintf("if room == %d then { %s } else { %s }", room, inRoom, turn)
+	}
+	players := ""
+	if w.hasRival {
+		players = `players "me", "rival";`
+	}
+	objective := w.one("minimize ", "maximize ") + w.one("cost", "cost", "cost + 5 * room", "room == 0", "room")
+	return fmt.Sprintf(`process g { %s state room = 1; state cost = 0; state c = 1; until room <= 0
+		turn { %s %[3]s }
+		%s }`, players, w.chooser()+" rests in [false];", turn, objective)
+}
+
+func TestBoundsKeepTheRulesOfRunsThatMayNeverEnd(t *testing.T) {
+	questions := []string{"mean(g.cost)", "prob(g.room == 0)", "prob(g.room != 0)", "mean(g.turns)", "mean(g.room)"}
+	bounded := 0
+	for seed := range 2 * uint64(*boundedModels) {
+		w := mazeWriter{gameWriter{rand.New(rand.NewPCG(seed, 16)), true, seed%3 == 0}}
+		text := w.process()
+		exact := machineFor(t, text, eval.Options{}, questions...)
+		m := machineFor(t, text, eval.Options{Limits: budget.Limits{Work: 1e5}}, questions...) // a cycle that gains for ever would be swept for long
+		for _, i := range w.Perm(len(questions)) {
+			got, err := m.Bounds(t.Context(), i)
+			_, isStopped := errors.AsType[*budget.Stop](err)
+			if _, hasBound := got.Upper(); isStopped || err == nil && !hasBound {
+				continue
+			}
+			bounded++
+			result, mistake := exact.Exactly(t.Context(), i)
+			want, _ := result.Value.Num()
+			if err != nil || mistake != nil || got.Compare(want)&num.Equal == 0 {
+				t.Errorf("seed %d: %s is %v (%v), but is bounded by %v (%v)\n%s", seed, questions[i], want.Float64(), mistake, got, err, text)
+				break
+			}
+		}
+	}
+	if bounded < *boundedModels {
+		t.Errorf("only %d have bounds", bounded)
+	}
+}
+
+func TestEveryMeasureOfAGameKeepsToTheBestPlans(t *testing.T) {
+	// Each player does best to push, so the walk is fair.
+	const text = `process g { players "a", "b"; state x = 2; until x == 0 or x == 6
+		turn { "a" chooses up in [0, 1]; "b" chooses down in [0, 1]; x += if chance(1/2 + (up - down) / 4) then 1 else -1 }
+		maximize x }`
+	m := machineFor(t, text, eval.Options{}, "prob(g.x == 6)", "prob(g.x == 0)", "mean(g.turns)")
+	for i, want := range []num.Num{num.Frac(1, 3), num.Frac(2, 3), num.Int(8)} {
+		got, err := m.Bounds(t.Context(), i)
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantDigits(t, "the gambler's ruin", got, want, 10)
+	}
+}
+
+func TestAListThatIsMadeAfreshIsNoLog(t *testing.T) {
+	const text = "process g { state hand = [1]; until 4 in hand; turn { x = d6; y = d6; hand = [x] + [y] } }"
+	wantDigits(t, "the turns", boundsOf(t, text, "mean(g.turns)"), num.Frac(36, 11), 10)
 }

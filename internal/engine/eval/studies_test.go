@@ -1,6 +1,7 @@
 package eval_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/savant/savant/internal/base/num"
@@ -51,23 +52,62 @@ func TestAForecastCostsNoSmallProcessItsExactAnswer(t *testing.T) {
 	}
 }
 
-func TestASweepAlongAStartingValueSolvesOnce(t *testing.T) {
-	const text = `input lead: 0..500 = 0
-		process walk(first) { state x = first; state y = 0; until x <= 0 or x >= 600
-			turn { x += 2 * d2 - 3; y = (y + d3) mod 50; if y == 99 then x = 0 } }`
+func leadAt(i int) value.Value { return value.Int(100 * int64(i)) }
+
+// sweepingLead returns a machine that foresees five values of the input `lead`.
+func sweepingLead(t *testing.T, text, question string) *eval.Machine {
+	t.Helper()
 	model, err := resolve.Source{}.Parse("test.savant", text)
 	if err != nil {
 		t.Fatal(err)
 	}
-	program, err := model.Compile(resolve.Request{Exprs: []string{"prob(walk(lead + 1).x > 0)"}, Vary: []string{"lead"}})
+	program, err := model.Compile(resolve.Request{Exprs: []string{question}, Vary: []string{"lead"}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, lead := eval.New(program, eval.Options{Printed: 10}), func(i int) value.Value { return value.Int(100 * int64(i)) }
-	m.Foresee(0, 5, lead)
+	m := eval.New(program, eval.Options{Printed: 10})
+	m.Foresee(0, 5, leadAt)
+	return m
+}
+
+func TestEachStartOfASweepHoldsItsOwnExactAnswer(t *testing.T) {
+	const model = `input lead: 0..500 = 0
+		process g { STARTS; until x <= 0 or x >= 12
+			turn { CHOICE; x += if chance(bold / 3) then 2 else -1; spare = (spare + 1) mod 7; cost += bold - d2 }
+			OBJECTIVE }`
+	for _, starts := range []string{
+		"state x = 2 + lead / 100; state spare = 0; state cost = 0",
+		"state x = d2 + lead / 100; state spare = x; state cost = lead",
+		"state x = 3; state spare = lead; state cost = 0", // no question reads it
+		"state x = 3; state spare = 0; state cost = 50 - lead",
+	} {
+		for _, plan := range [][2]string{{"bold = 1", ""}, {"choose bold in [1, 2]", "minimize cost"}} {
+			text := strings.NewReplacer("STARTS", starts, "CHOICE", plan[0], "OBJECTIVE", plan[1]).Replace(model)
+			for _, question := range []string{"prob(g.x > lead / 40)", "mean(g.cost)"} {
+				m, exact := sweepingLead(t, text, question), sweepingLead(t, text, question)
+				for _, i := range []int{3, 0, 4} {
+					m.Set(0, leadAt(i))
+					exact.Set(0, leadAt(i))
+					got, err := m.Bounds(t.Context(), 0)
+					result, mistake := exact.Exactly(t.Context(), 0)
+					want, _ := result.Value.Num()
+					if _, hasBound := got.Upper(); err != nil || mistake != nil || !hasBound || got.Compare(want)&num.Equal == 0 {
+						t.Fatalf("case %d: %s is %v (%v), but is bounded by %v (%v)\n%s", i, question, want, mistake, got, err, text)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestASweepAlongAStartingValueSolvesOnce(t *testing.T) {
+	const text = `input lead: 0..500 = 0
+		process walk(first) { state x = first; state y = 0; until x <= 0 or x >= 600
+			turn { x += 2 * d2 - 3; y = (y + d3) mod 50; if y == 99 then x = 0 } }`
+	m := sweepingLead(t, text, "prob(walk(lead + 1).x > 0)")
 	var first int64
 	for _, i := range []int{2, 0, 4, 5} { // the last was not foreseen
-		m.Set(0, lead(i))
+		m.Set(0, leadAt(i))
 		got, work := workOf(t, m, 0)
 		wantDigits(t, "the gambler's ruin", got, num.Frac(100*int64(i)+1, 600), 8)
 		if i == 2 {

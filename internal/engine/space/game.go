@@ -36,7 +36,6 @@ func (a *asking) fitToGame(v *solver, ws worths, t *term) bool {
 	// The most that the players could get by helping each other has a bound only if they cannot go on for ever.
 	together := *t
 	together.aim = proved.Either
-	v.ruledOut = nil
 	_, ok := a.solveTerm(v, together, false)
 	return ok
 }

@@ -368,10 +368,6 @@ func horizonFinder(host Host) func(*runner) *horizon {
 	}
 }
 
-func (s *space) hasFrontier() bool {
-	return slices.ContainsFunc(s.rows, func(r row) bool { return r.wanted != r.explored || r.at.kind == undecided })
-}
-
 // allowanceFor returns how far a mean may be from what it comes to if the frontier is worth nothing.
 // That counts what runs have earned on their way there, at the rates of the ends that were seen.
 func (a *asking) allowanceFor(v *solver, m measure, ws worths) (allowance num.Num, ok bool) {

@@ -253,10 +253,10 @@ type option struct {
 	reward       float64
 }
 
-// options lists a node's options, but for those that an earlier pass has ruled out. The list is valid until the next call.
+// options lists a node's options, but for those that the pass leaves out. The list is valid until the next call.
 func (p *pass) options(id, column int32) []option {
 	r, list := &p.rows[id], p.listed[:0]
-	first, isRuledOut := int(column-r.explored.lo)*p.mostOptions(r), p.ruledOut[id]
+	first, isRuledOut := int(column-r.explored.lo)*p.mostOptions(r), p.ruledOutIn(id)
 	add := func(k int32, o option) {
 		if o.index = first + int(k); isRuledOut == nil || !isRuledOut[o.index] {
 			list = append(list, o)
@@ -274,6 +274,14 @@ func (p *pass) options(id, column int32) []option {
 	}
 	p.listed = list
 	return list
+}
+
+// ruledOutIn returns which options of a row the pass leaves out, or nil for none.
+func (p *pass) ruledOutIn(id int32) []bool {
+	if !p.keepsToPlan {
+		return nil
+	}
+	return p.ruledOut[id]
 }
 
 func (s *space) mostOptions(r *row) int {
@@ -297,7 +305,7 @@ func (p *pass) choose(id int32, out []bounds) {
 	r := &p.rows[id]
 	aim := p.aimAt(r)
 	switch {
-	case p.ruledOut[id] != nil || r.stencil >= 0 && p.hasGains(r):
+	case p.ruledOutIn(id) != nil || r.stencil >= 0 && p.hasGains(r):
 		for i := range out {
 			out[i] = aim.None()
 			for _, o := range p.options(id, r.explored.lo+int32(i)) {

@@ -7,7 +7,6 @@ package space
 
 import (
 	"math"
-	"slices"
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/prob/markov/proved"
@@ -30,9 +29,8 @@ func (a *asking) solveWithLosses(v *solver, ws worths, o objective, findsPlan bo
 		shift := o.shift.Sub(num.FromFloat(math.Ceil(offset)))
 		t.payoffs, _ = ws.part(0, num.Int(1), shift)
 		v.isShort = false
-		if a.game != nil && !a.fitToGame(v, ws, &t) {
-			ok = false
-		} else {
+		ok = a.game == nil || a.fitToGame(v, ws, &t)
+		if ok {
 			best, ok = a.solveTerm(v, t, findsPlan)
 		}
 		if !v.isShort {
@@ -53,11 +51,26 @@ func (v *solver) greatestLoss(rates []float64) float64 {
 	return greatest(v.links.gains, v.links.chances) + greatest(v.gains, v.chances)
 }
 
-// fallsShort reports whether some of the rows just solved are worth too little.
+// fallsShort reports whether some of the rows just solved may be worth too little. A node with no bounds may
+// even be worth less than 0, so no least option can pass it by. It does no harm only if no run reaches it.
 func (p *pass) fallsShort(rows []int32) bool {
-	isShort := func(b bounds) bool { return b.Lo < p.least && b.Hi < math.Inf(1) }
 	for _, id := range rows {
-		p.isShort = p.isShort || slices.ContainsFunc(p.values[id], isShort)
+		for i, b := range p.values[id] {
+			if b.Lo >= p.least {
+				continue
+			}
+			if b.Hi < math.Inf(1) || p.isReachable(node{id, p.rows[id].wanted.lo + int32(i)}) {
+				return true
+			}
+		}
 	}
-	return p.isShort
+	return false
+}
+
+func (v *solver) isReachable(n node) bool {
+	if v.reachable == nil {
+		v.needRoom(v.held + v.nodes)
+		v.reachable = v.walkFrom(v.starts, func(node, int) bool { return true })
+	}
+	return v.reachable.has(n)
 }

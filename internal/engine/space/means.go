@@ -118,7 +118,7 @@ type asking struct {
 	kept   *exploration
 	solved []solvedTerm // by the kept solver, the latest first
 
-	which     *ir.Var // the Case
+	which     *ir.Var // the Case, if it matters
 	cases     int
 	start     int32 // the one that is asked about
 	canSquare bool  // there is just one total, but for its squares
@@ -132,7 +132,7 @@ func newAsking(host Host, q Question) *asking {
 	if ir.Any(q.Process, func(e *ir.Expr) bool { return e.Op == ir.OpAtOnce }) {
 		return nil
 	}
-	a := &asking{tolerance: math.Pow10(-q.Digits - 2), which: q.Case, cases: q.Cases, horizon: horizonFinder(host)}
+	a := &asking{tolerance: math.Pow10(-q.Digits - 2), horizon: horizonFinder(host)}
 	measures := q.Measures
 	if len(q.Process.Args) > ir.ProcessObjectives {
 		// Later objectives only break ties, and the bounds cover every way of doing that.
@@ -162,6 +162,9 @@ func newAsking(host Host, q Question) *asking {
 		a.measures = append(a.measures, compileMeasure(host, m, p.totals))
 	}
 	a.program = p
+	if slices.Contains(f.variables, q.Case) { // or else the cases differ in nothing that matters, and share one start
+		a.which, a.cases = q.Case, q.Cases
+	}
 	if f.hasChoices {
 		a.objective, a.tieBreaks = &a.measures[len(q.Measures)], a.measures[len(q.Measures)+1:]
 	}
@@ -282,7 +285,7 @@ func (a *asking) solveMeasure(v *solver, ws worths, isChance bool) (mean num.Num
 			if t.by != nil && v.hasChoices {
 				return mean, false
 			}
-			t.aim, t.ceiling = proved.Either, a.ceiling()
+			t.aim, t.ceiling, t.keepsToPlan = proved.Either, a.ceiling(), true
 			if isChance {
 				t.ceiling = 1
 			}

@@ -69,7 +69,7 @@ type planner struct {
 	*solver
 	rated map[int32]*ratedRow // nil for a row that is to be kept, but is not solved yet
 	sites map[*point]*Site
-	seen  map[int32][]bool // by row and wanted column
+	seen  *nodeSet
 }
 
 // ratedRow holds the worths of a row's options, column by column.
@@ -77,9 +77,6 @@ type ratedRow struct {
 	worths [][]bounds
 	aim    proved.Aim
 }
-
-// node is a column of a row.
-type node struct{ row, column int32 }
 
 // BestPlan bounds the best plan for the values that the host's variables now have. It lists at most that many choices after the opening.
 func BestPlan(host Host, meter *budget.Meter, q Question, mostChoices int) (plan Plan) {
@@ -104,12 +101,13 @@ func BestPlan(host Host, meter *budget.Meter, q Question, mostChoices int) (plan
 		plan.Means = nil
 		return plan
 	}
-	isQuick := meter.Spent()-before <= measuringWork
+	mayMeasure := meter.Spent()-before <= measuringWork && p.isMeasured(a)
 	p.follow(&plan, mostChoices)
 	for _, m := range a.measures {
 		mean := num.FromFloat(math.NaN())
-		if isQuick && p.isMeasured(a) {
-			_ = meter.Try(budget.Limits{Work: measuringWork}, func() { mean = p.meanOf(a, m) }) // the plan stands without it
+		if mayMeasure {
+			stop := meter.Try(budget.Limits{Work: measuringWork}, func() { mean = p.meanOf(a, m) })
+			mayMeasure = stop == nil // the plan stands, but a solver that was stopped may hold half a graph
 		}
 		plan.Means = append(plan.Means, mean)
 	}
@@ -117,7 +115,7 @@ func BestPlan(host Host, meter *budget.Meter, q Question, mostChoices int) (plan
 }
 
 func newPlanner(v *solver) *planner {
-	p := &planner{solver: v, rated: map[int32]*ratedRow{}, sites: map[*point]*Site{}, seen: map[int32][]bool{}}
+	p := &planner{solver: v, rated: map[int32]*ratedRow{}, sites: map[*point]*Site{}, seen: v.newNodeSet()}
 	kept := 0
 	for id := 0; id < len(v.rows) && kept < mostOptionsKept; id++ {
 		if r := &v.rows[id]; r.at.kind == choosing && r.explored.len() > 0 {
@@ -207,7 +205,7 @@ func (p *planner) nextChoices(found []node, from node) (_ []node, isWhole bool) 
 		r := &p.rows[at.row]
 		p.meter.Spend(2)
 		switch {
-		case !p.isNew(at), r.at.kind == ending:
+		case !p.seen.add(at), r.at.kind == ending:
 		case r.at.kind > ending, !r.explored.has(at.column), r.at.kind == choosing && p.rated[at.row] == nil:
 			isWhole = false
 		case r.at.kind == choosing:
@@ -217,34 +215,6 @@ func (p *planner) nextChoices(found []node, from node) (_ []node, isWhole bool) 
 		}
 	}
 	return found, isWhole
-}
-
-func (p *planner) isNew(at node) bool {
-	wanted := p.rows[at.row].wanted
-	if p.seen[at.row] == nil {
-		p.seen[at.row] = make([]bool, wanted.len())
-	}
-	seen := &p.seen[at.row][at.column-wanted.lo]
-	isNew := !*seen
-	*seen = true
-	return isNew
-}
-
-// successors appends the nodes that an explored one leads to. Those of a choice are in the order of its options.
-func (s *space) successors(nodes []node, from node) []node {
-	r := &s.rows[from.row]
-	if r.stencil < 0 {
-		for link := range r.links.all {
-			nodes = append(nodes, node{s.links.to[link], from.column})
-		}
-		return nodes
-	}
-	for _, e := range s.entriesOf(r, from.column) {
-		for i := range e.count {
-			nodes = append(nodes, node{s.links.to[r.links.lo+e.arm], e.first + i})
-		}
-	}
-	return nodes
 }
 
 func (p *planner) choiceAt(n node) Choice {

@@ -18,6 +18,8 @@ type term struct {
 	// least is above 0 if some rates are below it. Every node must then be worth that much (losses.go).
 	least    float64
 	stalling proved.Stalling
+	// keepsToPlan leaves out the options that have been proved not to be best for the objective.
+	keepsToPlan bool
 }
 
 // solver holds what all the passes over an explored space share.
@@ -29,7 +31,8 @@ type solver struct {
 	ends      int
 	ruledOut  map[int32][]bool              // by row of a choice, and option
 	onChoice  func(solved *pass, row int32) // if set, it sees each row of a choice before the values that it reads are freed
-	isShort   bool                          // a term with losses has come to a node that is worth less than its least
+	isShort   bool                          // a term with losses has come to a node that may be worth less than its least
+	reachable *nodeSet                      // from any start, once that is needed
 	runs
 	spare map[int][][]bounds
 	held  int64 // values
@@ -116,8 +119,8 @@ func (v *solver) newPass(t term, floor float64) *pass {
 	return p
 }
 
-// solve returns a term's bounds at the first rows, which are the starts. If findsPlan, it also rules out the options that are not best for it.
-func (v *solver) solve(t term, floor float64, findsPlan bool, starts int) (atStarts []bounds) {
+// solve returns a term's bounds at the starts. If findsPlan, it also rules out the options that are not best for it.
+func (v *solver) solve(t term, floor float64, findsPlan bool) (atStarts []bounds) {
 	last := v.newPass(t, floor)
 	passes := []*pass{last}
 	for passes[0].weight != nil {
@@ -133,7 +136,8 @@ func (v *solver) solve(t term, floor float64, findsPlan bool, starts int) (atSta
 			}
 		}
 		if t.least > 0 && last.fallsShort(b.rows) {
-			return slices.Repeat([]bounds{proved.Unknown}, starts)
+			v.isShort = true
+			return slices.Repeat([]bounds{proved.Unknown}, v.starts.len())
 		}
 		for _, id := range b.rows {
 			if v.onChoice != nil && v.rows[id].at.kind == choosing {
@@ -151,8 +155,8 @@ func (v *solver) solve(t term, floor float64, findsPlan bool, starts int) (atSta
 	if findsPlan {
 		v.ruledOut = ruledOut
 	}
-	for _, values := range last.values[:starts] {
-		atStarts = append(atStarts, values[0])
+	for id := range v.starts.all {
+		atStarts = append(atStarts, last.values[id][0])
 	}
 	return atStarts
 }

@@ -49,7 +49,8 @@ type space struct {
 	rowKeys             tuples // a point, and the codes of its outer variables
 	rows                []row
 	links               links
-	start               int32 // the first row
+	starts              span  // the first rows
+	start               int32 // the one of them that is asked about
 	queue               rowQueue
 	blocked             []int32 // the rows that are wanted wider than they may be yet
 	widest              int32
@@ -85,6 +86,7 @@ func newSpace(r *runner, by split) *space {
 	s.links.gains = make(ledger, r.channels())
 	s.widest = by.firstWidth
 	s.start = s.rowAt(s.entry, 0)
+	s.starts = span{0, 1}
 	s.want(s.start, span{0, 1})
 	return s
 }

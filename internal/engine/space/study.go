@@ -34,7 +34,9 @@ func (s *Study) Means(start int, measures ...int) Answer {
 	if a == nil || s.stop != nil {
 		return Answer{Stop: s.stop}
 	}
-	a.start = int32(start)
+	if a.which != nil {
+		a.start = int32(start)
+	}
 	a.solveStage = func(v *solver) []num.Num { return a.solve(v, measures) }
 	return a.answerWithin(s.host, s.meter)
 }
@@ -101,8 +103,8 @@ func (s *space) mostStates() (most int64) {
 
 func (s *space) reachesMoreThan(size Size) (isMore bool) {
 	counts, edges := make([]int64, len(s.points)), int64(0)
-	s.eachReached(func(id, _ int32, successors int) bool {
-		at := s.rows[id].at
+	s.eachReached(func(n node, successors int) bool {
+		at := s.rows[n.row].at
 		counts[at.index]++
 		edges += int64(successors)
 		isMore = edges > size.Edges || at.live&^s.states == 0 && counts[at.index] > size.States
@@ -121,15 +123,16 @@ type exploration struct {
 }
 
 func (a *asking) newExploration(host Host, meter *budget.Meter) *exploration {
-	r, e := newRunner(host, meter, newFlow(a.program)), &exploration{}
-	if v := slices.Index(r.variables, a.which); v >= 0 {
+	r := newRunner(host, meter, newFlow(a.program))
+	e := &exploration{cases: a.cases}
+	if a.which != nil {
+		v := slices.Index(r.variables, a.which)
 		e.which, r.entry.live = 1<<v, 1<<v
 		r.set(v, value.Int(int64(a.cases)))
 	}
 	by := r.chooseSplit()
 	by.inner &^= e.which
 	r.arrange(host, by)
-	e.cases = a.cases
 	e.begin(r, func() *space { return newSpace(r, by) })
 	return e
 }
@@ -147,6 +150,7 @@ func (e *exploration) begin(r *runner, fresh func() *space) {
 		r.set(e.which.first(), value.Int(int64(k)))
 		e.want(e.rowAt(e.entry, 0), span{0, 1})
 	}
+	e.starts = span{0, int32(e.cases)}
 }
 
 // grow explores one more stage, unless a forecast shows that the space will pass a limit.
@@ -214,45 +218,6 @@ func isRefuted(work func()) (refutes bool) {
 	}()
 	work()
 	return false
-}
-
-// eachReached visits the nodes that runs can reach, the nearest first, for as long as visit returns true. A node on the frontier has no successors.
-func (s *space) eachReached(visit func(id, column int32, successors int) bool) {
-	seen, found := make([][]bool, len(s.rows)), [][2]int32{}
-	successors := 0
-	reach := func(id, column int32) {
-		wanted := s.rows[id].wanted
-		if seen[id] == nil {
-			seen[id] = make([]bool, wanted.len())
-		}
-		if !seen[id][column-wanted.lo] {
-			seen[id][column-wanted.lo] = true
-			found = append(found, [2]int32{id, column})
-		}
-		successors++
-	}
-	reach(s.start, 0)
-	for ; len(found) > 0; found = found[1:] {
-		id, column := found[0][0], found[0][1]
-		successors = 0
-		switch r := &s.rows[id]; {
-		case r.at.kind >= ending || !r.explored.has(column):
-		case r.stencil < 0:
-			for link := range r.links.all {
-				reach(s.links.to[link], column)
-			}
-		default:
-			for _, e := range s.entriesOf(r, column) {
-				for i := range e.count {
-					reach(s.links.to[r.links.lo+e.arm], e.first+i)
-				}
-			}
-		}
-		s.meter.Spend(1 + successors/4)
-		if !visit(id, column, successors) {
-			return
-		}
-	}
 }
 
 // distinctStates returns the variables of which a state holds every value.

@@ -152,12 +152,11 @@ func (t *tallied) changes(e *ir.Expr) []*ir.Expr {
 		return nil
 	case e.Is(ir.OpSort, ir.OpReverse):
 		return t.changes(e.Args[0])
-	case e.Op == ir.OpAdd && isOneItem(e.Args[0]):
-		return t.changes(e.WithArgs(e.Args[1], e.Args[0]))
-	case e.Op == ir.OpAdd && isOneItem(e.Args[1]):
-		if place := t.place(e.Args[1].Args[0]); place != nil {
+	case e.Op == ir.OpAdd && slices.ContainsFunc(e.Args, isOneItem):
+		added := slices.IndexFunc(e.Args, isOneItem)
+		if place := t.place(e.Args[added].Args[0]); place != nil {
 			more := e.NewNumber(ir.OpAdd, t.tally(place), e.NewInt(1))
-			return append(t.changes(e.Args[0]), t.setTally(place, more))
+			return append(t.changes(e.Args[1-added]), t.setTally(place, more))
 		}
 	case e.Op == ir.OpEach && leftOut(e) != nil:
 		if place := t.place(leftOut(e)); place != nil {

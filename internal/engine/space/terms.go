@@ -47,11 +47,8 @@ func (a *asking) solveOnce(v *solver, t term, floor float64, findsPlan bool) sol
 			return known
 		}
 	}
-	v.hasSwept = false
-	if findsPlan {
-		v.ruledOut = nil
-	}
-	atStarts := v.solve(t, floor, findsPlan, max(a.cases, 1))
+	v.hasSwept, v.isShort = false, false
+	atStarts := v.solve(t, floor, findsPlan)
 	solved := solvedTerm{t, floor, findsPlan, v.hasSwept, v.isShort, atStarts}
 	a.solved = slices.Insert(a.solved[:min(len(a.solved), mostKept)], 0, solved)
 	return solved
@@ -62,5 +59,5 @@ func (t *term) equal(other *term) bool {
 		return t == other
 	}
 	return t.ceiling == other.ceiling && t.least == other.least && t.aim == other.aim && t.stalling == other.stalling &&
-		slices.Equal(t.rates, other.rates) && slices.Equal(t.payoffs, other.payoffs) && t.by.equal(other.by)
+		t.keepsToPlan == other.keepsToPlan && slices.Equal(t.rates, other.rates) && slices.Equal(t.payoffs, other.payoffs) && t.by.equal(other.by)
 }

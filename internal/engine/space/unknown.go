@@ -48,6 +48,11 @@ func (f *flow) isNeverNegative(host Host, e *ir.Expr, assumed ir.VarSet) (holds 
 	})
 }
 
+// hasFrontier reports whether some of a row's nodes may lead anywhere.
+func (r row) hasFrontier() bool { return r.wanted != r.explored || r.at.kind == undecided }
+
+func (s *space) hasFrontier() bool { return slices.ContainsFunc(s.rows, row.hasFrontier) }
+
 // hasSeenEveryEnd reports whether the frontier hides no end that differs from those explored, but for its totals.
 func (s *space) hasSeenEveryEnd() bool {
 	readsState := func(at *point) bool { return at.kind == ending && at.live != 0 }
@@ -56,21 +61,20 @@ func (s *space) hasSeenEveryEnd() bool {
 
 // mayReachUnknown reports whether some plan can come to a mistake or to an end with no worth, or else to the frontier if that counts.
 func (v *solver) mayReachUnknown(ws worths, frontierCounts bool) bool {
-	isOpen := func(r row) bool { return r.wanted != r.explored || r.at.kind == undecided }
-	isSuspect := func(r row) bool { return r.at.kind == failed || frontierCounts && isOpen(r) }
+	isSuspect := func(r row) bool { return r.at.kind == failed || frontierCounts && r.hasFrontier() }
 	if !slices.ContainsFunc(v.rows, isSuspect) && !slices.ContainsFunc(ws, func(w worth) bool { return w == nil }) {
 		return false
 	}
 	v.needRoom(v.held + v.nodes)
 	isUnknown := false
-	v.eachReached(func(id, column int32, _ int) bool {
-		switch r := &v.rows[id]; {
+	v.eachReached(func(n node, _ int) bool {
+		switch r := &v.rows[n.row]; {
 		case r.at.kind == failed:
 			isUnknown = true
-		case r.at.kind == undecided || !r.explored.has(column):
+		case r.at.kind == undecided || !r.explored.has(n.column):
 			isUnknown = frontierCounts
 		case r.at.kind == ending:
-			isUnknown = ws[v.firstEnds[id]+int(column-r.explored.lo)] == nil
+			isUnknown = ws[v.firstEnds[n.row]+int(n.column-r.explored.lo)] == nil
 		}
 		return !isUnknown
 	})
