@@ -124,7 +124,9 @@ func (s *scope) process(e *ir.Expr) *Column {
 	turn := func(s *scope, turns int64) {
 		read := func(v *ir.Var) value.Value { return s.at(s.get(v), 0) }
 		isDue := turns >= firstSearch && turns&(turns-1) == 0
-		if turns >= mostTurns || isDue && s.player.IsTrapped(e, read, turns) {
+		last, _ := read(countVar).Int()
+		isDue = isDue || turns == last // a play that is cut off would leave open how many never end
+		if turns >= mostTurns || isDue && s.player.IsTrapped(e, read, max(turns, firstSearch)) {
 			s.fail()
 			return
 		}
