@@ -117,9 +117,11 @@ type outcome struct {
 func (ev *Evaluator) memo(key any, width int) *memo {
 	const mostRemembered = 1 << 17
 	m := ev.memos[key]
-	if m == nil || m.size > mostRemembered {
+	if m == nil {
 		m = &memo{keys: value.NewTable(width)}
 		ev.memos[key] = m
+	} else if m.size > mostRemembered {
+		*m = memo{keys: value.NewTable(width), payoff: m.payoff}
 	}
 	return m
 }
@@ -216,9 +218,14 @@ func (s *scope) apply(def *ir.Def, args []*Column) *Column {
 	turn := m.calls % callsPerTrial
 	m.calls++
 	_, canGroup := appendKeys(nil, keys)
-	isTrial := turn == 1 && m.perLane < plainlyWorthIt
+	isCheap := m.perLane < plainlyWorthIt
+	isTrial := turn == 1 && (isCheap || m.calls == 2)
 	if canGroup && !isTrial && (m.pays || turn == 2 || m.calls == 1) {
-		return s.lookUp(m, def, args, keys)
+		firsts, groups := s.distinct(keys)
+		if !isCheap || len(firsts) <= s.lanes/4+1 {
+			return s.lookUp(m, def, args, keys, firsts, groups)
+		}
+		m.pays = false
 	}
 	before := s.prims.Meter.Spent()
 	c := s.enter(def, args)
@@ -227,8 +234,7 @@ func (s *scope) apply(def *ir.Def, args []*Column) *Column {
 }
 
 // lookUp works out only the tuples that a function has not seen, as a batch of their own.
-func (s *scope) lookUp(m *memo, def *ir.Def, args, keys []*Column) *Column {
-	firsts, groups := s.distinct(keys)
+func (s *scope) lookUp(m *memo, def *ir.Def, args, keys []*Column, firsts, groups []int64) *Column {
 	outcomes := make([]outcome, len(firsts))
 	var tuple []value.Value
 	var missing, lanes []int64
@@ -249,13 +255,14 @@ func (s *scope) lookUp(m *memo, def *ir.Def, args, keys []*Column) *Column {
 			tuple = s.row(tuple[:0], keys, int(lanes[i]))
 			m.add(tuple, outcomes[group])
 		}
-		if m.calls == 1 {
+		if m.calls == 1 || len(lanes) > s.lanes/2 {
 			m.perLane = float64(s.prims.Meter.Spent()-before) / float64(len(lanes))
 		}
 	}
 	const stepsPerLook, stepsPerItem, stepsPerMiss = 8, 20, 20
 	steps := s.lanes/2 + len(firsts)*(stepsPerLook+stepsPerItem*len(outcomes[0].Items())) + len(missing)*stepsPerMiss
 	s.prims.Meter.Spend(steps)
-	m.pays = float64(steps) < m.perLane*float64(s.lanes)
+	const laterUse = 0.1 // the share of the misses that are taken to pay off later
+	m.pays = float64(steps) < m.perLane*(float64(s.lanes)-(1-laterUse)*float64(len(missing)))
 	return s.spread(outcomes, groups)
 }

@@ -27,7 +27,8 @@ import (
 )
 
 const (
-	cellsInFlight = 1 << 16 // across all the chunks that exist at once
+	cellsInFlight = 1 << 16        // across all the chunks that exist at once
+	mostCases     = 2 * eval.Lanes // in one chunk, so that its cells stay in the processor's cache
 	chunkTime     = 10 * time.Millisecond
 )
 
@@ -90,7 +91,7 @@ func (s *Sweep) chunks(parent context.Context, style report.Style, audience writ
 		defer cancel()
 		for _, options := range s.options.ForWorkers(workers) {
 			running.Go(func() {
-				s.newWorker(options, style, audience).run(ctx, d, max(1, cellsInFlight/count/len(s.questions)))
+				s.newWorker(options, style, audience).run(ctx, d, min(max(1, cellsInFlight/count/len(s.questions)), mostCases))
 			})
 		}
 
@@ -179,6 +180,9 @@ func (w *worker) fill(ctx context.Context, c *chunk) (err error) {
 	}()
 	w.pass.Begin(c.start)
 	defer w.pass.End()
+	if w.audience != unwritten {
+		c.cells = slices.Grow(c.cells, (c.end-c.start)*len(w.answers))
+	}
 	for start := c.start; start < c.end && err == nil; start += eval.Lanes {
 		err = w.addCases(ctx, c, start, min(start+eval.Lanes, c.end))
 	}
