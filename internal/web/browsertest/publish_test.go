@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -154,6 +155,10 @@ func fromDisk(t *testing.T, path string) *tab {
 
 func TestFromABlankPageToOneFile(t *testing.T) {
 	onBoth(t, func(t *testing.T, page *tab) {
+		// A server compiles the engine when it is first asked, which may outlast a test's patience.
+		response, err := http.Head(page.base + "savant-full.wasm.gz")
+		must(t, err)
+		must(t, response.Body.Close())
 		writePotions(page)
 		page.fill("address", "example.org/potions.html")
 		link := page.output("reader", "https://example.org/potions.html#")
