@@ -129,7 +129,8 @@ func comeBack(states varSet, samples []sample, plays []int) bool {
 func pick(random *rand.Rand, n int, chance func(int) float64) int {
 	rest := random.Float64()
 	for i := range n - 1 {
-		if rest -= chance(i); rest < 0 {
+		rest -= chance(i)
+		if rest < 0 {
 			return i
 		}
 	}

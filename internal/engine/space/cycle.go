@@ -140,7 +140,8 @@ func (p *pass) graphOf(rows []int32, nodes int64) *proved.Graph {
 // keptGraph returns the graph of a shape, or else the one that has waited longest, to be built anew.
 func (c *cycles) keptGraph(shape []uint64) (graph *proved.Graph, isBuilt bool) {
 	at := slices.IndexFunc(c.kept, func(k keptGraph) bool { return slices.Equal(k.shape, shape) })
-	if isBuilt = at >= 0; !isBuilt {
+	isBuilt = at >= 0
+	if !isBuilt {
 		if len(c.kept) < mostGraphsKept {
 			c.kept = append(c.kept, keptGraph{Graph: new(proved.Graph)})
 		}

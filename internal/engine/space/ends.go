@@ -39,7 +39,8 @@ func (s *Study) Ends(wanted ...int) (ends []End, answer Answer) {
 	}
 	a.solveStage = func(v *solver) []num.Num {
 		f := &forward{solver: v, measures: measures, turns: turns, kinds: value.NewTable(2 * len(measures))}
-		if ends = f.run(); ends == nil {
+		ends = f.run()
+		if ends == nil {
 			return []num.Num{{}}
 		}
 		ended := 0.0
@@ -137,7 +138,8 @@ func (f *forward) newDecay(goal float64) decay {
 }
 
 func (d *decay) goesOn(left float64) bool {
-	if d.rounds++; d.rounds < d.judgeAt || left <= d.goal {
+	d.rounds++
+	if d.rounds < d.judgeAt || left <= d.goal {
 		return left > d.goal
 	}
 	rate := math.Log(d.earlier/left) / float64(d.rounds/2)
@@ -227,13 +229,15 @@ func (f *forward) open(p *parcel, id int32, columns span, roundings, additions i
 func (f *forward) take(n int) []float64 {
 	const checkEvery = 1 << 18
 	before := f.held
-	if f.held += int64(n); before/checkEvery < f.held/checkEvery {
+	f.held += int64(n)
+	if before/checkEvery < f.held/checkEvery {
 		f.needRoom(f.held / 2)
 	}
 	f.meter.Spend(4 + n/32)
 	if last := len(f.spare) - 1; last >= 0 {
 		room := f.spare[last]
-		if f.spare = f.spare[:last]; cap(room) >= n {
+		f.spare = f.spare[:last]
+		if cap(room) >= n {
 			clear(room[:n])
 			return room[:n]
 		}

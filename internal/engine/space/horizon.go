@@ -61,7 +61,7 @@ func findHorizon(host Host, r *runner) *horizon {
 	s := &symbolic{runner: r, host: host, rollings: map[*ir.Expr]func() *dist.Dist{}, scalars: map[*ir.Expr]func() value.Value{}}
 	s.stepsLeft = mostSteps
 	t := &turn{symbolic: s}
-	s.statement(r.program.start, t.unknownPath(), func(p path) *fork {
+	s.statement(r.start, t.unknownPath(), func(p path) *fork {
 		t.starts = append(t.starts, p)
 		return nil
 	})
@@ -116,7 +116,8 @@ func (t *turn) runWithinInvariant(mostSteps int) bool {
 	}
 	for round := 0; ; round++ {
 		t.stepsLeft = mostSteps
-		if t.run(ranges); t.stepsLeft < 0 {
+		t.run(ranges)
+		if t.stepsLeft < 0 {
 			return false
 		}
 		whole, isInvariant := t.whole, true
@@ -184,7 +185,7 @@ func (t *turn) run(ranges []num.Num) {
 		}
 		t.running, t.isAssuming = append(t.running, p.facts), false
 		defer func() { t.isAssuming = true }()
-		return t.statement(t.program.turn, p, finish)
+		return t.statement(t.turn, p, finish)
 	})
 }
 
@@ -209,7 +210,8 @@ func (t *turn) turnsByDrift(sum factors) (turns float64) {
 		_, hi := t.valueOf(sum, start).rest.FloatEnds()
 		first = max(first, hi)
 	}
-	if turns = math.Inf(1); math.IsInf(least, 0) {
+	turns = math.Inf(1)
+	if math.IsInf(least, 0) {
 		return turns
 	}
 	rises, step := make([]float64, len(t.leaves)), math.Inf(1)
@@ -260,7 +262,8 @@ func (t *turn) horizonAt(turns float64) *horizon {
 			for _, l := range t.leaves {
 				growth = max(growth, h.sizeOf(l.values[state], l.facts, v))
 			}
-			if size += turns * growth; size < greatestSize {
+			size += turns * growth
+			if size < greatestSize {
 				h.sizes[state] = size
 			}
 		}
@@ -388,7 +391,8 @@ func (a *asking) allowanceFor(v *solver, m measure, ws worths) (allowance num.Nu
 		}
 		size += most
 	}
-	if size *= 2; !(size < greatestSize) {
+	size *= 2
+	if !(size < greatestSize) {
 		return allowance, false
 	}
 	if m.isSquared {

@@ -258,7 +258,8 @@ func (p *pass) options(id, column int32) []option {
 	r, list := &p.rows[id], p.listed[:0]
 	first, isRuledOut := int(column-r.explored.lo)*p.mostOptions(r), p.ruledOutIn(id)
 	add := func(k int32, o option) {
-		if o.index = first + int(k); isRuledOut == nil || !isRuledOut[o.index] {
+		o.index = first + int(k)
+		if isRuledOut == nil || !isRuledOut[o.index] {
 			list = append(list, o)
 		}
 	}

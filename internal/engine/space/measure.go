@@ -152,7 +152,8 @@ func (s *space) isUsed(channel int) bool {
 func (v *solver) rates(ws worths, sign float64) (rates []float64) {
 	for channel := range v.channels() {
 		rate, isConstant := ws.rate(channel / 2)
-		if rate *= sign * signs[channel%2]; isConstant && rate > 0 && v.isUsed(channel) {
+		rate *= sign * signs[channel%2]
+		if isConstant && rate > 0 && v.isUsed(channel) {
 			if rates == nil {
 				rates = make([]float64, v.channels())
 			}

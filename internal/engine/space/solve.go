@@ -169,7 +169,8 @@ func (v *solver) release(solved, unread []int32, passes []*pass) {
 			if to < 0 {
 				continue
 			}
-			if unread[to]--; unread[to] > 0 {
+			unread[to]--
+			if unread[to] > 0 {
 				continue
 			}
 			for _, p := range passes {
@@ -192,7 +193,8 @@ func (v *solver) allocate(n int) []bounds {
 	}
 	const checkEvery = 1 << 16
 	before := v.held
-	if v.held += int64(size); before/checkEvery != v.held/checkEvery {
+	v.held += int64(size)
+	if before/checkEvery != v.held/checkEvery {
 		v.needRoom(v.held)
 	}
 	return make([]bounds, n, size)

@@ -44,7 +44,8 @@ func (a *asking) solveSquare(v *solver, ws worths) (mean num.Num, ok bool) {
 			ofPairs[end] = worth{rate.Square().Mul(num.Int(2)), rate.Square().Mul(num.Int(2))}
 		}
 	}
-	if mean, ok = a.solveMeasure(v, linear, false); !ok || !hasTotal {
+	mean, ok = a.solveMeasure(v, linear, false)
+	if !ok || !hasTotal {
 		return mean, ok
 	}
 	pairs, ok := a.solveTerm(v, a.pairsTerm(v, ofPairs), false)

@@ -139,7 +139,8 @@ func (s *symbolic) condition(e *ir.Expr, p path, next func(bool, path) *fork) *f
 
 func (s *symbolic) value(e *ir.Expr, p path, next goOn) *fork {
 	s.meter.Spend(20)
-	if s.stepsLeft--; s.stepsLeft < 0 {
+	s.stepsLeft--
+	if s.stepsLeft < 0 {
 		return nil
 	}
 	truth := func(holds bool, p path) *fork { return next(knownForm(value.Bool(holds)), p) }
@@ -202,7 +203,8 @@ func (s *symbolic) evaluate(e *ir.Expr, p path, next goOn) *fork {
 	}
 	f, isAssuming := &fork{}, s.isAssuming
 	for _, o := range outcomes {
-		if s.stepsLeft--; s.stepsLeft < 0 {
+		s.stepsLeft--
+		if s.stepsLeft < 0 {
 			return nil
 		}
 		if !isAssuming {

@@ -174,7 +174,8 @@ func (g *Graph) iteratePolicies(c *component, mostWork int64) outcome {
 			g.evaluate(c, policy, scale)
 			isFirst = false
 		}
-		if isFactored = !g.improve(c, policy, s); !isFactored {
+		isFactored = !g.improve(c, policy, s)
+		if !isFactored {
 			continue
 		}
 		switch {
