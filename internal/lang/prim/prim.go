@@ -194,6 +194,9 @@ func Probability(e *ir.Expr, v value.Value) (num.Num, error) {
 		outside.Hint = "divide a percentage by 100, or limit it with `clamp(" + e.Span.Source() + ", 0, 1)`"
 	case p.IsWhole() && p.IsPositive() && !p.IsAbove(num.Int(100)):
 		outside.Hint = "for a percentage, write `" + p.String() + "%`"
+		if e.Span.Source() == p.String() {
+			outside.WithReplacement(e.Span, p.String()+"%")
+		}
 	default:
 		outside.Hint = "write a chance as `0.3`, `30%` or `3/10`"
 	}

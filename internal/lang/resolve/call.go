@@ -42,7 +42,7 @@ func (s *scope) call(node *syntax.Call) *ir.Expr {
 		fail(diag.Errorf(node.Span, "a die cannot be called").WithHint("write `%s` alone: each mention is a new roll", name.Name).
 			WithReplacement(node.Span, name.Name))
 	}
-	panic(s.unknownName(name))
+	return s.unknownCall(node, s.unknownName(name))
 }
 
 func paramNames(def *ir.Def) []string {

@@ -18,6 +18,8 @@ func TestAKnownFixIsOfferedAndMendsTheModel(t *testing.T) {
 		"x = “it’s”":                 "x = \"it’s\"",
 		"// note":                    "# note",
 		"x = { a = 1; a--; a }":      "x = { a = 1; a -= 1; a }",
+		"x = 1 / (skill - 5 # five":  "x = 1 / (skill - 5) # five",
+		"x = sum([1, abs(2))":        "x = sum([1, abs(2)])",
 		"x = 2skill":                 "x = 2 * skill",
 		"x = 2(skill)":               "x = 2 * (skill)",
 		"x = 3 d6":                   "x = 3d6",

@@ -142,6 +142,19 @@ func (s *scope) replace(e *ir.Expr, err *diag.Error) *ir.Expr {
 	return s.unknownValue(e.Span)
 }
 
+// unknownCall reports a callee that is not defined, and then the mistakes in the call's arguments.
+// It passes over one that is just a known name, as the function that was meant may take a roll unrolled.
+func (s *scope) unknownCall(node *syntax.Call, err *diag.Error) *ir.Expr {
+	s.replace(&ir.Expr{Span: node.Callee.Where()}, err)
+	for _, arg := range node.Args {
+		source := arg.Value.Where().Source()
+		if s.visible[source] == nil && s.module.names[source] == nil {
+			s.value(arg.Value)
+		}
+	}
+	panic(knockOn{})
+}
+
 func (s *scope) unknownValue(at diag.Span) *ir.Expr {
 	s.current.replaced = append(s.current.replaced, at)
 	return &ir.Expr{Op: ir.OpFail, Span: at, Value: value.Text("this has a mistake")}

@@ -171,5 +171,21 @@ func (s *scanner) supplyClosers() {
 		s.tokens = slices.Insert(s.tokens, at, closer)
 		s.tokens[opener].closer = at
 		s.recovered.damage(&Bad{Span: wholeLine(s.tokens[opener].Span).To(closer.Span)})
+		s.offerCloser(opener)
+	}
+}
+
+// offerCloser makes a supplied closer the fix for its bracket, if it follows a whole value on that bracket's line.
+func (s *scanner) offerCloser(index int) {
+	opener := &s.tokens[index]
+	last, closer := &s.tokens[opener.closer-1], &s.tokens[opener.closer]
+	endsValue := last.isAtom() && !last.isOperator() && !last.isJoiningWord() || last.isCloser()
+	if !endsValue || !wholeLine(opener.Span).Touches(closer.Span) {
+		return
+	}
+	for _, mistake := range s.recovered.Mistakes {
+		if mistake.Span == opener.Span {
+			mistake.WithFix("Add `"+closer.text+"` after "+diag.Quote(last.text), closer.Append(closer.text))
+		}
 	}
 }
