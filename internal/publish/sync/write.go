@@ -9,7 +9,7 @@ import (
 	"github.com/savant/savant/internal/query"
 )
 
-// Draft is a new marker, before it is worked out. It names no model, so it uses the first.
+// Draft is a new marker, before it is worked out. Unless it names a model, it uses the first.
 type Draft struct {
 	words   []string
 	isBlock bool
@@ -55,6 +55,9 @@ func FormulaMarker(r formula.Request) Draft {
 	d.addCount("depth", int64(r.Depth))
 	return d
 }
+
+// NameModel ties the marker to a model, so that no other can fill it.
+func (d *Draft) NameModel(name string) { d.words = append(d.words, "-m", name) }
 
 func (d *Draft) addRequest(r query.Request) {
 	d.words = append(d.words, r.Expressions...)

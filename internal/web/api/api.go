@@ -41,6 +41,7 @@ type asker struct {
 	query.Request // whose Model is nil for an operation that takes none
 	ctx           context.Context
 	mainFile      string // the model's own file, as places name it
+	builtin       string // the model's name, if it is a built-in one that has not been edited
 	limits        Limits
 }
 
@@ -183,7 +184,7 @@ func (e *Engine) answer(ctx context.Context, r *request, body []byte) (any, erro
 		if a.Model, err = e.load(ctx, r.Model, r.Data); err != nil {
 			return nil, err
 		}
-		a.mainFile = r.Model.path()
+		a.mainFile, a.builtin = r.Model.path(), r.Model.builtinName()
 		if a.Settings, err = query.PlainSettings(a.Model, r.Set); err != nil {
 			return nil, err
 		}

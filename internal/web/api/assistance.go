@@ -14,7 +14,6 @@ import (
 	"github.com/savant/savant/internal/lang/editor"
 	"github.com/savant/savant/internal/lang/syntax"
 	"github.com/savant/savant/internal/query"
-	"github.com/savant/savant/internal/table/charset"
 	"github.com/savant/savant/models"
 )
 
@@ -128,16 +127,6 @@ var builtinModels = sync.OnceValue(func() (items []editor.Item) {
 	}
 	return items
 })
-
-// mainText returns the model's own text, or "" if there is none.
-func (s Source) mainText() string {
-	if s.Text != nil {
-		return *s.Text
-	}
-	data, _ := sentFiles(s.Files).read(s.path())
-	text, _ := charset.Decode(s.path(), data, s.Reading.Encoding)
-	return text
-}
 
 func utf16Length(text string) (units int) {
 	for _, r := range text {

@@ -48,3 +48,20 @@ func TestTheBuiltinModelsAreOfferedAfterUse(t *testing.T) {
 		t.Errorf("got %+v", offer)
 	}
 }
+
+func TestFixesFitTheTextAsAnEditorHoldsIt(t *testing.T) {
+	const held = "\ufeff## 🎲\ninput level: 1..9\n\nshow a = chance(6)\nshow b = levl\n"
+	sent := strings.ReplaceAll(held, "\n", "\r\n")
+	_, failed := ask[object](t, sent, "describe", nil)
+	all, _ := ask[mistakesReply](t, sent, "mistakes", nil)
+	var changes []string
+	for _, p := range append(failed.Problems, all.Problems...) {
+		for _, fix := range p.Fixes {
+			change := fix.Edits[0]
+			changes = append(changes, cut(held, change.Start, change.End)+" to "+change.Text)
+		}
+	}
+	if want := []string{"levl to level", "levl to level", "6 to 6%"}; !slices.Equal(changes, want) {
+		t.Errorf("got %q, want %q", changes, want)
+	}
+}

@@ -24,7 +24,7 @@ type markedReply struct {
 const pastedPage = "your page"
 
 func (a *asker) syncSettings() sync.Settings {
-	own := sync.Model{Name: a.mainFile, Model: a.Model}
+	own := sync.Model{Name: cmp.Or(a.builtin, a.mainFile), Model: a.Model}
 	return sync.Settings{Models: []sync.Model{own}, Limits: a.limits.Answer, MaxCells: a.limits.Cells}
 }
 
@@ -38,6 +38,9 @@ func checkMarkup(markup marker.Markup) error {
 func (a *asker) writeMarker(draft sync.Draft, markup marker.Markup) (out markedReply, err error) {
 	if err := checkMarkup(markup); err != nil {
 		return out, err
+	}
+	if a.builtin != "" { // a user's model may be saved under any name
+		draft.NameModel(a.builtin)
 	}
 	result, err := a.syncSettings().Write(a.ctx, draft, cmp.Or(markup, marker.Wikitext))
 	if err != nil {

@@ -84,3 +84,12 @@ func TestFixingAnInputBringsAResultIntoAModule(t *testing.T) {
 		}
 	}
 }
+
+func TestABuiltinModelsMarkerIsNotFilledByAnother(t *testing.T) {
+	dwarf := object{"name": "crawl/deep-dwarf"}
+	figure := askShop[markedReply](t, "marker", object{"model": dwarf, "results": []string{"mean(shave)"}, "set": object{"xl": "27"}})
+	page := strings.Replace(figure.Marked, "3.75", "1", 1)
+	other := "input xl: 1..27\nshow shave = d6\n"
+	refreshed := answer[syncReply](t, other, "sync", object{"page": page, "markup": "wikitext", "others": []object{dwarf}})
+	expect(t, refreshed.Text, "<!-- savant: eval mean(shave) xl=27 -m crawl/deep-dwarf -->3.75<!-- /savant -->")
+}

@@ -31,6 +31,14 @@ func (s Source) path() string {
 	return strings.TrimSuffix(path.Clean(s.Name), ".savant") + ".savant"
 }
 
+// builtinName returns "" unless the model is a built-in one, as it comes.
+func (s Source) builtinName() string {
+	if s.Text != nil || len(s.Files) > 0 {
+		return ""
+	}
+	return strings.TrimSuffix(s.path(), ".savant")
+}
+
 // sentFiles finds what came with a request, and then the built-in files, which an edited built-in model reads as its own.
 type sentFiles map[string][]byte
 
@@ -86,9 +94,16 @@ func (s Source) read(from resolve.Source) (*resolve.Model, error) {
 	if s.Text == nil {
 		return from.Load(s.Name)
 	}
-	text, err := charset.Decode(s.path(), []byte(*s.Text), "")
-	if err != nil {
-		return nil, err
+	return from.Parse(s.path(), s.mainText())
+}
+
+// mainText returns the model's own text, or "" if there is none. It is just what the page's editor holds, so that
+// offsets agree: its lines end in "\n", and a byte-order mark that was pasted in stays.
+func (s Source) mainText() string {
+	if s.Text != nil {
+		return charset.Saved{Text: *s.Text}.Plain()
 	}
-	return from.Parse(s.path(), text)
+	data, _ := sentFiles(s.Files).read(s.path())
+	text, _ := charset.Decode(s.path(), data, s.Reading.Encoding)
+	return text
 }
