@@ -174,6 +174,10 @@ func TestFromABlankPageToOneFile(t *testing.T) {
 		_, hash, _ := strings.Cut(link, "#")
 		file.follow(hash + "&set.strength=5")
 		file.expectResult("healed", "105")
+		file.follow("v=1") // which Share gives once every input is reset
+		file.expectResult("healed", "49")
+		file.click(".brand")
+		file.expectResult("healed", "103")
 	})
 }
 

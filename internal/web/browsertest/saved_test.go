@@ -273,3 +273,23 @@ func TestReadingsOutliveAnExampleAndAVisitElsewhere(t *testing.T) {
 	page.click(`nav a[href*=fit]`)
 	page.expectValue("readings", readings)
 }
+
+func TestReadingsTypedJustBeforeBackAreSaved(t *testing.T) {
+	const readings = "level,hp\n1,5\n"
+	page := onServer(t)
+	page.open("v=1")
+	page.follow("v=1&view=fit")
+	page.waitFor(`document.querySelector('[name=readings]')`)
+	// The pause in the typing never comes.
+	evaluate[chromedp.Void](page, js(`{
+		const wait = setTimeout;
+		window.setTimeout = () => 0;
+		document.querySelector('[name=readings]').focus();
+		document.execCommand('insertText', false, %s);
+		window.setTimeout = wait;
+		history.back();
+	}`, readings))
+	page.waitFor(`document.querySelector('.gallery')`)
+	page.click(`nav a[href*=fit]`)
+	page.expectValue("readings", readings)
+}

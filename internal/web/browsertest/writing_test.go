@@ -73,3 +73,38 @@ func TestTheManual(t *testing.T) {
 		page.expect(".sound", "2 checks passed") // so its data file has come too
 	})
 }
+
+func TestAModelIsDroppedWithItsFiles(t *testing.T) {
+	page := onServer(t)
+	page.open("v=1&view=edit")
+	page.waitFor(`document.querySelector('.editor')`)
+	files := [][2]string{
+		{"items.csv", "name,cost\naxe,7\n"},
+		{"base.savant", "rate = 3\n"},
+		{"shop.savant", "use \"base.savant\" as base\ndata Items from \"items.csv\"\nshow price = Items[\"axe\"].cost * base.rate\n"},
+	}
+	evaluate[bool](page, js(`(dataTransfer => {
+		for (const [name, text] of %s) dataTransfer.items.add(new File([text], name));
+		return document.querySelector('.editor').dispatchEvent(new DragEvent('drop', {dataTransfer, cancelable: true}));
+	})(new DataTransfer())`, files))
+	page.expectResult("price", "21")
+}
+
+func TestAWorkerThatDiesWhileIdleIsReplaced(t *testing.T) {
+	page := onServer(t)
+	page.open("")
+	got := evaluate[string](page, `import('./js/engine/workers.js').then(async ({Workers}) => {
+		const started = [];
+		window.Worker = class {
+			number = started.push(this);
+			terminate() {}
+			postMessage(body) { if (body) this.onmessage({data: {reply: body + this.number, memory: 0}}) }
+		};
+		const workers = Object.assign(new Workers(''), {load: async () => null});
+		const ask = body => workers.ask(body, new AbortController().signal);
+		const before = await ask('a') + await ask('b');
+		started[0].onmessage({data: {died: 'memory'}});
+		return before + await ask('c');
+	})`)
+	expectText(t, got, "a1b1c2")
+}

@@ -50,7 +50,8 @@ function chooseView(app, link) {
  */
 async function prepare(app, opened) {
   if (opened.unusable) return opened;
-  if (opened.values.size === 0) opened.values = new Map(Object.entries(app.catalog.opens ?? {}));
+  // A link that sets nothing asks for the model's own defaults, and not for the author's set-up.
+  if (location.hash === '' && opened.values.size === 0) opened.values = new Map(Object.entries(app.catalog.opens ?? {}));
   const link = await withSavedWork(opened);
   if (link.unusable) return link;
   if (link.old) {

@@ -40,7 +40,7 @@ export function showMasthead(state) {
   const link = (view, ...label) => h('a', { href: linkTo({ view }), 'aria-current': state.get('view') === view && 'page' }, ...label);
   const fitting = link('fit', h('span', { class: 'long' }, 'Find a formula'), h('span', { class: 'short' }, 'Formulas'));
   replace(bar,
-    h('a', { class: 'brand', href: linkTo({}), 'aria-label': 'Savant' }, h('img', { src: addressOf('icon.svg'), alt: '', width: 26, height: 26 }), h('span', {}, 'Savant')),
+    h('a', { class: 'brand', href: '#', 'aria-label': 'Savant' }, h('img', { src: addressOf('icon.svg'), alt: '', width: 26, height: 26 }), h('span', {}, 'Savant')),
     h('nav', { 'aria-label': 'Main' }, link('edit', 'Playground'), fitting, link('manual', 'Manual')),
     button('Share', () => share(state), { icon: 'link' }));
 }

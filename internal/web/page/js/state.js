@@ -1,5 +1,6 @@
 import { EDITION, readLink, writeLink } from './link.js';
 import { recall, remember } from './storage.js';
+import { finishTyping } from './widgets/controls.js';
 import { clearToast, toast } from './widgets/notices.js';
 
 /** @import {Link} from './link.js' */
@@ -38,6 +39,7 @@ export class State {
     addEventListener('hashchange', () => this.#open(readLink(location.hash)));
     // The address lags a little, and leaves out very long documents. A reload must lose neither, nor Back the first.
     addEventListener('pagehide', () => {
+      finishTyping();
       remember('sessionStorage', 'left', this.#hash === null ? null : { hash: this.#hash, values: [...this.#values], edition: EDITION });
     });
     addEventListener('click', (event) => this.#leaveByLink(event));
@@ -56,6 +58,7 @@ export class State {
     const visit = ++this.#visits;
     const { hash } = location;
     this.#hash = null;
+    finishTyping();
     this.hooks.onLeave();
     const link = await this.hooks.prepare(await reading);
     if (visit !== this.#visits) return;

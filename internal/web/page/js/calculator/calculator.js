@@ -1,6 +1,5 @@
 import { h, keepingFocus, replace } from '../dom.js';
 import { Latest } from '../engine/latest.js';
-import { publishing } from '../publish/publish.js';
 import { fileStem } from '../widgets/files.js';
 import { waiting } from '../widgets/notices.js';
 import { layout } from './layout.js';
@@ -17,8 +16,6 @@ export class Calculator {
   session = null;
   /** @type {Part | null} */
   #layout = null;
-  /** @type {Part | null} */
-  #publishing = null;
   #builtFor = '';
   #resizes = new ResizeObserver(() => requestAnimationFrame(() => this.#layout && this.refresh()));
 
@@ -39,18 +36,6 @@ export class Calculator {
 
   /** @param {Source} model */
   update(model) {
-    this.#follow(model);
-    this.#publishing?.update();
-  }
-
-  /** @param {import('../publish/publish.js').Subject} subject */
-  publish(subject) {
-    this.#publishing = publishing(this, subject);
-    this.#publishing.update();
-  }
-
-  /** @param {Source} model */
-  #follow(model) {
     const { state } = this.app;
     this.describing.want({ op: 'describe', model, data: state.under('data.'), questions: state.list('ask') });
     const { reply, answered } = this.describing;

@@ -58,12 +58,26 @@ export class Workers {
     try {
       const { reply, memory } = await exchange(worker, body, signal);
       if (memory > MOST_IDLE_MEMORY) worker.terminate();
-      else this.#idle.push(worker);
+      else this.#keep(worker);
       return reply;
     } catch (error) {
       worker.terminate();
       throw error;
     }
+  }
+
+  /**
+   * Keeps a worker for the next request. Until then it has nothing to say, unless it dies.
+   * @param {Worker} worker
+   */
+  #keep(worker) {
+    const discard = () => {
+      this.#idle = this.#idle.filter((other) => other !== worker);
+      worker.terminate();
+    };
+    worker.onmessage = discard;
+    worker.onerror = discard;
+    this.#idle.push(worker);
   }
 }
 

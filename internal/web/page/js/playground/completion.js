@@ -88,7 +88,9 @@ export class Completions {
       return;
     }
     // What was offered for one word is no offer for the next.
-    if (!isInQuotes && !/[\p{L}\p{N}_]$/u.test(before)) this.close();
+    const hasWordEnded = !isInQuotes && !/[\p{L}\p{N}_]$/u.test(before);
+    const hasBackedOut = box.selectionEnd < (this.#offer?.start ?? 0);
+    if (hasWordEnded || hasBackedOut) this.close();
     this.#request(this.#wanted?.asked ?? false);
   }
 

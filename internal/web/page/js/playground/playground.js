@@ -1,12 +1,13 @@
 import { Calculator } from '../calculator/calculator.js';
 import { h } from '../dom.js';
 import { fromBase64 } from '../link.js';
+import { publishing } from '../publish/publish.js';
 import { savedBar } from '../saved/bar.js';
 import { Keeper } from '../saved/keeper.js';
 import { currentSource } from '../source.js';
 import { button } from '../widgets/controls.js';
 import { closeDialogs } from '../widgets/dialog.js';
-import { acceptDrops, download, fileButton, fileStem } from '../widgets/files.js';
+import { acceptDropsTogether, download, fileButton, fileStem } from '../widgets/files.js';
 import { markFreshness } from '../widgets/freshness.js';
 import { toast, toastFailure } from '../widgets/notices.js';
 import { caretHelp, hoverHelp } from './about.js';
@@ -14,10 +15,11 @@ import { Completions } from './completion.js';
 import { Editor } from './editor.js';
 import { starters } from './examples.js';
 import { statusLine } from './status.js';
-import { tableShelf } from './tables.js';
+import { keptName, tableShelf } from './tables.js';
 
 /** @import {Link} from '../link.js' */
 /** @import {App, Part, Reply, Source} from '../types.js' */
+/** @import {OpenedFile} from '../widgets/files.js' */
 
 const TYPING_PAUSE = 300;
 
@@ -27,6 +29,16 @@ const TYPING_PAUSE = 300;
  */
 function textOfFile({ name, files }) {
   return files?.[name] && new TextDecoder().decode(fromBase64(files[name])).replaceAll('\r\n', '\n');
+}
+
+/**
+ * @param {OpenedFile[]} files
+ * @returns {OpenedFile | undefined} a model among them, and if possible one that no other uses
+ */
+function mainModel(files) {
+  const models = files.filter(({ text, name }) => /\.savant(\.txt)?$/i.test(name) || (/\.txt$/i.test(name) && /^(show|input) /m.test(text)));
+  const isUsed = (/** @type {OpenedFile} */ model) => models.some(({ text }) => text.includes(`use "${model.name.replace(/\.savant$/, '')}`));
+  return models.find((model) => !isUsed(model)) ?? models[0];
 }
 
 /**
@@ -46,8 +58,11 @@ export function playgroundView(app, link) {
   const tip = hoverHelp(engine, editor, typed);
   const tables = tableShelf(app, editor);
   const keeper = new Keeper(state, 'edit', link, () => bar.update());
-  const bar = savedBar(app, keeper, { starter: starters(app), opener: () => fileButton(engine, 'Open a file', 'model.open', takeFile), download: downloadAll });
+  const opener = () => fileButton(engine, 'Open a file', 'model.open', (text, name) => takeFiles([{ text, name }]));
+  const bar = savedBar(app, keeper, { starter: starters(app), opener, download: downloadAll });
   let timer = 0;
+  /** @type {Part | undefined} */
+  let dialog;
 
   /** @param {string} text */
   function edited(text) {
@@ -60,16 +75,19 @@ export function playgroundView(app, link) {
   }
 
   /**
-   * A model opens as a new one, and anything else is a table for this one.
-   * @param {string} text
-   * @param {string} file
+   * A model opens as a new one, with the files that came with it. Without a model, they are tables for this one.
+   * @param {OpenedFile[]} files
    */
-  function takeFile(text, file) {
+  function takeFiles(files) {
     if (!element.isConnected) return;
-    const isModel = /\.savant(\.txt)?$/i.test(file) || (/\.txt$/i.test(file) && /^(show|input) /m.test(text));
     closeDialogs();
-    if (isModel) state.go({ view: 'edit', text: text.replaceAll('\r\n', '\n') });
-    else tables.add(text, file);
+    const model = mainModel(files);
+    if (!model) {
+      for (const { text, name } of files) tables.add(text, name);
+      return;
+    }
+    const beside = files.filter((file) => file !== model).map(({ text, name }) => [`file.${keptName(name)}`, text]);
+    state.go({ view: 'edit', text: model.text.replaceAll('\r\n', '\n'), ...Object.fromEntries(beside) });
   }
 
   function downloadAll() {
@@ -89,9 +107,10 @@ export function playgroundView(app, link) {
   }
 
   function publish() {
-    const label = calculator.describing.reply?.result?.label;
-    const title = keeper.work?.name || label || keeper.name;
-    calculator.publish({ title, hasMistakes: () => status.element.querySelector('.mistake') !== null });
+    dialog = publishing(calculator, {
+      title: () => keeper.work?.name || calculator.describing.reply?.result?.label || keeper.name,
+      hasMistakes: () => status.element.querySelector('.mistake') !== null,
+    });
   }
 
   function update() {
@@ -103,10 +122,10 @@ export function playgroundView(app, link) {
     const text = state.get('text') ?? reply?.result?.text ?? textOfFile(source);
     if (text !== undefined && (editor.box.readOnly || (state.get('text') === undefined && text !== editor.box.value))) editor.load(text);
     keeper.follow();
-    for (const part of [bar, tables, status]) part.update();
+    for (const part of [bar, tables, status, dialog]) part?.update();
   }
 
-  acceptDrops(engine, editor.element, takeFile);
+  acceptDropsTogether(engine, editor.element, takeFiles);
   const suggest = button('Suggest', () => completions.ask(), { kind: 'quiet' });
   suggest.title = 'List what may stand at the caret (Ctrl+Space)';
   const element = h('div', { class: 'page playground' },

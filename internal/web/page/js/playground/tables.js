@@ -25,6 +25,14 @@ function tableName(file, rules) {
 }
 
 /**
+ * @param {string} given the name of a file that has been opened
+ * @returns {string} one that the rules can quote. A workbook has become CSV by now
+ */
+export function keptName(given) {
+  return given.replace(/\.xlsx$/i, '.csv').replace(/["\\{}/]/g, '_');
+}
+
+/**
  * @param {App} app
  * @param {Editor} editor
  * @returns {Part & {add: (text: string, file: string) => void}}
@@ -38,7 +46,7 @@ export function tableShelf({ state, engine }, editor) {
    * @param {string} given its name
    */
   function add(text, given) {
-    const file = given.replace(/\.xlsx$/i, '.csv').replace(/["\\{}/]/g, '_'); // a workbook has become CSV by now
+    const file = keptName(given);
     const rules = editor.box.value;
     const key = `file.${file}`;
     const changes = { text: rules, [key]: text };

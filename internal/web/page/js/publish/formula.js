@@ -47,11 +47,13 @@ export function formulaPanel({ session, choices }) {
     const depth = choices.get('formula.depth') ?? '0';
     const colour = hasGroups && choices.get('formula.colour') !== 'off';
     const options = (latest?.choices ?? []).map((choice) => /** @type {Option} */ ([choice.name, choice.label]));
+    // The rules may have lost the one that was chosen.
+    const shown = options.find(([key]) => key === name)?.[0] ?? latest?.name ?? '';
     const names = [...(name ? [name] : []), ...session.ranked.map((result) => result.name)];
     return {
       about: [],
       controls: [
-        labelled('Formula', select('formula', options, name ?? latest?.name ?? '', (formula) => choices.set({ formula })), 'wide'),
+        labelled('Formula', select('formula', options, shown, (formula) => choices.set({ formula })), 'wide'),
         labelled('Write out', select('formula.depth', DEPTHS, depth, (levels) => choices.set({ 'formula.depth': levels })), 'third'),
         hasGroups && tickBox('formula.colour', 'Colour the inputs by group', colour, (on) => choices.set({ 'formula.colour': on ? undefined : 'off' })),
         markupChoice(choices, NOTATIONS),

@@ -13,7 +13,7 @@ import { refreshPanel } from './refresh.js';
 /** @import {Choices} from '../state.js' */
 /** @import {Description, Part} from '../types.js' */
 /**
- * @typedef {{title: string, hasMistakes: () => boolean}} Subject what is being published
+ * @typedef {{title: () => string, hasMistakes: () => boolean}} Subject what is being published
  * @typedef {{session: Session, choices: Choices, title: string}} Desk what every panel works from
  */
 
@@ -62,7 +62,7 @@ function panels(desk) {
  * Opens the one place from which a model leaves the page, in every form.
  * @param {Calculator} calculator
  * @param {Subject} subject
- * @returns {Part} which does nothing once it is closed
+ * @returns {Part} to be updated after the calculator; it does nothing once it is closed
  */
 export function publishing(calculator, { title, hasMistakes }) {
   const choices = choicesFor(calculator);
@@ -71,8 +71,8 @@ export function publishing(calculator, { title, hasMistakes }) {
   const element = openDialog('Publish', warning, content);
   /** @type {ReturnType<typeof tabbed> | undefined} */
   let tabs;
-  /** @type {Description | undefined} */
-  let builtFor;
+  /** @type {{description?: Description, title?: string}} */
+  let builtFor = {};
   element.classList.add('broad', 'publishing');
   element.addEventListener('close', () => tabs?.rest());
 
@@ -85,13 +85,14 @@ export function publishing(calculator, { title, hasMistakes }) {
       patch(content, !isFaulty && waiting());
       return;
     }
-    if (session.description !== builtFor) {
-      builtFor = session.description;
+    if (session.description !== builtFor.description || title() !== builtFor.title) {
+      builtFor = { description: session.description, title: title() };
       tabs?.rest();
-      tabs = panels({ session, choices, title });
+      tabs = panels({ session, choices, title: title() });
       replace(content, tabs.bar, tabs.element);
     }
     tabs?.update();
   }
+  update();
   return { element, update };
 }

@@ -95,6 +95,11 @@ export function onTyping(box, onText, isSound = () => false) {
   box.addEventListener('blur', () => queueMicrotask(() => box.isConnected && report()));
 }
 
+/** Has every box report at once what it still holds back, as the page is about to be left. */
+export function finishTyping() {
+  for (const box of document.querySelectorAll('[data-typing]')) box.dispatchEvent(new Event('change'));
+}
+
 /** What keeps a phone from correcting names and numbers. */
 export const VERBATIM = { autocomplete: 'off', autocapitalize: 'off', autocorrect: 'off', spellcheck: 'false' };
 

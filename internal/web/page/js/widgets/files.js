@@ -10,6 +10,7 @@ import { toast, toastFailure } from './notices.js';
 /** @import {Reply} from '../types.js' */
 
 /** @typedef {(text: string, fileName: string, sheets?: string) => void} OnFile a workbook also has its sheets */
+/** @typedef {{text: string, name: string, sheets?: string}} OpenedFile */
 
 /**
  * @param {string} title
@@ -74,38 +75,41 @@ const ENCODINGS = [
 
 /**
  * @param {string} name of a file
- * @param {(encoding: string) => void} onChoose
+ * @returns {Promise<string>} "" if the reader gives up
  */
-function askEncoding(name, onChoose) {
+function askEncoding(name) {
   const list = select('encoding', ENCODINGS, ENCODINGS[0][0], () => {});
-  const accept = () => {
-    dialog.close();
-    onChoose(list.value);
-  };
   const dialog = openDialog(name, labelled('This file was not saved as UTF-8. Which alphabet is it in?', list),
-    h('div', { class: 'actions' }, button('Open', accept, { kind: 'primary', name: 'encoding.accept' })));
+    h('div', { class: 'actions' }, button('Open', () => dialog.close(list.value), { kind: 'primary', name: 'encoding.accept' })));
+  return new Promise((resolve) => dialog.addEventListener('close', () => resolve(dialog.returnValue)));
 }
 
 /**
  * The engine decodes a file, since it may be a workbook, or text in any encoding.
  * @param {Engine} engine
- * @param {File | undefined} file
- * @param {OnFile} onText
+ * @param {File} file
  * @param {string} [encoding] of a file that is not UTF-8
+ * @returns {Promise<OpenedFile | undefined>} undefined if it could not be read, which the reader has been told
  */
-async function readFile(engine, file, onText, encoding) {
-  if (!file) return;
+async function readFile(engine, file, encoding) {
   const GROWTH_IN_BASE64 = 4 / 3;
   if (file.size * GROWTH_IN_BASE64 > engine.largestRequest) {
     toastFailure(engine.tooMuch(`\`${file.name}\` is`));
-    return;
+    return undefined;
   }
   const bytes = new Uint8Array(await file.arrayBuffer());
   /** @type {Reply<{text: string, sheets?: string}>} */
   const reply = await engine.ask({ op: 'decode', name: file.name, bytes: toBase64(bytes), encoding });
-  if (reply.failure?.undecodable) askEncoding(file.name, (chosen) => readFile(engine, file, onText, chosen));
-  else if (reply.failure) toastFailure(reply.failure);
-  else onText(endsLinesWithCRLF(bytes) ? withCRLF(reply.result.text) : reply.result.text, file.name, reply.result.sheets);
+  if (reply.failure?.undecodable) {
+    const chosen = await askEncoding(file.name);
+    return chosen ? readFile(engine, file, chosen) : undefined;
+  }
+  if (reply.failure) {
+    toastFailure(reply.failure);
+    return undefined;
+  }
+  const { text, sheets } = reply.result;
+  return { text: endsLinesWithCRLF(bytes) ? withCRLF(text) : text, name: file.name, sheets };
 }
 
 /**
@@ -116,19 +120,31 @@ async function readFile(engine, file, onText, encoding) {
  * @returns {HTMLElement}
  */
 export function fileButton(engine, label, name, onText) {
-  const picker = h('input', {
-    type: 'file', name: `${name}.file`, hidden: true,
-    onchange: () => readFile(engine, picker.files?.[0], onText).finally(() => (picker.value = '')),
-  });
+  async function open() {
+    const picked = picker.files?.[0];
+    const file = picked && await readFile(engine, picked);
+    picker.value = '';
+    if (file) onText(file.text, file.name, file.sheets);
+  }
+  const picker = h('input', { type: 'file', name: `${name}.file`, hidden: true, onchange: open });
   return h('span', {}, button(label, () => picker.click(), { icon: 'upload', name }), picker);
 }
 
 /**
  * @param {Engine} engine
  * @param {HTMLElement} target
- * @param {OnFile} onText
+ * @param {OnFile} onText called for each file
  */
 export function acceptDrops(engine, target, onText) {
+  acceptDropsTogether(engine, target, (files) => files.forEach(({ text, name, sheets }) => onText(text, name, sheets)));
+}
+
+/**
+ * @param {Engine} engine
+ * @param {HTMLElement} target
+ * @param {(files: OpenedFile[]) => void} onFiles called with all that could be read of one drop
+ */
+export function acceptDropsTogether(engine, target, onFiles) {
   target.addEventListener('dragover', (event) => {
     if (!event.dataTransfer?.types.includes('Files')) return;
     event.preventDefault();
@@ -139,6 +155,8 @@ export function acceptDrops(engine, target, onText) {
     target.classList.remove('dropping');
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    for (const file of [...event.dataTransfer.files]) await readFile(engine, file, onText);
+    const files = [];
+    for (const file of [...event.dataTransfer.files]) files.push(await readFile(engine, file));
+    onFiles(files.filter((file) => file !== undefined));
   });
 }
