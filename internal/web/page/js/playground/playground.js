@@ -4,7 +4,7 @@ import { fromBase64 } from '../link.js';
 import { publishing } from '../publish/publish.js';
 import { savedBar } from '../saved/bar.js';
 import { Keeper } from '../saved/keeper.js';
-import { currentSource } from '../source.js';
+import { currentSource, folderOf } from '../source.js';
 import { button } from '../widgets/controls.js';
 import { closeDialogs } from '../widgets/dialog.js';
 import { acceptDropsTogether, download, fileButton, fileStem } from '../widgets/files.js';
@@ -92,7 +92,10 @@ export function playgroundView(app, link) {
 
   function downloadAll() {
     download(`${fileStem(keeper.name)}.savant`, editor.box.value);
-    for (const [file, text] of Object.entries(state.under('file.'))) download(file, text);
+    const { name, files = {} } = currentSource(app);
+    for (const [path, content] of Object.entries(files)) {
+      if (path !== name) download(path.slice(folderOf(path).length), fromBase64(content));
+    }
     for (const [table, text] of Object.entries(state.under('data.'))) download(`${table}.csv`, text);
   }
 
