@@ -62,10 +62,9 @@ func (s *space) isWorthAForecast() bool {
 // forecast returns the limit that the space is sure to pass, or nil.
 func (s *space) forecast() *budget.Stop {
 	const (
-		margin                    = 1.5
-		bytesPerRow, bytesPerLink = 160, 28
-		stepsPerOutcome           = 8
-		stepsForEachLength        = 1 << 18
+		margin             = 1.5
+		stepsPerOutcome    = 8
+		stepsForEachLength = 1 << 18
 	)
 	c := &census{space: s, random: newRandom(), tallies: map[int64]*tally{}}
 	play := 0

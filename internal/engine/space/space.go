@@ -91,12 +91,13 @@ func newSpace(r *runner, by split) *space {
 	return s
 }
 
+const bytesPerRow, bytesPerLink, bytesPerEntry = 160, 28, 24
+
 // needRoom stops unless the space fits the limits.
 func (s *space) needRoom(values int64) { s.meter.NeedBytes(float64(s.bytes()) + 16*float64(values)) }
 
 // bytes returns the memory of the space, without any values.
 func (s *space) bytes() int64 {
-	const bytesPerRow, bytesPerLink, bytesPerEntry = 160, 28, 24
 	channels := s.gains.size() + s.links.gains.size()
 	keys := len(s.rowKeys.words) + len(s.armKeys.words) + len(s.stencilKeys.words)
 	bytes := len(s.rows)*bytesPerRow + len(s.links.to)*bytesPerLink + len(s.entries)*bytesPerEntry + 8*(len(s.chances)+channels+keys+s.room)
