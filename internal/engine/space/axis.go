@@ -13,13 +13,13 @@ import (
 
 // split says which variables pick the column.
 type split struct {
-	axis       varSet // the chosen ones
-	inner      varSet // those, and the temporaries that only serve them
-	whole      varSet // the variables whose values can be columns as they are
-	rising     varSet // the variables that tend to grow in a run
-	sortedBy   []int  // the states with many values, the one with most first
-	firstWidth int32
-	isOneWay   bool // the axis was never seen to come back to a value
+	axis        varSet // the chosen ones
+	inner       varSet // those, and the temporaries that only serve them
+	whole       varSet // the variables whose values can be columns as they are
+	rising      varSet // the variables that tend to grow in a run
+	sortedBy    []int  // the states with many values, the one with most first
+	firstWidth  int32
+	isCountdown bool // plays are long, and the axis never comes back to a value
 }
 
 // sample is what the plays saw of a variable.
@@ -138,7 +138,7 @@ func pick(random *rand.Rand, n int, chance func(int) float64) int {
 }
 
 func (r *runner) chooseSplit() split {
-	const narrowest = 6
+	const narrowest, longPlay = 6, 64
 	samples, plays := r.survey()
 	sizes := make([]float64, len(samples))
 	var best split
@@ -178,7 +178,7 @@ func (r *runner) chooseSplit() split {
 			cost, size := penalty*r.cost(inner, sizes), product(axis, sizes)
 			if size >= narrowest && cost < least {
 				least, best.axis, best.inner = cost, axis, inner
-				best.isOneWay = isOneWay
+				best.isCountdown = isOneWay && len(plays) > longPlay && len(plays) > longPlay*plays[len(plays)-1]
 				best.firstWidth = int32(min(2*size, mostColumn))
 			}
 		}

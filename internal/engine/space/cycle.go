@@ -55,7 +55,7 @@ func (p *pass) solveCycle(rows []int32) {
 	}()
 	bytes := float64(nodes*bytesPerNode + edges*bytesPerEdge)
 	isLarge := nodes > manyNodes && nodes > wideRow*int64(len(rows)) && len(rows) > wideRow && !p.isSlow
-	isLarge = isLarge && !p.isOneWay // a sweep would settle only one more column
+	isLarge = isLarge && !p.isCountdown // each turn would take a sweep
 	isLarge = isLarge || bytes > float64(p.meter.Memory)
 	if isLarge && p.sweepRows(rows, nodes, edges) {
 		p.largestSCC = max(p.largestSCC, nodes)

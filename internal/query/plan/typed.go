@@ -149,11 +149,11 @@ func (a *asking) parse(ctx context.Context, name, text string, example value.Val
 
 // shapedLike returns a value as the process would hold it: a pool with its faces, and a table's row for its name.
 func (a *asking) shapedLike(name string, v, example value.Value) (value.Value, error) {
-	isNumeric := func(v value.Value) bool { return v.Kind() <= value.KindBool && example.Kind() <= value.KindBool }
+	isOfItsKind := v.Kind() == example.Kind() || v.Kind() <= value.KindBool && example.Kind() == value.KindNumber
 	switch {
 	case isRow(example) && !isRow(v), example.Kind() == value.KindText && v.Kind() == value.KindText:
 		return a.known(name, v, example)
-	case v.Kind() != example.Kind() && !(isNumeric(v) && example.Kind() == value.KindNumber), v.Shape() != nil && !slices.Equal(v.Shape().Names, example.Shape().Names):
+	case !isOfItsKind, v.Shape() != nil && !slices.Equal(v.Shape().Names, example.Shape().Names):
 		return v, diag.Unplaced("`%s` cannot be %s", name, v.Brief()).WithHint("write it as in `%s`", a.typed(name, example))
 	case v.Kind() != value.KindList:
 		return v, nil
