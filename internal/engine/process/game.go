@@ -178,13 +178,22 @@ func (c *Chain) drawMoves(node markov.Node, at *point, draw func() float64) (opt
 	c.needPlans()
 	for _, p := range players {
 		moves, _ := c.moves(at.linesOf(p))
-		mix := c.solution.Plan(node, p)
-		if len(mix) > 1 {
-			for left := draw(); len(mix) > 1 && left >= mix[0].Chance; mix = mix[1:] {
-				left -= mix[0].Chance
-			}
-		}
-		options = append(options, moves[mix[0].Option]...)
+		options = append(options, moves[drawOption(c.solution.Plan(node, p), draw)]...)
 	}
 	return options
+}
+
+// drawOption returns an option of a mix. It draws only if there are several.
+func drawOption(mix game.Mix, draw func() float64) int {
+	last := len(mix) - 1
+	if last > 0 {
+		left := draw()
+		for _, share := range mix[:last] {
+			if left < share.Chance {
+				return share.Option
+			}
+			left -= share.Chance
+		}
+	}
+	return mix[last].Option
 }

@@ -95,7 +95,8 @@ func (c *Chain) addCases(d *Decision, s situation, line int, isMerged bool) {
 	}
 	for i, option := range c.rate(s) {
 		isTaken := slices.ContainsFunc(shares, func(share Share) bool { return value.Same(share.Option, option.Value) })
-		if loss := option.Loss.Float64(); !isTaken && (next.Option < 0 || loss < next.Loss) {
+		loss := option.Loss.Float64()
+		if !isTaken && (next.Option < 0 || loss < next.Loss) {
 			next.RunnerUp, next.NextBest = markov.RunnerUp{Option: i, Objective: option.ShortOn, Loss: loss}, option.Value
 		}
 	}
@@ -119,11 +120,12 @@ func (c *Chain) shares(s situation) (shares []Share) {
 		if !ok {
 			continue
 		}
-		if last := len(shares) - 1; last < 0 || !value.Same(shares[last].Option, option) {
+		at := slices.IndexFunc(shares, func(known Share) bool { return value.Same(known.Option, option) })
+		if at < 0 {
+			at = len(shares)
 			shares, weights = append(shares, Share{Option: option}), append(weights, new(big.Int))
 		}
-		weight := weights[len(weights)-1]
-		weight.Add(weight, share.Weight)
+		weights[at].Add(weights[at], share.Weight)
 		total.Add(total, share.Weight)
 	}
 	for i, weight := range weights {
@@ -146,9 +148,12 @@ func (c *Chain) rate(s situation) (rated []Option) {
 			rated = append(rated, Option{Value: option, Loss: loss})
 		}
 	}
-	for i := range rated {
-		if rated[i].Loss.IsZero() {
+	for i, option := range rated {
+		switch {
+		case option.Loss.IsZero():
 			rated[i].ShortOn = markov.Tied
+		case !option.Loss.IsPositive():
+			rated[i].ShortOn = markov.TooClose
 		}
 	}
 	return rated

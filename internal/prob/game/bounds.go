@@ -157,23 +157,23 @@ func (r *rough) level(nodes []markov.Node, p Player) {
 // endComponents numbers, from 1, the largest sets of nodes within which the other can keep play against a player's plan,
 // and move it anywhere. Any other node is a set of its own. The SCCs are split again and again, without the replies that may leave them.
 func (s *Solution) endComponents(nodes []markov.Node, p Player) map[markov.Node]int {
-	groups, staying := map[markov.Node]int{}, map[markov.Node][]markov.Edge{}
+	groups := map[markov.Node]int{}
+	s.staying = map[markov.Node][]markov.Edge{}
 	for _, v := range nodes {
 		groups[v] = 1
 	}
-	search := markov.NewSCCs(s.m, s.Graph, func(v markov.Node) []markov.Edge { return staying[v] })
 	for count, before := 1, 0; count != before; {
 		for _, v := range nodes {
-			staying[v] = nil
+			s.staying[v] = nil
 			for _, edges := range s.replyEdges(v, p) {
 				s.m.Spend(10 * len(edges))
 				if !slices.ContainsFunc(edges, func(e markov.Edge) bool { return groups[e.To] != groups[v] }) {
-					staying[v] = append(staying[v], edges...)
+					s.staying[v] = append(s.staying[v], edges...)
 				}
 			}
 		}
 		count, before = 0, count
-		search.Among(nodes, func(component []markov.Node) {
+		s.stayingPieces.Among(nodes, func(component []markov.Node) {
 			count++
 			for _, v := range component {
 				groups[v] = count

@@ -27,6 +27,15 @@ func (x fraction) cmp(y fraction) int {
 	return new(big.Int).Mul(x.n, y.d).Cmp(new(big.Int).Mul(y.n, x.d))
 }
 
+func (x fraction) minus(y fraction) fraction {
+	if x.d.Cmp(y.d) == 0 {
+		return fraction{new(big.Int).Sub(x.n, y.n), x.d}
+	}
+	n := new(big.Int).Mul(x.n, y.d)
+	n.Sub(n, new(big.Int).Mul(y.n, x.d))
+	return fraction{n, new(big.Int).Mul(x.d, y.d)}
+}
+
 func (x fraction) float() float64 {
 	n, nShift := leadingBits(x.n)
 	d, dShift := leadingBits(x.d)
@@ -68,7 +77,8 @@ func overCommonDenominator(m *budget.Meter, fractions []fraction) (numerators []
 		if x.d == d || x.d.Cmp(d) == 0 {
 			continue
 		}
-		if factor.Quo(x.d, rest.GCD(nil, nil, d, x.d)); factor.Cmp(one) != 0 {
+		factor.Quo(x.d, rest.GCD(nil, nil, d, x.d))
+		if factor.Cmp(one) != 0 {
 			d = new(big.Int).Mul(d, &factor)
 		}
 		m.Spend(10 + len(d.Bits())*(2+len(factor.Bits())))

@@ -44,6 +44,14 @@ func (p Player) sign() int { return 1 - 2*int(p) }
 // prefers reports whether the player would rather have a than b, given how a compares with b.
 func (p Player) prefers(order int) bool { return order*p.sign() > 0 }
 
+// gap returns how much better x is than y for the player.
+func (p Player) gap(x, y fraction) fraction {
+	if p == Second {
+		return y.minus(x)
+	}
+	return x.minus(y)
+}
+
 // Game is a graph with exact weights, and what the players want of it.
 type Game struct {
 	Graph *markov.Graph
@@ -121,6 +129,10 @@ type scratch struct {
 	position []int32      // in the piece that is being solved, or -1
 	pending  []bool       // in a search back from the exits: not found yet
 	rough    *rough
+
+	// staying has the edges that endComponents still follows, and stayingPieces the SCCs under those.
+	staying       map[markov.Node][]markov.Edge
+	stayingPieces *markov.SCCs
 }
 
 // Solve finds the value and the best plans, and makes every choice of the graph follow them. Its error is an *Error.
@@ -177,7 +189,14 @@ func (s *Solution) scalePayoffs() {
 func (s *Solution) resetScratch() {
 	n := s.Graph.Len()
 	followed := func(v markov.Node) []markov.Edge { return s.lottery(v).Edges }
-	s.scratch = scratch{markov.NewSCCs(s.m, s.Graph, followed), slices.Repeat([]int32{-1}, n), make([]bool, n), newRough(s)}
+	staying := func(v markov.Node) []markov.Edge { return s.staying[v] }
+	s.scratch = scratch{
+		pieces:        markov.NewSCCs(s.m, s.Graph, followed),
+		position:      slices.Repeat([]int32{-1}, n),
+		pending:       make([]bool, n),
+		rough:         newRough(s),
+		stayingPieces: markov.NewSCCs(s.m, s.Graph, staying),
+	}
 }
 
 func (s *Solution) solveComponent(nodes []markov.Node) {
@@ -232,8 +251,12 @@ func (s *Solution) solveNode(v markov.Node) {
 
 // solveCycle solves an SCC that has a cycle.
 func (s *Solution) solveCycle(nodes []markov.Node) {
-	nodes = s.withoutStalls(nodes)
-	if len(nodes) == 0 {
+	if s.Patient == Neither {
+		s.err = s.findStalling(nodes)
+	} else {
+		nodes = s.withoutSureWins(nodes)
+	}
+	if s.err != nil || len(nodes) == 0 {
 		return
 	}
 	isGuessed := s.guess(nodes, s.leader())
@@ -367,23 +390,34 @@ func (s *Solution) IsLoose() bool {
 func (s *Solution) Plan(v markov.Node, p Player) Mix { return s.choices[v].plans[p] }
 
 // Losses returns what a player loses by taking each option once, against the other's plan.
-// Where the value is not exact they are rough, and one that the bounds cannot tell from nothing is 0.
-func (s *Solution) Losses(v markov.Node, p Player) (losses []num.Num) {
+// An option that the player's own plan takes loses nothing. Where what follows is bounded, so is the loss.
+func (s *Solution) Losses(v markov.Node, p Player) []num.Num {
 	c, other := s.choices[v], p.Other()
-	a := s.matrixAt(v, s.secured[other])
-	_, best := a.bestReply(other, c.plans[other])
+	mix := c.plans[other]
+	worst, best := s.matrixAt(v, s.secured[p]), s.matrixAt(v, s.secured[other])
+	_, sure := worst.bestReply(other, mix)
+	_, hoped := best.bestReply(other, mix)
+	// A mix that is only nearly best can make a tie look like a tiny loss.
 	noise := 0.0
 	if !s.isExact(v) {
 		noise = 2*s.width(v) + guessTolerance*s.stake*s.scale.Float64()
 	}
-	for option := range c.shape[p] {
-		gap := new(big.Int).Sub(best.n, a.against(other, c.plans[other], option).n)
-		loss := fraction{gap.Abs(gap), best.d}
-		if gap.Sign() == 0 || loss.float() < noise {
-			loss = zero
+	losses := make([]num.Num, c.shape[p])
+	for option := range losses {
+		if c.plans[p].takes(option) {
+			continue
 		}
-		s.m.SpendOnNumber(loss.d.BitLen())
-		losses = append(losses, s.unscaled(loss.number()))
+		least := p.gap(sure, best.against(other, mix, option))
+		most := p.gap(hoped, worst.against(other, mix, option))
+		s.m.SpendOnNumber(most.d.BitLen())
+		if least.n.Sign() < 0 || least.float() < noise {
+			least = zero
+		}
+		loss := most.number()
+		if least.cmp(most) != 0 {
+			loss = num.Between(least.number(), loss)
+		}
+		losses[option] = s.unscaled(loss)
 	}
 	return losses
 }

@@ -55,6 +55,10 @@ func (mix Mix) Total() *big.Int {
 	return total
 }
 
+func (mix Mix) takes(option int) bool {
+	return slices.ContainsFunc(mix, func(share Share) bool { return share.Option == option })
+}
+
 // shape is how many options each player has. A game's cells are listed row by row, and the first player picks the row.
 type shape [2]int
 

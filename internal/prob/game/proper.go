@@ -57,7 +57,8 @@ func uniform(options int) Mix { return mixOf(slices.Repeat([]*big.Int{one}, opti
 func (s *Solution) findProper(nodes []markov.Node, p Player) (held []markov.Node) {
 	held = s.attract(nodes, func(_ markov.Node, c *choice) bool {
 		for option := range c.shape[p] {
-			if c.proper[p] = pure(option); s.holdingReplies(c, p, c.proper[p]) == nil {
+			c.proper[p] = pure(option)
+			if s.holdingReplies(c, p, c.proper[p]) == nil {
 				return true
 			}
 		}
@@ -71,29 +72,46 @@ func (s *Solution) findProper(nodes []markov.Node, p Player) (held []markov.Node
 	return held
 }
 
-// withoutStalls settles the nodes of a cycle at which a patient player can stall for ever, and returns the rest.
-// It returns none if another player can, which is an error.
-func (s *Solution) withoutStalls(nodes []markov.Node) []markov.Node {
-	held := s.findProper(nodes, s.leader())
-	if s.Patient != Neither {
-		for _, v := range held {
-			s.setExact(v, zero)
+// withoutSureWins settles the nodes of a cycle from which the patient player is sure of 0, by
+// stalling or by ending the game. It returns the rest, at which the other is given a proper plan.
+func (s *Solution) withoutSureWins(nodes []markov.Node) []markov.Node {
+	var wonExits []markov.Node
+	for _, v := range nodes {
+		for _, e := range s.Graph.Edges(v) {
+			if s.isWon(e.To) {
+				wonExits = append(wonExits, e.To)
+			}
 		}
-		s.settleTies(held)
-		return slices.DeleteFunc(nodes, func(v markov.Node) bool { return s.secured[First][v] == zero })
 	}
+	s.setPending(wonExits, true)
+	held := s.findProper(nodes, s.Patient.Other())
+	s.setPending(wonExits, false)
+	for _, v := range held {
+		s.setExact(v, zero)
+	}
+	s.settleTies(held)
+	return slices.DeleteFunc(nodes, s.isWon)
+}
+
+// isWon reports whether a node has been solved, and the patient player is sure of 0 there.
+func (s *Solution) isWon(v markov.Node) bool {
+	x := s.secured[s.Patient][v]
+	return x.n != nil && x.n.Sign() == 0
+}
+
+// findStalling returns the error if a cycle can go on for ever against a player's will. Otherwise it gives both a proper plan.
+func (s *Solution) findStalling(nodes []markov.Node) *Error {
+	heldBySecond := s.findProper(nodes, First)
 	heldByFirst := s.findProper(nodes, Second)
 	switch {
-	case len(held)+len(heldByFirst) == 0:
-		return nodes
-	case len(held) == len(nodes) && len(heldByFirst) == len(nodes) && s.isClosed(nodes):
-		s.err = &Error{Cause: Endless, Node: s.firstChoice(nodes, Neither)}
+	case len(heldByFirst)+len(heldBySecond) == 0:
+		return nil
+	case len(heldByFirst) == len(nodes) && len(heldBySecond) == len(nodes) && s.isClosed(nodes):
+		return &Error{Cause: Endless, Node: s.firstChoice(nodes, Neither)}
 	case len(heldByFirst) > 0:
-		s.err = &Error{Stalling, s.firstChoice(heldByFirst, First), First}
-	default:
-		s.err = &Error{Stalling, s.firstChoice(held, Second), Second}
+		return &Error{Stalling, s.firstChoice(heldByFirst, First), First}
 	}
-	return nil
+	return &Error{Stalling, s.firstChoice(heldBySecond, Second), Second}
 }
 
 // isClosed reports whether no edge leaves some nodes.
@@ -107,7 +125,7 @@ func (s *Solution) settleTies(held []markov.Node) {
 	for _, c := range s.choicesAmong(held) {
 		c.tied = nil
 		for option, e := range c.edges {
-			if x := s.secured[s.Patient][e.To]; !c.isSimultaneous() && x.n != nil && x.n.Sign() == 0 {
+			if !c.isSimultaneous() && s.isWon(e.To) {
 				c.tied = append(c.tied, option)
 			}
 		}
@@ -141,7 +159,7 @@ func (s *Solution) held(nodes []markov.Node, p Player) []markov.Node {
 // nothing away. They are left pending. Where a patient opponent has already won all there is, the plan need not end.
 func (s *Solution) improper(nodes []markov.Node, p Player) []markov.Node {
 	if s.Patient != Neither {
-		nodes = slices.DeleteFunc(slices.Clone(nodes), func(v markov.Node) bool { return s.secured[First][v].n.Sign() == 0 })
+		nodes = slices.DeleteFunc(slices.Clone(nodes), s.isWon)
 	}
 	nodes = s.held(nodes, p)
 	for before := -1; len(nodes) != before; {

@@ -112,7 +112,11 @@ func (r *rough) rowsOf(piece []markov.Node) *linear.Rows {
 	for at, v := range piece {
 		l := r.lottery(v)
 		for _, e := range l.Edges {
-			rows.Columns = append(rows.Columns, int32(min(uint32(r.position[e.To]), uint32(len(piece)))))
+			column := r.position[e.To]
+			if column < 0 {
+				column = int32(len(piece)) // which stands for leaving it
+			}
+			rows.Columns = append(rows.Columns, column)
 		}
 		rows.Start = append(rows.Start, int32(len(rows.Columns)))
 		rows.Lists, rows.Chances = append(rows.Lists, int32(at)), append(rows.Chances, l.Chances)
