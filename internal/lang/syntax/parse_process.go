@@ -138,6 +138,8 @@ func (p *parser) notProcessPart() *diag.Error {
 	case p.peek(1).is("="):
 		return err.WithHint("write `state %s = …`, or move the line into `turn { … }` or out of the process", t.text).
 			WithFix("Write `state`", t.Prepend("state "))
+	case p.peek(1).is("maximize", "minimize", "maximizes", "minimizes"):
+		return err.WithHint("write one `maximize` or `minimize` line, with no player: the first of the `players` aims at it, and the second against it")
 	case t.is("while"):
 		return err.WithHint("say when the process ends, with `until`")
 	case t.is("if", "for", "choose") || p.peek(1).isAssignment() || p.peek(1).is("chooses") || p.seesAtOnce():

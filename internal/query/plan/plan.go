@@ -39,9 +39,9 @@ type Plan struct {
 // outlook is what a best plan achieves.
 type outlook struct {
 	subject
-	accuracy      num.Accuracy
-	means         []num.Num // of the objectives, and then of the turns
-	hasRoughTurns bool      // their mean has no proved bound
+	accuracy     num.Accuracy
+	means        []num.Num // of the objectives, and then of the turns
+	isNearlyBest bool      // the plans of a game only secure the bounds on its value, so the mean of the turns is not proved
 }
 
 // A plan that is known by bounds is listed only if it has at most this many rules.
@@ -206,8 +206,11 @@ func (o outlook) answer(k int, amount num.Num) report.Answer {
 		question = report.Question{Expression: "prob(" + o.text(k) + ")", Format: num.Format{Kind: num.Percent, Places: 4}}
 	}
 	accuracy := o.accuracy
-	if o.hasRoughTurns && k == len(o.objectives) {
+	switch {
+	case o.isNearlyBest && k == len(o.objectives):
 		accuracy = num.Float
+	case !amount.IsExact(): // an exact plan may pass up an option whose worth is only bounded
+		accuracy = max(accuracy, num.Bounded)
 	}
 	return report.Answer{Question: question, Result: eval.Result{Value: value.Number(amount), Accuracy: accuracy}}
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -269,12 +270,28 @@ func (w words) choice(name string, mix []process.Share) string {
 	if len(mix) == 1 {
 		return w.value(name, mix[0].Option)
 	}
-	return strings.Join(seqs.Map(mix, func(s process.Share) string { return w.value(name, s.Option) + " " + w.share(s.Chance) }), ", ")
+	options := seqs.Map(mix, func(s process.Share) string { return w.value(name, s.Option) })
+	form := "%s %s"
+	if slices.ContainsFunc(options, func(option string) bool { return strings.ContainsAny(option, "0123456789") }) {
+		form = "%s (%s)" // or the figures would run together
+	}
+	for i, s := range mix {
+		options[i] = fmt.Sprintf(form, options[i], w.share(s.Chance))
+	}
+	return strings.Join(options, ", ")
 }
 
+// share writes the chance of an option. In a plan that is only nearly best, a tiny one has no digits
+// that mean anything: it stands for a risk that is better the more rarely it is taken, but must be taken.
 func (w words) share(chance num.Num) string {
-	const mostTimes = 100
-	if n, d, isSmall := chance.Small(); isSmall && d <= mostTimes && !w.style.HasPlaces {
+	const mostTimes, tiny = 100, 1e-7
+	n, d, isSmall := chance.Small()
+	switch {
+	case w.isNearlyBest && chance.Float64() < tiny:
+		return "once in a long while"
+	case w.isNearlyBest && chance.Float64() > 1-tiny:
+		return "nearly always"
+	case isSmall && d <= mostTimes && !w.style.HasPlaces:
 		return fmt.Sprintf("%s in %d", diag.Count(int(n), "time"), d)
 	}
 	return w.style.Chance(chance, w.accuracy).Text
