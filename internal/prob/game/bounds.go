@@ -110,7 +110,7 @@ func (s *Solution) prove(nodes []markov.Node, p Player) bool {
 	r.measure(nodes)
 	for level := range levels {
 		s.setPlans(nodes, plans)
-		r.charge(p, level)
+		r.charge(nodes, p, level)
 		if !s.bestReply(r, nodes, p.Other()) {
 			continue
 		}

@@ -67,10 +67,13 @@ func (r *rough) measure(nodes []markov.Node) {
 	r.size = max(r.size, floats.Norm(r.valuesAt(nodes), math.Inf(1)))
 }
 
-// charge makes a player pay a toll, which grows with the level.
-func (r *rough) charge(p Player, level int) {
-	r.toll = -float64(p.sign()) * math.Ldexp(leastToll*r.size, 3*level)
-	r.margin = math.Ldexp(leastMargin*r.size, level)
+// charge makes a player pay a toll on a cycle, which grows with the level. A good mix leaves the replies to it tied,
+// and a margin below the rounding errors would keep them changing. Those errors are greater on a long cycle.
+func (r *rough) charge(nodes []markov.Node, p Player, level int) {
+	const shortCycle, mostGrowth = 256, 32
+	unit := r.size * min(max(1, float64(len(nodes))/shortCycle), mostGrowth)
+	r.toll = -float64(p.sign()) * math.Ldexp(leastToll*unit, 3*level)
+	r.margin = math.Ldexp(leastMargin*unit, level)
 }
 
 // gain returns what an edge from v adds.
@@ -224,7 +227,7 @@ func (r *rough) setValues(nodes []markov.Node, values []float64) {
 
 // newton moves the plans and the values to a solution of the equations. If it finds none, it changes nothing.
 func (r *rough) newton(nodes []markov.Node) {
-	const mostSteps, mostSetbacks, closeEnough = 60, 4, 1e-13
+	const mostSteps, mostSetbacks, closeEnough, nearlyThere = 60, 4, 1e-13, 1e-9
 	plans, values := r.plansAt(nodes), r.valuesAt(nodes)
 	leastMove := math.Inf(1)
 	for step, setbacks := 0, 0; step < mostSteps && setbacks < mostSetbacks; step++ {
@@ -233,7 +236,12 @@ func (r *rough) newton(nodes []markov.Node) {
 			c.plans, c.lottery = r.bestMixes(v), markov.Lottery{}
 		}
 		if !r.evaluate(r, nodes) {
-			break
+			if leastMove > nearlyThere*r.size {
+				break
+			}
+			// At a solution, waiting for ever may be among the ties.
+			r.setValues(nodes, before)
+			return
 		}
 		move := 0.0
 		for i, v := range nodes {
@@ -280,7 +288,7 @@ func (s *Solution) guess(nodes []markov.Node, leader Player) (ok bool) {
 			return
 		}
 		r.measure(nodes)
-		r.charge(leader, 0)
+		r.charge(nodes, leader, 0)
 		ok = s.lead(r, nodes, leader, goOn) || s.secure(r, nodes, leader)
 		if ok && hasMatrix {
 			r.try(nodes, leader, func() { r.tidy(nodes, leader, usualNoise) })
