@@ -36,6 +36,26 @@ func Same(a, b Value) bool {
 	return a == b || a.ref != nil && b.ref != nil && sameObject(a, b)
 }
 
+// Interchangeable reports whether no operation can tell a from b. Values that are the Same can still
+// differ in the order of their fields, in being data tables or rows, and in being faulty cells.
+func Interchangeable(a, b Value) bool { return Same(a, b) && isBuiltAlike(a, b) }
+
+// isBuiltAlike compares what Same leaves out, for values that are the Same.
+func isBuiltAlike(a, b Value) bool {
+	if a == b {
+		return true
+	}
+	_, aIsTable := a.ref.extra.(*keys)
+	_, bIsTable := b.ref.extra.(*keys)
+	if aIsTable != bIsTable || a.IsErrorCell() != b.IsErrorCell() {
+		return false
+	}
+	if x, y := a.ref.shape, b.ref.shape; x != y && (x.AnyCase || y.AnyCase || !slices.Equal(x.Names, y.Names)) {
+		return false
+	}
+	return slices.EqualFunc(a.ref.items, b.ref.items, isBuiltAlike)
+}
+
 func sameObject(a, b Value) bool { return a.ref.hash == b.ref.hash && Cmp(a, b) == 0 }
 
 // Cmp is a total order for sorting, which is 0 only for values that are the Same.

@@ -18,6 +18,8 @@ type arena struct {
 	youth    int // makes the columns of a spare arena younger than any in the main one
 }
 
+func newSpare() arena { return arena{youth: 2 * mostNodes} }
+
 // mark says how much of an arena is in use.
 type mark struct{ words, columns, operands, scopes, bindings, slots int }
 

@@ -52,8 +52,8 @@ type Evaluator struct {
 
 // New returns an Evaluator. If the program's variables vary, each batch must give them all. Otherwise they are as the host has them.
 func New(host Host, prims *prim.Context, variablesVary bool) *Evaluator {
-	ev := &Evaluator{host: host, prims: prims}
-	ev.idle.Evaluator, ev.spare.youth = ev, 2*mostNodes
+	ev := &Evaluator{host: host, prims: prims, spare: newSpare()}
+	ev.idle.Evaluator = ev
 	variables := ^(ir.NeedsDepth | ir.NeedsPrecision | ir.NeedsChance)
 	if variablesVary {
 		ev.varying = variables
@@ -85,27 +85,13 @@ func (ev *Evaluator) Begin(lanes int) *Batch {
 }
 
 // Const returns the column with one value in every lane.
-func (b *Batch) Const(v value.Value) *Column { return b.top.constant(v) }
-
-// Values returns the column with a value for each lane.
-func (b *Batch) Values(values []value.Value) *Column { return b.top.columnOf(values) }
+func (b *Batch) Const(v value.Value) *Column {
+	return b.column(func() *Column { return b.top.constant(v) })
+}
 
 // Pick returns the column whose i-th lane holds values[positions[i]].
 func (b *Batch) Pick(values []value.Value, positions []int64) *Column {
-	return b.top.gather(b.Values(values), positions)
-}
-
-// Ints returns the column with a whole number for each lane. It keeps the slice, which must not change during the batch.
-func (b *Batch) Ints(ints []int64) *Column {
-	n := measured(ints)
-	if n.bound <= largest {
-		return b.top.whole(n)
-	}
-	values := make([]value.Value, len(ints))
-	for i, x := range ints {
-		values[i] = value.Int(x)
-	}
-	return b.Values(values)
+	return b.column(func() *Column { return b.top.gather(b.top.columnOf(values), positions) })
 }
 
 // Set gives a local variable its value in each lane.
@@ -115,23 +101,19 @@ func (b *Batch) Set(v *ir.Var, c *Column) { b.top.set(v, c) }
 func (b *Batch) SetVariables(columns []*Column) { b.top.variables = columns }
 
 // Eval evaluates an expression, whose free variables must be set.
-func (b *Batch) Eval(e *ir.Expr) (c *Column) {
-	c = zero
-	b.attempt(func() { c = b.top.eval(e) })
-	return c
+func (b *Batch) Eval(e *ir.Expr) *Column {
+	return b.column(func() *Column { return b.top.eval(e) })
 }
 
-// Exec runs a statement, whose free variables must be set.
-func (b *Batch) Exec(statement *ir.Expr) { b.attempt(func() { b.top.exec(statement) }) }
-
-// Get returns the value of a local variable.
-func (b *Batch) Get(v *ir.Var) (c *Column) {
-	c = zero
-	b.attempt(func() { c = b.top.get(v) })
+// column returns what compute does, or any column if the batch is abandoned.
+func (b *Batch) column(compute func() *Column) *Column {
+	c := zero
+	b.attempt(func() { c = compute() })
 	return c
 }
 
 // attempt fails every lane if work passes a limit. If it is the question that passes it, and not the batch, the ordinary evaluator will say so.
+// All that takes room in the arena must go through it, since the limits of a batch are no concern of the user.
 func (b *Batch) attempt(work func()) {
 	if b.isAbandoned {
 		return
@@ -139,6 +121,7 @@ func (b *Batch) attempt(work func()) {
 	if b.top.prims.Meter.Try(budget.Limits{Work: b.Work}, work) != nil {
 		b.isAbandoned = true
 		b.top.failed = slices.Repeat([]bool{true}, b.top.lanes)
+		b.top.arena, b.top.spare = arena{}, newSpare() // the ordinary evaluator may need the memory
 	}
 }
 
@@ -148,19 +131,12 @@ func (b *Batch) Failed() []bool { return b.top.failed }
 // At returns a column's value in one lane.
 func (b *Batch) At(c *Column, lane int) value.Value { return b.top.at(c, lane) }
 
-// Whole returns a column as machine words, if it holds whole numbers in a form that makes that plain.
-func (b *Batch) Whole(c *Column) ([]int64, bool) {
-	if c.kind != number || !c.d.is(1) {
-		return nil, false
+// Distinct groups the lanes that agree in a column. It returns the first lane of each group, and the group of each lane.
+// Equal values may still fall in several groups, as lists do. Lanes may fail on the way.
+func (b *Batch) Distinct(c *Column) (firsts, groups []int64) {
+	b.attempt(func() { firsts, groups = b.top.distinct([]*Column{c}) })
+	if b.isAbandoned {
+		return []int64{0}, make([]int64, b.top.lanes)
 	}
-	return b.top.spelled(c.n), true
-}
-
-// Truths returns 1 for each lane in which a condition holds, and 0 for the rest. The lanes in which it is neither true nor false fail.
-func (b *Batch) Truths(c *Column) []int64 { return b.top.spelled(b.top.truths(c)) }
-
-// Distinct groups the lanes that agree in some columns. It returns the first lane of each group, and the group of each lane.
-// Equal values may still fall in several groups, as lists do.
-func (b *Batch) Distinct(columns ...*Column) (firsts, groups []int64) {
-	return b.top.distinct(columns)
+	return firsts, groups
 }

@@ -29,7 +29,7 @@ func (s *scope) eval(e *ir.Expr) *Column {
 		}
 		return s.eval(e.Last())
 	case ir.OpEach, ir.OpEachJoin:
-		return s.comprehension(e)
+		return s.limited(s.comprehension(e))
 	case ir.OpProcess:
 		return s.process(e)
 	}
@@ -87,13 +87,16 @@ func (s *scope) primitive(e *ir.Expr, args []*Column) *Column {
 	if c == nil {
 		c = s.collection(e, args)
 	}
-	if c != nil {
+	switch {
+	case c == nil:
+		return s.remembered(primitiveKey{e}, args, func(operands []value.Value) (value.Value, bool) {
+			v, err := s.prims.Apply(e, operands)
+			return v, err == nil
+		})
+	case e.Is(ir.OpIndex, ir.OpField):
 		return c
 	}
-	return s.remembered(primitiveKey{e}, args, func(operands []value.Value) (value.Value, bool) {
-		v, err := s.prims.Apply(e, operands)
-		return v, err == nil
-	})
+	return s.limited(c)
 }
 
 type primitiveKey struct{ *ir.Expr }

@@ -9,8 +9,7 @@ import (
 )
 
 // generator writes random models from templates. In a template, N stands for a number, K for a small count, B for a condition, C for a chance,
-// L for a
-// list of numbers, P for a pool, T for a text, R for a record and S for a statement. @ and # are new variables,
+// L for a list of numbers, P for a pool, T for a text, R for a record and S for a statement. @ and # are new variables,
 // which the parts may read after an X and a Y.
 type generator struct {
 	*rand.Rand
@@ -39,8 +38,8 @@ var forms = map[byte][]string{
 		"reverse(L)", "(if B then L else L)", "P", "[XY@ * # for @, # in faces(P)]", "[3, 1, 2]",
 	},
 	'P': {"pool(L)", "highest(K, P)", "lowest(K, P)", "(P + P)", "(P + L)", "cancel(P, P)", "distinct(P)", "(if B then P else P)"},
-	'T': {`(if B then "x" else T)`, `"{K}"`, `(T + T)`, `max_text(T, T)`},
-	'R': {"{p: N, q: N}", "(if B then R else R)", "(if B then {q: 1, p: 2} else R)"},
+	'T': {`(if B then "x" else T)`, `"{K}"`, `"{(R)}"`, `(T + T)`, `max_text(T, T)`},
+	'R': {"{p: N, q: N}", "(if B then R else R)", "(if B then {q: 1, p: 2} else R)", "(if B then {q: 4, p: 3} else {p: 3, q: 4})"},
 	'S': {
 		"u = u + N", "v = N - v", "w = w + [u]", "if len(w) > 0 then w[1] = N", "if B then { S } else { S }", "if u < v then { S; S }",
 		"for X@ in L { S }", "for X@ in 1..K { u += @; S }", "for XY@, # in faces(P) { v += @ * #; S }", "for _ in 1..40 { u = (u * 3 + v) mod 1000 }",

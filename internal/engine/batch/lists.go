@@ -44,6 +44,36 @@ func (s *scope) allowed(length int64) int64 {
 	return length
 }
 
+// limited returns c, unless one of its values may hold more items, at all depths, than the ordinary evaluator allows.
+// Lanes share their items, so such a column can be small though its values would fill the memory.
+func (s *scope) limited(c *Column) *Column {
+	if c.kind > coded && s.mostInside(c) > float64(s.prims.Meter.Outcomes) {
+		abandon()
+	}
+	return c
+}
+
+// mostInside returns a bound on the Size of c's values.
+func (s *scope) mostInside(c *Column) (most float64) {
+	switch c.kind {
+	case coded:
+		size := s.codes.values[c.n.k].Size()
+		for _, code := range c.n.at {
+			size = max(size, s.codes.values[code].Size())
+		}
+		return float64(size)
+	case list:
+		longest := max(float64(c.n.k), measured(c.n.at).bound)
+		return longest * (1 + s.mostInside(c.items))
+	case tuple, record:
+		s.prims.Meter.Spend(1)
+		for _, field := range c.fields {
+			most += 1 + s.mostInside(field)
+		}
+	}
+	return most
+}
+
 func (s *scope) roomForItems(lengths vector) []int64 {
 	total := int64(0)
 	for i := range s.lanes {

@@ -126,6 +126,15 @@ func (ev *Evaluator) memo(key any, width int) *memo {
 	return m
 }
 
+// find returns the result for a key. Values that are only the Same may have other results, as a table and a list of its rows do.
+func (m *memo) find(key []value.Value) (result outcome, isKnown bool) {
+	at, isKnown := m.keys.Find(key)
+	if !isKnown || !slices.EqualFunc(m.keys.Row(at), key, value.Interchangeable) {
+		return result, false
+	}
+	return m.results[at], true
+}
+
 func (m *memo) add(key []value.Value, result outcome) {
 	if _, isNew := m.keys.Add(key); !isNew {
 		return
@@ -146,8 +155,8 @@ func (s *scope) remembered(key any, args []*Column, compute func([]value.Value) 
 	for i, lane := range firsts {
 		s.prims.Meter.Spend(5)
 		tuple = s.row(tuple[:0], args, int(lane))
-		if at, isKnown := m.keys.Find(tuple); isKnown {
-			outcomes[i] = m.results[at]
+		if result, isKnown := m.find(tuple); isKnown {
+			outcomes[i] = result
 			continue
 		}
 		outcomes[i].Value, outcomes[i].ok = compute(tuple)
@@ -240,8 +249,8 @@ func (s *scope) lookUp(m *memo, def *ir.Def, args, keys []*Column, firsts, group
 	var missing, lanes []int64
 	for i, lane := range firsts {
 		tuple = s.row(tuple[:0], keys, int(lane))
-		if at, isKnown := m.keys.Find(tuple); isKnown {
-			outcomes[i] = m.results[at]
+		if result, isKnown := m.find(tuple); isKnown {
+			outcomes[i] = result
 		} else {
 			missing, lanes = append(missing, int64(i)), append(lanes, lane)
 		}

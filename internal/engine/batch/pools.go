@@ -4,6 +4,7 @@ package batch
 // ranks: numbers are their own, and other values are ranked once for each distinct one.
 
 import (
+	"math"
 	"slices"
 
 	"github.com/savant/savant/internal/base/value"
@@ -27,7 +28,7 @@ func (s *scope) ranks(c *Column) (ranks []int64, valuesOf func([]int64) *Column,
 		}
 	}
 	s.prims.Meter.Spend(20 * len(values))
-	ordered := slices.CompactFunc(slices.SortedFunc(slices.Values(values), value.Cmp), value.Same)
+	ordered := slices.CompactFunc(slices.SortedFunc(slices.Values(values), value.Cmp), value.Interchangeable)
 	for i := 1; i < len(ordered); i++ {
 		if !value.Differ(ordered[i-1], ordered[i]) {
 			return nil, nil, false
@@ -245,13 +246,13 @@ func mergeRuns(faces, items, found [][]int64, at int) int {
 		return n
 	}
 	for ; ; at++ {
-		face := int64(-largest - 1)
+		face := int64(math.MinInt64) // which no number in a column is
 		for _, run := range faces {
 			if len(run) > 0 {
 				face = max(face, run[0])
 			}
 		}
-		if face < -largest {
+		if face == math.MinInt64 {
 			return at
 		}
 		found[0][at] = face

@@ -1,6 +1,8 @@
 package batch
 
 import (
+	"slices"
+
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
@@ -154,11 +156,13 @@ func (s *scope) choice(statement *ir.Expr) {
 	}
 	e := s.playing
 	key, hasKey := s.player.ChoiceKey(e, statement, s.row(nil, s.getAll(e.Free), 0))
-	if !hasKey {
+	vars := e.Free.With(key...)
+	// The scope of a loop lacks the variables that its body does not name, though the plan may go by them.
+	isMissing := func(v *ir.Var) bool { return s.find(v) == nil }
+	if !hasKey || slices.ContainsFunc(vars, isMissing) {
 		s.fail()
 		return
 	}
-	vars := e.Free.With(key...)
 	columns := s.getAll(vars)
 	var options *Column
 	if e.Process.Players == nil {

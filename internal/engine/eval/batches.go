@@ -38,14 +38,6 @@ func (h batchHost) Evaluate(e *ir.Expr, free []value.Value) (v value.Value, ok b
 	return v, mistake == nil
 }
 
-// Batch lets the engines of processes evaluate a rule for many states at once. Each has its own, as a rule may ask about another process.
-func (h host) Batch(lanes int) *batch.Batch {
-	if h.batches == nil {
-		h.batches = batch.New(batchHost{h.m}, &h.m.prims, false)
-	}
-	return h.batches.Begin(lanes)
-}
-
 // IsFormula reports whether a query has no chance in it.
 func IsFormula(query *ir.Def) bool { return query.Body.Needs&ir.NeedsChance == 0 }
 

@@ -5,7 +5,6 @@ import (
 
 	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
-	"github.com/savant/savant/internal/engine/batch"
 	"github.com/savant/savant/internal/lang/ir"
 )
 
@@ -35,7 +34,6 @@ type frame struct {
 	holes map[*ir.Expr]*value.Value
 	// playing is the process whose turn is compiled as plain code, if the definition is one.
 	playing *ir.Expr
-	batches *batch.Evaluator
 }
 
 func (m *Machine) newCompiler(mode mode) compiler {

@@ -2,15 +2,15 @@ package sweep
 
 // Cases with no chance in them are worked out many at a time, by package batch. One case at a time can still be
 // quicker, since the machine then remembers every costly step, and since a batch is of no use for answers that are not exact.
-// Both ways give the same cells, so a worker times them both, and mostly takes the quicker.
+// Both ways give the same cells, so a worker counts the work of both, and mostly takes the cheaper.
 
 import (
 	"context"
 	"math"
 	"slices"
-	"time"
 
 	"github.com/savant/savant/internal/engine/eval"
+	"github.com/savant/savant/internal/lang/ir"
 )
 
 // canBatch reports whether some question suits a batch, and every input that varies follows an axis.
@@ -40,6 +40,7 @@ func (w *worker) runBatch(ctx context.Context, start, end int) {
 		w.applied[i] = -1 // a batch may set the machine's variables
 	}
 	w.batch = w.machine.EvalBatch(ctx, w.columns, end-start)
+	w.steps += w.machine.Spent()
 	w.written = slices.Grow(w.written[:0], len(w.answers)*eval.Lanes)[:len(w.answers)*eval.Lanes]
 	clear(w.written)
 }
@@ -92,13 +93,25 @@ func (w *worker) fillColumn(column *eval.Column, axis *Axis, span, start, end in
 	*column = eval.Column{Values: values, Positions: positions}
 }
 
-// race is the timing of the two ways.
-type race struct {
-	canBatch        bool
-	single, batched timing
+// uncountedSteps estimates the work on one case of a query that the machine's meter does not hear of.
+// That is the arithmetic outside loops, which a batch does count, and the plays of a sample.
+func uncountedSteps(query *ir.Def, options eval.Options) int64 {
+	const stepsToStart, nodesPerStep = 10, 2
+	if options.Samples > 0 && !eval.IsFormula(query) {
+		return chunkSteps
+	}
+	nodes := int64(0)
+	ir.WalkCalls(query.Body, func(*ir.Expr) { nodes++ })
+	return stepsToStart + nodes/nodesPerStep
 }
 
-// newRace favours batches until they have had time to warm up.
+// race compares the work of the two ways.
+type race struct {
+	canBatch        bool
+	single, batched cost
+}
+
+// newRace favours batches until they have had some tries in which to warm up.
 func newRace(canBatch bool) race {
 	r := race{canBatch: canBatch}
 	for i := range r.single.latest {
@@ -107,15 +120,15 @@ func newRace(canBatch bool) race {
 	return r
 }
 
-// timing goes by the best of a few tries, since any one may have found its caches cold, or have been kept waiting.
-type timing struct {
-	latest [8]float64 // nanoseconds a case
-	idle   float64    // the nanoseconds that the other way has had since
+// cost goes by the best of a few tries, since any one may have found the caches cold.
+type cost struct {
+	latest [8]float64 // steps a case
+	idle   float64    // the steps that the other way has had since
 }
 
-func (t *timing) perCase() float64 { return slices.Min(t.latest[:]) }
+func (c *cost) perCase() float64 { return slices.Min(c.latest[:]) }
 
-// prefersBatch gives the slower way a small share of the time, as the cases may change.
+// prefersBatch gives the costlier way a small share of the work, as the cases may change.
 func (r *race) prefersBatch(cases int) bool {
 	const fewestCases, share = 32, 64
 	if !r.canBatch || cases < fewestCases {
@@ -127,13 +140,12 @@ func (r *race) prefersBatch(cases int) bool {
 	return r.batched.idle > share*r.batched.perCase()*float64(cases)
 }
 
-func (r *race) record(isBatched bool, cases int, began time.Time) {
+func (r *race) record(isBatched bool, cases int, steps int64) {
 	way, other := &r.single, &r.batched
 	if isBatched {
 		way, other = other, way
 	}
-	perCase := float64(time.Since(began)) / float64(cases)
 	copy(way.latest[1:], way.latest[:])
-	way.latest[0], way.idle = perCase, 0
-	other.idle += way.perCase() * float64(cases)
+	way.latest[0], way.idle = float64(steps)/float64(cases), 0
+	other.idle += float64(steps)
 }

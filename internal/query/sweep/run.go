@@ -4,9 +4,9 @@ package sweep
 // machine, and claims the next run of cases as a chunk, which joins a queue at
 // once; the reader takes chunks from that queue and waits for each to be done.
 // So the cells come out in order, and the queue's length bounds the memory.
-// A worker starts with one case and doubles its chunks while they finish
-// quickly, so that cheap cases share their overhead and costly ones are spread out.
-// The clock decides that, and whether cases are batched (batches.go), but it decides no cell.
+// A worker starts with one case and doubles its chunks while they take
+// little work, so that cheap cases share their overhead and costly ones are spread out.
+// Counted steps decide that, and whether cases are batched (batches.go). The clock decides nothing.
 
 import (
 	"context"
@@ -16,7 +16,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
@@ -29,7 +28,7 @@ import (
 const (
 	cellsInFlight = 1 << 16        // across all the chunks that exist at once
 	mostCases     = 2 * eval.Lanes // in one chunk, so that its cells stay in the processor's cache
-	chunkTime     = 10 * time.Millisecond
+	chunkSteps    = 1 << 20        // about a hundredth of a second
 )
 
 // unwritten stands for the audience when answers are wanted as they are.
@@ -126,6 +125,9 @@ type worker struct {
 	style    report.Style
 	audience write.Audience
 
+	steps     int64   // of work on the current chunk
+	uncounted []int64 // by query: the steps to add to the machine's own count
+
 	race    race
 	columns []eval.Column // for each of the program's variables
 	batch   *eval.Answers // to the cases at hand, or nil
@@ -143,6 +145,9 @@ func (s *Sweep) newWorker(options eval.Options, style report.Style, audience wri
 			w.machine.Foresee(axis.slot, axis.Len(), axis.At)
 		}
 	}
+	for _, query := range s.program.Queries {
+		w.uncounted = append(w.uncounted, uncountedSteps(query, options))
+	}
 	w.race = newRace(s.canBatch())
 	w.applied = slices.Repeat([]int{-1}, len(w.levels))
 	for _, question := range s.questions {
@@ -157,14 +162,14 @@ func (w *worker) run(ctx context.Context, d *dealer, largest int) {
 		if c == nil {
 			return
 		}
-		began := time.Now()
+		w.steps = 0
 		err := w.fill(ctx, c)
 		c.err = err
 		close(c.done)
 		if err != nil {
 			return
 		}
-		if time.Since(began) < chunkTime {
+		if w.steps < chunkSteps {
 			size = min(2*size, largest)
 		} else {
 			size = max(size/2, 1)
@@ -191,8 +196,9 @@ func (w *worker) fill(ctx context.Context, c *chunk) (err error) {
 
 // addCases adds no more cases than one batch holds.
 func (w *worker) addCases(ctx context.Context, c *chunk, start, end int) error {
-	isBatched := w.race.prefersBatch(end - start)
-	defer w.race.record(isBatched, end-start, time.Now())
+	const stepsPerCell = 3 // to put it in its place
+	isBatched, before := w.race.prefersBatch(end-start), w.steps
+	w.steps += int64(stepsPerCell * len(w.answers) * (end - start))
 	w.batch = nil
 	if isBatched {
 		w.runBatch(ctx, start, end)
@@ -208,6 +214,7 @@ func (w *worker) addCases(ctx context.Context, c *chunk, start, end int) error {
 		}
 		w.advance()
 	}
+	w.race.record(isBatched, end-start, w.steps-before)
 	return nil
 }
 
@@ -285,7 +292,9 @@ func (w *worker) answer(ctx context.Context, position, query int) error {
 		return nil
 	}
 	w.applyInputs()
-	return w.machine.EvalTo(ctx, query, result)
+	err := w.machine.EvalTo(ctx, query, result)
+	w.steps += w.machine.Spent() + w.uncounted[query]
+	return err
 }
 
 func (w *worker) addCell(ctx context.Context, c *chunk, position, query int) error {
