@@ -48,6 +48,9 @@ func (c compiler) binomialAround(e *ir.Expr, whole, limit rolling) rolling {
 	m, operands := c.m, c.operands(e)
 	return func() *dist.Dist {
 		fewest, most, isRange := endsOf(evaluate(nil, operands))
+		if isRange && !trimToBinomials(fewest, most) {
+			return whole()
+		}
 		r, _, ok := readRoll(e, most)
 		x, isNumber := limit().Value(0).Num()
 		k, fits := x.Round(num.Floor).Int64()
@@ -62,6 +65,20 @@ func (c compiler) binomialAround(e *ir.Expr, whole, limit rolling) rolling {
 		r, _, _ = readRoll(e, fewest)
 		return dist.AroundBetween(m.meter, dist.BinomialAround(m.meter, r.count, r.chance, k), highest, k)
 	}
+}
+
+// trimToBinomials keeps the bounds on a chance within 0 and 1, as the chance itself must be.
+// It reports whether both ends are then the operands of a binomial.
+func trimToBinomials(least, greatest []value.Value) bool {
+	fewest, startsWhole := least[0].Int()
+	_, endsWhole := greatest[0].Int()
+	lo, isNumber := least[1].Num()
+	hi, _ := greatest[1].Num()
+	if !startsWhole || !endsWhole || fewest < 0 || !isNumber || hi.IsNegative() || lo.IsAbove(num.Int(1)) {
+		return false
+	}
+	least[1], greatest[1] = value.Number(lo.Max(num.Int(0))), value.Number(hi.Min(num.Int(1)))
+	return true
 }
 
 // endsOf returns the least and the greatest of some operands. It takes apart a range of an input, but not the bounds of an irrational number.

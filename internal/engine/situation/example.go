@@ -30,7 +30,7 @@ func (t *turn) findExamples() (starts map[*ir.Var]value.Value) {
 	starts = map[*ir.Var]value.Value{turns: value.Int(0)}
 	var certain ir.VarSet
 	for _, e := range start.Args {
-		if e.Op == ir.OpAssign && !e.Random && len(e.Free.Within(t.changing).Without(certain...)) == 0 {
+		if e.Op == ir.OpAssign && !e.Random && t.readsOnly(e, certain) {
 			starts[e.Var], certain = *t.Slot(e.Var), certain.With(e.Var)
 		}
 	}

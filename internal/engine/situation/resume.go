@@ -3,6 +3,7 @@ package situation
 import (
 	"slices"
 
+	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
@@ -25,13 +26,18 @@ func (p *Point) Resume(values []value.Value) Resumed {
 	for i, v := range p.Variables {
 		*p.Slot(v.Var), given = values[i], given.With(v.Var)
 	}
+	if turns := p.process.Process.Turns; given.Has(turns) {
+		checkTurns(*p.Slot(turns))
+	}
 	var r Resumed
 	for _, at := range p.places {
 		r = Resumed{Derived: map[string]value.Value{}}
 		known := given
+		p.checkLoops(at, known)
 		for _, e := range p.derived(at, given) {
 			*p.Slot(e.Var), known = p.Value(e.Args[0])(), known.With(e.Var)
 			r.Derived[e.Var.Name] = *p.Slot(e.Var)
+			p.checkLoops(at, known)
 		}
 		if g, fails := p.failedGuard(at, known); fails {
 			r.Failed, r.IsOver = g.condition, g.isEnd
@@ -43,9 +49,29 @@ func (p *Point) Resume(values []value.Value) Resumed {
 	return r
 }
 
+func checkTurns(turns value.Value) {
+	if n, isWhole := turns.Int(); !isWhole || n < 0 {
+		panic(diag.Unplaced("`turns` cannot be %s", turns.Brief()).WithHint("it counts the turns that are over, from 0"))
+	}
+}
+
+// checkLoops refuses a place in a loop that its list does not have, once that list is known.
+func (p *Point) checkLoops(at *place, known ir.VarSet) {
+	for _, loop := range at.loops {
+		if !known.Has(loop.Var) || !p.readsOnly(loop.Args[0], known) {
+			continue
+		}
+		number, items := *p.Slot(loop.Var), p.Value(loop.Args[0])().Items()
+		if n, isWhole := number.Int(); !isWhole || n < 1 || n > int64(len(items)) {
+			panic(diag.Unplaced("`%s` cannot be %s", p.keyOf(at, loop.Var), number.Brief()).
+				WithHint("it counts from 1, and there the loop has %s", diag.Count(len(items), "item")))
+		}
+	}
+}
+
 func (p *Point) failedGuard(at *place, known ir.VarSet) (failed guard, fails bool) {
 	for _, g := range at.guards {
-		if g.condition.Random || len(g.condition.Free.Within(p.changing).Without(known...)) > 0 {
+		if g.condition.Random || !p.readsOnly(g.condition, known) {
 			continue
 		}
 		if v := p.Value(g.condition)(); v.Kind() == value.KindBool && v.IsTrue() != g.holds {

@@ -49,6 +49,7 @@ type turn struct {
 	process  *ir.Expr
 	changing ir.VarSet
 	places   []*place
+	starts   map[*ir.Var]value.Value // those that are certain
 }
 
 // place is one statement that chooses.
@@ -62,7 +63,7 @@ type place struct {
 
 // known is what holds whenever a run comes to some statement.
 type known struct {
-	copies  []*ir.Expr // assignments, in order
+	copies  []*ir.Expr // assignments that still hold
 	guards  []guard
 	changed ir.VarSet // the variables that the turn may have set, other than by adding to them
 	loops   []*ir.Expr
@@ -83,7 +84,7 @@ func Points(host Host, process *ir.Expr) (points []*Point) {
 	}
 	t.walk(process.Args[ir.ProcessTurn], atStart, nil)
 	t.findLive()
-	starts := t.findExamples()
+	t.starts = t.findExamples()
 	for _, at := range t.places {
 		i := slices.IndexFunc(points, func(p *Point) bool { return p.Statement.Span == at.statement.Span })
 		if i < 0 {
@@ -92,7 +93,7 @@ func Points(host Host, process *ir.Expr) (points []*Point) {
 		points[i].places = append(points[i].places, at)
 	}
 	for _, p := range points {
-		p.findVariables(starts)
+		p.findVariables(nil)
 	}
 	return points
 }
@@ -110,6 +111,29 @@ func choosesOf(statement *ir.Expr) []*ir.Expr {
 // Has reports whether the process has a variable of that name.
 func (p *Point) Has(name string) bool {
 	return slices.ContainsFunc(p.changing, func(v *ir.Var) bool { return v.Name == name })
+}
+
+// Given returns the point for a situation that gives some names. A variable that no longer
+// matters is among its Variables too, if it is given, and has led the run here or has set another.
+func (p *Point) Given(names []string) *Point {
+	var read ir.VarSet
+	for _, at := range p.places {
+		for _, g := range at.guards {
+			read = read.With(g.condition.Free...)
+		}
+		for _, e := range at.copies {
+			read = read.With(e.Free...)
+		}
+	}
+	var given ir.VarSet
+	for _, v := range read.Within(p.changing) {
+		if slices.Contains(names, v.Name) {
+			given = given.With(v)
+		}
+	}
+	wider := &Point{Statement: p.Statement, places: p.places, turn: p.turn}
+	wider.findVariables(given)
+	return wider
 }
 
 func (t *turn) walk(statement *ir.Expr, k known, rest []*ir.Expr) {
@@ -132,9 +156,9 @@ func (t *turn) walk(statement *ir.Expr, k known, rest []*ir.Expr) {
 		t.walk(statement.Args[1], k, slices.Concat([]*ir.Expr{statement}, rest))
 	case ir.OpChoose, ir.OpAtOnce:
 		for _, loop := range k.loops {
-			if len(loop.Vars) == 1 {
+			if len(loop.Vars) == 1 && !ir.Assigned(loop.Args[1]).Has(loop.Vars[0]) {
 				item := loop.NewNode(ir.OpIndex, loop.Vars[0].Type, loop.Args[0], loop.NewRead(loop.Var))
-				k.copies = slices.Concat([]*ir.Expr{ir.Annotated(ir.Clone(loop.NewAssign(loop.Vars[0], item)))}, k.copies)
+				k.copies = append(slices.Clip(k.copies), ir.Annotated(ir.Clone(loop.NewAssign(loop.Vars[0], item))))
 			}
 		}
 		t.places = append(t.places, &place{statement: statement, rest: rest, known: k})
@@ -188,16 +212,24 @@ func (t *turn) findLive() {
 
 // derived returns the copies whose values follow from some other variables, in an order in which they can be run.
 func (t *turn) derived(at *place, from ir.VarSet) (copies []*ir.Expr) {
-	for _, e := range at.copies {
-		if len(e.Free.Within(t.changing).Without(from...)) == 0 {
-			copies, from = append(copies, e), from.With(e.Var)
+	waiting := slices.Clone(at.copies)
+	for {
+		i := slices.IndexFunc(waiting, func(e *ir.Expr) bool { return t.readsOnly(e, from) })
+		if i < 0 {
+			return copies
 		}
+		copies, from = append(copies, waiting[i]), from.With(waiting[i].Var)
+		waiting = slices.Delete(waiting, i, i+1)
 	}
-	return copies
 }
 
-func (p *Point) findVariables(starts map[*ir.Var]value.Value) {
-	var wanted ir.VarSet
+// readsOnly reports whether some variables are all that e reads of those that a run changes.
+func (t *turn) readsOnly(e *ir.Expr, vars ir.VarSet) bool {
+	return len(e.Free.Within(t.changing).Without(vars...)) == 0
+}
+
+// findVariables lists those that matter at the point, and some others, unless they follow from the rest.
+func (p *Point) findVariables(wanted ir.VarSet) {
 	first := p.places[0]
 	for _, at := range p.places {
 		wanted = wanted.With(at.live...)
@@ -210,18 +242,18 @@ func (p *Point) findVariables(starts map[*ir.Var]value.Value) {
 	}
 	wanted = wanted.Without(ir.Assigned(p.derived(first, wanted)...)...)
 	slices.SortStableFunc(wanted, ir.ByTextOrder)
-	for i, v := range wanted {
-		variable := Variable{Var: v, Key: first.keyOf(v, i), Example: *p.Slot(v)}
+	for _, v := range wanted {
+		variable := Variable{Var: v, Key: p.keyOf(first, v), Example: *p.Slot(v)}
 		if first.example != nil {
 			variable.Example = first.example[v]
 		}
-		variable.Start, variable.IsAtStart = starts[v]
+		variable.Start, variable.IsAtStart = p.starts[v]
 		variable.IsAtStart = variable.IsAtStart && !first.changed.Has(v)
 		p.Variables = append(p.Variables, variable)
 	}
 }
 
-func (at *place) keyOf(v *ir.Var, position int) string {
+func (t *turn) keyOf(at *place, v *ir.Var) string {
 	if v.Name != "" {
 		return v.Name
 	}
@@ -237,5 +269,5 @@ func (at *place) keyOf(v *ir.Var, position int) string {
 			return choose.Var.Name + "_options"
 		}
 	}
-	return fmt.Sprint("value_", position+1)
+	return fmt.Sprint("value_", slices.Index(t.changing, v)+1)
 }

@@ -98,11 +98,11 @@ func (a *asking) choiceName(at *situation.Point) string {
 }
 
 func (a *asking) pointsNamed(name string) []*situation.Point {
-	isNamed := func(choose *ir.Expr) bool {
+	hasName := func(choose *ir.Expr) bool {
 		line, _ := choose.Span.Position()
 		return name == "" || name == choose.Var.Name || name == fmt.Sprint(choose.Var.Name, ":", line)
 	}
-	return slices.DeleteFunc(slices.Clone(a.Points), func(at *situation.Point) bool { return !slices.ContainsFunc(at.Chooses(), isNamed) })
+	return slices.DeleteFunc(slices.Clone(a.Points), func(at *situation.Point) bool { return !slices.ContainsFunc(at.Chooses(), hasName) })
 }
 
 // Advise rates the options in a situation.
@@ -120,6 +120,8 @@ func Advise(ctx context.Context, r Request, s Situation) (advice *Advice, err er
 	if err := a.checkNames(points, s); err != nil {
 		return nil, err
 	}
+	given := seqs.Map(slices.Collect(maps.Keys(s.Values)), wholeOf)
+	points = seqs.Map(points, func(at *situation.Point) *situation.Point { return at.Given(given) })
 	// The choice that reads most of what was given is likeliest to be meant.
 	slices.SortStableFunc(points, func(p, q *situation.Point) int { return countGiven(q, s) - countGiven(p, s) })
 	var misfit error

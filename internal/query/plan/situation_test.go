@@ -147,6 +147,54 @@ func TestNoRuleFitsAStateThatRulesItsMoveOut(t *testing.T) {
 	}
 }
 
+// adviceFor returns the first choice's name, its best move and the objective, or else the mistake.
+func adviceFor(t *testing.T, text, typed string) string {
+	t.Helper()
+	values, _ := ParseValues(typed)
+	advice, err := Advise(t.Context(), requestFor(t, text), Situation{Values: values})
+	if err != nil {
+		return diag.All(err)[0].Message
+	}
+	choice := advice.Choices()[0]
+	return choice.Name + " " + choice.Choose + " " + advice.means[0].String()
+}
+
+func TestASituationUsesAllThatItIsGiven(t *testing.T) {
+	oneTurn := func(states, turn string) string {
+		return "process p {\n" + states + "\nstate score = 0\nuntil turns >= 1\nturn {\n" + turn + "\n}\nmaximize score\n}"
+	}
+	loop := oneTurn("state n = 3", "for i in 1..n { choose x in [0, 1]; score += x * 10 * i }")
+	nested := oneTurn("", "for a in [1, 2] { for b in a..3 { c = 10 * a + b; choose x in [0, 1]; score += x * c } }")
+	branch := oneTurn("", "roll = d6\nif roll > 3 then { choose hit in [1, 2]; score += hit } else { choose duck in [1, 2]; score -= duck }")
+	high := oneTurn("", "roll = d6; is_high = roll > 3\nchoose x in [1, 2]; score += if is_high then x else -x")
+	hands := oneTurn("", "hands = deal(2, 2, 1..6); choose x in [1, 2]; score += hands[x][1]")
+	names := oneTurn(`state bag = ["iron bar", "gem"]`, `choose x in [1, 2]; score += bag[x] == "gem"`)
+	for _, c := range []struct{ text, typed, want string }{
+		{loop, "i_number=1", "x 1 60"},
+		{loop, "i_number=2", "x 1 50"},
+		{loop, "i_number=4, n=5", "x 1 90"},
+		{loop, "i_number=4", "`i_number` cannot be 4"},
+		{loop, "i_number=0", "`i_number` cannot be 0"},
+		{loop, "i_number=1.5", "`i_number` cannot be 1.5"},
+		{loop, "i_number=1, turns=-1", "`turns` cannot be -1"},
+		{nested, "a_number=1, b_number=3", "x 1 58"}, // 13 + 22 + 23
+		{nested, "a_number=2, b_number=2", "x 1 23"},
+		{nested, "a_number=2, b_number=3", "`b_number` cannot be 3"},
+		{branch, "roll=1", "duck 1 -1"},
+		{branch, "roll=4", "hit 2 2"},
+		{high, "roll=5", "x 2 2"},
+		{high, "is_high=no", "x 1 -1"},
+		{high, "roll=1, is_high=yes", "`is_high` follows from the other variables, which make it false"},
+		{hands, "hands=[[1, 6], [2, 3]]", "x 1 6"},
+		{hands, "hands=1,2", "`hands[1]` cannot be 1"},
+		{names, "bag=Gem, iron bar", "x 1 1"},
+	} {
+		if got := adviceFor(t, c.text, c.typed); got != c.want {
+			t.Errorf("%s: got %q, want %q\n%s", c.typed, got, c.want, c.text)
+		}
+	}
+}
+
 func TestSituationsAreReadAsPlayersTypeThem(t *testing.T) {
 	const text = `process hand {
   state place = "road"

@@ -90,7 +90,7 @@ func (s subject) typed(name string, v value.Value) string {
 		return value.Readable(x.Mul(num.Int(100))) + "%"
 	case v.Kind() == value.KindList && len(v.Items()) > 0 && v.Items()[0].Kind() != value.KindList:
 		return strings.Join(seqs.Map(v.Items(), value.Value.Literal), ", ")
-	case v.Kind() == value.KindText || isRow(v):
+	case isNamed(v):
 		return v.String()
 	}
 	return v.Literal()
@@ -129,10 +129,13 @@ func (a *asking) withTyped(ctx context.Context, name string, v value.Value, targ
 func (a *asking) parse(ctx context.Context, name, text string, example value.Value) (value.Value, error) {
 	text = strings.TrimSpace(text)
 	isSwitch := example.Kind() == value.KindBool
+	names, isBare := namesIn(text, example)
 	switch {
 	case isSwitch && strings.EqualFold(text, "yes"), isSwitch && strings.EqualFold(text, "no"):
 		return value.Bool(strings.EqualFold(text, "yes")), nil
-	case (example.Kind() == value.KindText || isRow(example)) && !strings.HasPrefix(text, `"`):
+	case isBare:
+		return a.shapedLike(name, names, example)
+	case isNamed(example) && !strings.HasPrefix(text, `"`):
 		return a.shapedLike(name, value.Text(text), example)
 	case example.Kind() == value.KindList && !strings.HasPrefix(text, "[") && !strings.Contains(text, ".."):
 		if !strings.ContainsAny(text, `,"`) {
@@ -155,17 +158,18 @@ func (a *asking) shapedLike(name string, v, example value.Value) (value.Value, e
 		return a.known(name, v, example)
 	case !isOfItsKind, v.Shape() != nil && !slices.Equal(v.Shape().Names, example.Shape().Names):
 		return v, diag.Unplaced("`%s` cannot be %s", name, v.Brief()).WithHint("write it as in `%s`", a.typed(name, example))
-	case v.Kind() != value.KindList:
+	case isRow(v) || v.Kind() != value.KindList && v.Kind() != value.KindRecord:
 		return v, nil
 	}
 	items := slices.Clone(v.Items())
 	faces, hasFaces := example.PossibleFaces()
 	for i, item := range items {
 		var err error
-		if len(example.Items()) > 0 && example.Items()[min(i, len(example.Items())-1)].Label().Kind() == value.KindText {
-			if items[i], err = a.shapedLike(name, item, example.Items()[min(i, len(example.Items())-1)]); err != nil {
-				return v, err
-			}
+		if like, has := itemLike(example, i, item); has && like.Kind() > value.KindBool {
+			items[i], err = a.shapedLike(partName(name, v, i), item, like)
+		}
+		if err != nil {
+			return v, err
 		}
 		if hasFaces && example.IsPool() && !slices.ContainsFunc(faces.Items(), func(face value.Value) bool { return value.Same(face, items[i]) }) {
 			return v, diag.Unplaced("`%s` cannot hold %s", name, item.Brief()).WithHint("its faces are %s", faces.Brief())
@@ -175,6 +179,40 @@ func (a *asking) shapedLike(name string, v, example value.Value) (value.Value, e
 		slices.SortFunc(items, value.Descending)
 	}
 	return withItems(example, items), nil
+}
+
+// usualItems returns what a list or a record like the example is known to hold.
+func usualItems(example value.Value) []value.Value {
+	faces, _ := example.PossibleFaces()
+	return slices.Concat(example.Items(), faces.Items())
+}
+
+// itemLike returns an example for the i-th item of a list or a record. In a list of several kinds, it is of the item's own.
+func itemLike(example value.Value, i int, item value.Value) (like value.Value, has bool) {
+	usual := usualItems(example)
+	if len(usual) == 0 {
+		return like, false
+	}
+	like = usual[min(i, len(usual)-1)]
+	isOfItsKind := func(v value.Value) bool { return v.Label().Kind() == item.Label().Kind() }
+	if other := slices.IndexFunc(usual, isOfItsKind); other >= 0 && example.Shape() == nil && !isOfItsKind(like) {
+		like = usual[other]
+	}
+	return like, true
+}
+
+// isNamed reports whether a value is typed by its name, as a text or a table's row is.
+func isNamed(v value.Value) bool { return v.Kind() == value.KindText || isRow(v) }
+
+// namesIn reads a list of texts or rows that is typed without quotes.
+func namesIn(text string, example value.Value) (names value.Value, isBare bool) {
+	text = strings.TrimSuffix(strings.TrimPrefix(text, "["), "]")
+	usual := usualItems(example)
+	isOther := func(v value.Value) bool { return !isNamed(v) }
+	if example.Kind() != value.KindList || len(usual) == 0 || slices.ContainsFunc(usual, isOther) || text == "" || strings.ContainsAny(text, `"[{`) {
+		return names, false
+	}
+	return value.List(seqs.Map(strings.Split(text, ","), func(name string) value.Value { return value.Text(strings.TrimSpace(name)) })), true
 }
 
 // known finds a text, or the row that it names, among the constants that the process uses.

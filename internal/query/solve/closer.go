@@ -47,16 +47,41 @@ func newCloser(program *ir.Program, options eval.Options) closer {
 	return closer{known: map[caseKey]eval.Result{}, mayLookCloser: hasProcess && options.Printed > 0 && !options.Float}
 }
 
-// isCloseCall reports whether two results are numbers whose bounds leave it open if they are equal.
+// isCloseCall reports whether bounds leave it open if two results are equal.
 func isCloseCall(a, b eval.Result) bool {
-	if a.Dist != nil || max(a.Accuracy, b.Accuracy) != num.Bounded || a.Value.Kind() != value.KindNumber || b.Value.Kind() != value.KindNumber {
+	if a.Dist != nil || max(a.Accuracy, b.Accuracy) != num.Bounded {
 		return false
 	}
-	x, _ := a.Value.Num()
-	y, _ := b.Value.Num()
-	order := x.Compare(y)
-	return order != num.Equal && order&num.Equal != 0
+	mayBeEqual, isSure := overlap(a.Value, b.Value)
+	return mayBeEqual && !isSure
 }
+
+// overlap compares two values, number by number if they are lists or records.
+func overlap(a, b value.Value) (mayBeEqual, isSure bool) {
+	switch {
+	case a.Kind() != b.Kind() || len(a.Items()) != len(b.Items()):
+		return false, true
+	case a.Kind() == value.KindNumber:
+		x, _ := a.Num()
+		y, _ := b.Num()
+		order := x.Compare(y)
+		return order&num.Equal != 0, order == num.Equal
+	case len(a.Items()) == 0 || a.IsExact() && b.IsExact():
+		return value.Same(a, b), true
+	}
+	isSure = true
+	for i, item := range a.Items() {
+		mayBeEqual, isItemSure := overlap(item, b.Items()[i])
+		if !mayBeEqual {
+			return false, true
+		}
+		isSure = isSure && isItemSure
+	}
+	return true, isSure
+}
+
+// isWorthNoting reports a close call, unless the bounds are the very same, as they are when both come of the same steps.
+func isWorthNoting(a, b eval.Result) bool { return isCloseCall(a, b) && !sameResult(a, b) }
 
 // lookCloser returns a query's result in a case, exactly if it can. With no values, the unknowns are as the model has them.
 func (s *search) lookCloser(ctx context.Context, values []value.Value, query int, rough eval.Result) (eval.Result, error) {
@@ -114,9 +139,15 @@ func (s *search) tellFromKept(ctx context.Context, answer *Answer, found *Soluti
 	return nil
 }
 
-// findCloseCalls notes whether neighbouring solutions are in their order only by chance.
+// displaces records that a solution is listed in place of another, which may in truth be better or cheaper.
+func (s *Solution) displaces(other Solution) {
+	s.hasRival = s.hasRival || isWorthNoting(s.Objective, other.Objective) || isWorthNoting(s.Cost, other.Cost)
+}
+
+// findCloseCalls notes whether any solution has its place only by chance.
 func (a *Answer) findCloseCalls() {
-	for i := 1; i < len(a.Solutions); i++ {
-		a.TooClose = a.TooClose || isCloseCall(a.Solutions[i-1].Objective, a.Solutions[i].Objective)
+	for i, s := range a.Solutions {
+		isTied := i > 0 && isCloseCall(a.Solutions[i-1].Objective, s.Objective)
+		a.TooClose = a.TooClose || isTied || s.hasRival
 	}
 }

@@ -22,12 +22,21 @@ func (s *search) keep(answer *Answer, list *[]Solution, found Solution) {
 		s.keepBest(answer, list, found)
 		return
 	case s.isBeaten(answer, found):
+		s.rivalOf(answer, found).displaces(found)
 		return
 	case s.Top > 0:
 		place := sort.Search(len(*list), func(i int) bool { return s.isWorse((*list)[i].Objective, found.Objective) })
 		*list = slices.Insert(*list, place, found)
-		*list = (*list)[:min(len(*list), s.Top)]
+		if len(*list) > s.Top {
+			(*list)[s.Top-1].displaces((*list)[s.Top])
+			*list = (*list)[:s.Top]
+		}
 	default:
+		for _, known := range *list {
+			if s.matches(found, known) {
+				found.displaces(known)
+			}
+		}
 		*list = slices.DeleteFunc(*list, func(known Solution) bool { return s.matches(found, known) })
 		*list = slices.Insert(*list, costingNoMore(*list, found), found)
 	}
@@ -37,11 +46,20 @@ func (s *search) keep(answer *Answer, list *[]Solution, found Solution) {
 
 // isBeaten reports whether the solutions so far leave no room for another among the top, or on the frontier.
 func (s *search) isBeaten(answer *Answer, found Solution) bool {
-	if s.Top > 0 {
-		return len(answer.Solutions) == s.Top && !s.isWorse(answer.Solutions[s.Top-1].Objective, found.Objective)
+	rival := s.rivalOf(answer, found)
+	return rival != nil && s.matches(*rival, found)
+}
+
+// rivalOf returns the solution that another must beat: the last of a full top, or the dearest on a frontier that costs no more.
+func (s *search) rivalOf(answer *Answer, found Solution) *Solution {
+	place := s.Top
+	if s.Top == 0 {
+		place = costingNoMore(answer.Solutions, found)
 	}
-	cheaper := costingNoMore(answer.Solutions, found)
-	return cheaper > 0 && s.matches(answer.Solutions[cheaper-1], found)
+	if place == 0 || place > len(answer.Solutions) {
+		return nil
+	}
+	return &answer.Solutions[place-1]
 }
 
 // costingNoMore counts the solutions on a frontier, which runs from cheap to dear, that cost no more than another.

@@ -63,6 +63,8 @@ type Solution struct {
 	Values    []value.Value
 	Objective eval.Result
 	Cost      eval.Result
+
+	hasRival bool // one that is not listed is too close to call against it
 }
 
 // Solve finds where the request's one expression is true.

@@ -90,7 +90,7 @@ func (c *cutter) goesOn(ctx context.Context, before *Stretch, at value.Value, re
 		if err != nil || !isClose && !sameResult(before.Results[i], results[i]) {
 			return false, err
 		}
-		hasCloseCall = hasCloseCall || isClose && !sameResult(before.Results[i], results[i])
+		hasCloseCall = hasCloseCall || isWorthNoting(before.Results[i], results[i])
 	}
 	c.TooClose = c.TooClose || hasCloseCall
 	return true, nil
@@ -148,7 +148,11 @@ func (c *cutter) bisect(ctx context.Context) error {
 	// between records the positions after first, up to last.
 	var between func(first, last int, atFirst, atLast []eval.Result) error
 	between = func(first, last int, atFirst, atLast []eval.Result) error {
-		if last-first == 1 || c.axes[0].IsEven() && slices.EqualFunc(atFirst, atLast, sameResult) {
+		isLevel, err := c.isLevel(ctx, first, last, atFirst, atLast)
+		if err != nil {
+			return err
+		}
+		if isLevel {
 			return c.add(ctx, first+1, last, atLast)
 		}
 		middle := first + (last-first)/2
@@ -174,6 +178,25 @@ func (c *cutter) bisect(ctx context.Context) error {
 		return err
 	}
 	return between(0, last, atFirst, atLast)
+}
+
+// isLevel reports whether monotone results are the same at all the positions after first, up to last.
+// The same bounds at both ends may still hold different numbers.
+func (c *cutter) isLevel(ctx context.Context, first, last int, atFirst, atLast []eval.Result) (bool, error) {
+	axis := c.axes[0]
+	if last-first == 1 {
+		return true, nil
+	}
+	if !axis.IsEven() {
+		return false, nil
+	}
+	for i := range atFirst {
+		_, err := c.tellApart(ctx, i, &atFirst[i], &atLast[i], []value.Value{axis.At(first)}, []value.Value{axis.At(last)})
+		if err != nil || !sameResult(atFirst[i], atLast[i]) {
+			return false, err
+		}
+	}
+	return true, nil
 }
 
 func sameResult(a, b eval.Result) bool {

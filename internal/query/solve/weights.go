@@ -314,9 +314,9 @@ func (s *scale) tellFromNow(ctx context.Context, position int, result *eval.Resu
 	if !isCloseCall(s.result, *result) {
 		return nil
 	}
-	isClose, err := s.tellApart(ctx, 0, &s.result, result, nil, []value.Value{s.axes[0].At(position)})
+	_, err := s.tellApart(ctx, 0, &s.result, result, nil, []value.Value{s.axes[0].At(position)})
 	s.now[0], _ = s.result.Value.Key().Num()
-	s.TooClose = s.TooClose || isClose && !sameResult(s.result, *result)
+	s.TooClose = s.TooClose || isWorthNoting(s.result, *result)
 	if s.exact != nil {
 		s.work += s.exact.Spent()
 	}

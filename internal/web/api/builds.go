@@ -219,8 +219,12 @@ func (a *asker) weights(args struct {
 		args.markInexact(table.Results[1:2], weights.Accuracy)
 		return table, nil
 	})
-	if err == nil && weights.Accuracy != num.Exact {
+	if err != nil {
+		return nil, err
+	}
+	out.Notes = append(out.Notes, wording.Notes(weights.Notes())...)
+	if weights.Accuracy != num.Exact {
 		out.Notes = append(out.Notes, "some figures are not exact")
 	}
-	return out, err
+	return out, nil
 }

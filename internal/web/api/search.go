@@ -141,6 +141,7 @@ func (a *asker) breakpoints(args struct {
 		return nil, err
 	}
 	out.Values = values
+	out.Notes = append(out.Notes, wording.Notes(steps.Notes())...)
 	if steps.Accuracy() != num.Exact {
 		out.Notes = append(out.Notes, "some figures are not exact")
 	}
