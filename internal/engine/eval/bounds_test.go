@@ -244,13 +244,13 @@ func TestAStateThatIsSetAfreshKeepsWhatItIsSetFrom(t *testing.T) {
 }
 
 func TestBoundsAreTheSameOnAnyNumberOfCores(t *testing.T) {
-	const text = `process g { state hp = 400; state foe = 2000; state rounds = 3; until rounds == 0 or hp <= 0
-		turn { foe = max(0, foe - d700); hp -= d200; rounds -= 1 } }`
+	const text = `process g { state hp = 160; state foe = 800; state rounds = 3; until rounds == 0 or hp <= 0
+		turn { foe = max(0, foe - d280); hp -= d80; rounds -= 1 } }`
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	var bounds []num.Num
 	for _, cores := range []int{1, 5} {
 		runtime.GOMAXPROCS(cores)
-		x, err := machineFor(t, text, eval.Options{}, "mean(g.turns given g.foe > 900)").Bounds(t.Context(), 0)
+		x, err := machineFor(t, text, eval.Options{}, "mean(g.turns given g.foe > 360)").Bounds(t.Context(), 0)
 		if _, hasBound := x.Upper(); err != nil || !hasBound {
 			t.Fatal(x, err)
 		}

@@ -6,6 +6,7 @@ package space
 import (
 	"iter"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -16,6 +17,10 @@ import (
 type batch struct {
 	rows     []int32
 	isCyclic bool
+}
+
+func (v *solver) hasCycles() bool {
+	return slices.ContainsFunc(v.batches, func(b batch) bool { return b.isCyclic })
 }
 
 // inBatches gathers rows by their depth within a stretch of SCCs. The stretch is short, so that values are still freed soon.

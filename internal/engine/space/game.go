@@ -5,8 +5,6 @@ package space
 // objective gets bounds only if every pair of plans is sure to end.
 
 import (
-	"slices"
-
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/ir"
 	"github.com/savant/savant/internal/prob/markov/proved"
@@ -30,7 +28,7 @@ func (a *asking) fitToGame(v *solver, ws worths, t *term) bool {
 		return !v.mayReachUnknown(ws, false)
 	}
 	t.stalling = proved.IsUnknown
-	if !slices.ContainsFunc(v.batches, func(b batch) bool { return b.isCyclic }) {
+	if !v.hasCycles() {
 		return !v.mayReachUnknown(ws, true)
 	}
 	// The most that the players could get by helping each other has a bound only if they cannot go on for ever.

@@ -226,7 +226,8 @@ func (a *asking) solveMean(v *solver, m measure, ws worths) (mean num.Num, ok bo
 	if !m.isChance && !v.hasChoices && v.hasFrontier() {
 		allowance, a.ignoresFrontier = a.allowanceFor(v, m, ws)
 		defer func() { a.ignoresFrontier = false }()
-		if !a.ignoresFrontier && v.mayReachUnknown(ws, true) {
+		// Solving would show the same, and is quicker than a walk unless there are cycles.
+		if !a.ignoresFrontier && v.hasCycles() && v.mayReachUnknown(ws, true) {
 			return mean, false
 		}
 	}
