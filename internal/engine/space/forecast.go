@@ -10,6 +10,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"github.com/savant/savant/internal/base/budget"
 )
@@ -26,6 +27,7 @@ const (
 type census struct {
 	*space
 	random    *rand.Rand
+	plays     int
 	keys      tuples // a tally, and some codes
 	sightings []sighting
 	tallies   map[int64]*tally
@@ -60,21 +62,47 @@ func (s *space) isWorthAForecast() bool {
 }
 
 // forecast returns the limit that the space is sure to pass, or nil.
+// An estimate grows with the square of the plays until they begin to meet, so until then they are doubled.
 func (s *space) forecast() *budget.Stop {
-	const (
-		margin             = 1.5
-		stepsPerOutcome    = 8
-		stepsForEachLength = 1 << 18
-	)
+	const firstSteps, mostSteps = 1 << 18, 1 << 22
 	c := &census{space: s, random: newRandom(), tallies: map[int64]*tally{}}
-	play := 0
-	for _, length := range []int{128, 2048} {
-		until := s.meter.Spent() + 100*stepsForEachLength
-		for steps := 0; steps < stepsForEachLength && s.meter.Spent() < until; steps++ {
-			play++
-			succeeds(func() { steps += c.play(play, length) })
+	end := s.meter.Spent() + budget.StepsIn(3*time.Second)
+	for steps := firstSteps; ; steps *= 2 {
+		c.playFor(steps)
+		stop := c.verdict()
+		if stop != nil || steps == mostSteps || s.meter.Spent() > end || !c.hasStrangers() {
+			return stop
 		}
 	}
+}
+
+// playFor makes short plays for about that many steps, and then long ones for as many.
+func (c *census) playFor(most int) {
+	const workPerStep = 100
+	for _, length := range []int{128, 2048} {
+		until := c.meter.Spent() + workPerStep*int64(most)
+		for steps := 0; steps < most && c.meter.Spent() < until; steps++ {
+			c.plays++
+			succeeds(func() { steps += c.play(c.plays, length) })
+		}
+	}
+}
+
+// hasStrangers reports whether many plays have come to some point and stage, and no two of them have met there.
+func (c *census) hasStrangers() bool {
+	const many = 64
+	for _, t := range c.tallies {
+		if t.plays > many && t.once == t.seen {
+			return true
+		}
+	}
+	return false
+}
+
+// verdict returns the limit that the estimates pass, or nil.
+func (c *census) verdict() *budget.Stop {
+	const margin, stepsPerOutcome = 1.5, 8
+	s := c.space
 	var nodes, rows, bytes, work float64
 	links := s.usualLinks()
 	for i, counts := range c.estimates() {
