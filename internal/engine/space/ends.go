@@ -11,6 +11,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/prob/markov/proved"
@@ -294,7 +296,7 @@ func (f *forward) push(id int32, columns span, chances []float64, roundings int)
 		for link := range r.links.all {
 			weight := f.links.chances[link]
 			to := f.target(link, f.turnsIn(f.links.gains, link, weight))
-			addScaled(f.open(to, f.links.to[link], columns, roundings+int(r.outcomes)+perStep, 1), chances, weight)
+			floats.AddScaled(f.open(to, f.links.to[link], columns, roundings+int(r.outcomes)+perStep, 1), weight, chances)
 		}
 	default:
 		f.pushInner(r, columns, chances, roundings+int(f.stencils[r.stencil].outcomes)+perStep)
@@ -322,7 +324,7 @@ func (f *forward) pushColumns(r *row, first int32, chances []float64, roundings 
 		}
 		for _, e := range f.entriesOf(r, first+int32(i)) {
 			f.meter.Spend(2 + int(e.count)/8)
-			addScaled(f.openArm(r, e.arm, span{e.first, e.first + e.count}, roundings, 1), f.chancesOf(e), chance)
+			floats.AddScaled(f.openArm(r, e.arm, span{e.first, e.first + e.count}, roundings, 1), chance, f.chancesOf(e))
 		}
 	}
 }
@@ -335,13 +337,13 @@ func (f *forward) pushBand(r *row, b band, first int32, chances []float64, round
 	for i, e := range f.entriesOf(r, first) {
 		weights := f.chancesOf(e)
 		if b.shift(i) == 0 {
-			addScaled(f.openArm(r, e.arm, span{e.first, e.first + e.count}, roundings+len(chances), 1), weights, all)
+			floats.AddScaled(f.openArm(r, e.arm, span{e.first, e.first + e.count}, roundings+len(chances), 1), all, weights)
 			continue
 		}
 		f.meter.Spend(2 + len(weights)*len(chances)/16)
 		sums := f.openArm(r, e.arm, span{e.first, e.first + e.count + int32(len(chances)) - 1}, roundings, len(weights))
 		for j, weight := range weights {
-			addScaled(sums[j:][:len(chances)], chances, weight)
+			floats.AddScaled(sums[j:][:len(chances)], weight, chances)
 		}
 	}
 }
@@ -389,18 +391,4 @@ func (f *forward) target(link int32, turns int) *parcel {
 	}
 	f.isMixed = f.isMixed || turns > 1
 	return &f.later[f.links.to[link]]
-}
-
-func addScaled(sums, from []float64, factor float64) {
-	from = from[:len(sums)]
-	for len(sums) >= 4 && len(from) >= 4 {
-		sums[0] += factor * from[0]
-		sums[1] += factor * from[1]
-		sums[2] += factor * from[2]
-		sums[3] += factor * from[3]
-		sums, from = sums[4:], from[4:]
-	}
-	for i, x := range from {
-		sums[i] += factor * x
-	}
 }

@@ -11,6 +11,8 @@ import (
 	"math"
 	"sort"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/savant/savant/internal/base/budget"
 )
 
@@ -99,25 +101,11 @@ func multiplyStrips(m *budget.Meter, a, b strip, square bool) strip {
 			lo, w = max(lo, i+1), 2*w
 		}
 		if lo < hi {
-			addScaled(out.weights[i+lo:i+hi], b.weights[lo:hi], w)
+			floats.AddScaled(out.weights[i+lo:i+hi], w, b.weights[lo:hi])
 		}
 		m.Spend(4 + max(hi-lo, 0)/(2*stepCost))
 	}
 	return out
-}
-
-// addScaled adds factor × from to sums.
-func addScaled(sums, from []float64, factor float64) {
-	for len(sums) >= 4 && len(from) >= 4 {
-		sums[0] += factor * from[0]
-		sums[1] += factor * from[1]
-		sums[2] += factor * from[2]
-		sums[3] += factor * from[3]
-		sums, from = sums[4:], from[4:]
-	}
-	for j, w := range from {
-		sums[j] += factor * w
-	}
 }
 
 // slide returns the product of a with n equal weights that are stride cells apart.
