@@ -19,7 +19,7 @@ func TestPlayground(t *testing.T) {
 
 		const draft = "input level: 1..9 = 3\nshow power = level * 2\ncheck power == 7\n"
 		page.fill("text", draft)
-		page.do(chromedp.Reload()) // sooner than the address follows
+		page.load(chromedp.Reload()) // sooner than the address follows
 		page.expectResult("power", "6")
 		page.expect(".problem", "This check fails")
 		page.write(draft + "\n")

@@ -17,6 +17,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
@@ -104,11 +105,18 @@ func faultIn(event any, base string) string {
 	return ""
 }
 
-func (p *tab) do(actions ...chromedp.Action[chromedp.Void]) {
+func run[T any](p *tab, action chromedp.Action[T]) T {
 	p.t.Helper()
 	ctx, cancel := context.WithTimeout(p.ctx, *patience)
 	defer cancel()
-	must(p.t, chromedp.Do(ctx, actions...))
+	result, err := chromedp.Run(ctx, action)
+	must(p.t, err)
+	return result
+}
+
+func (p *tab) do(actions ...chromedp.Action[chromedp.Void]) {
+	p.t.Helper()
+	run(p, chromedp.Steps(actions...))
 }
 
 func (p *tab) resize(width int64) {
@@ -123,8 +131,16 @@ func (p *tab) resize(width int64) {
 // open loads the page afresh, at a link's part after "#".
 func (p *tab) open(hash string) {
 	p.t.Helper()
-	p.do(chromedp.Navigate("about:blank"), chromedp.Navigate(p.base+"#"+hash))
+	p.load(chromedp.Navigate("about:blank"))
+	p.load(chromedp.Navigate(p.base + "#" + hash))
 	p.waitFor(`!document.querySelector('.opening')`)
+}
+
+// load runs a navigation, and waits for the new document. chromedp's own wait also ends if the old page rewrites its address, as
+// ours does soon after any change, and a navigation that is started while another is under way may never finish.
+func (p *tab) load(navigation chromedp.Action[chromedp.Void]) {
+	p.t.Helper()
+	run(p, chromedp.WaitEvent(cdppage.LoadEventFired, nil, navigation))
 }
 
 // follow goes to a link without loading the page again, as a click on it would.
@@ -152,11 +168,7 @@ func js(script string, args ...any) string {
 
 func evaluate[T any](p *tab, script string) T {
 	p.t.Helper()
-	ctx, cancel := context.WithTimeout(p.ctx, *patience)
-	defer cancel()
-	result, err := chromedp.Run(ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
-	must(p.t, err)
-	return result
+	return run(p, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
 }
 
 // eventually asks until the answer is yes.
