@@ -22,8 +22,9 @@ func (c compiler) drawn(e *ir.Expr) scalar {
 	case !e.Random:
 		return c.in(exactly).scalar(e)
 	case e.Op == ir.OpProcess:
-		play := c.played(e)
-		return c.m.orRange(play, c.reach(e, play))
+		rules := c.turnRules(e)
+		play := c.played(e, rules)
+		return c.m.orRange(play, c.reach(e, rules, play))
 	case e.Op == ir.OpGiven:
 		return c.m.orRange(c.plainScalar(e), compiledLate(func() scalar { return c.scalar(e.Args[0]) }))
 	case e.Op == ir.OpTimes, ir.NamesFaces(e): // the first stands for a loop, whose own rolls are told

@@ -127,6 +127,62 @@ func TestASampleAllowsForAPrizeBehindAnyCondition(t *testing.T) {
 	}
 }
 
+func TestASampleAllowsForAPrizeInAStateThatNoPlayReaches(t *testing.T) {
+	const model = `
+process streak(p, length) {
+  state run = 0
+  state gold = 0
+  until turns == 2 * length
+  turn {
+    run = if chance(p) then run + 1 else 0
+    gold += if run == length then 1e15 else d2
+  }
+}
+process caves {
+  state place = "road"
+  state depth = 0
+  state gold = 0
+  state done = false
+  until done
+  turn {
+    gold += if depth == 3 then 1e15 else d2
+    if place == "road" then place = pick(["road", "inn", "vault"], weights = [1e6, 1e6, 1])
+    if d200 == 200 then depth += 1 else done = true
+  }
+}
+process wins {
+  state count = 0
+  until turns == 12
+  turn { count += chance(1/5) }
+}
+process born {
+  state shiny = chance(1e-6)
+  state gold = 0
+  until turns == 3
+  turn { gold += if shiny then 1e15 else d2 }
+}`
+	// Each prize has a chance of over 1e-10 and under 1e-5, so it adds over 100,000 to the mean, and hardly ever comes up.
+	program := mustCompile(t, model, resolve.Request{Exprs: []string{
+		"mean(streak(1/5, 9).gold) < 1000",
+		"mean(streak(37%, 16).gold) < 1000",
+		"mean(streak(1e-4, 2).gold) < 1000",
+		"mean(caves.gold) < 1000",
+		"mean(-caves.gold) > -1000",
+		`mean(caves.turns + d2 + (if caves.place == "vault" then 1e15 else 0)) < 1000`,
+		"mean(wins.count + (if wins.count == 12 then 1e15 else 0)) < 1000",
+		"mean(born.gold) < 1000",
+		"variance(caves.gold) < 1000",
+	}})
+	for seed := range uint64(10) {
+		m := eval.New(program, eval.Options{Samples: 1000, Seed: seed})
+		for i, query := range program.Queries {
+			if mustEval(t, m, i).Value.IsTrue() {
+				t.Errorf("%s is false, but the sample of seed %d says that it is true", query.Name, seed)
+			}
+		}
+	}
+}
+
 func TestASampleSaysWhenItsOutcomesHaveNoKnownRange(t *testing.T) {
 	const model = "process p { state hp = 20; until hp <= 0; turn { hp -= d6 } }"
 	for question, isOpen := range map[string]bool{

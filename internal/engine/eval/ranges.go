@@ -4,8 +4,7 @@ package eval
 // with each roll giving the interval of all its outcomes. Interval arithmetic then bounds every outcome of the question.
 //
 // An explosion and a process have no such bounds. If they leave an end open, the question is played once more for its reach:
-// an explosion then stops where it has next to no chance left, and a process is played for real, but each of its states
-// ends within the most that one turn could have changed it. That finds a rare prize, though it proves nothing.
+// an explosion then stops where it has next to no chance left, and the states of a process are searched (see reach.go).
 
 import (
 	"math"
@@ -46,60 +45,6 @@ func (c compiler) ranged(e *ir.Expr) func() dist.Range {
 		}
 		return r
 	}
-}
-
-// reach compiles a process for its reach, given the code that plays it.
-func (c compiler) reach(e *ir.Expr, play scalar) scalar {
-	m := c.m
-	return func() value.Value {
-		if !m.isReaching {
-			return noRange()
-		}
-		outer, changes := m.changes, &turnChanges{process: e, most: make([]num.Num, len(e.Process.States)+1)}
-		m.isRanging, m.changes = false, changes
-		defer func() { m.isRanging, m.changes = true, outer }()
-		final := play()
-		if final.Kind() != value.KindRecord {
-			return noRange()
-		}
-		fields := slices.Clone(final.Items())
-		for i, field := range fields {
-			if x, _ := field.Num(); field.Kind() == value.KindNumber {
-				fields[i] = value.Number(x.Add(changes.most[i]).Because(anyOutcome))
-			} else if field.Kind() == value.KindBool {
-				fields[i] = value.Maybe(anyOutcome)
-			}
-		}
-		return value.Record(final.Shape(), fields)
-	}
-}
-
-// turnChanges holds, for each state of a process, an interval of 0 and all that one turn might have added to it.
-type turnChanges struct {
-	process  *ir.Expr
-	most     []num.Num
-	isBroken bool // a turn has failed on intervals
-}
-
-// rangeTurn tries a turn of the process whose reach is being found with every outcome at once, and then undoes it.
-// Of a long play it tries ever fewer turns.
-func (m *Machine) rangeTurn(e *ir.Expr, played int64, states layout, turn action) {
-	const alwaysTried = 128
-	changes := m.changes
-	if changes == nil || changes.process != e || changes.isBroken || played%(1+played/alwaysTried*played/alwaysTried) != 0 {
-		return
-	}
-	before := states.store(nil)
-	m.isRanging = true
-	changes.isBroken = try(turn) != nil
-	m.isRanging = false
-	for i, slot := range states {
-		old, wasNumber := before[i].Num()
-		if x, isNumber := slot.Num(); isNumber && wasNumber {
-			changes.most[i] = changes.most[i].Hull(x.Sub(old))
-		}
-	}
-	states.load(before)
 }
 
 // orRange returns play, with other code in its place while ranges are being found.
@@ -184,7 +129,6 @@ func (m *Machine) rangeOfHands(r *roll) value.Value {
 }
 
 func (m *Machine) rangeOfExplosion(r *roll) value.Value {
-	const negligible = 1e-12
 	face, isNumber := m.drawOnce(r).Num()
 	if !isNumber {
 		return noRange()
@@ -203,7 +147,7 @@ func (m *Machine) rangeOfExplosion(r *roll) value.Value {
 				again += x.die.Probability(i).Float64()
 			}
 		}
-		rolls = num.Between(num.Int(1), num.FromFloat(1+math.Ceil(math.Abs(math.Log(negligible)/math.Log(again)))))
+		rolls = num.Between(num.Int(1), num.FromFloat(1+math.Ceil(math.Abs(math.Log(negligibleReach)/math.Log(again)))))
 	}
 	return value.Number(face.Mul(rolls).Because(anyOutcome))
 }

@@ -29,7 +29,7 @@ type sampler struct {
 	journal      *journal     // while a play is being told
 	isRanging    bool         // each roll gives the range of its outcomes, and not one of them
 	isReaching   bool         // and what has no range gives its reach
-	changes      *turnChanges // of the process whose reach is being found
+	search       *reachSearch // that the states of this play are for
 	openEnded    []*ir.Expr   // the statistics that were estimated with an end of their range unknown
 
 	lastDie    *dist.Dist // of the latest pool

@@ -21,13 +21,27 @@ import (
 // A sample is given up once this many plays of one chunk have passed the limit on turns.
 const mostUnfinished = 80
 
-// played compiles a process in drawing mode.
-func (c compiler) played(e *ir.Expr) scalar {
-	m := c.m
+// turnRules is the code of a process in drawing mode.
+type turnRules struct {
+	start, turn action
+	until       scalar
+	variables   layout // the states, and then `turns`
+}
+
+func (c compiler) turnRules(e *ir.Expr) *turnRules {
 	c.playing = e
-	start, until, turn := c.action(e.Args[0]), c.operand(e, 1), c.action(e.Args[2])
-	states, turns := c.layout(e.Process.States), c.slot(e.Process.Turns)
-	final := append(slices.Clip(states), turns)
+	rules := &turnRules{start: c.action(e.Args[0]), until: c.operand(e, 1), turn: c.action(e.Args[2])}
+	rules.variables = append(c.layout(e.Process.States), c.slot(e.Process.Turns))
+	return rules
+}
+
+func (r *turnRules) turns() *value.Value { return r.variables[len(r.variables)-1] }
+
+// played compiles a process in drawing mode.
+func (c compiler) played(e *ir.Expr, rules *turnRules) scalar {
+	m := c.m
+	start, until, turn, final := rules.start, rules.until, rules.turn, rules.variables
+	states, turns := c.layout(e.Process.States), rules.turns()
 	isTimeless := !e.Args[1].Free.Has(e.Process.Turns) && !e.Args[2].Free.Has(e.Process.Turns)
 	use, mostTurns := c.cutoffs(e)
 	isTrapped, plays := c.trapSearch(e), &m.unendingLogOf(e).plays
@@ -44,6 +58,9 @@ func (c compiler) played(e *ir.Expr) scalar {
 		for played := int64(0); played <= cutoff; played++ {
 			*turns = value.Int(played)
 			story.endTurn(states)
+			if m.search != nil && m.search.turnRules == rules {
+				m.search.visit(1)
+			}
 			rolls := m.rollsMade
 			switch ended := until(); {
 			case ended.IsTrue():
@@ -66,7 +83,6 @@ func (c compiler) played(e *ir.Expr) scalar {
 			}
 			m.at = e
 			m.meter.Spend(10)
-			m.rangeTurn(e, played, states, turn)
 			before = states.store(before[:0])
 			turn()
 			if isTimeless && rolls == m.rollsMade && states.holds(before) {
