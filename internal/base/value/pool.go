@@ -28,23 +28,32 @@ func (v Value) WithFaces(faces Value) Value {
 }
 
 // WithoutFaces returns v with every pool in it as a plain list, so that values that read alike are the Same.
-func (v Value) WithoutFaces() Value {
-	if !v.holdsFaces() {
+func (v Value) WithoutFaces() Value { return v.forgetFaces(false) }
+
+// WithOwnFaces is WithoutFaces, but each pool stays a pool, whose possible faces are those that it shows.
+func (v Value) WithOwnFaces() Value { return v.forgetFaces(true) }
+
+func (v Value) forgetFaces(keepsPools bool) Value {
+	if !v.HoldsFaces() {
 		return v
 	}
 	items := make([]Value, len(v.Items()))
 	for i, item := range v.Items() {
-		items[i] = item.WithoutFaces()
+		items[i] = item.forgetFaces(keepsPools)
 	}
-	if v.Kind() == KindRecord {
+	switch {
+	case v.Kind() == KindRecord:
 		return Record(v.Shape(), items)
+	case keepsPools && v.IsPool():
+		return Pool(items, List(slices.CompactFunc(slices.Clone(items), Same)))
 	}
 	return List(items)
 }
 
-func (v Value) holdsFaces() bool {
+// HoldsFaces reports whether v, or anything in it, knows its possible faces.
+func (v Value) HoldsFaces() bool {
 	_, hasFaces := v.PossibleFaces()
-	return hasFaces || slices.ContainsFunc(v.Items(), Value.holdsFaces)
+	return hasFaces || slices.ContainsFunc(v.Items(), Value.HoldsFaces)
 }
 
 // PossibleFaces returns the list of a pool's faces. It reports false unless v was made by Pool or WithFaces.

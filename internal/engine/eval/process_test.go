@@ -40,6 +40,52 @@ func TestTheEnginesAgreeOnPlans(t *testing.T) {
 	}
 }
 
+func TestASampleFollowsAPlanWhoseStatesHoldPools(t *testing.T) {
+	const model = `
+process keep {
+  state dice = pool(3, d6)
+  until turns == 1
+  turn {
+    choose kept in subpools(dice)
+    dice = kept + pool(3 - len(kept), d6)
+  }
+  maximize sum(dice)
+}
+process nested {
+  state total = 0
+  until turns == 1
+  turn {
+    rolled = {sides: [pool(1, d4), pool(1, d4)]}
+    choose side in 1..2
+    total += sum(rolled.sides[side])
+  }
+  maximize total
+}
+process cards {
+  state total = 0
+  until turns == 1
+  turn {
+    hand = draw(2, pool(3, d2))
+    choose card in hand
+    total += card
+  }
+  maximize total
+}`
+	for question, want := range map[string]float64{
+		"mean(sum(keep.dice))": 3 * 4.25, // each die is kept from 4 up
+		"mean(nested.total)":   25.0 / 8, // the higher of two d4
+		"mean(cards.total)":    1.75,     // the higher of two d2
+	} {
+		for _, isUnbatched := range []bool{false, true} {
+			program := mustCompile(t, model, resolve.Request{Exprs: []string{question}})
+			got, _ := mustEval(t, eval.New(program, eval.Options{Samples: 4000, Unbatched: isUnbatched}), 0).Value.Num()
+			if math.Abs(got.Float64()/want-1) > 0.02 {
+				t.Errorf("%s is %v, and not about %v", question, got, want)
+			}
+		}
+	}
+}
+
 func TestOnlyWhatUsesARoundedProcessIsMarkedFloat(t *testing.T) {
 	model, err := testSource.Load("language/processes.savant")
 	if err != nil {

@@ -21,6 +21,7 @@ type Chain struct {
 	// keyIsMerged says that the latest key has a representative in place of a value, and merged lists the nodes of such keys, for a plan.
 	keyIsMerged bool
 	merged      []markov.Node
+	faceless    map[*point]*facelessIndex // made as plays need them
 
 	contest
 

@@ -153,14 +153,6 @@ func (p *Process) ChoiceKey(statement *ir.Expr) (key ir.VarSet) {
 	return key
 }
 
-// nodeAt loads the state that read gives, and returns its node at a point, or -1.
-func (c *Chain) nodeAt(at *point, read func(*ir.Var) value.Value) markov.Node {
-	for _, v := range at.key {
-		*v.slot = read(v.Var)
-	}
-	return c.nodes.find(c.keyAt(at))
-}
-
 // Doubt says what could not be decided in building the chain, or is "". A chain in doubt has no plan.
 func (c *Chain) Doubt() string { return c.doubt }
 
