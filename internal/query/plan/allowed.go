@@ -4,8 +4,9 @@ package plan
 //
 // A merged rule also fits states that the plan never reaches. So each variable that the `choose` reads is
 // first made unknown. If the choice is still surely allowed, the rule may say anything of that variable.
-// The others are limited to the values that the rule's own states have. Every combination of those is then
-// tried, and if one does not allow the choice, the rule is cut in two.
+// The others are limited to the values that the rule's own states have, or to the range of those. A range
+// is tried as one interval, and failing that as single values and the intervals between them, so nothing in
+// it is passed over. Unless every combination surely allows the choice, the rule is cut in two.
 
 import (
 	"math"
@@ -123,55 +124,100 @@ func (r referee) distinctStates(members []int) (states [][]value.Value) {
 	return states
 }
 
-// allowsThroughout tries each combination of what a rule would say of some columns. It reports false if they are
-// too many for the states that the rule has. In a long range with few states, it tries those and their neighbours.
+// allowsThroughout reports whether all that a rule would say of some columns is shown to allow its choice.
+// The work on that is in proportion to the states that the rule has.
 func (r referee) allowsThroughout(members []int, varying []*column, unknown []int, states int) bool {
 	const leastTried, triedPerState = 512, 8
 	most, first := max(leastTried, triedPerState*states), r.Cases[members[0]]
-	if slices.ContainsFunc(varying, func(c *column) bool { return c.isLength }) {
-		return false
-	}
-	values, combinations := make([][]value.Value, len(varying)), 1
+	coarse, fine := make([][]value.Value, len(varying)), make([][]value.Value, len(varying))
 	for i, c := range varying {
-		values[i] = c.within(members, most)
-		combinations *= len(values[i])
+		values := c.among(members)
+		switch {
+		case c.isLength:
+			return false
+		case !c.isOrdered():
+			coarse[i], fine[i] = values, values
+		case slices.ContainsFunc(values, func(v value.Value) bool { return v.Kind() != value.KindNumber }):
+			return false
+		default:
+			coarse[i], fine[i] = []value.Value{hullOf(values...)}, piecesOf(values, r.isWhole(c), most)
+		}
+	}
+	return r.allowsEach(first, varying, coarse, unknown, most) || r.allowsEach(first, varying, fine, unknown, most)
+}
+
+// allowsEach tries each combination of some columns' values in a case. It reports false if there are more than most.
+func (r referee) allowsEach(of process.Case, varying []*column, values [][]value.Value, unknown []int, most int) bool {
+	combinations := 1
+	for _, each := range values {
+		combinations *= len(each)
 		if combinations > most {
 			return false
 		}
 	}
 	for n := range combinations {
-		state := slices.Clone(first.State)
+		state := slices.Clone(of.State)
 		for i, c := range varying {
 			state[c.variable] = withPart(state[c.variable], c.path, values[i][n%len(values[i])])
 			n /= len(values[i])
 		}
-		if !slices.ContainsFunc(state, isUnsortedPool) && !r.allowsIn(state, unknown, first) {
+		if !slices.ContainsFunc(state, isUnsortedPool) && !r.allowsIn(state, unknown, of) {
 			return false
 		}
 	}
 	return true
 }
 
-// within returns the values that fit the condition which some cases put on a column.
-func (c *column) within(members []int, most int) []value.Value {
-	values := c.among(members)
-	if !c.isOrdered() {
-		return values
+// isWhole reports whether a column holds only whole numbers, in all the states that are known.
+func (r referee) isWhole(c *column) bool {
+	if c.isWhole != nil {
+		return *c.isWhole
 	}
-	lo, hi := values[0], values[len(values)-1]
-	from, isWhole := lo.Int()
-	to, endsWhole := hi.Int()
-	values = slices.Clone(c.sorted[c.rankOf(lo) : c.rankOf(hi)+1])
-	switch {
-	case isWhole && endsWhole && uint64(to-from) < uint64(most):
-		for n := from; n < to; n++ {
-			values = append(values, value.Int(n))
+	isFraction := func(v value.Value) bool {
+		_, isInt := v.Int()
+		return v.Kind() == value.KindNumber && !isInt && !v.HoldsTail()
+	}
+	isWhole := !slices.ContainsFunc(c.sorted, isFraction)
+	if isWhole && r.States != nil {
+		for state := range r.States {
+			part, has := c.partOf(state)
+			isWhole = isWhole && (!has || !isFraction(part))
 		}
-	case isWhole && endsWhole:
-		values = append(values, value.Int(from+1), value.Int(to-1))
 	}
-	slices.SortFunc(values, value.Cmp)
-	return slices.CompactFunc(values, value.Same)
+	c.isWhole = &isWhole
+	return isWhole
+}
+
+// hullOf returns the least interval that holds some numbers.
+func hullOf(numbers ...value.Value) value.Value {
+	hull, _ := numbers[0].Num()
+	for _, v := range numbers[1:] {
+		x, _ := v.Num()
+		hull = hull.Hull(x)
+	}
+	return value.Number(hull)
+}
+
+// piecesOf covers the range of some numbers, which are in order. A gap between two is one
+// interval, unless it has only whole numbers, and those keep the pieces within most.
+func piecesOf(numbers []value.Value, isWhole bool, most int) []value.Value {
+	pieces := slices.Clone(numbers)
+	for i := 1; i < len(numbers); i++ {
+		below, _ := numbers[i-1].Num()
+		above, _ := numbers[i].Num()
+		lo, _ := below.Upper()
+		hi, _ := above.Lower()
+		from, startsWhole := value.Number(lo).Int()
+		to, endsWhole := value.Number(hi).Int()
+		if !isWhole || !startsWhole || !endsWhole || to < from || uint64(to-from) > uint64(max(0, most-len(pieces))) {
+			pieces = append(pieces, hullOf(numbers[i-1], numbers[i]))
+			continue
+		}
+		for n := from + 1; n < to; n++ {
+			pieces = append(pieces, value.Int(n))
+		}
+	}
+	return pieces
 }
 
 // withPart returns a value with another item or field at the end of a path.
@@ -202,7 +248,7 @@ func withItems(like value.Value, items []value.Value) value.Value {
 }
 
 func isUnsortedPool(v value.Value) bool {
-	return v.IsPool() && !slices.IsSortedFunc(v.Items(), value.Descending)
+	return v.IsPool() && v.IsExact() && !slices.IsSortedFunc(v.Items(), value.Descending)
 }
 
 // halves cuts some cases in two, along the first column in which they differ.

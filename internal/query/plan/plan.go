@@ -41,7 +41,7 @@ type outlook struct {
 	subject
 	accuracy     num.Accuracy
 	means        []num.Num // of the objectives, and then of the turns
-	isNearlyBest bool      // the plans of a game only secure the bounds on its value, so the mean of the turns is not proved
+	isNearlyBest bool      // the plans of a game only secure the bounds on its value
 }
 
 // A plan that is known by bounds is listed only if it has at most this many rules.
@@ -206,10 +206,7 @@ func (o outlook) answer(k int, amount num.Num) report.Answer {
 		question = report.Question{Expression: "prob(" + o.text(k) + ")", Format: num.Format{Kind: num.Percent, Places: 4}}
 	}
 	accuracy := o.accuracy
-	switch {
-	case o.isNearlyBest && k == len(o.objectives):
-		accuracy = num.Float
-	case !amount.IsExact(): // an exact plan may pass up an option whose worth is only bounded
+	if !amount.IsExact() { // an exact plan may pass up an option whose worth is only bounded
 		accuracy = max(accuracy, num.Bounded)
 	}
 	return report.Answer{Question: question, Result: eval.Result{Value: value.Number(amount), Accuracy: accuracy}}

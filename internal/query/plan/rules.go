@@ -65,6 +65,7 @@ type column struct {
 	sorted   []value.Value // each once
 	// isLength marks the length of a list whose items have columns, where a missing item is filled in.
 	isLength bool
+	isWhole  *bool // once it is known
 }
 
 const (
@@ -81,7 +82,7 @@ func condense(m *budget.Meter, d *process.Decision, allows func([]value.Value, v
 	for i, name := range d.Names {
 		c := &column{name: cmp.Or(name, nameOf(d.Variables[i])), variable: i}
 		c.values = seqs.Map(d.Cases, func(each process.Case) value.Value { return each.State[i] })
-		r.columns = append(r.columns, c.parts()...)
+		r.columns = append(r.columns, c.parts(d.States != nil)...)
 		if name != "" && c.values[0].IsExact() {
 			example = append(example, d.Variables[i].Name+"="+c.values[0].Label().Literal())
 		}
@@ -166,7 +167,8 @@ func choiceOf(c process.Case) value.Value {
 }
 
 // parts splits a variable that always holds a short list, or a record, into a column for each item.
-func (c *column) parts() (parts []*column) {
+// A list's length has a column if it varies, or if other states are known, which show whether it can be left out.
+func (c *column) parts(mayHideLength bool) (parts []*column) {
 	longest := slices.MaxFunc(c.values, func(a, b value.Value) int { return len(a.Items()) - len(b.Items()) })
 	differs := func(v value.Value) bool {
 		return v.Label().Kind() != longest.Kind() || v.Shape() != nil && !slices.Equal(v.Shape().Names, longest.Shape().Names)
@@ -175,7 +177,8 @@ func (c *column) parts() (parts []*column) {
 	if n == 0 || n > mostParts || longest.Label().Kind() != longest.Kind() || slices.ContainsFunc(c.values, differs) {
 		return []*column{c}
 	}
-	if slices.ContainsFunc(c.values, func(v value.Value) bool { return len(v.Items()) < n }) {
+	isShorter := func(v value.Value) bool { return len(v.Items()) < n }
+	if mayHideLength && longest.Shape() == nil || slices.ContainsFunc(c.values, isShorter) {
 		parts = append(parts, c.part("len("+c.name+")", func(items []value.Value) value.Value { return value.Int(int64(len(items))) }))
 		parts[0].isLength, parts[0].path = true, c.path
 	}
@@ -191,7 +194,7 @@ func (c *column) parts() (parts []*column) {
 			return filler
 		})
 		part.path = append(slices.Clip(c.path), i)
-		parts = append(parts, part.parts()...)
+		parts = append(parts, part.parts(mayHideLength)...)
 	}
 	return parts
 }

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/lang/resolve"
 )
 
@@ -144,6 +146,60 @@ func TestNoRuleFitsAStateThatRulesItsMoveOut(t *testing.T) {
 	}
 	if tried < 500 {
 		t.Errorf("only %d states were tried", tried)
+	}
+}
+
+// The plan sells at every price that it sees. It sees the barred price only if it asks for a second offer, which it never does.
+func TestNoRangeHidesAValueThatRulesItsMoveOut(t *testing.T) {
+	const model = `process sale { state gold = 0; until turns == 1
+		turn {
+			choose asks_again in [false, true]
+			price = if asks_again then BARRED else pick(PRICES)
+			choose move in ["sell", "keep"] if move == "keep" or price != BARRED
+			if move == "sell" then gold = price + 1
+		}
+		maximize gold }`
+	for _, c := range []struct{ prices, barred string }{
+		{"[1000, 9000]", "5000"}, {"[0.25, 0.75]", "0.5"}, {"[2, 5]", "3.5"}, {"[1, 2, 3, 700.5]", "100"},
+	} {
+		best, err := Find(t.Context(), requestFor(t, strings.NewReplacer("PRICES", c.prices, "BARRED", c.barred).Replace(model)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		barred, _ := num.Parse(c.barred)
+		sells := best.decisions[1]
+		for _, r := range sells.rules {
+			if len(r.when) == 0 || r.when[0].allows(value.Number(barred)) {
+				t.Errorf("%v: %+v fits the barred price", c, r)
+			}
+		}
+	}
+}
+
+func TestALongRangeThatAllowsItsMoveIsOneRule(t *testing.T) {
+	best, err := Find(t.Context(), requestFor(t, `process sale { state gold = 0; until turns == 1
+		turn {
+			price = pick([0.5, 7, 9000.25])
+			choose move in ["sell", "keep"] if move == "keep" or price >= 0.5
+			if move == "sell" then gold = price
+		}
+		maximize gold }`))
+	if err != nil || len(best.decisions[0].rules) != 1 {
+		t.Errorf("got %+v, %v", best, err)
+	}
+}
+
+func TestARuleFitsNoLongerListThatRulesItsMoveOut(t *testing.T) {
+	best, err := Find(t.Context(), requestFor(t, `process pack { state gold = 0; until turns == 1
+		turn {
+			choose fills in [false, true]
+			bag = if fills then [1, 2, 3] else [1, 2]
+			choose move in ["loot", "leave"] if move == "leave" or len(bag) < 3
+			if move == "loot" then gold = 1
+		}
+		maximize gold }`))
+	if err != nil || !slices.Contains(best.decisions[1].variables, "len(bag)") {
+		t.Errorf("got %+v, %v", best, err)
 	}
 }
 
