@@ -13,17 +13,10 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/value"
+	"github.com/savant/savant/internal/engine/space"
 	"github.com/savant/savant/internal/lang/analysis"
 	"github.com/savant/savant/internal/lang/ir"
-	"github.com/savant/savant/internal/prob/dist"
 )
-
-// Host compiles expressions. They read their variables from slots.
-type Host interface {
-	Slot(*ir.Var) *value.Value
-	Value(*ir.Expr) func() value.Value
-	Roll(*ir.Expr) func() *dist.Dist
-}
 
 // Point is a `choose`, or an `at once`.
 type Point struct {
@@ -45,7 +38,7 @@ type Variable struct {
 
 // turn is what the points of a process share.
 type turn struct {
-	Host
+	space.Host
 	process  *ir.Expr
 	changing ir.VarSet
 	places   []*place
@@ -76,7 +69,7 @@ type guard struct {
 }
 
 // Points lists those of a process, whose arguments the host's slots hold.
-func Points(host Host, process *ir.Expr) (points []*Point) {
+func Points(host space.Host, process *ir.Expr) (points []*Point) {
 	t := &turn{Host: host, process: process, changing: ir.Bound(process).With(process.Process.Turns)}
 	var atStart known
 	for _, end := range analysis.Disjuncts(process.Args[ir.ProcessUntil]) {
