@@ -84,6 +84,30 @@ func TestBoundsHideNoMistakeInALaterObjective(t *testing.T) {
 	wantDigits(t, "the cost", boundsOf(t, strings.ReplaceAll(text, "FAULT", "4000"), "mean(g.cost)"), num.Int(1), 10)
 }
 
+// Only (2/3)^5000 of the runs get to the mistake, so whatever the rule was meant to do there, the walk takes 5 turns.
+func TestAMistakeBeyondTheFrontierChangesNoDigit(t *testing.T) {
+	const text = `process g { state x = 1; state paid = 0; until x == 0
+		turn { x += if chance(60%) then -1 else 1; RULE } }`
+	wantDigits(t, "the turns", boundsOf(t, strings.ReplaceAll(text, "RULE", "if 1 / (x - 5000) == 7 then x = 0"), "mean(g.turns)"), num.Int(5), 10)
+	got := boundsOf(t, strings.ReplaceAll(text, "RULE", "paid += 1 / (x - 5000)"), "mean(g.paid)")
+	if _, hasBound := got.Upper(); hasBound {
+		t.Errorf("got %v, though the payment there could be any amount", got)
+	}
+}
+
+// Farming for ever is never worse on the first objective, and always better on the second.
+func TestALaterObjectiveThatGainsForEverHasNoBounds(t *testing.T) {
+	const text = `process g { state x = 0; state gold = 0; state done = false; until done or x == 3
+		turn { choose farms in [false, true]; if farms then gold += 1 else { x += 1; done = chance(1/2) } }
+		maximize x == 3, gold }`
+	wantDigits(t, "the first objective", boundsOf(t, text, "prob(g.x == 3)"), num.Frac(1, 4), 10)
+	for _, question := range []string{"mean(g.gold)", "mean(g.turns)"} {
+		if _, hasBound := boundsOf(t, text, question).Upper(); hasBound {
+			t.Errorf("%s has a bound", question)
+		}
+	}
+}
+
 // The fee is far more than any one loss, so it looks like enough to rule the way out whatever lies behind it.
 func TestALeastCostPassesByNoRefundThatHasNoBounds(t *testing.T) {
 	const model = `process g { state n = 0; state cost = 0; state done = false; until done or n == 400
