@@ -136,7 +136,7 @@ func (c compiler) process(e *ir.Expr) rolling {
 			d = chain.Dist(use, turns, m.depth, m.aim)
 		})
 		m.noteUnending(e, args, chain.NeverEnds(), false)
-		if chain.IsRough() && !slices.Contains(m.rounded, e) {
+		if chain.Rounded && !slices.Contains(m.rounded, e) {
 			m.rounded = append(m.rounded, e)
 		}
 		return d

@@ -19,6 +19,9 @@ func (e *ends) label(node markov.Node) int32 {
 	if label, ok := e.labels[node]; ok {
 		return label
 	}
+	if e.isUnsure(node) {
+		return unsureLabel
+	}
 	tuple := make([]value.Value, len(e.questions)+1)
 	switch at := e.load(node); {
 	case at == e.undecided:

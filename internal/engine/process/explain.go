@@ -16,7 +16,7 @@ type Plan struct {
 	Turns      num.Num     // their mean
 	Decisions  []*Decision
 	Rounded    bool // an objective had to be rounded
-	// IsApproximate says that the plans of a game only secure the bounds on its value. Turns then has no proved bound.
+	// IsApproximate says that the plans of a game only secure the bounds on its value.
 	IsApproximate bool
 }
 

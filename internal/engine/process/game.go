@@ -22,6 +22,7 @@ type contest struct {
 	columns  map[markov.Node]int // the second player's moves at each choice
 	solution *game.Solution      // nil if the chain is in doubt
 	isLoose  bool                // the plans may be far from the best
+	sure     *game.SurePlay      // if the plans are only nearly best, once it is needed
 }
 
 // move is an option for each of a player's lines at a choice.
@@ -158,9 +159,6 @@ func (c *Chain) unsolved(cause *game.Error) *diag.Error {
 
 // isApproximate reports whether the chain is that of a game whose plans are only proved to be close to the best.
 func (c *Chain) isApproximate() bool { return c.solution != nil && !c.solution.IsExact() }
-
-// IsRough reports whether the chain's distribution has errors that are not bounded.
-func (c *Chain) IsRough() bool { return c.Rounded || c.isApproximate() }
 
 // needPlans refuses a game whose plans may be far from the best, which leaves all but its value open.
 func (c *Chain) needPlans() {

@@ -38,13 +38,16 @@ func (c *Chain) plans() (plan *Plan, doubt string) {
 	return plan, ""
 }
 
-// meanTurns returns a number with no ends if the game may never end.
+// meanTurns returns a number with no ends if the game may never end, or if bounds on it would be costly.
 func (c *Chain) meanTurns() (mean num.Num) {
 	if c.graph.HasTrap(c.meter) {
 		return num.FromFloat(math.NaN())
 	}
+	if c.isApproximate() {
+		return c.sureMeanTurns()
+	}
 	outcomes := c.graph.Solve(c.meter, markov.Query{
-		Asks: []markov.Ask{{Counter: markov.Clock, Moments: 1}}, Joint: true, Rough: c.isApproximate(),
+		Asks: []markov.Ask{{Counter: markov.Clock, Moments: 1}}, Joint: true,
 		Label: func(markov.Node) int32 { return 0 },
 	})
 	return outcomes[0].Counters[0]
@@ -131,7 +134,23 @@ func (c *Chain) shares(s situation) (shares []Share) {
 	for i, weight := range weights {
 		shares[i].Chance = num.FromBig(weight, total)
 	}
+	if len(shares) > 1 {
+		c.widen(shares, s, num.FromBig(total, c.solution.Plan(s.node, s.player).Total()))
+	}
 	return shares
+}
+
+// widen makes the chances of a mix cover those of the best mix, given the chance of the options that are taken before it.
+// Where mixes far apart may be as good, the chances stay those of the one that is proved to secure its bound.
+func (c *Chain) widen(shares []Share, s situation, given num.Num) {
+	const mostLeeway = 1e-5
+	leeway, _ := c.solution.Leeway(s.node, s.player).Div(given)
+	if leeway.Float64() > mostLeeway {
+		return
+	}
+	for i, share := range shares {
+		shares[i].Chance = num.Between(share.Chance.Sub(leeway).Max(num.Int(0)), share.Chance.Add(leeway).Min(num.Int(1)))
+	}
 }
 
 // rate returns the options on the next line, each with the least that a move with it loses against the other's plan.

@@ -17,15 +17,24 @@ func (c *Chain) NeverEnds() num.Num {
 	if c.reach != Endless || c.turnLimit != Endless || c.hasChoices() && c.solution == nil || !c.graph.HasTrap(c.meter) {
 		return num.Num{}
 	}
-	var all, never dist.Weight
-	for _, outcome := range c.graph.Solve(c.meter, markov.Query{Rough: c.isApproximate()}) {
+	if c.isApproximate() {
+		*c.neverEnds = c.surelyNeverEnds()
+	} else {
+		*c.neverEnds = chanceOfEnd(c.graph.Solve(c.meter, markov.Query{}), markov.Never)
+	}
+	return *c.neverEnds
+}
+
+// chanceOfEnd returns the share of some outcomes that has one end.
+func chanceOfEnd(outcomes []markov.Outcome, end int32) num.Num {
+	var all, part dist.Weight
+	for _, outcome := range outcomes {
 		all = all.Add(outcome.Weight)
-		if outcome.End == markov.Never {
-			never = never.Add(outcome.Weight)
+		if outcome.End == end {
+			part = part.Add(outcome.Weight)
 		}
 	}
-	*c.neverEnds = dist.Ratio(never, all)
-	return *c.neverEnds
+	return dist.Ratio(part, all)
 }
 
 // IsTrapped reports whether a run that is about to test `until` is sure never to end, where read gives its

@@ -97,7 +97,7 @@ func (c *Chain) solveOnce(questions []question, turns, depth, aim int64) *dist.D
 func (c *Chain) solve(questions []question, turns int64, isRough bool) *dist.Dist {
 	defer c.blame()
 	ends := &ends{Chain: c, questions: questions, records: value.NewTable(len(questions) + 1), labels: map[markov.Node]int32{}}
-	query := markov.Query{Label: ends.label, Rough: isRough || c.isApproximate()}
+	query := markov.Query{Label: ends.label, Rough: isRough}
 	if turns < c.turnLimit {
 		// Its turns alone show that a run which is stopped is too late. Its other fields are not final.
 		query.Deadline, ends.isCutOff = turns+1, len(questions) > 1
@@ -125,10 +125,15 @@ func (c *Chain) solve(questions []question, turns int64, isRough bool) *dist.Dis
 		query.Feeds = c.graphFeeds()
 	}
 	mixer := dist.NewMixer(c.meter)
-	for _, outcome := range c.graph.Solve(c.meter, query) {
-		if outcome.Covariances != nil {
+	outcomes := c.provedGraph().Solve(c.meter, query)
+	c.needSurePlay(questions, outcomes)
+	for _, outcome := range outcomes {
+		switch {
+		case outcome.End == unsureLabel:
+			mixer.AddValue(outcome.Weight, c.unsureRecord(questions, outcome))
+		case outcome.Covariances != nil:
 			mixer.Add(outcome.Weight, ends.standingIn(outcome))
-		} else {
+		default:
 			mixer.AddValue(outcome.Weight, ends.record(outcome))
 		}
 	}

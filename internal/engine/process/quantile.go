@@ -18,6 +18,9 @@ const shallow = 256
 // aroundQuantile returns a distribution that has the same quantile as the one that a question asks
 // for, or one that shows that the quantile lies deeper still. It returns nil if it cannot tell.
 func (c *Chain) aroundQuantile(q question, share func() value.Value) *dist.Dist {
+	if c.isApproximate() {
+		return nil
+	}
 	var x num.Num
 	analysis.Ahead(func() { x, _ = share().Num() })
 	margin := num.Frac(1, 1e9)

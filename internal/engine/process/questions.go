@@ -17,6 +17,7 @@ type question struct {
 	markov.Ask
 	isCounted bool // or else the end's node holds it
 	isJoint   bool // stand-ins will serve for its values
+	isListed  bool // all its values are wanted, in a game whose plans are only nearly best
 }
 
 func (c *Chain) field(i int) *variable {
@@ -34,6 +35,7 @@ func (c *Chain) questions(u *Use, depth int64) (questions []question) {
 		}
 		v, q := c.field(i), question{field: i}
 		q.isCounted = c.isCounted(v)
+		q.isListed = c.isApproximate() && read.Needs&ir.ReadsAll != 0
 		switch {
 		case !q.isCounted:
 		case isJoint:
@@ -111,8 +113,8 @@ func (q question) isOpen() bool { return q.Steps > 0 && len(q.Past) == 0 }
 
 // isLike reports whether two questions differ at most in their thresholds.
 func (q question) isLike(other question) bool {
-	return q.field == other.field && q.isJoint == other.isJoint && q.Steps == other.Steps && q.Whole == other.Whole && q.Within == other.Within &&
-		q.Moments == other.Moments && (len(q.Past) == 0) == (len(other.Past) == 0)
+	return q.field == other.field && q.isJoint == other.isJoint && q.isListed == other.isListed && q.Steps == other.Steps &&
+		q.Whole == other.Whole && q.Within == other.Within && q.Moments == other.Moments && (len(q.Past) == 0) == (len(other.Past) == 0)
 }
 
 // answers reports whether the answer to q serves for the other question too.

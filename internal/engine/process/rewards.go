@@ -40,7 +40,7 @@ const (
 // Rewards returns the chain of the sum of some fields, each times its rate, or nil if a plan is in doubt or a field is no number.
 // With the fields of each end in their slots, label gives it a number, and something more to add to the sum.
 func (c *Chain) Rewards(summed ir.VarSet, rates []num.Num, label func(Ending) (int32, num.Num)) *reward.Chain {
-	if c.doubt != "" && c.hasChoices() || c.isApproximate() {
+	if c.doubt != "" && c.hasChoices() {
 		return nil
 	}
 	fields, areNumbers := c.variablesOf(summed), true
@@ -53,7 +53,7 @@ func (c *Chain) Rewards(summed ir.VarSet, rates []num.Num, label func(Ending) (i
 		}
 		return sum
 	}
-	chain := c.graph.Rewards(c.meter, gain, func(end markov.Node) (int32, num.Num) {
+	chain := c.provedGraph().Rewards(c.meter, gain, func(end markov.Node) (int32, num.Num) {
 		c.meter.Spend(40)
 		if end == markov.Never {
 			for _, v := range c.variablesOf(c.allFields()) {
@@ -62,7 +62,7 @@ func (c *Chain) Rewards(summed ir.VarSet, rates []num.Num, label func(Ending) (i
 			*c.counters[markov.Clock].slot = value.Infinity(1)
 			return label(NeverEnds)
 		}
-		if c.load(end) != c.end {
+		if c.isUnsure(end) || c.load(end) != c.end {
 			return label(Undecided)
 		}
 		var held num.Num

@@ -12,7 +12,8 @@
 // step may still never collect it. So the plan of a player who needs the game to end is also
 // shown to be proper: it ends against every reply that gives nothing away (proper.go).
 //
-// Solve leaves the graph as the Markov chain that the two plans make.
+// Solve leaves the graph as the Markov chain that the two plans make. If they only secure bounds,
+// other figures come from the part of play that is proved to be that of the best plans (sure.go).
 package game
 
 import (

@@ -12,10 +12,12 @@ package markov
 
 import (
 	"encoding/binary"
+	"maps"
 	"math/big"
 	"slices"
 
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 )
 
@@ -89,6 +91,16 @@ func NewGraph(counters int) *Graph {
 	g.Roll([]*big.Int{big.NewInt(1)})
 	g.Reward(make([]num.Num, counters))
 	return g
+}
+
+// Clone returns a copy whose nodes can be changed. It shares the rewards, so it may not be given more.
+func (g *Graph) Clone() *Graph {
+	clone := *g
+	clone.nodes, clone.choices = slices.Clone(g.nodes), slices.Clone(g.choices)
+	clone.blocks = seqs.Map(g.blocks, slices.Clip[[]Edge])
+	clone.rolls, clone.rollIDs = slices.Clip(g.rolls), maps.Clone(g.rollIDs)
+	clone.key, clone.analysis = nil, analysis{}
+	return &clone
 }
 
 // Len returns the number of nodes.
