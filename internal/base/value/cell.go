@@ -14,7 +14,7 @@ type Cell struct {
 // CellText returns a text that remembers its cell.
 func CellText(s string, cell *Cell) Value {
 	v := Text(s)
-	v.ref.extra = cell
+	v.ref.extra, v.ref.hasForm = cell, cell != nil && cell.Fault != nil
 	return v
 }
 

@@ -45,7 +45,7 @@ func Compare(a, b Value) num.Order {
 	case a.Kind() != b.Kind():
 		return Unequal
 	case a.Kind() == KindText:
-		return num.OrderOf(Cmp(a, b))
+		return num.OrderOf(cmpContent(a, b))
 	case a.IsPool() != b.IsPool():
 		return compareAsPools(slices.Clone(a.Items()), slices.Clone(b.Items()))
 	case a.Kind() == KindList:

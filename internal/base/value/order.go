@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Hash is equal for values that are the Same.
+// Hash is equal for values that are Alike.
 func (v Value) Hash() uint64 {
 	if v.ref != nil {
 		return v.ref.hash - uint64(v.tag)
@@ -30,36 +30,53 @@ func hashText(s string) uint64 {
 	return hash
 }
 
-// Same reports whether a and b are identical, so that one may stand for the
+// Same reports whether no operation can tell a from b, so that one may stand for the
 // other. It is stricter than the language's `==`, for which true is 1.
 func Same(a, b Value) bool {
 	return a == b || a.ref != nil && b.ref != nil && sameObject(a, b)
 }
 
-// Interchangeable reports whether no operation can tell a from b. Values that are the Same can still
-// differ in the order of their fields, in being data tables or rows, and in being faulty cells.
-func Interchangeable(a, b Value) bool { return Same(a, b) && isBuiltAlike(a, b) }
-
-// isBuiltAlike compares what Same leaves out, for values that are the Same.
-func isBuiltAlike(a, b Value) bool {
-	if a == b {
-		return true
-	}
-	_, aIsTable := a.ref.extra.(*keys)
-	_, bIsTable := b.ref.extra.(*keys)
-	if aIsTable != bIsTable || a.IsErrorCell() != b.IsErrorCell() {
-		return false
-	}
-	if x, y := a.ref.shape, b.ref.shape; x != y && (x.AnyCase || y.AnyCase || !slices.Equal(x.Names, y.Names)) {
-		return false
-	}
-	return slices.EqualFunc(a.ref.items, b.ref.items, isBuiltAlike)
-}
-
 func sameObject(a, b Value) bool { return a.ref.hash == b.ref.hash && Cmp(a, b) == 0 }
 
-// Cmp is a total order for sorting, which is 0 only for values that are the Same.
+// Alike reports whether a and b have the same content, as a reader would judge. Unlike values
+// that are the Same, they may differ in the order of their fields, in being data tables or rows, and in being faulty cells.
+func Alike(a, b Value) bool { return a.Hash() == b.Hash() && cmpContent(a, b) == 0 }
+
+// Cmp is a total order for sorting, which is 0 only for values that are the Same. Values that are Alike come together.
 func Cmp(a, b Value) int {
+	order := cmpContent(a, b)
+	if order != 0 || a.ref == b.ref {
+		return order
+	}
+	return cmpForms(a, b)
+}
+
+// cmpForms orders values that are Alike.
+func cmpForms(a, b Value) int {
+	if a.ref == b.ref || !a.hasForm() && !b.hasForm() {
+		return 0
+	}
+	order := cmp.Or(cmpBools(a.isTable(), b.isTable()), cmpBools(a.IsErrorCell(), b.IsErrorCell()), cmpShapes(a.ref.shape, b.ref.shape))
+	if order != 0 {
+		return order
+	}
+	x, _ := a.PossibleFaces()
+	y, _ := b.PossibleFaces()
+	return cmp.Or(slices.CompareFunc(a.ref.items, b.ref.items, cmpForms), cmpForms(x, y))
+}
+
+func (v Value) hasForm() bool { return v.ref != nil && v.ref.hasForm }
+
+func cmpShapes(a, b *Shape) int {
+	if a == b {
+		return 0
+	}
+	return cmp.Or(slices.Compare(a.Names, b.Names), cmpBools(a.IsRow, b.IsRow), cmp.Compare(a.Label, b.Label), cmpBools(a.AnyCase, b.AnyCase))
+}
+
+func cmpBools(a, b bool) int { return cmp.Compare(Bool(a).n, Bool(b).n) }
+
+func cmpContent(a, b Value) int {
 	if a.tag == b.tag && a.ref == b.ref {
 		return cmp.Compare(a.n, b.n)
 	}
@@ -94,5 +111,5 @@ func cmpRecords(a, b *object) int {
 			return order
 		}
 	}
-	return slices.CompareFunc(a.shape.sorted, b.shape.sorted, func(i, j int) int { return Cmp(a.items[i], b.items[j]) })
+	return slices.CompareFunc(a.shape.sorted, b.shape.sorted, func(i, j int) int { return cmpContent(a.items[i], b.items[j]) })
 }

@@ -16,18 +16,23 @@ type faceSet struct {
 // have shown. It takes over items; they and the list of faces must be sorted so.
 func Pool(items []Value, faces Value) Value {
 	pool := List(items)
-	pool.ref.extra = faceSet{faces, true}
+	pool.ref.setFaces(faceSet{faces, true})
 	return pool
 }
 
 // WithFaces returns a list like v, which may be a pool, with other possible faces.
 func (v Value) WithFaces(faces Value) Value {
 	list := *v.ref
-	list.extra = faceSet{faces, v.IsPool()}
+	list.setFaces(faceSet{faces, v.IsPool()})
 	return boxed(KindList, &list)
 }
 
-// WithoutFaces returns v with every pool in it as a plain list, so that values that read alike are the Same.
+func (o *object) setFaces(set faceSet) {
+	o.extra = set
+	o.hasForm = o.hasForm || set.faces.hasForm()
+}
+
+// WithoutFaces returns v with every pool in it as a plain list, so that values that read the same are Alike.
 func (v Value) WithoutFaces() Value { return v.forgetFaces(false) }
 
 // WithOwnFaces is WithoutFaces, but each pool stays a pool, whose possible faces are those that it shows.
@@ -86,14 +91,14 @@ func Descending(a, b Value) int {
 }
 
 func cmpLists(a, b Value) int {
-	if order := slices.CompareFunc(a.ref.items, b.ref.items, Cmp); order != 0 {
+	if order := slices.CompareFunc(a.ref.items, b.ref.items, cmpContent); order != 0 {
 		return order
 	}
 	if a.IsPool() != b.IsPool() {
-		return Cmp(Bool(a.IsPool()), Bool(b.IsPool()))
+		return cmpBools(a.IsPool(), b.IsPool())
 	}
 	// A plain list has the number 0 for its faces, which sorts before any list.
 	x, _ := a.PossibleFaces()
 	y, _ := b.PossibleFaces()
-	return Cmp(x, y)
+	return cmpContent(x, y)
 }

@@ -47,7 +47,7 @@ func (s *Shape) HasColumnsOf(other *Shape) bool {
 // Record returns a record, which takes over fields.
 func Record(shape *Shape, fields []Value) Value {
 	o := container(fields)
-	o.shape = shape
+	o.shape, o.hasForm = shape, true
 	for i, field := range fields {
 		o.hash += mix(shape.hashes[i], field.Hash())
 	}
@@ -148,11 +148,16 @@ func table(rows []Value) Value {
 	return list
 }
 
+func (v Value) isTable() bool {
+	_, is := v.ref.extra.(*keys)
+	return is
+}
+
 // WithItem returns a copy of a list with another i-th item. A data table stays one while its items are rows.
 func (v Value) WithItem(i int, item Value) Value {
 	items := slices.Clone(v.Items())
 	items[i] = item
-	if _, isTable := v.ref.extra.(*keys); isTable && item.Shape() != nil && item.Shape().IsRow {
+	if v.isTable() && item.Shape() != nil && item.Shape().IsRow {
 		return table(items)
 	}
 	return List(items)
@@ -175,7 +180,7 @@ func (v Value) Lookup(key Value) (int, error) {
 		found = index.rows[key.String()]
 	} else {
 		for i, item := range v.Items() {
-			if item.Kind() == KindRecord && (Same(item.Items()[0], key) || Same(item.Label(), key)) {
+			if item.Kind() == KindRecord && (Alike(item.Items()[0], key) || Alike(item.Label(), key)) {
 				found = append(found, i)
 			}
 		}

@@ -24,6 +24,7 @@ type object struct {
 	size    int   // the values inside, at any depth
 	depth   int32 // of the lists and records inside one another
 	inexact bool
+	hasForm bool   // it is or holds a record or a faulty cell, so it may be Alike another value without being the Same
 	text    string // a text, or the reason for an undecided value
 	number  num.Num
 	items   []Value
@@ -109,6 +110,7 @@ func container(items []Value) *object {
 		if item.ref != nil {
 			o.size, o.depth = o.size+item.ref.size, max(o.depth, item.ref.depth+1)
 			o.inexact = o.inexact || item.ref.inexact
+			o.hasForm = o.hasForm || item.ref.hasForm
 		}
 	}
 	return o

@@ -37,11 +37,28 @@ func TestSamenessOrderAndHashAgreeWithTheWrittenForm(t *testing.T) {
 	}
 }
 
-func TestTheOrderOfFieldsHasNoMeaning(t *testing.T) {
-	a := Record(NewShape("hp", "mp"), []Value{Int(1), Int(2)})
-	b := Record(NewShape("mp", "hp"), []Value{Int(2), Int(1)})
-	if !Same(a, b) || a.String() != "{hp: 1, mp: 2}" {
-		t.Errorf("%s differs from %s", a, b)
+func TestValuesThatAreOnlyAlikeComeTogetherInOrder(t *testing.T) {
+	row := []Value{Int(1), Int(2)}
+	table := Rows(RowShape("hp", "mp"), [][]Value{row})
+	alike := []Value{
+		table,
+		List(table.Items()),
+		List([]Value{Record(NewShape("hp", "mp"), row)}),
+		List([]Value{Record(NewShape("mp", "hp"), []Value{Int(2), Int(1)})}),
+	}
+	above := List([]Value{Record(NewShape("hp", "mp"), []Value{Int(1), Int(3)})})
+	for i, a := range alike {
+		for j, b := range alike {
+			if !Alike(a, b) || Same(a, b) != (i == j) || Cmp(a, b) != -Cmp(b, a) {
+				t.Errorf("values %d and %d: Alike %v, Same %v, Cmp %d", i, j, Alike(a, b), Same(a, b), Cmp(a, b))
+			}
+		}
+		if Alike(a, above) || Cmp(a, above) >= 0 {
+			t.Errorf("value %d is not below %s", i, above)
+		}
+	}
+	if !Same(table, Rows(RowShape("hp", "mp"), [][]Value{row})) {
+		t.Error("a table differs from its copy")
 	}
 }
 

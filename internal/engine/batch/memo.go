@@ -126,10 +126,9 @@ func (ev *Evaluator) memo(key any, width int) *memo {
 	return m
 }
 
-// find returns the result for a key. Values that are only the Same may have other results, as a table and a list of its rows do.
 func (m *memo) find(key []value.Value) (result outcome, isKnown bool) {
 	at, isKnown := m.keys.Find(key)
-	if !isKnown || !slices.EqualFunc(m.keys.Row(at), key, value.Interchangeable) {
+	if !isKnown {
 		return result, false
 	}
 	return m.results[at], true

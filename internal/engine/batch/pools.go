@@ -28,7 +28,7 @@ func (s *scope) ranks(c *Column) (ranks []int64, valuesOf func([]int64) *Column,
 		}
 	}
 	s.prims.Meter.Spend(20 * len(values))
-	ordered := slices.CompactFunc(slices.SortedFunc(slices.Values(values), value.Cmp), value.Interchangeable)
+	ordered := slices.CompactFunc(slices.SortedFunc(slices.Values(values), value.Cmp), value.Same)
 	for i := 1; i < len(ordered); i++ {
 		if !value.Differ(ordered[i-1], ordered[i]) {
 			return nil, nil, false

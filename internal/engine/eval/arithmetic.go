@@ -180,7 +180,10 @@ func (c compiler) comparison(e *ir.Expr) scalar {
 			yn, yd, yIsShort := short(b)
 			if !xIsShort || !yIsShort {
 				if less == greater && a.Kind() == value.KindText && b.Kind() == value.KindText {
-					return value.Bool(value.Same(a, b) && equal || !value.Same(a, b) && less)
+					if a.Text() == b.Text() {
+						return value.Bool(equal)
+					}
+					return value.Bool(less)
 				}
 				return m.apply(e, a, b)
 			}

@@ -141,8 +141,6 @@ type memo[T any] struct {
 	valid   bool
 	compute func() T
 	nested  int // calls of compute under way
-	// lookalikes has the keys that equal one here but can be told from it, as a data table can from a list of its rows.
-	lookalikes *memo[T]
 
 	// An optional table, which only speeds up a sweep, is abandoned if it seldom has the answer.
 	optional, abandoned bool
@@ -158,11 +156,8 @@ const (
 
 func (t *memo[T]) getOne(key value.Value) T {
 	i, ok := t.keys.FindOne(key)
-	switch {
-	case !ok || !t.valid:
+	if !ok || !t.valid {
 		return t.fill([]value.Value{key})
-	case !value.Interchangeable(t.keys.Row(i)[0], key):
-		return t.forLookalikes().getOne(key)
 	}
 	t.hits++
 	return t.results[i]
@@ -170,21 +165,11 @@ func (t *memo[T]) getOne(key value.Value) T {
 
 func (t *memo[T]) get(key []value.Value) T {
 	i, ok := t.keys.Find(key)
-	switch {
-	case !ok || !t.valid:
+	if !ok || !t.valid {
 		return t.fill(key)
-	case !slices.EqualFunc(t.keys.Row(i), key, value.Interchangeable):
-		return t.forLookalikes().get(key)
 	}
 	t.hits++
 	return t.results[i]
-}
-
-func (t *memo[T]) forLookalikes() *memo[T] {
-	if t.lookalikes == nil {
-		t.lookalikes = &memo[T]{m: t.m, keys: value.NewTable(len(t.keys.Row(0))), compute: t.compute, valid: true}
-	}
-	return t.lookalikes
 }
 
 // fill computes the result for a key that the table lacks.
@@ -215,7 +200,6 @@ func (t *memo[T]) computeNested() T {
 
 func (t *memo[T]) empty() {
 	t.keys.Reset()
-	t.lookalikes = nil
 	clear(t.results)
 	t.results, t.size, t.valid = t.results[:0], 0, true
 	t.abandoned = t.optional && t.misses > missesToJudge && t.hits < t.misses/4

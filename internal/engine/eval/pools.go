@@ -146,12 +146,23 @@ func (m *Machine) shuffleAndDeal(r *roll) value.Value {
 	return r.dealt(hands)
 }
 
-// withoutFaces merges the outcomes that differ only in the faces that their pools could have shown.
-func (m *Machine) withoutFaces(d *dist.Dist) *dist.Dist {
+// asShown merges the outcomes that a reader cannot tell apart, such as pools that differ only in the faces that they could have shown.
+func (m *Machine) asShown(d *dist.Dist) *dist.Dist {
 	for i := 0; i < d.Len() && !d.IsNumeric(); i++ {
 		if v := d.Value(i); v.Items() != nil || v.IsPool() {
-			return dist.Map(m.meter, d, value.Value.WithoutFaces)
+			return m.mergeAlike(dist.Map(m.meter, d, value.Value.WithoutFaces))
 		}
 	}
 	return d
+}
+
+// mergeAlike relies on the order of outcomes, in which those that are alike come together.
+func (m *Machine) mergeAlike(d *dist.Dist) *dist.Dist {
+	first := d.Value(0)
+	return dist.Map(m.meter, d, func(v value.Value) value.Value {
+		if !value.Alike(v, first) {
+			first = v
+		}
+		return first
+	})
 }

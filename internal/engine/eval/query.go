@@ -80,12 +80,12 @@ func (m *Machine) compileQuery(e *ir.Expr) (q compiledQuery) {
 		answer = func() Result {
 			sample := take()
 			r := findRange()
-			return Result{Dist: m.withoutFaces(sample.Dist), Accuracy: engine, Samples: sample.Size, Range: r, IsOpenEnded: !r.IsClosed() && sample.Last().Kind() == value.KindNumber}
+			return Result{Dist: m.asShown(sample.Dist), Accuracy: engine, Samples: sample.Size, Range: r, IsOpenEnded: !r.IsClosed() && sample.Last().Kind() == value.KindNumber}
 		}
 	} else if e.Random {
 		roll := c.rolling(e)
 		answer = func() Result {
-			d := m.withoutFaces(m.wholeDistribution(e, roll))
+			d := m.asShown(m.wholeDistribution(e, roll))
 			return Result{Dist: d, Accuracy: max(engine, accuracyOf(d))}
 		}
 		answer = c.distributionAtAnySize(e, answer)

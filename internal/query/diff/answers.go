@@ -44,7 +44,7 @@ func compareValues(before, after report.Answer) num.Order {
 	x, xIsNumber := a.Num()
 	y, yIsNumber := b.Num()
 	switch {
-	case accuracy == num.Exact && value.Same(a, b):
+	case accuracy == num.Exact && value.Alike(a, b):
 		return num.Equal
 	case xIsNumber && yIsNumber && a.Kind() == value.KindNumber:
 		return bounds(x, before.Accuracy).Compare(bounds(y, after.Accuracy))

@@ -118,7 +118,7 @@ func (c *comparison) noteKeys(name string, tables [2]table) {
 	for _, row := range after.rows {
 		keys[row.Items()[after.key].String()] = true
 	}
-	if len(keys) < len(after.rows) && !value.Same(value.List(tables[Old].rows), value.List(after.rows)) {
+	if len(keys) < len(after.rows) && !value.Alike(value.List(tables[Old].rows), value.List(after.rows)) {
 		c.note("some rows of `%s` share a key, so those that differ are paired in order; name a `key` in a model's `data` line to tell them apart", name)
 	}
 }
@@ -223,7 +223,7 @@ func (t *tableComparer) add(field string, status Status, before, after *value.Va
 }
 
 func (t *tableComparer) compareRows(before, after value.Value) {
-	if value.Same(before, after) {
+	if value.Alike(before, after) {
 		return
 	}
 	keyName := before.Shape().Names[0]
@@ -261,7 +261,7 @@ func (t *tableComparer) compareFields(prefix string, names [2][]string, values [
 
 func (t *tableComparer) compareValues(path string, before, after value.Value) {
 	switch {
-	case value.Same(before, after):
+	case value.Alike(before, after):
 	case before.Kind() == value.KindRecord && after.Kind() == value.KindRecord:
 		t.compareFields(path+".", [2][]string{before.Shape().Names, after.Shape().Names}, [2][]value.Value{before.Items(), after.Items()})
 	case isRecordList(before) && isRecordList(after):

@@ -67,7 +67,7 @@ func overlap(a, b value.Value) (mayBeEqual, isSure bool) {
 		order := x.Compare(y)
 		return order&num.Equal != 0, order == num.Equal
 	case len(a.Items()) == 0 || a.IsExact() && b.IsExact():
-		return value.Same(a, b), true
+		return value.Alike(a, b), true
 	}
 	isSure = true
 	for i, item := range a.Items() {
