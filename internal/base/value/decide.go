@@ -46,7 +46,7 @@ func Compare(a, b Value) num.Order {
 		return Unequal
 	case a.Kind() == KindText:
 		return num.OrderOf(cmpContent(a, b))
-	case a.IsPool() != b.IsPool():
+	case a.IsPool() != b.IsPool(), a.IsPool() && a.hasForm():
 		return compareAsPools(slices.Clone(a.Items()), slices.Clone(b.Items()))
 	case a.Kind() == KindList:
 		return compareLists(a.Items(), b.Items())
@@ -72,6 +72,7 @@ func compareLists(a, b []Value) num.Order {
 }
 
 func compareAsPools(a, b []Value) num.Order {
+	InOneOrder(a, b)
 	if !Sort(a, Descending, num.Less) || !Sort(b, Descending, num.Less) {
 		return anyOrder
 	}

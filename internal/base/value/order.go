@@ -106,10 +106,14 @@ func cmpContent(a, b Value) int {
 
 func cmpRecords(a, b *object) int {
 	if a.shape != b.shape {
-		byName := func(i, j int) int { return strings.Compare(a.shape.Names[i], b.shape.Names[j]) }
-		if order := slices.CompareFunc(a.shape.sorted, b.shape.sorted, byName); order != 0 {
+		if order := cmpNames(a.shape, b.shape); order != 0 {
 			return order
 		}
 	}
 	return slices.CompareFunc(a.shape.sorted, b.shape.sorted, func(i, j int) int { return cmpContent(a.items[i], b.items[j]) })
+}
+
+// cmpNames compares the fields of two shapes as sets.
+func cmpNames(a, b *Shape) int {
+	return slices.CompareFunc(a.sorted, b.sorted, func(i, j int) int { return strings.Compare(a.Names[i], b.Names[j]) })
 }

@@ -79,15 +79,30 @@ func (v Value) IsPool() bool {
 	return set.isPool
 }
 
-// Descending is the order of a pool's items and faces. Numbers go by their least
-// possible value, so that the tail of an endless roll comes first. A boolean stands beside the number that it equals.
+// Descending is the order of a pool's items and faces, and the reverse of the language's `sort`. Numbers go by their
+// least possible value, so that the tail of an endless roll comes first. A boolean stands beside the number that it
+// equals. Records go by their fields, in the order that those are written.
 func Descending(a, b Value) int {
-	if a.Kind() != b.Kind() && max(a.Kind(), b.Kind()) == KindBool {
-		x, _ := a.Num()
-		y, _ := b.Num()
-		return cmp.Or(y.Cmp(x), Cmp(b, a))
+	order := cmpRanks(b, a)
+	if order != 0 {
+		return order
 	}
 	return Cmp(b, a)
+}
+
+// cmpRanks is 0 for values that only differ in how they are spelled.
+func cmpRanks(a, b Value) int {
+	switch {
+	case a.Kind() != b.Kind() && max(a.Kind(), b.Kind()) == KindBool:
+		x, _ := a.Num()
+		y, _ := b.Num()
+		return x.Cmp(y)
+	case a.Kind() == KindList && b.Kind() == KindList:
+		return slices.CompareFunc(a.ref.items, b.ref.items, cmpRanks)
+	case a.Kind() == KindRecord && b.Kind() == KindRecord:
+		return cmp.Or(slices.CompareFunc(a.ref.items, b.ref.items, cmpRanks), slices.Compare(a.ref.shape.Names, b.ref.shape.Names))
+	}
+	return cmpContent(a, b)
 }
 
 func cmpLists(a, b Value) int {

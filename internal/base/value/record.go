@@ -15,7 +15,7 @@ type Shape struct {
 	Label int
 	// AnyCase marks records that were read from a file. Like the headers that they come from, their fields may be spelled in any case.
 	AnyCase bool
-	sorted  []int // positions in the order of their names, as the written order carries no meaning
+	sorted  []int // positions in the order of their names, as the written order does not count for equality
 	hashes  []uint64
 }
 

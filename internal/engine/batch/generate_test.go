@@ -26,6 +26,7 @@ var forms = map[byte][]string{
 		"ceil(N, step = N)", "floor(sqrt(abs(N)))", "(if B then N else N)", "(B + N)", "case { B: N, B: 1 / 3, else: N }", "twice(N)", "costly(N, N)",
 		"triangle(K)", "shared", "sum(L)", "len(L)", "max(L)", "min(L + [N])", "product(L)", "L[K]", "(L + [N, N])[2]", "[5, 0.5, 7, 9][K + 1]", "[N, B][1]", "(if B then [N, T] else [N, T])[1]", "R.p", "R.q",
 		"count([B for _ in L])", "len(T)", "sum(P)", "largest_set(P)", "longest_run(P)", "pairs_won(P, P)", "count_of(K, P)", "[[1, 2], [3], [4, 5, 6]][K][1]",
+		"sort([R, R, {q: N, p: N}])[1].q", "highest(1, [{z: N, a: N}, {z: N, a: N}])[1].a", "largest_set([R, R, R])",
 		"[{id: \"x\", n: 2}, {id: \"y\", n: 0.3}][T].n", "{ u = N; v = N; w = L; S; S; u + v + sum(w) }",
 	},
 	'K': {"(floor(N) mod 4)", "clamp(floor(N), 0, 3)", "(if B then 1 else 2)"},

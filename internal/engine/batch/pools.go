@@ -28,7 +28,11 @@ func (s *scope) ranks(c *Column) (ranks []int64, valuesOf func([]int64) *Column,
 		}
 	}
 	s.prims.Meter.Spend(20 * len(values))
-	ordered := slices.CompactFunc(slices.SortedFunc(slices.Values(values), value.Cmp), value.Same)
+	if value.HasMixedOrders(values) {
+		return nil, nil, false
+	}
+	ascending := func(a, b value.Value) int { return value.Descending(b, a) }
+	ordered := slices.CompactFunc(slices.SortedFunc(slices.Values(values), ascending), value.Same)
 	for i := 1; i < len(ordered); i++ {
 		if !value.Differ(ordered[i-1], ordered[i]) {
 			return nil, nil, false
@@ -36,7 +40,7 @@ func (s *scope) ranks(c *Column) (ranks []int64, valuesOf func([]int64) *Column,
 	}
 	byGroup := s.alloc(len(values))
 	for i, v := range values {
-		rank, _ := slices.BinarySearchFunc(ordered, v, value.Cmp)
+		rank, _ := slices.BinarySearchFunc(ordered, v, ascending)
 		byGroup[i] = int64(rank)
 	}
 	return s.take(vector{at: byGroup}, groups).at, func(ranks []int64) *Column { return s.gather(s.columnOf(ordered), ranks) }, true

@@ -73,7 +73,7 @@ func (m *Machine) allPools(r *roll) *dist.Dist {
 		possible := value.List(die.Faces)
 		m.at = r.Expr
 		pool.Rolls(m.meter, die, n, func(items []value.Value, weight dist.Weight) {
-			mixer.AddValue(weight, prim.NewPool(items, possible))
+			mixer.AddValue(weight, prim.GatherPool(items, possible))
 		})
 		return mixer.Dist()
 	}
@@ -106,7 +106,7 @@ func (m *Machine) throwPool(r *roll) value.Value {
 		// No loop in the program asks for the possible faces, so the die need not be solved exactly.
 		return must(prim.AsPool(r.Expr, value.List(items)))
 	}
-	return prim.NewPool(items, m.possibleFaces(r, items))
+	return prim.GatherPool(items, m.possibleFaces(r, items))
 }
 
 // possibleFaces returns the faces of a die, followed far enough to include those that were rolled.

@@ -175,7 +175,7 @@ func (c *Context) sort(items []value.Value) (failure error) {
 		c.Meter.Spend(4)
 		if a.Kind() == value.KindRecord && b.Kind() == value.KindRecord && value.Compare(a, b) != num.Equal {
 			if a.IsExact() && b.IsExact() {
-				return slices.CompareFunc(a.Items(), b.Items(), value.Cmp)
+				return value.Descending(b, a)
 			}
 			a, b = value.List(a.Items()), value.List(b.Items())
 		}

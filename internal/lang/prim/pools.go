@@ -70,7 +70,7 @@ func asPool(list value.Value) value.Value {
 	if list.IsPool() {
 		return list
 	}
-	return NewPool(slices.Clone(list.Items()), value.List(facesOf(list)))
+	return GatherPool(slices.Clone(list.Items()), value.List(facesOf(list)))
 }
 
 // facesOf returns the possible faces of any list.
@@ -94,7 +94,21 @@ func WithFaces(list value.Value, others ...value.Value) value.Value {
 			}
 		}
 	}
-	return list.WithFaces(value.List(distinct(all)))
+	possible := value.List(distinct(all))
+	if list.IsPool() && value.HasMixedOrders(all) {
+		return GatherPool(slices.Clone(list.Items()), possible)
+	}
+	return list.WithFaces(possible)
+}
+
+// GatherPool is NewPool for items that do not come from one pool, and so may be records with their fields in several orders.
+func GatherPool(items []value.Value, possible value.Value) value.Value {
+	if value.HasMixedOrders(possible.Items()) {
+		faces := slices.Clone(possible.Items())
+		value.InOneOrder(items, faces)
+		possible = value.List(distinct(faces))
+	}
+	return NewPool(items, possible)
 }
 
 // NewPool sorts items, and takes them over. The pool is unknown if their order is.
@@ -131,7 +145,7 @@ func joinPools(a, b value.Value) value.Value {
 	if others, _ := b.PossibleFaces(); !value.Same(possible, others) {
 		possible = value.List(distinct(possible.Items(), others.Items()))
 	}
-	return NewPool(slices.Concat(a.Items(), b.Items()), possible)
+	return GatherPool(slices.Concat(a.Items(), b.Items()), possible)
 }
 
 // faces lists each possible face of some pools, with how many of each pool's items show it.
@@ -148,6 +162,16 @@ func faces(e *ir.Expr, args []value.Value) (value.Value, error) {
 	all := possible[0]
 	if len(args) > 1 {
 		all = distinct(possible...)
+	}
+	if len(args) > 1 && value.HasMixedOrders(all) {
+		mixed := value.List(all)
+		for i, items := range left {
+			pool := GatherPool(slices.Clone(items), mixed)
+			if pool.Absorbs() {
+				return pool, nil
+			}
+			left[i], all = pool.Items(), facesOf(pool)
+		}
 	}
 	rows := make([]value.Value, 0, len(all))
 	var lastShown []value.Value

@@ -34,6 +34,9 @@ func (w *walker) alignFaces(m *budget.Meter) bool {
 		dice = dice + g.N
 	}
 	m.Spend(10 * len(w.faces))
+	if value.HasMixedOrders(w.faces) {
+		return false
+	}
 	slices.SortFunc(w.faces, value.Descending)
 	w.faces = slices.CompactFunc(w.faces, value.Same)
 	// The faces that a tail may equal cannot be told apart from it.
