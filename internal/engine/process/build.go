@@ -255,6 +255,9 @@ func (b *builder) rollAt(at *point) rolled {
 			r.Dist = b.withoutSliver(r.Dist, last.Kind())
 		}
 	}
+	if b.goals != nil && b.source.Needs&ir.NeedsDepth != 0 {
+		b.noteTails(r.Dist)
+	}
 	b.meter.NeedOutcomes(float64(r.Len()))
 	if r.Len() > 1 {
 		r.id = b.weigh(r.Dist)

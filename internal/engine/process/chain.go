@@ -37,8 +37,11 @@ type Chain struct {
 	Vague bool
 	// Rounded says that an irrational objective or chance had to be rounded.
 	Rounded    bool
-	doubt      string // why the chain has an undecided end, or ""
-	irrational bool   // some roll left an outcome undecided, and may have an irrational chance
+	doubt      string    // why the chain has an undecided end, or ""
+	irrational bool      // some roll left an outcome undecided, and may have an irrational chance
+	dropped    float64   // the greatest chance that has been dropped for that
+	tailChance float64   // the greatest that a roll has
+	slacks     []float64 // of the objectives
 	solved     []solution
 	mayEnd     bool     // an end has been found
 	neverEnds  *num.Num // once it is known

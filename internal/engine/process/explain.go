@@ -88,10 +88,11 @@ func (p *Process) Plan() (plan *Plan, doubt string) {
 	}
 	plan = &Plan{Objectives: ObjectivesOf(p.source), Turns: settled.Value(len(p.goals)).Neg(), Rounded: c.Rounded}
 	for i, g := range p.goals {
-		plan.Objectives[i].Mean = settled.Value(i)
+		mean := withSlack(settled.Value(i), c.slacks[i])
 		if g.minimize {
-			plan.Objectives[i].Mean = settled.Value(i).Neg()
+			mean = mean.Neg()
 		}
+		plan.Objectives[i].Mean = mean
 	}
 	decisions, isMerged := map[*point]*Decision{}, c.mergedNodes()
 	for _, node := range c.graph.Reached(p.meter) {

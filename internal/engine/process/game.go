@@ -104,6 +104,9 @@ func (c *Chain) solveGame() {
 	defer c.blame()
 	goal := c.goals[0]
 	rules := game.Game{Graph: c.graph, Columns: c.columns, Objective: c.objective(goal), Patient: game.Neither}
+	if c.doubt != "" {
+		return
+	}
 	if c.isCondition(goal.expr) {
 		rules.Patient = game.Second
 		if goal.minimize {

@@ -100,10 +100,8 @@ func (c *Chain) anyAtEnd(v *variable, reason string) value.Value {
 // withGainsToCome returns what a counter may be at the end, given what it is so far.
 // If the steps to come have a mean of at most n from anywhere, the mean of their square is at most 2n².
 func (c *Chain) withGainsToCome(counter int, soFar num.Num) num.Num {
-	rates := make([]num.Num, len(c.counters))
-	rates[counter] = num.Int(1)
 	var fall, rise num.Num
-	for _, gain := range c.graph.Payoffs(markov.Objective{Rates: rates}) {
+	for _, gain := range c.gainsOf(counter) {
 		fall, rise = fall.Min(gain), rise.Max(gain)
 	}
 	steps, tail := num.Int(int64(c.sure.MostSteps)+1), soFar.Tail()

@@ -3,6 +3,7 @@ package process
 import (
 	"cmp"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/savant/savant/internal/base/diag"
@@ -40,6 +41,7 @@ func (p *Process) compileGoal(e *ir.Expr, minimize bool) goal {
 }
 
 // objective splits a goal into what its counters earn on the way, and the rest, which the end is worth.
+// It leaves the chain in doubt if some of that is not known closely.
 func (c *Chain) objective(g goal) markov.Objective {
 	sign := num.Int(1)
 	if g.minimize {
@@ -49,28 +51,26 @@ func (c *Chain) objective(g goal) markov.Objective {
 	for _, term := range analysis.Linearise(g.expr, c.totals).Terms {
 		if v := c.variable(term.Var); v.isCounted && c.isFixed(term.Factor) {
 			factor, _ := c.host.Value(term.Factor)().Num()
-			rates[v.counter] = c.exactly(factor.Mul(sign))
+			rates[v.counter] = factor.Mul(sign)
 		}
 	}
 	for _, term := range analysis.Linearise(g.expr, c.scope.stakes).Terms {
 		rates[c.variable(term.Var).counter] = c.mostOf(term.Factor, sign)
 	}
 	worths := map[markov.Node]num.Num{}
+	least, most := math.Inf(1), math.Inf(-1)
 	for node := range c.loadEnds {
 		worth := c.meanAtEnd(g).Mul(sign)
 		for i, v := range c.counters {
 			kept, _ := v.slot.Num()
 			worth = worth.Sub(rates[i].Mul(kept))
-			c.Rounded = c.Rounded || !rates[i].IsZero() && c.tallies[i].loose
 		}
+		least, most = min(least, worth.Float64()), max(most, worth.Float64())
 		if !worth.IsZero() {
-			worths[node] = c.exactly(worth)
+			worths[node] = worth
 		}
 	}
-	if len(worths) == 0 {
-		return markov.Objective{Rates: rates}
-	}
-	return markov.Objective{Worth: func(end markov.Node) num.Num { return worths[end] }, Rates: rates}
+	return c.rounded(worths, rates, max(0, most-least))
 }
 
 // loadEnds loads each node in which a run ends.
@@ -94,18 +94,14 @@ func (c *Chain) meanAtEnd(g goal) num.Num {
 	return mean
 }
 
-// exactly rounds an interval, and notes that the plan is then no longer proved best.
-func (c *Chain) exactly(x num.Num) num.Num {
-	if x.IsExact() {
-		return x
-	}
-	c.Rounded, c.Vague = true, true
-	return num.FromFloat(x.Float64())
-}
-
+// plan returns nil if an objective leaves the chain in doubt.
 func (c *Chain) plan(explain bool) *markov.Plan {
 	defer c.blame()
 	objectives := seqs.Map(c.goals, c.objective)
+	if c.doubt != "" {
+		return nil
+	}
+	c.slacks = seqs.Map(objectives, func(o markov.Objective) float64 { return o.Slack })
 	plan, err := c.graph.Plan(c.meter, objectives, explain)
 	if noEnd, ok := errors.AsType[*markov.NoEndError](err); ok {
 		panic(c.noEnd(noEnd.Trap))

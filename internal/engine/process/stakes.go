@@ -92,7 +92,7 @@ func (p *Process) withCaps(stakes ir.VarSet, explain bool) (c *Chain, plan *mark
 		}
 		// A mistake may be one of the upper bound, such as a cycle that gains for ever.
 		isPlanned := analysis.Ahead(func() { plan = c.plan(explain) })
-		if isPlanned && c.staysBelowCap() {
+		if isPlanned && plan != nil && c.staysBelowCap() {
 			return c, plan
 		}
 	}
@@ -121,7 +121,7 @@ func (c *Chain) mostOf(factor *ir.Expr, sign num.Num) (most num.Num) {
 		sign = sign.Neg()
 	}
 	for range c.loadEnds {
-		most = most.Max(c.exactly(c.meanAtEnd(g).Mul(sign)))
+		most = most.Max(c.meanAtEnd(g).Mul(sign))
 	}
 	return most
 }

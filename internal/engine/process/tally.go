@@ -7,6 +7,8 @@ package process
 // of that mean goes to a second counter, by which the result is widened at the end.
 
 import (
+	"math"
+
 	"github.com/savant/savant/internal/base/diag"
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
@@ -19,7 +21,7 @@ type tally struct {
 	vague     bool
 	leastSure num.Num // no vague gain is less
 	negative  bool    // some gain may be
-	loose     bool    // the mean of some gain is not exact
+	blurs     blurs   // of the means of the gains
 	reason    string
 }
 
@@ -70,7 +72,8 @@ func (t *tally) note(gain num.Num) (amount, slack num.Num, ok bool) {
 	if !t.vague || tail.Lo.Cmp(t.leastSure) < 0 {
 		t.leastSure = tail.Lo
 	}
-	t.vague, t.loose, t.reason = true, t.loose || !tail.Mean.IsExact(), gain.Reason()
+	t.vague, t.reason = true, gain.Reason()
+	t.blurs.add(blurOf(tail.Mean, math.Inf(1)), gain.IsTail())
 	lo, _ := tail.Mean.Lower()
 	hi, _ := tail.Mean.Upper()
 	slack = hi.Sub(lo).Mul(num.Frac(1, 2))

@@ -267,8 +267,8 @@ func (it *policyIteration[T]) evaluatePiece(nodes []Node) (leaves bool) {
 	return leaves
 }
 
-// dropWorse drops the options that fall short of the picks, and reports whether any choice has several left.
-func (it *policyIteration[T]) dropWorse(why verdict) (tied bool) {
+// dropWorse drops the options that fall short of the picks by more than some slack, and reports whether any choice has several left.
+func (it *policyIteration[T]) dropWorse(why verdict, slack float64) (tied bool) {
 	for _, v := range it.order.order {
 		verdicts, options := it.verdicts(v), it.g.allEdges(v)
 		for i := range verdicts {
@@ -276,7 +276,8 @@ func (it *policyIteration[T]) dropWorse(why verdict) (tied bool) {
 				continue
 			}
 			it.m.Spend(4)
-			if it.Compare(it.valueOf(&it.term, options[i]), it.valueOf(&it.best, options[it.g.Pick(v)])) < 0 {
+			isWorse := it.Compare(it.valueOf(&it.term, options[i]), it.valueOf(&it.best, options[it.g.Pick(v)])) < 0
+			if isWorse && (slack == 0 || it.roughLoss(v, i) > slack) {
 				verdicts[i] = why
 			} else {
 				tied = true

@@ -23,6 +23,8 @@ import (
 type Objective struct {
 	Worth func(end Node) num.Num // nil if no end is worth anything
 	Rates []num.Num              // by counter
+	// Slack is how far apart rounding may have put options that are tied, if the numbers stand for irrational ones.
+	Slack float64
 }
 
 func (o Objective) worth(end Node) num.Num {
@@ -73,7 +75,7 @@ type rating interface {
 	valueAt(v Node) num.Num
 	loss(v Node, option int) num.Num
 	roughLoss(v Node, option int) float64
-	dropWorse(why verdict) (tied bool)
+	dropWorse(why verdict, slack float64) (tied bool)
 }
 
 // Plan settles every choice, with the objectives in order of priority. Ties go to fewer
@@ -104,7 +106,7 @@ func (g *Graph) Plan(m *budget.Meter, objectives []Objective, explain bool) (*Pl
 			err.Objective = k
 			return nil, err
 		}
-		tied := r.dropWorse(fallsShort + verdict(k))
+		tied := r.dropWorse(fallsShort+verdict(k), objective.Slack)
 		if explain {
 			p.ratings = append(p.ratings, r)
 		} else if !tied {
