@@ -276,10 +276,12 @@ func TestAFigureThatIsNotJudgedNeverPasses(t *testing.T) {
 	}
 }
 
-func TestACostlyResultIsTriedInAnyNotation(t *testing.T) {
+func TestACostlyResultIsTriedInAnyNotationAndPlace(t *testing.T) {
 	model := parse(t, "input level: 1..9\ninput rank: 1..3\nshow hp = 20 + rank\nshow luck = prob(d(50000 * level) * d7 mod 3 == 0)")
-	for _, row := range []string{"%d,0.%d1", "%d,1 in 1%d", "Nr. %d,%d0%%"} {
-		page := "Rank,HP\n1,21\n2,22\n\n\nStufe,Glück\n"
+	for row, header := range map[string]string{
+		"%d,0.%d1": "", "%d,1 in 1%d": "", "Nr. %d,%d0%%": "", "%d,%d-9": "", "Ann,%d,0.%d1": "Name,",
+	} {
+		page := "Rank,HP\n1,21\n2,22\n\n\n" + header + "Stufe,Glück\n"
 		for level := 1; level <= 6; level++ {
 			page += fmt.Sprintf(row, level, level) + "\n"
 		}
@@ -288,6 +290,75 @@ func TestACostlyResultIsTriedInAnyNotation(t *testing.T) {
 		if report.Checked != 2 || !report.InDoubt() {
 			t.Errorf("%s\n%s", page, summary(report))
 		}
+	}
+}
+
+func TestANamedResultThatCannotBeWorkedOutIsNotTakenForAnother(t *testing.T) {
+	model := parse(t, "input level: 1..9\nshow hp = 20 + level\nshow mana = 1 / (level - level)")
+	report := mustCheck(t, model, Request{Name: "page.csv", Data: []byte("Level,Mana\n1,21\n2,22\n3,23\n4,24\n")})
+	if report.Checked != 0 || !report.InDoubt() {
+		t.Error(summary(report))
+	}
+}
+
+func TestASampleBlamesNoRightFigureAndRewritesNone(t *testing.T) {
+	model := parse(t, "input level: 1..99\nshow hit = prob(d100 <= level)\nshow roll = d100 + level")
+	check := func(page string) *Report {
+		request := Request{Name: "page.csv", Data: []byte(page)}
+		request.Engine.Samples = 200
+		return mustCheck(t, model, request)
+	}
+	chances := "Level,Hit\n"
+	for level := 1; level <= 99; level++ {
+		chances += fmt.Sprintf("%d,0.%02d00\n", level, level)
+	}
+	for _, page := range []string{chances, "Level,Roll\n1,51.5\n2,52.5\n", "Level,Roll\n1,2-101\n2,3-102\n", "Level,Min roll\n1,2\n2,3\n"} {
+		if report := check(page); len(report.Wrong) > 0 || !report.InDoubt() {
+			t.Error(summary(report))
+		}
+	}
+	report := check("Level,Hit\n1,0.9\n2,0.0\n")
+	if len(report.Wrong) != 1 || !report.Wrong[0].noFix {
+		t.Error(summary(report))
+	}
+}
+
+func TestAnUnknownHeaderOrABracketHidesNoWrongFigure(t *testing.T) {
+	model := parse(t, "input level: 1..9\nshow hp = 100 * level + 7\nshow damage = d(4 + level) + 3")
+	for _, c := range []struct{ page, right, wrong string }{
+		{"Level,HP,Schaden\n1,107,1d5+3\n2,207,§\n3,307,1d7+3\n4,407,1d8+3\n5,507,1d9+3", "1d6+3", "1d6+4"},
+		{"Level,Damage,Leben\n1,4-8,107\n2,4-9,§\n3,4-10,307", "207", "9207"},
+		{"Level,HP\n1,107\n2,§\n3,307", "207 [12]", "207 [270]"},
+	} {
+		for cell, passes := range map[string]bool{c.right: true, c.wrong: false} {
+			report := mustCheck(t, model, Request{Name: "page.csv", Data: []byte(strings.Replace(c.page, "§", cell, 1))})
+			if report.Passed() != passes {
+				t.Errorf("%s: %s", cell, summary(report))
+			}
+		}
+	}
+}
+
+func TestACellOfAnOddFormIsNotRewritten(t *testing.T) {
+	model := parse(t, "input level: 1..9\nshow hp = 100 * level + 7")
+	for _, cell := range []string{"B07", "l07 hp", "2B hp", "207.5 / 270.5"} {
+		report := mustCheck(t, model, Request{Name: "page.csv", Data: []byte("Level,HP\n1,107\n2," + cell + "\n3,307\n4,407")})
+		if len(report.Wrong) != 1 || !report.Wrong[0].noFix {
+			t.Errorf("%s: %s", cell, summary(report))
+		}
+	}
+}
+
+func TestOneMistypedThousandDoesNotChangeTheDecimalMark(t *testing.T) {
+	model := parse(t, "input level: 1..9\ninput rank: 1..3\nshow cost = 1000 * level + 111 * rank")
+	grid := "| Level \\ Rank | 1 | 2 | 3 |\n|-|-|-|-|\n| 1 | 1,111 | 1,222 | 1,333 |\n| 2 | 2,111 | 2,2222 | 2,333 |\n"
+	report := mustCheck(t, model, Request{Name: "page.md", Data: []byte(grid)})
+	if report.Checked != 6 || len(report.Wrong) != 1 {
+		t.Error(summary(report))
+	}
+	report = mustCheck(t, model, Request{Name: "page.md", Data: []byte("| Level | Cost |\n|-|-|\n| 1 | 1,111 |\n| 2 | 2,1111 |\n")})
+	if report.Passed() || slices.ContainsFunc(report.Wrong, func(w Wrong) bool { return w.Published == "1,111" && !w.noFix }) {
+		t.Error(summary(report))
 	}
 }
 

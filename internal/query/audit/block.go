@@ -80,7 +80,7 @@ func (t tableCheck) record(p *plan, r *reading, count tally, findings []finding)
 		t.skipSeries(p, r.series, doubt)
 		return
 	}
-	isCertain := errors == 0 || t.isCertain(p, r, errors)
+	isCertain := errors == 0 && !r.probe.isSampled || t.isCertain(p, r, errors)
 	t.noteDefaults(p, r)
 	// A word that no input changes, such as "Auto", tests nothing.
 	if len(r.term.uses) > 0 || r.hasFigures || len(r.sample) == 1 {
@@ -105,6 +105,10 @@ func (t tableCheck) record(p *plan, r *reading, count tally, findings []finding)
 
 // isCertain reports whether the wrong cells of a series may be rewritten, and notes why if not.
 func (t tableCheck) isCertain(p *plan, r *reading, errors int) bool {
+	if r.probe.isSampled {
+		t.note(diag.Notef("%q is not rewritten, as the model's figures for it are estimates", r.heading))
+		return false
+	}
 	if r.certainty == byMap {
 		return true
 	}

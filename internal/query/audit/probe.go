@@ -20,6 +20,7 @@ type probe struct {
 	term         *term
 	assumed      []string // the inputs that it depends on, and that keep their defaults
 	exact, rough *oracle
+	isSampled    bool // some of its answers were estimates
 
 	allowance int64 // the work that each answer may take while a guess is tried, and else 0
 	spent     int64 // on that guess

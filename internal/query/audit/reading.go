@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/savant/savant/internal/base/diag"
+	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/query/audit/judge"
@@ -199,6 +200,10 @@ func (r *reading) answer(values, outcomes []value.Value, isWhatIf bool) (eval.Re
 	result, err := r.probe.answer(values, isWhatIf)
 	if err != nil {
 		return result, err
+	}
+	if result.Accuracy == num.Sampled {
+		r.probe.isSampled = true
+		return r.estimate(result, outcomes), nil
 	}
 	return r.statistic.Of(result, outcomes), nil
 }

@@ -38,6 +38,7 @@ const independentMisses = 4
 type trial struct {
 	judged, agreed int
 	evidence       float64 // that the series is the result
+	agreement      float64 // the part of that from the figures that agree
 	likeness       float64 // that it is an outdated copy
 	nearness       float64 // the sum of its cells'
 }
@@ -87,7 +88,11 @@ func (r *reading) resembles() bool {
 	return r.looksOutdated()
 }
 
-func (r *reading) looksOutdated() bool { return r.likeness > 0 && r.likeness >= r.priors() }
+// looksOutdated also holds if most figures agree and they outweigh the guesses, however far off the others are.
+func (r *reading) looksOutdated() bool {
+	mostlyAgrees := 2*r.agreed > r.judged && r.agreement > r.priors()
+	return mostlyAgrees || r.likeness > 0 && r.likeness >= r.priors()
+}
 
 // worth is the reading's part in the score of a plan: its score over the whole series, and the evidence of its header.
 // Even where every figure disagrees, that is no less than the header's, so no plan gains by leaving errors out.
@@ -127,6 +132,7 @@ func (r *reading) trySample() (t trial) {
 			seen[text] = true
 			t.agreed++
 			t.evidence += bits
+			t.agreement += bits
 			t.likeness += bits
 			continue
 		}

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/savant/savant/internal/query/audit/judge"
 	"github.com/savant/savant/internal/table/numeral"
@@ -49,7 +48,7 @@ func (s *series) takeSample(block *read.Block) {
 		cell := block.Rows[at.row][at.column]
 		cells = append(cells, cell)
 		s.texts[cell.Text]++
-		s.hasFigures = s.hasFigures || cell.Figure().Shape >= numeral.Single
+		s.hasFigures = s.hasFigures || cell.Figure().Shape >= numeral.Single || judge.IsDice(cell)
 	}
 	s.style = judge.NotationOf(cells)
 	s.hasFigures = s.hasFigures || s.style.Durations
@@ -59,13 +58,13 @@ func (s *series) takeSample(block *read.Block) {
 // with its header: one that names a result is that result, and one that resembles it is at most derived from it.
 func (p *plan) bestReading(one *series) (best *reading) {
 	for _, c := range p.candidatesFor(one) {
-		if best != nil && best.judged > 0 && best.certainty >= byName && c.certainty < byName {
+		if best.holdsItsPlace() && best.certainty >= byName && c.certainty < byName {
 			break
 		}
 		best = best.or(p.tryReading(one, c))
 	}
-	isTaken := best != nil && best.judged > 0
-	if isTaken && (best.certainty >= byName || best.agreed == best.judged) {
+	isTaken := best.holdsItsPlace()
+	if isTaken && best.judged > 0 && (best.certainty >= byName || best.agreed == best.judged) {
 		return best
 	}
 	best = p.improve(best, one, p.derived(one))
@@ -73,6 +72,12 @@ func (p *plan) bestReading(one *series) (best *reading) {
 		return best
 	}
 	return p.improve(best, one, p.guesses(one))
+}
+
+// holdsItsPlace reports whether a reading, which may be nil, rules out guesses. It does if some of its cells were judged.
+// So does a name over figures that could not be judged, as agreeing with another result would not make them right.
+func (r *reading) holdsItsPlace() bool {
+	return r != nil && (r.judged > 0 || r.isNamed() && r.hasFigures)
 }
 
 // improve tries candidates until one agrees throughout.
@@ -144,11 +149,10 @@ func (p *plan) tryReading(one *series, c candidate) *reading {
 	if !r.usesTable() && (isGuess || c.term.domain != nil) || isGuess && (!one.hasFigures || len(one.texts) < 2) {
 		return nil
 	}
-	// A costly result is tried only where the table gives a reason to expect it.
-	isResembled, areKeysKnown := c.certainty > byFigures && !c.isAfterthought, p.bearsOut(r.keys)
-	isLikely := isGuess && (isResembled || r.isLaidOutFor(areKeysKnown))
-	isExpected := !isGuess || c.certainty >= byName || isLikely
-	if c.term.isCostly && !isExpected || !p.connect(r) {
+	// Work is wasted on a guess that would not be believed even if every figure agreed.
+	isResembled := c.certainty > byFigures && !c.isAfterthought
+	mayBeBelieved := !isGuess || isResembled || p.bearsOut(r.keys) || float64(figureBits*len(r.sample)) >= r.priors()
+	if c.term.isCostly && !mayBeBelieved || !p.connect(r) {
 		return nil
 	}
 	if !isGuess {
@@ -156,13 +160,13 @@ func (p *plan) tryReading(one *series, c candidate) *reading {
 		return r
 	}
 	allowance := costlyWork
-	if isExpected {
+	if mayBeBelieved {
 		allowance = guessingWork
 	}
 	if !r.probe.guess(allowance, r.tryNotations) {
 		return r
 	}
-	if isLikely && (isResembled || areKeysKnown || r.mayBeOfItsKind()) {
+	if mayBeBelieved {
 		one.untried = c.term
 	}
 	return nil
@@ -181,33 +185,3 @@ func (r *reading) tryNotations() bool {
 	r.notation = best
 	return r.score() > 0
 }
-
-// isLaidOutFor reports whether the table has the form that one of the result would have, which is all that is known of
-// a result that cannot be worked out. Its keys are inputs. Until they are known, one that is guessed must be the first
-// column, and the series must have enough figures to bear the guesses out.
-func (r *reading) isLaidOutFor(areKeysKnown bool) bool {
-	isGrid := false
-	for _, k := range r.keys {
-		isGrid = isGrid || k.direction == across
-		isFirst := k.direction == down && k.column == 0
-		if k.term.domain == nil || k.certainty == byFigures && !isFirst && !areKeysKnown {
-			return false
-		}
-	}
-	isLongEnough := float64(figureBits*len(r.texts)) > r.priors()
-	return isGrid == (len(r.columns) > 1) && (areKeysKnown || isLongEnough)
-}
-
-// mayBeOfItsKind reports whether the series and its keys hold the kinds of figure that the result and its inputs have.
-// A share has many notations, but a count is never a percentage, and a number that is not rolled is never a range.
-func (r *reading) mayBeOfItsKind() bool {
-	for _, k := range r.keys {
-		if strings.Contains(k.parts[0].text(), "%") && !k.term.domain.Percent && !k.term.mayBeShare() {
-			return false
-		}
-	}
-	isOneFigure := r.style.MostlySingle || r.style.Durations
-	return (!r.style.Percent || r.term.mayBeShare()) && (isOneFigure || r.term.isRolled)
-}
-
-func (m measure) mayBeShare() bool { return m.isShare || m.inPercent || m.isChance || m.hasProb }

@@ -33,7 +33,6 @@ type measure struct {
 	isShare   bool   // it is shown as a percentage or as odds, or is the chance of a condition
 	inPercent bool   // its name says that it counts in hundredths
 	isChance  bool   // its name says that it is a chance
-	hasProb   bool   // its own formula takes the chance of something
 	unit      string // in its label
 }
 
@@ -94,10 +93,6 @@ func (v *vocabulary) addDefinitions() {
 			t.isShown = true
 			t.isShare = t.isShare || result.Format.Kind == num.Percent || result.Format.Kind == num.Odds
 		}
-		ir.Walk(d.Def.Body, func(e *ir.Expr) bool {
-			t.hasProb = t.hasProb || e.Op == ir.OpProb
-			return !t.hasProb
-		})
 		if d.Kind == ir.DefInput {
 			v.addInput(t, d.Def.Domain)
 		}

@@ -96,7 +96,8 @@ func WithoutFootnotes(text string) string {
 			rest = strings.TrimSuffix(strings.TrimSuffix(rest, "(?)"), "?")
 		}
 		if strings.HasSuffix(rest, "]") {
-			if open := strings.LastIndexByte(rest, '['); open > 0 && !strings.HasSuffix(rest, "]]") && len(rest)-open <= len("[citation needed]") {
+			open := strings.LastIndexByte(rest, '[')
+			if open > 0 && isFootnote(rest[:open], rest[open:]) {
 				rest = rest[:open]
 			}
 		}
@@ -106,6 +107,13 @@ func WithoutFootnotes(text string) string {
 		text = rest
 	}
 	return text
+}
+
+// isFootnote tells a mark in square brackets from a second figure, which stands apart and is more than a small count: "9:34 [9:39]".
+func isFootnote(before, mark string) bool {
+	isApart := strings.HasSuffix(before, " ") && chars.HasDigits(before)
+	isFigure := len(mark) > len("[99]") && chars.HasDigits(mark) && !chars.StartsWithLetter(mark[1:])
+	return !strings.HasSuffix(mark, "]]") && len(mark) <= len("[citation needed]") && !(isApart && isFigure)
 }
 
 func (s *scanner) figure() (Figure, bool) {

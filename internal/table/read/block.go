@@ -58,7 +58,7 @@ func (b *Block) Paths() [][]Cell {
 	if len(b.Header) == 0 {
 		return make([][]Cell, len(b.Rows[0]))
 	}
-	paths := turned(b.Header)
+	paths := Transposed(b.Header)
 	hasText := func(c Cell) bool { return c.Text != "" }
 	for j, path := range paths {
 		for i := 0; j > 0 && i < len(path) && slices.ContainsFunc(path[i:], hasText); i++ {

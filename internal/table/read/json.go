@@ -133,7 +133,7 @@ func (r *jsonReader) addArrays(value Cell, captions, header []Cell) error {
 		table.Rows = append(table.Rows, row)
 	}
 	if value.is(object) {
-		table.Rows = turned(table.Rows)
+		table.Rows = Transposed(table.Rows)
 	}
 	return r.add(table)
 }

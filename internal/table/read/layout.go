@@ -40,7 +40,7 @@ func (t *Table) blocks(side Side) []*Block {
 		if len(band.titles) > 0 {
 			titles = band.titles
 		}
-		for _, block := range blocksOf(turned(band.rows)) {
+		for _, block := range blocksOf(Transposed(band.rows)) {
 			block.Titles = slices.Concat(block.Titles, titles)
 			blocks = append(blocks, block)
 		}
@@ -86,7 +86,8 @@ func withoutEmptyColumns(rows [][]Cell) [][]Cell {
 	return narrow
 }
 
-func turned(rows [][]Cell) [][]Cell {
+// Transposed swaps the rows and the columns of a rectangle that is not empty.
+func Transposed(rows [][]Cell) [][]Cell {
 	columns := make([][]Cell, len(rows[0]))
 	cells := make([]Cell, len(rows)*len(columns))
 	for j := range columns {
@@ -150,7 +151,7 @@ func (t *Table) LikelySide(known func(string) bool) Side {
 		count := func(cells []Cell) int {
 			return len(slices.DeleteFunc(slices.Clone(cells), func(c Cell) bool { return c.isFigure() || !known(c.Text) }))
 		}
-		if count(turned(rows)[0]) > count(rows[0]) {
+		if count(Transposed(rows)[0]) > count(rows[0]) {
 			return Left
 		}
 	}

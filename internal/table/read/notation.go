@@ -14,6 +14,7 @@ import (
 type evidence struct {
 	point, comma int   // numbers that have only one reading
 	doubtful     int   // numbers that have two
+	grouped      int   // those of them that have a comma
 	example      *Cell // the first of those
 	mark         byte  // the separator in it
 	hundreds     bool  // there are bare numbers of three digits
@@ -34,6 +35,9 @@ func (e *evidence) observe(cell *Cell) {
 		case mark == 0 || figure.Label != "":
 		case !sure:
 			e.doubtful++
+			if mark == ',' {
+				e.grouped++
+			}
 			if e.example == nil {
 				e.example, e.mark = cell, mark
 			}
@@ -60,6 +64,7 @@ func (e *evidence) runsIntoThousands() bool {
 func (e *evidence) add(other evidence) {
 	e.point += other.point
 	e.comma += other.comma
+	e.grouped += other.grouped
 }
 
 // settleNotation gives every cell its decimal mark. delimiter
@@ -87,8 +92,12 @@ func settleNotation(tables []*Table, opts Options, delimiter string) {
 		for j, column := range columns[i] {
 			comma, known := opts.Decimal == "comma", opts.Decimal != ""
 			for _, e := range []evidence{column, whole[i], page} {
+				doubtful := column.doubtful
+				if e.comma > e.point && delimiter != ";" { // one mistyped "12,3450" must not turn a table of thousands into decimals
+					doubtful = max(doubtful, whole[i].grouped)
+				}
 				if !known {
-					comma, known = e.verdict(column.doubtful)
+					comma, known = e.verdict(doubtful)
 				}
 			}
 			if !known {

@@ -20,16 +20,19 @@ const severalFigures = "it gives several figures where the model has one"
 // Judge compares a cell with the answers for each of the inputs that it stands for.
 func (n Notation) Judge(cell read.Cell, figure numeral.Figure, answers []eval.Result) Verdict {
 	v := n.judgeEach(cell, figure, answers)
-	if v.Outcome != Wrong || IsMistyped(cell.Text, figure) {
+	if v.Outcome != Wrong {
+		return v
+	}
+	if IsMistyped(cell.Text, figure) {
+		v.NoFix = v.NoFix || !isReplaced(cell, v)
 		return v
 	}
 	if n.hasOddUnit(figure) {
 		return Doubt("its unit is not that of the figures around it")
 	}
 	if !n.endsInStrayLetter(cell.Text, figure, v) {
-		// Words that the other figures lack may change what this one means.
-		_, isMultiplier := figure.Multiplier()
-		v.NoFix = v.NoFix || figure.Unit != "" && n.Unit == "" && !isMultiplier && !n.Durations
+		isUncertain := n.hasUnexplainedLetters(cell, figure, v) || n.standsOut(figure) && !isReplaced(cell, v)
+		v.NoFix = v.NoFix || isUncertain || n.isRightWithOtherMark(cell, answers)
 		return v
 	}
 	bare := cell
@@ -39,6 +42,36 @@ func (n Notation) Judge(cell read.Cell, figure numeral.Figure, answers []eval.Re
 	mended.NoFix = v.NoFix || v.Outcome > Wrong
 	return mended
 }
+
+// hasUnexplainedLetters reports whether a wrong figure ends in letters that the others lack, and that may change what it means.
+func (n Notation) hasUnexplainedLetters(cell read.Cell, figure numeral.Figure, v Verdict) bool {
+	if n.Durations {
+		_, isTime := parseDuration(cell.Name())
+		return figure.Unit != "" && !isTime
+	}
+	_, isMultiplier := figure.Multiplier()
+	isScaled := figure.Shape == numeral.Single && !isFraction(figure) && figure.Numbers[0].Scale.Cmp(one) > 0
+	if isMultiplier || isScaled {
+		return v.Nearness < leastNearness
+	}
+	return figure.Unit != "" && n.Unit == ""
+}
+
+// isRightWithOtherMark reports whether "1,483" is right either as a thousand or as a little over one.
+// A slip in another cell may have made the page seem to use the wrong decimal mark.
+func (n Notation) isRightWithOtherMark(cell read.Cell, answers []eval.Result) bool {
+	return slices.ContainsFunc([]bool{false, true}, func(comma bool) bool {
+		return strings.ContainsAny(cell.Text, ".,") && n.judgeEach(cell, numeral.Read(cell.Text, comma), answers).Outcome == Right
+	})
+}
+
+// isReplaced reports whether a verdict keeps nothing of the cell's text.
+func isReplaced(cell read.Cell, v Verdict) bool {
+	return len(v.Changes) == 1 && v.Changes[0].Start == 0 && v.Changes[0].End == len(cell.Text)
+}
+
+// A multiplier that leaves a figure further off than this was not meant as one.
+const leastNearness = 0.01
 
 const mistyped = "a slip of the keyboard"
 
@@ -51,9 +84,9 @@ func (n Notation) endsInStrayLetter(text string, figure numeral.Figure, v Verdic
 	}
 	_, isMultiplier := figure.Multiplier()
 	if figure.Unit != "" && !isMultiplier {
-		return n.Unit == ""
+		return n.Unit == "" && n.units[figure.Unit] <= 1
 	}
-	return figure.Shape >= numeral.Single && v.Nearness < 0.01 && (figure.Unit == "" || figure.Unit != n.Unit)
+	return figure.Shape >= numeral.Single && v.Nearness < leastNearness && (figure.Unit == "" || figure.Unit != n.Unit)
 }
 
 // judgeSpan judges a range against the least and the most of some values, in either order.

@@ -28,18 +28,25 @@ type Notation struct {
 	restates    bool     // what stands in brackets is the same share in another notation
 	longestTime duration // the one with the most parts
 	fractions   bool     // "1/3" is exact, since "2/3" stands beside it
+
+	cells, odds   int            // in the sample, and those that are fractions
+	labels, units map[string]int // how many have each
 }
 
 // NotationOf learns from a sample of the cells. Its Scale is 1.
 func NotationOf(sample []read.Cell) Notation {
-	n := Notation{Scale: one}
-	units, timeUnits := map[string]int{}, map[*timeUnit]bool{}
+	n := Notation{Scale: one, cells: len(sample), labels: map[string]int{}, units: map[string]int{}}
+	timeUnits := map[*timeUnit]bool{}
 	percents, singles, restated, fewest, most := 0, 0, 0, -1, 0
 	for _, cell := range sample {
 		figure := cell.Figure()
-		units[figure.Unit]++
-		if units[figure.Unit] > units[n.Unit] {
+		n.labels[figure.Label]++
+		n.units[figure.Unit]++
+		if n.units[figure.Unit] > n.units[n.Unit] {
 			n.Unit = figure.Unit
+		}
+		if isFraction(figure) {
+			n.odds++
 		}
 		if d, isTime := parseDuration(cell.Name()); isTime && len(d) > 1 {
 			n.Durations, n.longestTime = true, slices.MaxFunc([]duration{n.longestTime, d}, func(a, b duration) int { return len(a) - len(b) })
@@ -74,6 +81,13 @@ func NotationOf(sample []read.Cell) Notation {
 	n.Percent = 2*percents > len(sample)
 	n.Hundredths = n.Percent
 	return n
+}
+
+func isFraction(figure numeral.Figure) bool { return len(figure.Numbers) > 0 && figure.Numbers[0].Odds }
+
+// standsOut reports whether a figure starts with words, or has a slash, where no other does. Its digits may then not be all that is wrong.
+func (n Notation) standsOut(figure numeral.Figure) bool {
+	return n.cells > 1 && (figure.Label != "" && n.labels[figure.Label] <= 1 || isFraction(figure) && n.odds <= 1)
 }
 
 // restatesItself reports whether the two shares in "1/128 (0.78%)" agree.

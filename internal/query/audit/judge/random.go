@@ -98,6 +98,12 @@ func parseDice(text string) (dice, bool) {
 	return dice{parts[0], parts[1], parts[2]}, found
 }
 
+// IsDice reports whether a cell holds a roll such as "2d6 + 3".
+func IsDice(cell read.Cell) bool {
+	_, isDice := parseDice(cell.Name())
+	return isDice
+}
+
 // diceOf returns the roll that has a distribution's range, mean, variance and chance of the least.
 func diceOf(d *dist.Dist) (dice, bool) {
 	lo, _ := d.Least()
