@@ -41,6 +41,7 @@ type Request struct {
 	Over       []string // axes that say which values of an input the look-up tables cover
 	MaxEntries int      // of one look-up table; 0 for DefaultMaxEntries
 	Title      string   // of the module's page, for the examples in its comments
+	ModelName  string   // for its comments, in place of the name of the model's file
 }
 
 // Module is an exported model.

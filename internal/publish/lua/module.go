@@ -72,7 +72,7 @@ func (w *writer) modelName() string {
 }
 
 func (w *writer) introduction() {
-	text := strings.TrimSpace(w.model.Doc.Label + "\n" + w.model.Doc.Help + "\n\nSavant wrote this module from the model " + w.modelName() + ".")
+	text := strings.TrimSpace(w.model.Doc.Label + "\n" + w.model.Doc.Help + "\n\nSavant wrote this module from the model " + cmp.Or(w.request.ModelName, w.modelName()) + ".")
 	if len(w.results) > 0 {
 		example := "{{#invoke:" + cmp.Or(w.request.Title, "Name") + "|" + w.results[0].name
 		for _, input := range w.model.Inputs {

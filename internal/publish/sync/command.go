@@ -158,7 +158,7 @@ func (c *command) set(name, text string) (err error) {
 	return err
 }
 
-// choose finds a model by its name, or else by the last part of that.
+// choose finds a model by its name, or else by the last part of that, or else by its title.
 func (s Settings) choose(name string) (*resolve.Model, error) {
 	var found []*resolve.Model
 	for _, model := range s.Models {
@@ -170,9 +170,24 @@ func (s Settings) choose(name string) (*resolve.Model, error) {
 			return model.Model, nil
 		}
 	}
+	if len(found) == 0 {
+		found = s.titled(name)
+	}
 	if len(found) != 1 {
 		return nil, mistake("a marker can use only a model that it is given, which `%s` is not", name).
 			WithRemedy(diag.Set("model", "if you trust it, add it"))
 	}
 	return found[0], nil
+}
+
+// titled lists the models whose title gives a name, as "Healing potions" gives healing-potions.
+func (s Settings) titled(name string) (found []*resolve.Model) {
+	isGap := func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) }
+	for _, model := range s.Models {
+		words := strings.FieldsFunc(strings.ToLower(model.Doc.Label), isGap)
+		if strings.Join(words, "-") == name {
+			seqs.AddNew(&found, model.Model)
+		}
+	}
+	return found
 }

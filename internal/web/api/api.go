@@ -7,6 +7,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -28,6 +29,7 @@ type request struct {
 	Set       map[string]string // values of inputs, by name
 	Method    string            // "float", "sample", or "exact" by default
 	Fractions bool
+	ModelName string `json:"model_name"` // what is published calls a model that has no file of its own
 }
 
 // reply holds a result or a failure.
@@ -41,7 +43,7 @@ type asker struct {
 	query.Request // whose Model is nil for an operation that takes none
 	ctx           context.Context
 	mainFile      string // the model's own file, as places name it
-	builtin       string // the model's name, if it is a built-in one that has not been edited
+	modelName     string // in markers and modules, or "" if it has none
 	limits        Limits
 }
 
@@ -184,7 +186,7 @@ func (e *Engine) answer(ctx context.Context, r *request, body []byte) (any, erro
 		if a.Model, err = e.load(ctx, r.Model, r.Data); err != nil {
 			return nil, err
 		}
-		a.mainFile, a.builtin = r.Model.path(), r.Model.builtinName()
+		a.mainFile, a.modelName = r.Model.path(), cmp.Or(r.Model.ownName(), r.ModelName)
 		if a.Settings, err = query.PlainSettings(a.Model, r.Set); err != nil {
 			return nil, err
 		}

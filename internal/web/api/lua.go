@@ -26,7 +26,7 @@ type omission struct {
 
 // lua writes a module in which the inputs that are set are fixed.
 func (a *asker) lua(args luaArgs) (*luaReply, error) {
-	request := lua.Request{Over: args.Over, Title: args.Title}
+	request := lua.Request{Over: args.Over, Title: args.Title, ModelName: a.modelName}
 	request.Model, request.Query, request.Limits = a.Model, a.For(args.Results...).Query, a.Limits
 	if time := request.Limits.Time; time > 0 {
 		// A table that is too much work must be left out well before the time for the whole module has gone.

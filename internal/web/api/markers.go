@@ -24,7 +24,7 @@ type markedReply struct {
 const pastedPage = "your page"
 
 func (a *asker) syncSettings() sync.Settings {
-	own := sync.Model{Name: cmp.Or(a.builtin, a.mainFile), Model: a.Model}
+	own := sync.Model{Name: cmp.Or(a.modelName, a.mainFile), Model: a.Model}
 	return sync.Settings{Models: []sync.Model{own}, Limits: a.limits.Answer, MaxCells: a.limits.Cells}
 }
 
@@ -39,8 +39,8 @@ func (a *asker) writeMarker(draft sync.Draft, markup marker.Markup) (out markedR
 	if err := checkMarkup(markup); err != nil {
 		return out, err
 	}
-	if a.builtin != "" { // a user's model may be saved under any name
-		draft.NameModel(a.builtin)
+	if a.modelName != "" {
+		draft.NameModel(a.modelName)
 	}
 	result, err := a.syncSettings().Write(a.ctx, draft, cmp.Or(markup, marker.Wikitext))
 	if err != nil {
@@ -94,7 +94,7 @@ func (a *asker) sync(args syncArgs) (*syncReply, error) {
 		return nil, err
 	}
 	settings := a.syncSettings()
-	for _, name := range args.Names {
+	for _, name := range append(args.Names, a.mainFile) {
 		settings.Models = append(settings.Models, sync.Model{Name: name, Model: a.Model})
 	}
 	for _, other := range args.Others {

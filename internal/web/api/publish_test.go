@@ -93,3 +93,24 @@ func TestABuiltinModelsMarkerIsNotFilledByAnother(t *testing.T) {
 	refreshed := answer[syncReply](t, other, "sync", object{"page": page, "markup": "wikitext", "others": []object{dwarf}})
 	expect(t, refreshed.Text, "<!-- savant: eval mean(shave) xl=27 -m crawl/deep-dwarf -->3.75<!-- /savant -->")
 }
+
+func TestAUsersMarkerIsNotFilledByAnotherModel(t *testing.T) {
+	const healing, mana = "show gain = 5\n", "show gain = 9\n"
+	figure := answer[markedReply](t, healing, "marker", object{"results": []string{"gain"}, "model_name": "healing"})
+	expect(t, figure.Marked, "<!-- savant: eval gain -m healing -->5<!-- /savant -->")
+	args := object{"page": figure.Marked, "markup": "wikitext", "names": []string{"healing"}}
+	expect(t, answer[syncReply](t, healing, "sync", args).Text, figure.Marked)
+	args["names"] = []string{"mana"}
+	if _, failed := ask[syncReply](t, mana, "sync", args); failed == nil {
+		t.Error("another model filled the marker")
+	}
+
+	file := object{"name": "rules/elixir.savant", "files": object{"rules/elixir.savant": []byte(healing)}}
+	figure = answer[markedReply](t, "", "marker", object{"model": file, "results": []string{"gain"}, "model_name": "healing"})
+	expect(t, figure.Marked, "<!-- savant: eval gain -m elixir -->5<!-- /savant -->")
+
+	module := answer[luaReply](t, healing, "lua", object{"model_name": "healing"})
+	if !strings.Contains(module.Text, "from the model healing.") {
+		t.Errorf("got %.200s", module.Text)
+	}
+}

@@ -31,12 +31,16 @@ func (s Source) path() string {
 	return strings.TrimSuffix(path.Clean(s.Name), ".savant") + ".savant"
 }
 
-// builtinName returns "" unless the model is a built-in one, as it comes.
-func (s Source) builtinName() string {
+// ownName is that of a user's file without its folders, or of a built-in model as it comes. Any other model has none.
+func (s Source) ownName() string {
+	name := strings.TrimSuffix(s.path(), ".savant")
+	if _, isFile := s.Files[s.path()]; isFile {
+		return path.Base(name)
+	}
 	if s.Text != nil || len(s.Files) > 0 {
 		return ""
 	}
-	return strings.TrimSuffix(s.path(), ".savant")
+	return name
 }
 
 // sentFiles finds what came with a request, and then the built-in files, which an edited built-in model reads as its own.

@@ -61,7 +61,7 @@ func TestFromABlankPageToAWiki(t *testing.T) {
 		writePotions(page)
 		page.push("publish.figure")
 		figure := page.output("marked", "103")
-		expectText(t, figure, "<!-- savant: eval healed level=10 -->103<!-- /savant -->")
+		expectText(t, figure, "<!-- savant: eval healed level=10 -m healing-potions -->103<!-- /savant -->")
 		expectText(t, page.copied("plain.copy"), "103")
 
 		page.push("publish.table")

@@ -37,7 +37,7 @@ function nodeView({ tag, display, style = '', text = '', children = [] }) {
  * @param {Desk} desk
  * @returns {Part}
  */
-export function formulaPanel({ session, choices }) {
+export function formulaPanel({ session, choices, modelName }) {
   const hasGroups = session.description.inputs.some((input) => input.group);
   /** @type {Formula | undefined} the last one to arrive, which lists the others */
   let latest;
@@ -58,7 +58,7 @@ export function formulaPanel({ session, choices }) {
         hasGroups && tickBox('formula.colour', 'Colour the inputs by group', colour, (on) => choices.set({ 'formula.colour': on ? undefined : 'off' })),
         markupChoice(choices, NOTATIONS),
       ],
-      request: session.request('formula', { names, colour, depth: Number(depth), markup: chosenMarkup(choices) }, []),
+      request: session.request('formula', { names, colour, depth: Number(depth), markup: chosenMarkup(choices), model_name: modelName }, []),
     };
   }
 

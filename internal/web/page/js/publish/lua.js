@@ -167,7 +167,7 @@ export function luaPanel(desk) {
           fold('Results in the module', h('div', { class: 'ticks' }, ...ticks)),
           inputs.length > 0 && fold('Fix inputs', h('div', { class: 'lua-inputs' }, ...inputs.map((input) => inputRow(desk, input))))),
       ],
-      request: about.length === 0 ? 'Include a result.' : session.request('lua', exported),
+      request: about.length === 0 ? 'Include a result.' : session.request('lua', { ...exported, model_name: desk.modelName }),
     };
   }
   return tool(session, pose, (/** @type {Module} */ module, request) => moduleView(desk, module, /** @type {Request & Export} */ (request)));

@@ -16,7 +16,7 @@ import { chosenMarkup, markedView, markupChoice } from './output.js';
  * @param {Desk} desk
  * @returns {Part}
  */
-export function figurePanel({ session, choices }) {
+export function figurePanel({ session, choices, modelName }) {
   const offers = session.ranked.flatMap((result) => [
     { result, expression: result.name, label: result.label },
     ...(result.random && result.measure ? [{ result, expression: result.measure, label: `${result.label}, on average` }] : []),
@@ -27,7 +27,7 @@ export function figurePanel({ session, choices }) {
     const options = offers.map((offer) => /** @type {Option} */ ([offer.expression, offer.label]));
     const digits = /^\d+$/.exec(choices.get('figure.places') ?? '');
     const method = session.isCostly([result]) ? session.state.get('method') : undefined;
-    const marker = { results: [expression], method, places: digits && Number(digits[0]), markup: chosenMarkup(choices) };
+    const marker = { results: [expression], method, places: digits && Number(digits[0]), markup: chosenMarkup(choices), model_name: modelName };
     return {
       about: [result],
       controls: [
@@ -47,12 +47,12 @@ export function figurePanel({ session, choices }) {
  * @param {Desk} desk
  * @returns {Part}
  */
-export function tablePanel({ session, choices }) {
+export function tablePanel({ session, choices, modelName }) {
   const marked = answer(session, markedView);
 
   function pose() {
     const { controls, request, about } = poseTable(session);
-    marked.ask(typeof request === 'string' ? request : { ...request, op: 'marker', markup: chosenMarkup(choices) }, about);
+    marked.ask(typeof request === 'string' ? request : { ...request, op: 'marker', markup: chosenMarkup(choices), model_name: modelName }, about);
     // What stops the one stops the other, and is said once.
     previewArea.hidden = typeof request === 'string' || marked.latest.reply?.failure !== undefined;
     return { controls: [...controls, markupChoice(choices)], request, about };

@@ -1,6 +1,7 @@
 import { tabbed } from '../calculator/tabs.js';
 import { h, patch, replace } from '../dom.js';
 import { openDialog } from '../widgets/dialog.js';
+import { fileStem } from '../widgets/files.js';
 import { notice, waiting } from '../widgets/notices.js';
 import { formulaPanel } from './formula.js';
 import { luaPanel } from './lua.js';
@@ -14,7 +15,7 @@ import { refreshPanel } from './refresh.js';
 /** @import {Description, Part} from '../types.js' */
 /**
  * @typedef {{title: () => string, hasMistakes: () => boolean}} Subject what is being published
- * @typedef {{session: Session, choices: Choices, title: string}} Desk what every panel works from
+ * @typedef {{session: Session, choices: Choices, title: string, modelName: string}} Desk what every panel works from
  */
 
 /** @type {WeakMap<Calculator, Map<string, string>>} so that closing the dialog loses nothing that was pasted or chosen in it */
@@ -88,7 +89,7 @@ export function publishing(calculator, { title, hasMistakes }) {
     if (session.description !== builtFor.description || title() !== builtFor.title) {
       builtFor = { description: session.description, title: title() };
       tabs?.rest();
-      tabs = panels({ session, choices, title: title() });
+      tabs = panels({ session, choices, title: title(), modelName: fileStem(title()) });
       replace(content, tabs.bar, tabs.element);
     }
     tabs?.update();

@@ -2,7 +2,7 @@ import { h } from '../dom.js';
 import { sourceNamed } from '../source.js';
 import { tool } from '../tools/tool.js';
 import { button, labelled, select } from '../widgets/controls.js';
-import { download, fileStem } from '../widgets/files.js';
+import { download } from '../widgets/files.js';
 import { whenCurrent } from '../widgets/freshness.js';
 import { count, footnotes, notice } from '../widgets/notices.js';
 import { pasteBox } from '../widgets/paste.js';
@@ -47,13 +47,13 @@ function refreshedView({ text, markers, stale, notes }) {
  * @param {Desk} desk
  * @returns {Part}
  */
-export function refreshPanel({ session, choices, title }) {
+export function refreshPanel({ session, choices, title, modelName }) {
   const paste = pasteBox({ state: choices, engine: session.engine }, 'stale', 'Paste or drop the source of a page that has markers', 'Wikitext, Markdown or HTML');
 
   function pose() {
     const page = choices.get('stale');
     const markup = choices.get('stale.markup') ?? '';
-    const names = [/** @type {Source} */ (session.described.model).name, title, fileStem(title)];
+    const names = [/** @type {Source} */ (session.described.model).name, title, modelName];
     const others = session.catalog.models.map(({ name }) => sourceNamed(session, name));
     return {
       about: [],
