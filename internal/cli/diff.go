@@ -78,6 +78,7 @@ func (a *app) diff(ctx context.Context, f *diffFlags, args []string) error {
 		a.filesRead = append(a.filesRead, setting.Value) // in case it names a data file
 	}
 	f.patch.Old, f.look.Style = models[diff.Old], f.style
+	f.output.isSampled = f.engine.samples > 0
 	format := f.output.format()
 	changes, err := a.request(&f.engine, models[diff.New], asked).Shown(f.style, format.Audience).Diff(ctx, f.patch)
 	if err != nil {

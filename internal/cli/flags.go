@@ -120,6 +120,7 @@ func (a *app) ask(f *questionFlags, operands []string) (query.Request, error) {
 	if err != nil {
 		return query.Request{}, err
 	}
+	f.output.isSampled = f.engine.samples > 0
 	return a.request(&f.engine, model, asked).Shown(f.style, f.output.format().Audience), nil
 }
 

@@ -40,6 +40,8 @@ type outputFlags struct {
 	name    string
 	path    string
 	look    write.Look
+
+	isSampled bool // so that a table may hold estimates
 }
 
 // register offers the named formats, or all of them if none is named.
@@ -73,10 +75,17 @@ func (f *outputFlags) format() write.Format {
 	extension := strings.ToLower(filepath.Ext(f.path))
 	for _, format := range f.formats {
 		if format.Name == f.name || f.name == "" && slices.Contains(format.Extensions, extension) {
-			return format
+			return f.marking(format)
 		}
 	}
 	return f.formats[0]
+}
+
+func (f *outputFlags) marking(format write.Format) write.Format {
+	if f.isSampled {
+		return format.MarkingEstimates()
+	}
+	return format
 }
 
 // view is a result in each shape that a format may want. Text and JSON fall back on the table.

@@ -4,8 +4,8 @@ package marker
 // could have written is ever replaced: tables or maths with nothing beside them, a figure, a text of the model, or a placeholder.
 // Anything else is someone's writing, whether they put it there or it fell between two markers that were damaged.
 //
-// A shape cannot tell a name that the model has dropped from one that a person typed, nor an old heading from a new
-// remark in a cell. Refusing those would stop every page at a renaming, so their words are listed for the caller to keep.
+// Within a table, the same goes for the places that hold figures (cells.go). Where a name may stand, a shape cannot tell one that
+// the model has dropped from one that a person typed. Refusing those would stop every page at a renaming, so their words are listed for the caller to keep.
 
 import (
 	"html"
@@ -66,10 +66,9 @@ func (p *Page) checkOverwrite(m *Marker, tables int, isWords bool) error {
 		return nil
 	}
 	old := m.content.Source()
-	within := func(start, end int) diag.Span { return p.span(m.content.Start+start, m.content.Start+end) }
 	for _, at := range commentWord().FindAllStringSubmatchIndex(old, -1) {
 		if diag.IsMisspelling(old[at[2]:at[3]], "savant") {
-			return mistyped(within(at[0], at[1]))
+			return mistyped(p.span(m.content.Start+at[0], m.content.Start+at[1]))
 		}
 	}
 	for _, formula := range maths {
@@ -88,17 +87,27 @@ func (p *Page) checkOverwrite(m *Marker, tables int, isWords bool) error {
 		m.Dropped = p.droppedWords(old, m.fresh)
 		return nil
 	}
-	return diag.Errorf(within(at[0], at[1]), "this does not look like a marker's own text, so it is not overwritten").
+	return m.notItsOwn(at[0], at[1])
+}
+
+// notItsOwn is the error for a range of the marker's text that someone else wrote.
+func (m *Marker) notItsOwn(start, end int) error {
+	at := diag.Span{File: m.content.File, Start: m.content.Start + start, End: m.content.Start + end}
+	return diag.Errorf(at, "this does not look like a marker's own text, so it is not overwritten").
 		WithNote(m.Command, "it is inside this marker").
 		WithHint("move it out of the marker, or delete it; the marker ends at the next `%s`", closing)
 }
 
 // droppedWords lists the words that a reader sees in old, and that come from neither the fresh text nor the model.
 func (p *Page) droppedWords(old, fresh string) []string {
-	seen := placeholder().ReplaceAllString(plain(styling().ReplaceAllString(old, " ")), " ")
+	seen := plain(styling().ReplaceAllString(old, " "))
 	var dropped []string
 	for _, text := range cellEnd().Split(seen, -1) {
-		if !p.Gives(strings.TrimSpace(text)) {
+		text = strings.TrimSpace(text)
+		if !number().MatchString(text) { // beside a figure, such a word is a remark on it
+			text = placeholder().ReplaceAllString(text, " ")
+		}
+		if !p.Gives(text) {
 			dropped = append(dropped, text)
 		}
 	}
@@ -137,8 +146,8 @@ func (p *Page) findProse(old, fresh string, isWords bool) []int {
 	return []int{start, end}
 }
 
-// figureWords are those of a distribution's summary and of odds.
-const figureWords = " mean to in or more less at least most true false never e "
+// figureWords are those of a distribution's summary, of odds and of an estimate.
+const figureWords = " mean to in or more less at least most true false never e estimated "
 
 // plain undoes a markup's escapes.
 func plain(text string) string {

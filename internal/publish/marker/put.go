@@ -39,6 +39,11 @@ func (p *Page) PutFigure(m *Marker, figure string, isWords bool) error {
 
 // PutLines replaces a marker's text with whole lines, such as a table's, ended as the page ends its own.
 func (p *Page) PutLines(m *Marker, lines string) error {
+	p.setLines(m, lines)
+	return p.checkOverwrite(m, 1, false)
+}
+
+func (p *Page) setLines(m *Marker, lines string) {
 	if p.Markup == Markdown { // some of its readers need a blank line between a table and a comment
 		lines = "\n" + lines + "\n"
 	}
@@ -53,7 +58,6 @@ func (p *Page) PutLines(m *Marker, lines string) error {
 	if slices.Equal(trimmedLines(m.fresh), trimmedLines(m.content.Source())) {
 		m.fresh = m.content.Source()
 	}
-	return p.checkOverwrite(m, 1, false)
 }
 
 // writable turns all but ASCII into character references, which every markup reads, if the page might not keep it as it is.

@@ -92,6 +92,9 @@ func (f *filler) fill(ctx context.Context, m *marker.Marker) error {
 	if err != nil {
 		return err
 	}
+	if c.Samples > 0 {
+		format = format.MarkingEstimates()
+	}
 	c.Request = c.Shown(c.Style, write.People)
 	if c.kind == "eval" {
 		return f.fillAnswer(ctx, m, c, format)
@@ -100,7 +103,7 @@ func (f *filler) fill(ctx context.Context, m *marker.Marker) error {
 	if err != nil {
 		return err
 	}
-	err = f.putTable(m, &table.Table, format, c.table.Look)
+	err = f.putTable(m, c, &table.Table, format)
 	f.note(m, table.Notes()...)
 	return err
 }
@@ -140,12 +143,16 @@ func (f *filler) fillAnswer(ctx context.Context, m *marker.Marker, c *command, f
 	first := answers[0]
 	switch {
 	case m.IsBlock() && (len(answers) > 1 || first.Dist != nil):
-		return f.putTable(m, report.Table(answers, c.Style, write.People), format, write.Look{})
+		return f.putTable(m, c, report.Table(answers, c.Style, write.People), format)
 	case len(answers) > 1:
 		return mistake("a figure in a line is one expression, and this asks for %d", len(answers)).
 			WithHint("put an expression that has spaces in quotes")
 	}
-	figure := format.Escape(first.Summary(c.Style))
+	figure := first.Summary(c.Style)
+	if first.Accuracy == num.Sampled {
+		figure += write.Estimated
+	}
+	figure = format.Escape(figure)
 	if err := f.take(len(figure)); err != nil {
 		return err
 	}
@@ -196,7 +203,12 @@ func (f *filler) take(bytes int) error {
 }
 
 // putTable counts each line before the writer can hold on to it.
-func (f *filler) putTable(m *marker.Marker, table *write.Table, format write.Format, look write.Look) error {
+func (f *filler) putTable(m *marker.Marker, c *command, table *write.Table, format write.Format) error {
+	look := c.table.Look
+	layout := marker.Layout{
+		Keys: len(table.Rows), IsGrid: len(table.Columns) > 0, FollowsModel: len(c.Expressions) == 0,
+		IsTransposed: look.Transpose, IsWrapped: look.Wrap > 0,
+	}
 	counted, room := *table, f.room
 	counted.Lines = func(yield func(*write.Line, error) bool) {
 		for line, err := range table.Lines {
@@ -206,6 +218,7 @@ func (f *filler) putTable(m *marker.Marker, table *write.Table, format write.For
 			if room < 0 {
 				err = errTooLarge
 			}
+			layout.Lines++
 			if !yield(line, err) || err != nil {
 				return
 			}
@@ -215,7 +228,7 @@ func (f *filler) putTable(m *marker.Marker, table *write.Table, format write.For
 	if err := format.Write(&text, &counted, write.Options{Look: look}); err != nil {
 		return err
 	}
-	return f.page.PutLines(m, text.String())
+	return f.page.PutTable(m, text.String(), layout)
 }
 
 type limitedText struct {

@@ -207,3 +207,30 @@ func ExampleSettings_Refresh() {
 	fmt.Println(result.Text)
 	// Output: On average <!-- savant: eval mean(3d6) -->10.5<!-- /savant -->.
 }
+
+func TestAnEstimateSaysThatItIsOne(t *testing.T) {
+	s := settings(t)
+	for command, want := range map[string]string{
+		"eval 2*3 --sample 100":                                                 "6",
+		"eval quantile(min(d100,2),50%) --sample 100":                           "2 (estimated)",
+		"table hp 'Low: quantile(min(d100,2),50%)' --rows level=1 --sample 100": "| level | hp | Low (estimated) | | ---: | ---: | ---: | | 1 | 10 | 2 |",
+	} {
+		if got := refreshed(t.Context(), s, command); got != want {
+			t.Errorf("%s gives %q, not %q", command, got, want)
+		}
+	}
+	for _, name := range []string{"a.md", "a.wiki", "a.html"} {
+		for _, command := range []string{"eval mean(d6)", "eval d6", "table mean(d(level)) --cols level=2,3"} {
+			for _, space := range []string{"", "\n"} {
+				first, err := s.Refresh(t.Context(), Page{Name: name, Text: "A <!-- savant: " + command + " --sample 99 -->" + space + "<!-- /savant -->"})
+				if err != nil || !strings.Contains(first.Text, "(estimated)") {
+					t.Fatalf("%s: %s gives %v, %v", name, command, first, err)
+				}
+				exact, err := s.Refresh(t.Context(), Page{Name: name, Text: strings.Replace(first.Text, " --sample 99", "", 1)})
+				if err != nil || exact.DropsWords || strings.Contains(exact.Text, "estimated") {
+					t.Errorf("%s: %s, made exact, gives %v, %v", name, command, exact, err)
+				}
+			}
+		}
+	}
+}

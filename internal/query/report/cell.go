@@ -83,19 +83,22 @@ func (a *Answer) Cell(s Style, audience write.Audience) (cell write.Cell, shorte
 		whole := Answer{Question{Format: a.Format}, a.Result}.JSON(s)
 		return write.Cell{JSON: string(bytes.TrimSpace(Encode(whole)))}, false
 	}
+	isEstimate := a.Accuracy == num.Sampled
 	if whole, ok := a.Value.Int(); ok && a.Dist == nil && a.Format.Kind == num.Plain && !s.HasPlaces { // most cells are like this
-		return write.Cell{Kind: write.Number, Text: strconv.FormatInt(whole, 10), Value: num.Int(whole)}, false
+		return write.Cell{Kind: write.Number, IsEstimate: isEstimate, Text: strconv.FormatInt(whole, 10), Value: num.Int(whole)}, false
 	}
 	n := a.notationFor(s, audience)
 	v := a.Value
 	if a.Dist != nil {
 		if a.Dist.Len() > 1 {
-			return write.Cell{Text: a.sketch(s)}, false
+			return write.Cell{IsEstimate: isEstimate, Text: a.sketch(s)}, false
 		}
 		v = a.Dist.Value(0)
 	}
 	figure := n.value(v)
-	return cellOf(v, figure), figure.Rounded && n.format.Kind == num.Plain && audience == write.People
+	cell = cellOf(v, figure)
+	cell.IsEstimate = isEstimate
+	return cell, figure.Rounded && n.format.Kind == num.Plain && audience == write.People
 }
 
 // sketch sums up a distribution in a few words.
@@ -185,8 +188,13 @@ func (a *Answer) outcomeCell(i int, s Style, audience write.Audience) write.Cell
 }
 
 func (a *Answer) chanceCell(p num.Num, s Style, audience write.Audience) write.Cell {
+	var figure Figure
 	if audience == write.People {
-		return cellOf(value.Number(p), s.Chance(p, a.Accuracy))
+		figure = s.Chance(p, a.Accuracy)
+	} else {
+		figure = a.notationFor(s, audience).number(p)
 	}
-	return cellOf(value.Number(p), a.notationFor(s, audience).number(p))
+	cell := cellOf(value.Number(p), figure)
+	cell.IsEstimate = a.Accuracy == num.Sampled
+	return cell
 }

@@ -22,10 +22,11 @@ const (
 
 // Cell is one entry of a table. The zero Cell is blank.
 type Cell struct {
-	Kind  Kind
-	Text  string  // as it is to be shown
-	Value num.Num // the unrounded value of a Number
-	JSON  string  // the whole answer, for the JSON format; "" if Text says it all
+	Kind       Kind
+	IsEstimate bool    // it comes from a sample
+	Text       string  // as it is to be shown
+	Value      num.Num // the unrounded value of a Number
+	JSON       string  // the whole answer, for the JSON format; "" if Text says it all
 }
 
 // Axis is one level of column headers.
