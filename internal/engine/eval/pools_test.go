@@ -78,6 +78,8 @@ func (w poolWriter) number(depth int) string {
 		"{ V = pool(1, 2) + P; top = max(V); if side == 1 then top = 2; count_of(top, V) + count_of(max(V), V) + top }",
 		"{ V = pool(1, 2) + P; top = V[1]; sum([x for x in V if x C top - 1]) + count_of(top, b) * N }",
 		"{ V = pool([1, 2]) + P; w = pool([0, 3]) + P; count([V[i] C w[i] for i in 1..2]) + (sort(V)[1] C w[2]) }",
+		"{ t = 0; for c in sort(cards) { t = 2 * t + c.a }; t + sort(cards)[1].z }", "sum([c.a for c in highest(N, cards)]) + cards[1].z",
+		"sum([c.a for c in lowest(1, [{z: -x, a: x} for x in P])])",
 		"{ V = [d(s) for s in [2, 3] for _ in 1..2]; sum(highest(2, V)) }",
 		"{ V = [D, D, d3]; sum(highest(2, V)) + min(V) }")
 }
@@ -97,6 +99,7 @@ side = d2
 a = %[1]s(%[2]s)
 b = %[1]s(%[3]s)
 hands = %[1]s(deal(2, 2, %[4]s))
+cards = %[1]s(draw(2, [{z: 1, a: 3}, {z: 2, a: 0}, {z: 2, a: 1}]))
 `
 
 func compileQuestion(t *testing.T, model, question string) *ir.Program {
