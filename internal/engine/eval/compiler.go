@@ -102,6 +102,14 @@ func (r reader) read() value.Value {
 var always, never = true, false
 
 func (c compiler) reader(e *ir.Expr, i int) reader {
+	r := c.plainReader(e, i)
+	if c.m.options.doubt != nil {
+		return reader{&never, nil, c.m.watchedOperand(e, i, r.compute)}
+	}
+	return r
+}
+
+func (c compiler) plainReader(e *ir.Expr, i int) reader {
 	operand := e.Args[i]
 	compute := c.scalar(operand)
 	switch {

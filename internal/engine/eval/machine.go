@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"sync/atomic"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/diag"
@@ -41,6 +42,10 @@ type Options struct {
 	// Unbatched makes the plays of a sample one by one. That gives the same sample, and is the plain twin of batches.
 	Unbatched bool
 	Pass      *budget.Pass
+	// Spans says that variables may be set to intervals that stand for many cases. More precision would not narrow those.
+	Spans bool
+
+	doubt *atomic.Bool // a Prober's, which is set if some of those cases may fail
 }
 
 // ForWorkers returns options for machines that work side by side. They share the memory, and leave it to their caller to report progress.

@@ -104,7 +104,7 @@ func (m *Machine) compileQuery(e *ir.Expr) (q compiledQuery) {
 		}
 	}
 	q.answer = answer
-	if e.Needs&ir.NeedsPrecision != 0 {
+	if e.Needs&ir.NeedsPrecision != 0 && !m.options.Spans {
 		q.answer = func() Result { return m.sharpen(answer) }
 	}
 	return q

@@ -24,6 +24,13 @@ func (c compiler) rollingBody(e *ir.Expr) rolling {
 
 // rolling compiles any expression for its distribution.
 func (c compiler) rolling(e *ir.Expr) rolling {
+	if c.m.options.doubt != nil {
+		return c.m.watchedRoll(c.plainRolling(e))
+	}
+	return c.plainRolling(e)
+}
+
+func (c compiler) plainRolling(e *ir.Expr) rolling {
 	switch {
 	case !e.Random:
 		return certain(c.scalar(e))

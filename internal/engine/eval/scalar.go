@@ -101,6 +101,9 @@ func (f fault) Cmp(other value.Opaque) int {
 // apply computes a primitive in full.
 func (m *Machine) apply(e *ir.Expr, args ...value.Value) value.Value {
 	m.at = e
+	if m.options.doubt != nil && mayBeRefused(e, args) {
+		m.options.doubt.Store(true)
+	}
 	result := must(m.prims.Apply(e, args))
 	if !result.IsExact() {
 		m.noteUndecided(e, args, result)

@@ -47,8 +47,10 @@ func (c compiler) binomialAround(e *ir.Expr, whole, limit rolling) rolling {
 	const manyTrials = 256
 	m, operands := c.m, c.operands(e)
 	return func() *dist.Dist {
-		fewest, most, isRange := endsOf(evaluate(nil, operands))
-		if isRange && !trimToBinomials(fewest, most) {
+		args := evaluate(nil, operands)
+		count, _ := args[0].Num()
+		fewest, most, isRange := endsOf(args)
+		if isRange && (!count.MustBeWhole() || !trimToBinomials(fewest, most)) {
 			return whole()
 		}
 		r, _, ok := readRoll(e, most)
@@ -58,12 +60,11 @@ func (c compiler) binomialAround(e *ir.Expr, whole, limit rolling) rolling {
 			return whole()
 		}
 		m.at = e
-		highest := dist.BinomialAround(m.meter, r.count, r.chance, k)
 		if !isRange {
-			return highest
+			return dist.BinomialAround(m.meter, r.count, r.chance, k)
 		}
-		r, _, _ = readRoll(e, fewest)
-		return dist.AroundBetween(m.meter, dist.BinomialAround(m.meter, r.count, r.chance, k), highest, k)
+		low, _, _ := readRoll(e, fewest)
+		return dist.BinomialBetween(m.meter, dist.Trials{Count: low.count, Chance: low.chance}, dist.Trials{Count: r.count, Chance: r.chance}, k)
 	}
 }
 

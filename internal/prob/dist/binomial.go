@@ -3,6 +3,7 @@ package dist
 import (
 	"math"
 	"math/big"
+	"math/bits"
 	"slices"
 
 	"github.com/savant/savant/internal/base/budget"
@@ -46,24 +47,73 @@ func BinomialAround(m *budget.Meter, n int64, p num.Num, k int64) *Dist {
 	return mixer.Dist()
 }
 
-// AroundBetween returns a roll that holds any which is never below one roll nor above another, for no more than how it
-// compares with k. Both are as BinomialAround gives them. What they leave open has an interval for its outcome.
-func AroundBetween(m *budget.Meter, low, high *Dist, k int64) *Dist {
-	const bits = 62
-	// share rounds down the chance of the outcomes that stand in some order to k.
-	share := func(d *Dist, wanted num.Order) uint64 {
-		sum := new(big.Int)
-		for i := range d.Len() {
-			if x, _ := d.Value(i).Num(); x.Compare(num.Int(k))&wanted != 0 {
-				sum.Add(sum, d.Weight(i).Big())
-			}
-		}
-		return sum.Quo(sum.Lsh(sum, bits), d.Total().Big()).Uint64()
+// Trials are the operands of a binomial.
+type Trials struct {
+	Count  int64
+	Chance num.Num // exact
+}
+
+// shareBits is the precision of the chances of a range of binomials.
+const shareBits = 62
+
+// shareBelow bounds the chance of fewer than k successes, in units of 2^-shareBits. Every step rounds
+// the same way, down or up, so its cost does not grow with the digits of the exact fraction.
+func (t Trials) shareBelow(m *budget.Meter, k int64, up bool) uint64 {
+	const all, precision, leastExponent = 1 << shareBits, 192, -1 << 29
+	switch {
+	case k <= 0:
+		return 0
+	case k > t.Count || t.Chance.IsZero():
+		return all
+	case t.Chance == num.Int(1):
+		return 0
+	case k-1 > t.Count/2:
+		return all - Trials{t.Count, num.Int(1).Sub(t.Chance)}.shareBelow(m, t.Count-k+1, !up)
 	}
-	below, notAbove := share(high, num.Less), share(high, num.Less|num.Equal)
-	above, notBelow := share(low, num.Greater), share(low, num.Greater|num.Equal)
+	mode := big.ToZero
+	if up {
+		mode = big.AwayFromZero
+	}
+	rounded := func() *big.Float { return new(big.Float).SetPrec(precision).SetMode(mode) }
+	failure := num.Int(1).Sub(t.Chance).Rat()
+	base := rounded().SetRat(failure)
+	odds := rounded().SetRat(new(big.Rat).Quo(t.Chance.Rat(), failure))
+	term := rounded().SetInt64(1)
+	for bit := bits.Len64(uint64(t.Count)) - 1; bit >= 0; bit-- {
+		term.Mul(term, term)
+		if t.Count>>bit&1 == 1 {
+			term.Mul(term, base)
+		}
+		if up && term.MantExp(nil) < leastExponent { // an underflow would round down
+			term.SetMantExp(rounded().SetInt64(1), leastExponent)
+		}
+	}
+	sum, factor := rounded(), new(big.Float)
+	for i := range k {
+		m.Spend(40 + max(0, sum.MantExp(nil)-term.MantExp(nil))/256)
+		sum.Add(sum, term)
+		term.Mul(term, odds)
+		term.Mul(term, factor.SetInt64(t.Count-i))
+		term.Quo(term, factor.SetInt64(i+1))
+	}
+	share, accuracy := sum.SetMantExp(sum, shareBits).Uint64()
+	if up && accuracy == big.Below && share < all {
+		share++
+	}
+	return min(share, all)
+}
+
+// BinomialBetween returns a roll that holds any which is never below one binomial nor above another, for no more
+// than how it compares with k, as BinomialAround does. What the two leave open has an interval for its outcome.
+func BinomialBetween(m *budget.Meter, low, high Trials, k int64) *Dist {
+	const all = 1 << shareBits
+	if k < 0 || k > high.Count || k == math.MaxInt64 {
+		return Point(value.Number(num.Between(num.Int(0), num.Int(high.Count))))
+	}
+	below, notAbove := high.shareBelow(m, k, false), high.shareBelow(m, k+1, false)
+	mayBeBelow, mayNotBeAbove := low.shareBelow(m, k, true), low.shareBelow(m, k+1, true)
 	// The two rolls are coupled by their quantiles, so each stretch between these cuts has one range of outcomes.
-	cuts := []uint64{0, below, notAbove, 1<<bits - notBelow, 1<<bits - above, 1 << bits}
+	cuts := []uint64{0, below, notAbove, mayBeBelow, mayNotBeAbove, all}
 	slices.Sort(cuts)
 	passed := func(at uint64, edges ...uint64) num.Num {
 		return num.Int(k - 1 + int64(len(slices.DeleteFunc(edges, func(edge uint64) bool { return edge > at }))))
@@ -71,7 +121,7 @@ func AroundBetween(m *budget.Meter, low, high *Dist, k int64) *Dist {
 	mixer := NewMixer(m)
 	for i, from := range cuts[:len(cuts)-1] {
 		if cuts[i+1] > from {
-			outcome := num.Between(passed(from, 1<<bits-notBelow, 1<<bits-above), passed(from, below, notAbove))
+			outcome := num.Between(passed(from, mayBeBelow, mayNotBeAbove), passed(from, below, notAbove))
 			mixer.AddValue(W(cuts[i+1]-from), value.Number(outcome))
 		}
 	}
