@@ -69,9 +69,7 @@ func printUnknowns(p *printer, r *unknown.Result) {
 	if r.Fits && r.Rounding != "round" {
 		p.line("The readings are taken to be rounded with %s.", r.Rounding)
 	}
-	if !r.Finished {
-		p.line("The search reached its limit, so other values may fit too.")
-	}
+	p.line("%s", r.Assurance())
 	printTypos(p, r.Typos, "model")
 }
 

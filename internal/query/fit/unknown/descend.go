@@ -24,6 +24,15 @@ type region struct {
 	kept    []int // the rows that are not typos
 }
 
+// newRegion returns the region that fits some rows, with every unknown free.
+func (t *trial) newRegion(rows []int) *region {
+	g := &region{trial: t, strides: make([]float64, len(t.constants)), pinned: make([]value.Value, len(t.constants)), kept: slices.Clone(rows)}
+	for k := range t.constants {
+		g.free = append(g.free, k)
+	}
+	return g
+}
+
 // pin returns the region that is left once an unknown has a value.
 func (g *region) pin(k int, v value.Value) *region {
 	rest := *g

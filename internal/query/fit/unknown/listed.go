@@ -53,7 +53,10 @@ func (t *trial) tryAll(r *Result) []value.Value {
 			best, simplest = values, length
 		}
 	}
-	r.Fits = best != nil
+	r.Fits, r.Complete = best != nil, !t.work.Exhausted()
+	if !r.Complete {
+		r.Combinations = 0
+	}
 	for i, c := range t.constants {
 		r.Unknowns = append(r.Unknowns, Unknown{Name: c.name})
 		if r.Fits {
@@ -95,6 +98,8 @@ func lengthOf(values []value.Value) float64 {
 		x, _ := v.Num()
 		if n, d, ok := x.Small(); ok && d != 0 {
 			length += formula.Frac(n, d).Bits()
+		} else {
+			length += 2 * float64(x.Bits())
 		}
 	}
 	return length

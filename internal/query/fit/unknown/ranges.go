@@ -36,11 +36,7 @@ func (t *trial) searchRanges(r *Result) []value.Value {
 	searched := min(len(rows), sampled)
 	typos := t.typos(searched)
 	for {
-		g := &region{trial: t, strides: make([]float64, len(t.constants)), pinned: make([]value.Value, len(t.constants))}
-		g.kept = slices.Clone(rows[:searched])
-		for k := range t.constants {
-			g.free = append(g.free, k)
-		}
+		g := t.newRegion(rows[:searched])
 		point, fits := g.enter(min(typos, t.typos(len(rows))))
 		var simplest []value.Value
 		var islands []island
@@ -48,7 +44,7 @@ func (t *trial) searchRanges(r *Result) []value.Value {
 			simplest, islands = g.survey(point)
 		}
 		r.Fits = simplest != nil
-		r.Unknowns = t.ranges(islands)
+		r.Unknowns, r.islands = t.ranges(islands), islands
 		if !r.Fits {
 			for _, x := range point {
 				simplest = append(simplest, value.Number(formula.Roughly(x, 1e-5).Num()))
@@ -119,10 +115,7 @@ func (g *region) survey(point []float64) (simplest []value.Value, islands []isla
 		if point == nil || slices.ContainsFunc(islands, func(i island) bool { return i.holds(point) }) {
 			return
 		}
-		var found island
-		for k := range point {
-			found = append(found, [2][]float64{g.edge(point, k, -1), g.edge(point, k, 1)})
-		}
+		found := g.islandOf(point)
 		values := g.simplest(point)
 		if values == nil {
 			return // it holds no values of the unknowns' domains
@@ -137,6 +130,14 @@ func (g *region) survey(point []float64) (simplest []value.Value, islands []isla
 		visit(g.land(start))
 	}
 	return simplest, islands
+}
+
+// islandOf returns the island of a point that fits.
+func (g *region) islandOf(point []float64) (found island) {
+	for k := range point {
+		found = append(found, [2][]float64{g.edge(point, k, -1), g.edge(point, k, 1)})
+	}
+	return found
 }
 
 // land is reach for a point that is unlikely to lead anywhere. It gives up early.

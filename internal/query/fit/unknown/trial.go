@@ -36,6 +36,7 @@ type trial struct {
 	skipped []readings.Skipped
 	notes   []diag.Note
 
+	program   *ir.Program
 	machine   *eval.Machine
 	rows      *sweep.Rows // nil if no column sets an input
 	given     []string
@@ -43,14 +44,19 @@ type trial struct {
 
 	cells    []read.Cell
 	readings *readings.Column
-	mode     num.Rounding
 	units    []num.Num
-	unit     num.Num // what the model's result is multiplied by to give a reading
+	reading
 
 	values     []value.Value // of the unknowns, as last set
-	allowsTies bool
 	everWorked bool
 	failure    error // the first of the model's
+}
+
+// reading is one way in which the model's results may have become the readings.
+type reading struct {
+	mode       num.Rounding
+	unit       num.Num // what the model's result is multiplied by
+	allowsTies bool
 }
 
 // typos returns how many of so many rows the model may miss.
@@ -168,7 +174,7 @@ func (t *trial) matches(row int) bool {
 
 // report records how the model does with the chosen values.
 func (t *trial) report(r *Result, values []value.Value) {
-	r.Rounding = t.mode.Function()
+	r.Rounding, r.reading, r.simplest = t.mode.Function(), t.reading, values
 	t.set(values)
 	if t.allowsTies {
 		t.countTies(r)

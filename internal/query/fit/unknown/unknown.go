@@ -3,6 +3,7 @@
 // The model is a black box, run by the exact engine. Where the unknowns have few enough
 // values, every combination is tried (listed.go). Otherwise a least-squares descent finds
 // the regions that fit (descend.go), and the ellipsoid method finds their edges (ellipsoid.go, ranges.go).
+// Branch and bound then finds what that has missed, or proves that it has missed nothing (prove.go).
 package unknown
 
 import (
@@ -48,11 +49,35 @@ type Result struct {
 	Ties     int                `json:"ties,omitempty"` // matched rows on the edge of a rounding, where the game fell the other way
 	Rounding string             `json:"rounding"`
 	// Combinations is how many sets of values fit, if every one was tried, and 0 if the ranges come from a search.
-	Combinations int         `json:"combinations,omitempty"`
-	Finished     bool        `json:"finished"`
-	Notes        []diag.Note `json:"-"`
+	Combinations int  `json:"combinations,omitempty"`
+	Finished     bool `json:"finished"`
+	// Complete says that it is proved that no values outside the ranges fit as well, or that none fit.
+	Complete bool `json:"complete"`
+	// Reach is how far from 0 that proof goes for an unknown that has no range.
+	Reach string      `json:"reach,omitempty"`
+	Notes []diag.Note `json:"-"`
 
+	reading     reading
+	simplest    []value.Value
+	islands     []island
 	hasNearMiss bool // a typo is only one step off, so another rounding may explain it
+}
+
+// Assurance says in a sentence whether values may have been missed.
+func (r *Result) Assurance() string {
+	which := "none fit"
+	if r.Fits {
+		which = "no other values fit as well"
+	}
+	switch {
+	case !r.Finished:
+		return "The search reached its limit, so other values may fit too."
+	case !r.Complete:
+		return "The search could not rule out every other value, so it may have missed some that fit."
+	case r.Reach != "":
+		return "It is proved that " + which + ", from -" + r.Reach + " to " + r.Reach + "."
+	}
+	return "It is proved that " + which + "."
 }
 
 // Unknown is what one constant can be, if the others may be anything.
@@ -79,25 +104,53 @@ func Find(ctx context.Context, model *resolve.Model, request Request) (_ *Result
 	if request.Rounding == nil {
 		request.Rounding = []num.Rounding{num.HalfAway, num.Floor, num.Ceil}
 	}
-	var best *Result
+	best, tried := t.tryReadings(request.Rounding)
+	isFinished := !t.work.Exhausted()
+	if best.Fits {
+		tried = []*Result{best}
+	}
+	isComplete := isFinished
+	for _, r := range tried {
+		if t.everWorked && !t.isListable() {
+			r = t.complete(r)
+		}
+		if r.Fits {
+			best, isComplete = r, isFinished && r.Complete
+			break
+		}
+		isComplete, best.Reach = isComplete && r.Complete, r.Reach
+	}
+	best.Finished, best.Complete = isFinished, isComplete
+	return t.finish(best)
+}
+
+// tryReadings tries the ways of reading the table until one fits well. It returns the best result, and all those that allow no ties.
+func (t *trial) tryReadings(modes []num.Rounding) (best *Result, tried []*Result) {
 	for _, t.allowsTies = range []bool{false, true} {
-		for _, t.mode = range request.Rounding {
+		for _, t.mode = range modes {
 			for _, t.unit = range t.units {
 				r := t.solve()
+				if !t.allowsTies {
+					tried = append(tried, r)
+				}
 				if best == nil || r.Fits && (!best.Fits || r.Matched > best.Matched) {
 					best = r
 				}
 				if best.Fits && !best.hasNearMiss || t.work.Exhausted() {
-					return t.finish(best)
+					return best, tried
 				}
 			}
 		}
 	}
-	return t.finish(best)
+	return best, tried
+}
+
+func (t *trial) newResult() *Result {
+	return &Result{Rows: len(t.cells), Skipped: t.skipped, Typos: []fit.Typo{}}
 }
 
 func (t *trial) solve() *Result {
-	r := &Result{Rows: len(t.cells), Skipped: t.skipped, Typos: []fit.Typo{}}
+	r := t.newResult()
 	if t.isListable() {
 		t.report(r, t.tryAll(r))
 	} else {
@@ -113,7 +166,10 @@ func (t *trial) finish(r *Result) (*Result, error) {
 	if !t.everWorked && t.failure != nil {
 		return nil, t.failure
 	}
-	r.Finished, r.Notes = !t.work.Exhausted(), t.notes
+	if !r.Complete {
+		r.Reach = ""
+	}
+	r.Notes = t.notes
 	return r, nil
 }
 
@@ -239,6 +295,7 @@ func (t *trial) compile(model *resolve.Model, result string, names []string, req
 		return diag.Unplaced("`%s` is random, so no reading can pin it down", result).
 			WithRemedy(diag.Set("result", "fit a statistic of it", "mean("+result+")"))
 	}
+	t.program = program
 	t.machine = eval.New(program, eval.Options{Limits: request.Limits})
 	t.machine.LimitWork(t.mostWork())
 	for i, name := range names {
