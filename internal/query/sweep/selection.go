@@ -44,6 +44,22 @@ func sortKey(text string, questions []report.Question) (expression string, isDes
 	return expression, isDescending
 }
 
+// checkSigns refuses a key such as `-a + b`, whose minus may belong to `a` or ask for the highest first.
+func (s Selection) checkSigns(questions []report.Question) error {
+	for _, text := range s.Sort {
+		expression, isDescending := sortKey(text, questions)
+		if !isDescending || !strings.HasSuffix(strings.TrimSpace(text), expression) {
+			continue // a heading
+		}
+		node, _ := syntax.Reader{}.ParseExpr(&diag.File{Text: text})
+		if binary, isBinary := node.(*syntax.Binary); isBinary && (binary.Op == "+" || binary.Op == "-") {
+			return diag.Unplaced("the minus in the sort key `%s` could mean two things", text).
+				WithHint("for the highest `%s` first, write `-(%[1]s)`; for the lowest `%s` first, write `(%[2]s)`", expression, text)
+		}
+	}
+	return nil
+}
+
 // query returns what the first pass asks: the conditions, and then the sort keys.
 // A heading that has the form of a name stands for its column there.
 func (s Selection) query(model *resolve.Model, shown Query) Query {
@@ -108,6 +124,9 @@ func (s *Sweep) selectLines(ctx context.Context, scope Scope, shown Query, layou
 	if len(s.rows) == 0 {
 		return diag.Unplaced("only rows can be filtered, sorted or cut, and this table has none").
 			WithRemedy(diag.Set("rows", "give an input for its rows"))
+	}
+	if err := layout.checkSigns(shown.Questions(scope.Model)); err != nil {
+		return err
 	}
 	pass := *s
 	pass.columns, pass.questions, pass.conditions = nil, nil, len(layout.Where)
