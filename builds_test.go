@@ -3,6 +3,7 @@ package savant_test
 import (
 	"context"
 	"fmt"
+	"testing"
 
 	"github.com/savant/savant"
 )
@@ -35,4 +36,23 @@ func ExampleModel_Weights() {
 	// Output:
 	// might 2 14
 	// speed 1 1
+}
+
+func TestACloseCallIsMarked(t *testing.T) {
+	model, _ := savant.Parse("close", "input y: 0..3 = 1")
+	// The first is always 2, which no bounds can show.
+	for expression, want := range map[string]bool{"sqrt(4 * y + 2)^2 - 4 * y": true, "sqrt(4 * y + 2)": false} {
+		solutions, err := model.Solve(t.Context(), savant.Search{Maximize: expression})
+		if err != nil || solutions[0].TooClose != want {
+			t.Errorf("solving %s: got %+v, %v", expression, solutions, err)
+		}
+		stretches, err := model.Breakpoints(t.Context(), expression, "y", nil)
+		if err != nil || stretches[0].TooClose != want {
+			t.Errorf("breakpoints of %s: got %+v, %v", expression, stretches, err)
+		}
+		weights, err := model.Weights(t.Context(), savant.Weighing{Expression: expression})
+		if err != nil || weights[0].TooClose != want {
+			t.Errorf("weights of %s: got %+v, %v", expression, weights, err)
+		}
+	}
 }

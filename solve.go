@@ -33,6 +33,8 @@ type Solution struct {
 	// The objective then cannot pass Bound, which is infinite if nothing is known.
 	Unproved bool
 	Bound    float64
+	// TooClose says that the bounds of some objectives or costs overlap, so that which solutions are best, or their order, is open.
+	TooClose bool
 }
 
 // Solve returns the solutions, and then the undecided cases. Of equally good solutions it returns the first 20.
@@ -67,7 +69,7 @@ func (m *Model) Solve(ctx context.Context, s Search) ([]Solution, error) {
 		if answer.Unproved != nil {
 			solution.Unproved, solution.Bound = true, answer.Unproved.Bound
 		}
-		solution.Undecided = i >= len(answer.Solutions)
+		solution.Undecided, solution.TooClose = i >= len(answer.Solutions), answer.TooClose
 		solutions = append(solutions, solution)
 	}
 	if err := answer.Abort(); err != nil {
@@ -77,7 +79,10 @@ func (m *Model) Solve(ctx context.Context, s Search) ([]Solution, error) {
 }
 
 // Stretch is neighbouring values of an input, over which an expression stays the same.
-type Stretch struct{ From, To, Result *Result }
+type Stretch struct {
+	From, To, Result *Result
+	TooClose         bool // it may change within the stretch, by less than its bounds can show
+}
 
 // Breakpoints cuts an axis, written as in a [Table], wherever an expression changes.
 func (m *Model) Breakpoints(ctx context.Context, expression, axis string, set Set) ([]Stretch, error) {
@@ -92,7 +97,7 @@ func (m *Model) Breakpoints(ctx context.Context, expression, axis string, set Se
 	stretches := make([]Stretch, len(steps.Stretches))
 	for i, s := range steps.Stretches {
 		answer := report.Answer{Question: steps.Questions[0], Result: s.Results[0]}
-		stretches[i] = Stretch{resultOf(s.From), resultOf(s.To), &Result{answer}}
+		stretches[i] = Stretch{resultOf(s.From), resultOf(s.To), &Result{answer}, s.TooClose}
 	}
 	return stretches, nil
 }

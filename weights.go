@@ -23,6 +23,8 @@ type Weight struct {
 	Step  *Result // the least rise that changes the expression; nil if none does
 	Gain  *Result // that change
 	Cost  *Result // what that rise costs; nil without a cost
+	// TooClose says that bounds leave it open whether a smaller rise changes the expression, or where the input ranks.
+	TooClose bool
 }
 
 // Weights raises each input in turn until the expression changes. The one that gains most comes first.
@@ -37,7 +39,7 @@ func (m *Model) Weights(ctx context.Context, w Weighing) ([]Weight, error) {
 	}
 	weights := make([]Weight, len(all.Weights))
 	for i, found := range all.Weights {
-		weights[i] = Weight{Input: found.Axis.Name, Gain: &Result{all.Gain(found.Gain)}}
+		weights[i] = Weight{Input: found.Axis.Name, Gain: &Result{all.Gain(found.Gain)}, TooClose: found.TooClose}
 		if found.Changes {
 			weights[i].Step = &Result{all.Amount(report.Question{}, found.Step)}
 		}

@@ -24,6 +24,7 @@ type AnswerJSON struct {
 	Bound    *float64 `json:"bound,omitempty"`
 	Accuracy string   `json:"accuracy,omitempty"` // left out when exact
 	Reason   string   `json:"reason,omitempty"`
+	TooClose bool     `json:"too_close,omitempty"`
 }
 
 // SolutionJSON has the ends of a stretch where there is one unknown, and the inputs where there is an objective.
@@ -38,7 +39,7 @@ type SolutionJSON struct {
 // JSON returns the whole answer.
 func (a *Answer) JSON(style report.Style) AnswerJSON {
 	out := AnswerJSON{Solutions: a.listJSON(a.Solutions, style), Undecided: a.listJSON(a.Undecided, style), More: a.More}
-	out.MoreIsLeast = a.MoreIsLeast
+	out.MoreIsLeast, out.TooClose = a.MoreIsLeast, a.TooClose
 	if a.Unproved != nil {
 		out.Proved = new(false)
 	}
@@ -156,14 +157,15 @@ type StretchJSON struct {
 	From string `json:"from"`
 	To   string `json:"to"`
 	*report.AnswerJSON
-	Results []report.AnswerJSON `json:"results,omitempty"`
+	Results  []report.AnswerJSON `json:"results,omitempty"`
+	TooClose bool                `json:"too_close,omitempty"`
 }
 
 // JSON returns every stretch, the first included.
 func (s *Steps) JSON(style report.Style) StepsJSON {
 	out := StepsJSON{Input: s.Axis.Name}
 	for _, stretch := range s.Stretches {
-		line := StretchJSON{From: text(stretch.From), To: text(stretch.To)}
+		line := StretchJSON{From: text(stretch.From), To: text(stretch.To), TooClose: stretch.TooClose}
 		for i, result := range stretch.Results {
 			line.Results = append(line.Results, report.Answer{Question: s.Questions[i], Result: result}.JSON(style))
 		}

@@ -19,12 +19,13 @@ type WeightsJSON struct {
 
 // WeightJSON has its numbers as texts, which are fractions where they are exact.
 type WeightJSON struct {
-	Input string  `json:"input"`
-	Step  *string `json:"step"` // null if no rise changes the result
-	Gain  string  `json:"gain"`
-	Cost  string  `json:"cost,omitempty"`
-	Worth string  `json:"worth,omitempty"` // left out if the rise costs nothing
-	UpTo  string  `json:"up_to,omitempty"` // the last value that was tried, if none changes the result
+	Input    string  `json:"input"`
+	Step     *string `json:"step"` // null if no rise changes the result
+	Gain     string  `json:"gain"`
+	Cost     string  `json:"cost,omitempty"`
+	Worth    string  `json:"worth,omitempty"` // left out if the rise costs nothing
+	UpTo     string  `json:"up_to,omitempty"` // the last value that was tried, if none changes the result
+	TooClose bool    `json:"too_close,omitempty"`
 }
 
 // JSON returns every weight.
@@ -38,7 +39,7 @@ func (all *Weights) JSON() WeightsJSON {
 	}
 	var out WeightsJSON
 	for _, w := range all.Weights {
-		line := WeightJSON{Input: w.Axis.Name, Gain: written(w.Gain)}
+		line := WeightJSON{Input: w.Axis.Name, Gain: written(w.Gain), TooClose: w.TooClose}
 		if worth, hasCost := w.Worth(); hasCost {
 			line.Worth = written(worth)
 		}

@@ -202,6 +202,7 @@ type Steps struct {
 type Stretch struct {
 	From, To value.Value
 	Results  []eval.Result
+	TooClose bool // they may change within it, by less than their bounds can show
 }
 
 // Breakpoints finds each value of the one unknown at which any of the request's expressions changes.

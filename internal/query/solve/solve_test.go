@@ -128,3 +128,62 @@ func TestTheCheapestInputsAgreeWithAPlainLoop(t *testing.T) {
 		}
 	}
 }
+
+// A probe of a whole span must meet the mistake, or find the answer, that trying each value does.
+func TestProbesAgreeWithTryingEachValue(t *testing.T) {
+	model := load(t, `
+input x: 0..1200 = 0
+input level: 0..2000 = 0
+twice = 2 * level
+atLeastTwo(n, p) = prob(binomial(n, p) >= 2)
+drop(p) = pick { p: 1; 50%: 2; else: 3 }
+split(p, q) = pick { p: 1; q: 2 }
+total(n) = { t = 0; for i in 1..3 { if n == 777 then t += 1 / (n - 777) }; t }
+process fight { state foe = 2; until foe <= 0; turn { if chance((x + 100) / 1000) then foe -= 1 } }
+process climb { state at = 0; until at >= 2; turn { at += 1 + x / 1100 } }`)
+	results := []string{
+		"atLeastTwo(x / 2 + 300, 1/50)", "atLeastTwo(floor(x / 2) + 300, 1/50)", "atLeastTwo(300, x / 1000)", "atLeastTwo(x, 1/150)",
+		"atLeastTwo(300, abs(x - 700) / 2000 - 1/1000)", "prob(binomial(x, 0.99) > 900)", "prob(binomial(x, 1/3) == 100)",
+		"prob(chance(x / 1000))", "mean(chance(x / 1000))", "mean(binomial(3, x / 1000))", "prob(chance(d2 * x / 2000))",
+		"mean(drop(x / 2000))", "mean(split(x / 1200, 1 - x / 1300))", "mean(pick([1, 2], weights = [1, 900 - x]))",
+		"clamp(1, x, 900)", "round(1, step = 900 - x)", "1 / (x - 777)", "len([1 / (x - 777), 1])", "total(x)", "sqrt(900 - x)",
+		"prob(d20 > 1 or 1 / (x - 777) > 0)", "prob(d20 > 1 or d(900 - x) > 0)", "prob(if d20 * x == 777 then d(x - 777) > 0 else true)",
+		"twice(level = x / 2)", "[1, 2][1 + (x == 777) * 2]", "mean(fight.turns)", "mean(climb.turns)", "mean(d(1 + x / 1200))",
+	}
+	outcome := func(condition, axis string) string {
+		answer, err := Solve(t.Context(), model, ask(condition, axis))
+		if err != nil {
+			return err.Error()
+		}
+		return spans(answer.Solutions) + "; " + spans(answer.Undecided)
+	}
+	for _, result := range results {
+		for _, form := range []string{"%s >= 0", "%s >= 0.6", "%s > 1.9 or x >= 0", "0 * %s == 0"} {
+			condition := fmt.Sprintf(form, result)
+			probed, plain := outcome(condition, "x"), outcome(condition, "x=[i for i in 0..1200]")
+			if probed != plain {
+				t.Errorf("%s: got %q, but trying each value gives %q", condition, probed, plain)
+			}
+		}
+	}
+}
+
+// The least counts come from the sums of the first terms, in Python's fractions.
+func TestAChanceIsSolvedForAnyNumberOfTrials(t *testing.T) {
+	model := load(t, "input n: 1..10^12 = 1")
+	for condition, want := range map[string]string{
+		"prob(binomial(n, 1/150) >= 2) >= 90%":   "583 to 1000000000000",
+		"prob(binomial(n, 1/5000) >= 3) >= 1/2":  "13370 to 1000000000000",
+		"prob(binomial(2 * n, 1/20) < 100) > 1%": "1 to 1240",
+	} {
+		request := ask(condition, "n")
+		request.MaxCases = 100
+		answer, err := Solve(t.Context(), model, request)
+		if err != nil {
+			t.Fatalf("%s: %v", condition, err)
+		}
+		if got := spans(answer.Solutions); got != want {
+			t.Errorf("%s: got %s, want %s", condition, got, want)
+		}
+	}
+}

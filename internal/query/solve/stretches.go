@@ -2,14 +2,13 @@ package solve
 
 // An axis is cut into stretches by trying every value. A long one is first
 // halved: a whole half is settled at once if the results, computed with the
-// input as an interval, come out exact, for then they are the same all over it.
+// input as an interval, come out exact and no case in it can fail.
 
 import (
 	"context"
-	"errors"
-	"slices"
 
 	"github.com/savant/savant/internal/base/budget"
+	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/eval"
 	"github.com/savant/savant/internal/prob/dist"
@@ -19,8 +18,10 @@ const (
 	// An axis up to this long is simply tried in full.
 	longestUnhalved = 1 << 10
 	// Intervals are given up after this many of them settle nothing, beyond what the others have saved.
-	firstCredit   = 400
-	mostStretches = 1_000_000
+	firstCredit = 400
+	// One that takes all the work that it may counts as so many.
+	failuresAtLimit = 40
+	mostStretches   = 1_000_000
 )
 
 // intervalLimits stop a model that is slow on an interval from costing more than trying its values would.
@@ -29,7 +30,7 @@ var intervalLimits = budget.Limits{Time: -1, Work: 20_000_000, Outcomes: 100_000
 type cutter struct {
 	*search
 	stretches []Stretch
-	prober    *eval.Machine
+	prober    *eval.Prober
 	credit    int
 	CloseCalls
 }
@@ -37,7 +38,7 @@ type cutter struct {
 func (s *search) newCutter() cutter {
 	c, axis := cutter{search: s}, s.axes[0]
 	if axis.Len() > longestUnhalved && axis.IsEven() && !s.Options.Float && s.Options.Samples == 0 {
-		c.prober, c.credit = eval.New(s.program, eval.Options{Limits: intervalLimits}), firstCredit
+		c.prober, c.credit = eval.NewProber(s.program, intervalLimits), firstCredit
 	}
 	return c
 }
@@ -78,7 +79,7 @@ func (c *cutter) add(ctx context.Context, first, last int, results []eval.Result
 	if len(c.stretches) == mostStretches {
 		return mistake("the result changes more than %d times", mostStretches).WithHint("round it, or narrow the range of the input")
 	}
-	c.stretches = append(c.stretches, Stretch{from, to, results})
+	c.stretches = append(c.stretches, Stretch{From: from, To: to, Results: results})
 	return nil
 }
 
@@ -92,6 +93,7 @@ func (c *cutter) goesOn(ctx context.Context, before *Stretch, at value.Value, re
 		}
 		hasCloseCall = hasCloseCall || isWorthNoting(before.Results[i], results[i])
 	}
+	before.TooClose = before.TooClose || hasCloseCall
 	c.TooClose = c.TooClose || hasCloseCall
 	return true, nil
 }
@@ -105,12 +107,11 @@ func (c *cutter) halve(ctx context.Context, first, end int) error {
 	if c.credit <= 0 || end-first <= 2 {
 		return c.tryEach(ctx, first, end)
 	}
-	if results, settled := c.probe(ctx, first, end-1); settled {
+	if results, settled := c.probe(ctx, first, end-1, len(c.questions), value.Value.IsExact); settled {
 		const valuesPerProbe = 64
 		c.credit += (end - first) / valuesPerProbe
 		return c.add(ctx, first, end-1, results)
 	}
-	c.credit--
 	middle := first + (end-first)/2
 	if err := c.halve(ctx, first, middle); err != nil {
 		return err
@@ -118,16 +119,24 @@ func (c *cutter) halve(ctx context.Context, first, end int) error {
 	return c.halve(ctx, middle, end)
 }
 
-// probe computes the results for all the positions from first to last at once.
-func (c *cutter) probe(ctx context.Context, first, last int) (results []eval.Result, settled bool) {
+// probe computes so many of the results for all the positions from first to last at once. A failure costs credit by its work.
+func (c *cutter) probe(ctx context.Context, first, last, count int, settles func(value.Value) bool) (results []eval.Result, settled bool) {
 	a, _ := c.axes[0].At(first).Num()
+	next, _ := c.axes[0].At(first + 1).Num()
 	b, _ := c.axes[0].At(last).Num()
-	c.prober.Set(0, value.Number(a.Hull(b)))
-	results, err := c.results(ctx, c.prober)
-	if _, tooCostly := errors.AsType[*budget.Stop](err); tooCostly {
-		c.credit = 0
+	span := a.Hull(b)
+	if a.IsWhole() && next.IsWhole() {
+		span = num.WholeBetween(a, b)
 	}
-	return results, err == nil && !slices.ContainsFunc(results, func(r eval.Result) bool { return r.Dist != nil || !r.Value.IsExact() })
+	for query := range count {
+		result, isProved, work := c.prober.Probe(ctx, query, span)
+		if !isProved || !settles(result.Value) {
+			c.credit -= 1 + int(work*failuresAtLimit/intervalLimits.Work)
+			return nil, false
+		}
+		results = append(results, result)
+	}
+	return results, true
 }
 
 // bisect takes the user's word that results which agree at two positions agree between them.

@@ -46,6 +46,9 @@ func roundedUp(x float64) float64 {
 	return nearest(x + math.Pow(10, math.Floor(math.Log10(math.Abs(x)))-5))
 }
 
+// IsProved reports whether the search was finished, and every comparison that the answer rests on was decided.
+func (a *Answer) IsProved() bool { return a.Unproved == nil && !a.TooClose && len(a.Undecided) == 0 }
+
 // Abort returns the error of the clock or the context that ended the search, or nil if neither did.
 func (a *Answer) Abort() error {
 	if a.Unproved == nil || !budget.IsAbort(a.Unproved.Cause) {

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -44,6 +43,7 @@ type Weight struct {
 	Step     num.Num
 	Gain     num.Num
 	Cost     num.Num
+	TooClose bool // a smaller rise may change the result, or bounds leave its place in the ranking open
 }
 
 // Worth returns the gain for each unit of cost, and false if the rise costs nothing.
@@ -55,11 +55,32 @@ func (w Weight) Worth() (num.Num, bool) {
 	return worth, err == nil && w.Cost.Compare(num.Int(0)) == num.Greater
 }
 
-func (w Weight) rank() float64 {
+// rank returns the gain for each unit of cost or, if the rise is free, the gain and its sign, which counts first.
+func (w Weight) rank() (amount num.Num, free int) {
 	if worth, hasCost := w.Worth(); hasCost {
-		return worth.Float64()
+		return worth, 0
 	}
-	return math.Copysign(math.Inf(1), w.Gain.Float64())
+	return w.Gain, w.Gain.Guess().Cmp(num.Int(0))
+}
+
+// sort puts the best first, and marks the neighbours whose order is open.
+func (all *Weights) sort(by Ranking) {
+	slices.SortStableFunc(all.Weights, func(a, b Weight) int {
+		if by.LowerIsBetter {
+			a, b = b, a
+		}
+		x, xFree := a.rank()
+		y, yFree := b.rank()
+		return cmp.Or(yFree-xFree, y.Guess().Cmp(x.Guess()))
+	})
+	for i := 1; i < len(all.Weights); i++ {
+		a, b := &all.Weights[i-1], &all.Weights[i]
+		x, xFree := a.rank()
+		y, yFree := b.rank()
+		if xFree == yFree && isWorthNoting(all.Amount(report.Question{}, x).Result, all.Amount(report.Question{}, y).Result) {
+			a.TooClose, b.TooClose, all.TooClose = true, true, true
+		}
+	}
 }
 
 // Ranking says how weights are put in order.
@@ -103,12 +124,7 @@ func Weigh(ctx context.Context, model *resolve.Model, request Request, by Rankin
 			return nil, err
 		}
 	}
-	slices.SortStableFunc(weights.Weights, func(a, b Weight) int {
-		if by.LowerIsBetter {
-			a, b = b, a
-		}
-		return cmp.Compare(b.rank(), a.rank())
-	})
+	weights.sort(by)
 	return weights, nil
 }
 
@@ -161,6 +177,7 @@ func (all *Weights) add(ctx context.Context, model *resolve.Model, request Reque
 		all.Accuracy = max(all.Accuracy, result.Accuracy)
 	}
 	weight, err := sc.weigh(ctx, from)
+	weight.TooClose = sc.TooClose
 	all.Weights, all.TooClose = append(all.Weights, weight), all.TooClose || sc.TooClose
 	return err
 }
@@ -268,13 +285,11 @@ func (s *scale) firstChange(ctx context.Context, first, end int) ([]num.Num, err
 	if s.work >= workOnWeight {
 		return nil, nil
 	}
-	s.prober.Set(0, value.Number(s.valueAt(first).Hull(s.valueAt(end-1))))
-	result, err := s.prober.Eval(ctx, 0)
-	if x, isNumber := result.Value.Num(); err == nil && isNumber && x.Compare(s.now[0]) == num.Equal {
+	isSame := func(v value.Value) bool { return value.Compare(v, s.result.Value) == num.Equal }
+	if _, settled := s.probe(ctx, first, end-1, 1, isSame); settled {
 		s.last = end - 1
 		return nil, nil
 	}
-	s.credit -= 1 + int(s.prober.Spent()*firstCredit/intervalLimits.Work)
 	middle := first + (end-first)/2
 	changed, err := s.firstChange(ctx, first, middle)
 	if changed != nil || err != nil {

@@ -49,3 +49,13 @@ process fight { state foe = 3; until foe <= 0; turn { if chance(bonus / 30) then
 		}
 	}
 }
+
+func TestWeightsAreRankedExactly(t *testing.T) {
+	model := load(t, "input a: 0..9 = 1\ninput b: 0..9 = 1")
+	for _, c := range []struct{ result, cost string }{{"a + (1 + 1/10^30) * b", ""}, {"a + 2 * b", "0 * (a + b)"}} {
+		weights, err := Weigh(t.Context(), model, ask(c.result), Ranking{Cost: c.cost})
+		if err != nil || weights.Weights[0].Axis.Name != "b" {
+			t.Errorf("%+v: got %+v, %v; want b first", c, weights, err)
+		}
+	}
+}

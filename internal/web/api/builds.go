@@ -102,7 +102,7 @@ func (a *asker) build(args struct {
 	if err != nil {
 		return nil, err
 	}
-	out := &buildReply{[]build{}, answer.Unproved == nil, notes}
+	out := &buildReply{[]build{}, answer.IsProved(), notes}
 	for i, s := range slices.Concat(answer.Solutions, answer.Undecided) {
 		found := build{Inputs: map[string]string{}, Result: answer.ObjectiveOf(s).Figure(a.Style).Marked(), Undecided: i >= len(answer.Solutions)}
 		for j, axis := range answer.Unknowns {

@@ -129,3 +129,10 @@ func TestAMistakeInAReadersTableNamesItsCell(t *testing.T) {
 	expect(t, strings.Contains(found.Message, "column `price` of the row \"Ogre\""), true)
 	expect(t, strings.HasSuffix(found.Notes[0], "(your Fodder, line 3)"), true)
 }
+
+func TestACloseCallReachesThePage(t *testing.T) {
+	const text = "input y: 0..3 = 1\nshow level = sqrt(4 * y + 2)^2 - 4 * y" // always 2, which no bounds can show
+	solved := answer[solveReply](t, text, "solve", object{"condition": "y >= 0", "objective": "level", "for": []string{"y"}})
+	expect(t, strings.Contains(strings.Join(solved.Notes, " "), "too close to call"), true)
+	expect(t, answer[buildReply](t, text, "build", object{"result": "level", "for": []string{"y"}}).Proved, false)
+}

@@ -42,6 +42,7 @@ type solveReply struct {
 	Values    map[string]string `json:"values"`
 	// Reached has, for each input whose values were not enough, the furthest round value that was tried beyond them.
 	Reached map[string]string `json:"reached,omitempty"`
+	Notes   []string          `json:"notes,omitempty"`
 }
 
 type solution struct {
@@ -101,7 +102,7 @@ func (a *asker) solveAlong(condition string, axes []string, args solveArgs) (*so
 		return nil, answer.Unproved.Cause
 	}
 	all := slices.Concat(answer.Solutions, answer.Undecided)
-	out := &solveReply{[]solution{}, answer.More + max(len(all)-mostListed, 0), answer.Accuracy.String(), values, nil}
+	out := &solveReply{[]solution{}, answer.More + max(len(all)-mostListed, 0), answer.Accuracy.String(), values, nil, wording.Notes(answer.Notes())}
 	for i, s := range all[:min(len(all), mostListed)] {
 		found := solution{Undecided: i >= len(answer.Solutions)}
 		for j, axis := range answer.Unknowns {

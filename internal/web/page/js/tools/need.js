@@ -13,7 +13,7 @@ import { tool } from './tool.js';
 /**
  * @typedef {{name: string, from: string, to: string, at_start: boolean, at_end: boolean}} Stretch
  * @typedef {{inputs: Stretch[], objective?: string, undecided?: boolean}} Solution
- * @typedef {{solutions: Solution[], more: number, accuracy: string, values: Record<string, string>, reached?: Record<string, string>}} Solutions
+ * @typedef {{solutions: Solution[], more: number, accuracy: string, values: Record<string, string>, reached?: Record<string, string>, notes?: string[]}} Solutions
  */
 
 /** @type {[key: string, label: string][]} */
@@ -120,7 +120,7 @@ export function needTool(session) {
     return { controls, request, about: [result] };
   }
 
-  return tool(session, pose, (/** @type {Solutions} */ { solutions, more, accuracy, values, reached = {} }) => [
+  return tool(session, pose, (/** @type {Solutions} */ { solutions, more, accuracy, values, reached = {}, notes = [] }) => [
     solutions.length === 0 && notice('info', h('p', {}, h('strong', {}, 'None of these values gets there.'), ' Try another input, or change two at once.')),
     h('ul', { class: 'solutions' }, ...solutions.map((solution, i) => solutionView(session, solution, i))),
     footnotes([
@@ -128,6 +128,7 @@ export function needTool(session) {
         `${session.labelOf(name)} was tried at ${values[name]}, and then at round values as far as ${furthest}; to try others, type them under Values`),
       more > 0 && `and ${count(more, 'other')}`,
       (accuracy === 'float' || accuracy === 'sampled') && `this rests on ${ACCURACIES[accuracy].toLowerCase()} figures`,
+      ...notes,
     ]),
   ]);
 }
