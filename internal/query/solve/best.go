@@ -131,12 +131,20 @@ type trial struct {
 func (s *search) bestOfAll(ctx context.Context, answer *Answer, cases int) error {
 	skipped := trial{condition: eval.Result{Value: value.Bool(false)}}
 	rival := max(s.Top, 1) - 1
-	try := func(ctx context.Context, m *eval.Machine) (trial, error) {
+	proved := s.provedConditions(ctx)
+	try := func(ctx context.Context, m *eval.Machine, index int) (trial, error) {
+		condition, isProved := proved(index)
+		if isProved && condition.Value.IsFalse() {
+			return skipped, nil
+		}
 		objective, objectiveErr := m.Eval(ctx, 1)
 		if objectiveErr == nil && s.Frontier == "" && len(answer.Solutions) > rival && s.isWorse(objective, answer.Solutions[rival].Objective) {
 			return skipped, nil
 		}
-		condition, err := m.Eval(ctx, 0)
+		var err error
+		if !isProved {
+			condition, err = m.Eval(ctx, 0)
+		}
 		if err != nil || condition.Value.IsFalse() { // the objective need not make sense where the condition fails
 			return trial{condition: condition}, err
 		}

@@ -3,6 +3,7 @@ package solve
 // A process is solved only to the digits that will be printed, which is far quicker than in fractions.
 // Where the bounds of two results then overlap, both are asked again exactly. If that is
 // out of reach too, they count as equal, and the answer says that they are too close to call.
+// Irrational numbers whose bounds overlap are asked again with many more digits.
 
 import (
 	"context"
@@ -21,7 +22,15 @@ type closer struct {
 	known map[caseKey]eval.Result
 	// mayLookCloser says that an exact try could tell more than the search's own.
 	mayLookCloser bool
+	// allowance is the comparisons that may still be spent on irrational numbers, in a search with no process.
+	allowance int
 }
+
+const (
+	closerDigits       = 200
+	mostComparisons    = 1_000_000
+	comparisonsPerLook = 2000
+)
 
 type caseKey struct {
 	values string
@@ -44,7 +53,23 @@ func (c CloseCalls) Notes() []diag.Note {
 
 func newCloser(program *ir.Program, options eval.Options) closer {
 	hasProcess := slices.ContainsFunc(program.Defs, (*ir.Def).IsProcess)
-	return closer{known: map[caseKey]eval.Result{}, mayLookCloser: hasProcess && options.Printed > 0 && !options.Float}
+	c := closer{known: map[caseKey]eval.Result{}, mayLookCloser: hasProcess && options.Printed > 0 && !options.Float}
+	var needs ir.Needs
+	for _, query := range program.Queries {
+		needs |= query.Needs
+	}
+	if needs&ir.NeedsPrecision != 0 && needs&ir.NeedsDepth == 0 && !hasProcess { // more digits would make the other two far slower
+		c.allowance = mostComparisons
+	}
+	return c
+}
+
+// isVague reports whether a result is open between clearly different numbers, as an undecided rounding is.
+func isVague(r eval.Result) bool {
+	const clearly = 1e-3
+	x, _ := r.Value.Num()
+	lo, hi := x.FloatEnds()
+	return x.Reason() != "" && hi-lo > clearly*min(max(-lo, hi), 1)
 }
 
 // isCloseCall reports whether bounds leave it open if two results are equal.
@@ -85,12 +110,15 @@ func isWorthNoting(a, b eval.Result) bool { return isCloseCall(a, b) && !sameRes
 
 // lookCloser returns a query's result in a case, exactly if it can. With no values, the unknowns are as the model has them.
 func (s *search) lookCloser(ctx context.Context, values []value.Value, query int, rough eval.Result) (eval.Result, error) {
-	if !s.mayLookCloser || rough.Accuracy != num.Bounded {
+	if rough.Accuracy != num.Bounded {
 		return rough, nil
 	}
 	if s.exact == nil {
 		options := s.Options
 		options.Printed = 0
+		if !s.mayLookCloser {
+			options.Digits = max(options.Digits, closerDigits)
+		}
 		s.exact = eval.New(s.program, options)
 	}
 	key := caseKey{value.List(values).Literal(), query}
@@ -104,6 +132,7 @@ func (s *search) lookCloser(ctx context.Context, values []value.Value, query int
 			s.exact.Set(i, values[i])
 		}
 	}
+	s.allowance -= comparisonsPerLook
 	result, err := s.exact.Eval(ctx, query)
 	if err == nil {
 		s.known[key] = result
@@ -116,18 +145,28 @@ func (s *search) tellApart(ctx context.Context, query int, a, b *eval.Result, at
 	if !isCloseCall(*a, *b) {
 		return false, nil
 	}
-	if *a, err = s.lookCloser(ctx, atA, query, *a); err != nil {
+	if !s.mayLookCloser && s.allowance <= 0 {
+		return true, nil
+	}
+	closeA, err := s.lookCloser(ctx, atA, query, *a)
+	if err != nil {
 		return false, err
 	}
-	if *b, err = s.lookCloser(ctx, atB, query, *b); err != nil {
+	closeB, err := s.lookCloser(ctx, atB, query, *b)
+	if err != nil {
 		return false, err
 	}
-	return isCloseCall(*a, *b), nil
+	isClose = isCloseCall(closeA, closeB)
+	if s.mayLookCloser || !isClose { // otherwise the first bounds stay, as those of the same steps must be the same
+		*a, *b = closeA, closeB
+	}
+	return isClose, nil
 }
 
 // tellFromKept tells a solution's objective and cost from those of the solutions that an answer has kept.
 func (s *search) tellFromKept(ctx context.Context, answer *Answer, found *Solution) error {
-	for i := 0; i < len(answer.Solutions) && s.mayLookCloser; i++ {
+	for i := 0; i < len(answer.Solutions) && (s.mayLookCloser || s.allowance > 0); i++ {
+		s.allowance--
 		kept := &answer.Solutions[i]
 		if _, err := s.tellApart(ctx, 1, &kept.Objective, &found.Objective, kept.Values, found.Values); err != nil {
 			return err

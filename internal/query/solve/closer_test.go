@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/savant/savant/internal/base/num"
@@ -90,5 +91,38 @@ func TestASearchSaysWhenItCannotTellSolutionsApart(t *testing.T) {
 		if answer.TooClose != c.isTooClose {
 			t.Errorf("%+v: too close is %v", c, answer.TooClose)
 		}
+	}
+}
+
+func TestIrrationalResultsAreToldApartByMoreDigits(t *testing.T) {
+	model := load(t, "input k: 0..100 = 70")
+	const rising = "1 - exp(-3 * k)"
+	request := ask("true", "k=40..100")
+	request.Objective, request.Maximize, request.Top = rising, true, 2
+	answer, err := Solve(t.Context(), model, request)
+	if err != nil || spans(answer.Solutions) != "[100], [99]" || answer.TooClose {
+		t.Errorf("got %+v, %v", answer, err)
+	}
+	steps, err := Breakpoints(t.Context(), model, ask(rising, "k"))
+	if err != nil || len(steps.Stretches) != 101 {
+		t.Errorf("got %d stretches, %v", len(steps.Stretches), err)
+	}
+	weights, err := Weigh(t.Context(), model, ask(rising), Ranking{})
+	if err != nil || weights.Weights[0].To.String() != "71" {
+		t.Errorf("got %+v, %v", weights, err)
+	}
+}
+
+func TestAnUndecidedRoundingIsNoPartOfAStretch(t *testing.T) {
+	steps, err := Breakpoints(t.Context(), load(t, "input n: 1..20 = 1"), ask("floor(ln(n) / ln(10))", "n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var starts []string
+	for _, stretch := range steps.Stretches {
+		starts = append(starts, stretch.From.String())
+	}
+	if !slices.Equal(starts, []string{"1", "10", "11"}) {
+		t.Errorf("got stretches from %v", starts)
 	}
 }

@@ -187,3 +187,13 @@ func TestAChanceIsSolvedForAnyNumberOfTrials(t *testing.T) {
 		}
 	}
 }
+
+func TestTheGreatestCountNeedsNoTryOfThoseBeyondIt(t *testing.T) {
+	request := ask("prob(binomial(n, 1/150) >= 2) < 90%", "n")
+	request.Objective, request.Maximize = "n", true
+	request.Options.Limits.Work = 200_000 // far too little for the exact chance of 100,000 trials
+	answer, err := Solve(t.Context(), load(t, "input n: 1..100000 = 1"), request)
+	if err != nil || spans(answer.Solutions) != "[582]" {
+		t.Errorf("got %+v, %v", answer, err)
+	}
+}

@@ -6,6 +6,7 @@ package solve
 
 import (
 	"context"
+	"sort"
 
 	"github.com/savant/savant/internal/base/budget"
 	"github.com/savant/savant/internal/base/num"
@@ -49,7 +50,7 @@ func (s *search) stretches(ctx context.Context) ([]Stretch, CloseCalls, error) {
 	if s.Monotone {
 		err = c.bisect(ctx)
 	} else {
-		err = c.halve(ctx, 0, axis.Len())
+		err = c.halve(ctx, 0, axis.Len(), len(c.questions), c.add, c.tryEach)
 	}
 	return c.stretches, c.CloseCalls, err
 }
@@ -91,6 +92,9 @@ func (c *cutter) goesOn(ctx context.Context, before *Stretch, at value.Value, re
 		if err != nil || !isClose && !sameResult(before.Results[i], results[i]) {
 			return false, err
 		}
+		if isWorthNoting(before.Results[i], results[i]) && (isVague(before.Results[i]) || isVague(results[i])) {
+			return false, nil // it has a line of its own, which shows its bounds
+		}
 		hasCloseCall = hasCloseCall || isWorthNoting(before.Results[i], results[i])
 	}
 	before.TooClose = before.TooClose || hasCloseCall
@@ -99,24 +103,52 @@ func (c *cutter) goesOn(ctx context.Context, before *Stretch, at value.Value, re
 }
 
 func (c *cutter) tryEach(ctx context.Context, first, end int) error {
-	return inWaves(ctx, c.search, first, end, c.results,
+	return inWaves(ctx, c.search, first, end,
+		func(ctx context.Context, m *eval.Machine, _ int) ([]eval.Result, error) { return c.results(ctx, m) },
 		func(index int, results []eval.Result) error { return c.add(ctx, index, index, results) })
 }
 
-func (c *cutter) halve(ctx context.Context, first, end int) error {
+// halve goes through the positions from first up to end, in order. It hands those over which it has proved so many results to settled, and the rest to open.
+func (c *cutter) halve(ctx context.Context, first, end, count int,
+	settled func(ctx context.Context, first, last int, results []eval.Result) error, open func(ctx context.Context, first, end int) error,
+) error {
 	if c.credit <= 0 || end-first <= 2 {
-		return c.tryEach(ctx, first, end)
+		return open(ctx, first, end)
 	}
-	if results, settled := c.probe(ctx, first, end-1, len(c.questions), value.Value.IsExact); settled {
+	if results, isProved := c.probe(ctx, first, end-1, count, value.Value.IsExact); isProved {
 		const valuesPerProbe = 64
 		c.credit += (end - first) / valuesPerProbe
-		return c.add(ctx, first, end-1, results)
+		return settled(ctx, first, end-1, results)
 	}
 	middle := first + (end-first)/2
-	if err := c.halve(ctx, first, middle); err != nil {
+	if err := c.halve(ctx, first, middle, count, settled, open); err != nil {
 		return err
 	}
-	return c.halve(ctx, middle, end)
+	return c.halve(ctx, middle, end, count, settled, open)
+}
+
+// provedConditions returns a look-up of the condition in the cases where intervals prove it. It finds none if there are several unknowns.
+func (s *search) provedConditions(ctx context.Context) func(index int) (eval.Result, bool) {
+	type span struct {
+		first, last int
+		condition   eval.Result
+	}
+	var spans []span
+	if len(s.axes) == 1 && s.method != everyCase {
+		keep := func(_ context.Context, first, last int, results []eval.Result) error {
+			spans = append(spans, span{first, last, results[0]})
+			return nil
+		}
+		c := s.newCutter()
+		_ = c.halve(ctx, 0, s.axes[0].Len(), 1, keep, func(context.Context, int, int) error { return nil }) // neither can fail
+	}
+	return func(index int) (eval.Result, bool) {
+		i := sort.Search(len(spans), func(i int) bool { return spans[i].last >= index })
+		if i == len(spans) || spans[i].first > index {
+			return eval.Result{}, false
+		}
+		return spans[i].condition, true
+	}
 }
 
 // probe computes so many of the results for all the positions from first to last at once. A failure costs credit by its work.

@@ -17,7 +17,7 @@ const largestWave = 1 << 14
 // inWaves tries the cases from first up to end on every core, with their
 // unknowns set. After each wave, gather sees that wave's results in order.
 func inWaves[T any](ctx context.Context, s *search, first, end int,
-	try func(context.Context, *eval.Machine) (T, error), gather func(index int, result T) error,
+	try func(ctx context.Context, m *eval.Machine, index int) (T, error), gather func(index int, result T) error,
 ) error {
 	if end-first > s.MaxCases-s.tried {
 		return s.tooMany()
@@ -28,7 +28,7 @@ func inWaves[T any](ctx context.Context, s *search, first, end int,
 		size = min(size, end-start)
 		results = slices.Grow(results[:0], size)[:size]
 		err := s.share(ctx, start, size, func(ctx context.Context, m *eval.Machine, index int) (err error) {
-			results[index-start], err = try(ctx, m)
+			results[index-start], err = try(ctx, m, index)
 			return err
 		})
 		if err = cmp.Or(ctx.Err(), err); err != nil {
