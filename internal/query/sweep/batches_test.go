@@ -55,7 +55,7 @@ func TestABatchTellsApartValuesThatOnlyLookAlike(t *testing.T) {
 	}
 	for expression, want := range map[string][2]string{
 		"(if isOdd then Rows else [row for row in Rows])[1].v": {"10", "30"}, // by key, and by position
-		`"{r}"`:                          {"{p: 1, q: 2}", "{q: 2, p: 1}"},
+		`"{r}"`:                    {"{p: 1, q: 2}", "{q: 2, p: 1}"},
 		`"{pool([r, {z: 0}])[1]}"`: {"{p: 1, q: 2}", "{q: 2, p: 1}"},
 	} {
 		s := newTable(t.Context(), t, model, Layout{Rows: []string{"a"}}, expression).sweep
