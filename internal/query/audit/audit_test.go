@@ -353,7 +353,7 @@ func TestOneMistypedThousandDoesNotChangeTheDecimalMark(t *testing.T) {
 	model := parse(t, "input level: 1..9\ninput rank: 1..3\nshow cost = 1000 * level + 111 * rank")
 	grid := "| Level \\ Rank | 1 | 2 | 3 |\n|-|-|-|-|\n| 1 | 1,111 | 1,222 | 1,333 |\n| 2 | 2,111 | 2,2222 | 2,333 |\n"
 	report := mustCheck(t, model, Request{Name: "page.md", Data: []byte(grid)})
-	if report.Checked != 6 || len(report.Wrong) != 1 {
+	if report.Checked != 6 || len(report.Wrong) != 1 || report.Wrong[0].Expected != "2,222" {
 		t.Error(summary(report))
 	}
 	report = mustCheck(t, model, Request{Name: "page.md", Data: []byte("| Level | Cost |\n|-|-|\n| 1 | 1,111 |\n| 2 | 2,1111 |\n")})

@@ -48,6 +48,11 @@ func (h *Habits) Learn(n Number) {
 	h.plus, h.inPairs = h.plus || n.sign == "+", h.inPairs || n.run.inPairs
 }
 
+// GroupsWithMarkOf reports whether the number's decimal mark is what the column puts between thousands, as in a mistyped "12,3450".
+func (h Habits) GroupsWithMarkOf(n Number) bool {
+	return n.Places > 0 && h.separator == string(n.run.point)
+}
+
 // Write gives x with that many decimals, in the number's notation. Halves round away from zero.
 func (n Number) Write(x num.Num, places int, habits Habits) string {
 	habits.Learn(n)

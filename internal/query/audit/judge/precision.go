@@ -80,10 +80,15 @@ func (n Notation) judgeNumber(number numeral.Number, x num.Num) Verdict {
 		}
 		places = placesNeeded(x, places)
 	}
+	isMisgrouped := n.habits.GroupsWithMarkOf(number)
+	if isMisgrouped {
+		places = 0
+	}
 	v := Verdict{Outcome: Wrong, Nearness: nearness(x, number.Digits), Changes: number.Replace(x, max(places, 0), n.habits)}
 	if places < 0 {
 		v.Changes = number.Replace(rounded.Guess(), 0, n.habits)
 	}
+	v.NoFix = isMisgrouped && !x.IsWhole()
 	v.Reason, v.IsRounding = causeOf(number, x, max(places, 0))
 	return v
 }
