@@ -67,6 +67,14 @@ process fight { state foe = 3; until foe <= 0; turn { if chance((x + 1) / 28) th
 }
 
 // Halving by intervals, and bisection, must find what trying each value finds.
+func TestTheOrderOfFieldsMakesNoBreakpoint(t *testing.T) {
+	const text = "if x < 5 then {a: 1, b: 2} else if x < 8 then {b: 2, a: 1} else {b: 1, a: 2}"
+	steps, err := Breakpoints(t.Context(), load(t, "input x: 1..9"), ask(text, "x"))
+	if err != nil || len(steps.Stretches) != 2 || fmt.Sprint(steps.Stretches[1].From) != "8" {
+		t.Errorf("got %+v, %v", steps, err)
+	}
+}
+
 func TestBreakpointsAgreeWithAPlainLoop(t *testing.T) {
 	const last = 3000
 	rng := rand.New(rand.NewPCG(1, 1))

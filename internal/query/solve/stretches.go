@@ -242,7 +242,7 @@ func (c *cutter) isLevel(ctx context.Context, first, last int, atFirst, atLast [
 
 func sameResult(a, b eval.Result) bool {
 	if a.Dist == nil || a.Dist == b.Dist {
-		return value.Same(a.Value, b.Value)
+		return value.Alike(a.Value, b.Value)
 	}
 	return sameDistribution(a.Dist, b.Dist)
 }
@@ -252,7 +252,7 @@ func sameDistribution(a, b *dist.Dist) bool {
 		return false
 	}
 	for i := range a.Len() {
-		if !value.Same(a.Value(i), b.Value(i)) || a.Weight(i).Mul(b.Total()).Cmp(b.Weight(i).Mul(a.Total())) != 0 {
+		if !value.Alike(a.Value(i), b.Value(i)) || a.Weight(i).Mul(b.Total()).Cmp(b.Weight(i).Mul(a.Total())) != 0 {
 			return false
 		}
 	}
