@@ -113,7 +113,10 @@ func WithoutFootnotes(text string) string {
 func isFootnote(before, mark string) bool {
 	isApart := strings.HasSuffix(before, " ") && chars.HasDigits(before)
 	isFigure := len(mark) > len("[99]") && chars.HasDigits(mark) && !chars.StartsWithLetter(mark[1:])
-	return !strings.HasSuffix(mark, "]]") && len(mark) <= len("[citation needed]") && !(isApart && isFigure)
+	if isApart && isFigure {
+		return false
+	}
+	return !strings.HasSuffix(mark, "]]") && len(mark) <= len("[citation needed]")
 }
 
 func (s *scanner) figure() (Figure, bool) {
