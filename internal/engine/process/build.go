@@ -252,7 +252,9 @@ func (b *builder) rollAt(at *point) rolled {
 	if last := r.Last(); b.source.Needs&ir.NeedsPrecision != 0 && (last.Kind() == value.KindMaybe || last.Kind() == value.KindUnknown) {
 		b.irrational = true
 		if b.hasChoices() {
-			r.Dist = b.withoutSliver(r.Dist, last.Kind())
+			whole := r.Dist
+			r.Dist = b.withoutSliver(whole, last.Kind())
+			b.noteDropped(whole, r.Dist)
 		}
 	}
 	if b.goals != nil && b.source.Needs&ir.NeedsDepth != 0 {

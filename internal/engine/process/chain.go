@@ -36,15 +36,15 @@ type Chain struct {
 	// Vague says that some value was a tail or an interval, so that more depth or precision may give a better chain.
 	Vague bool
 	// Rounded says that an irrational objective or chance had to be rounded.
-	Rounded    bool
-	doubt      string    // why the chain has an undecided end, or ""
-	irrational bool      // some roll left an outcome undecided, and may have an irrational chance
-	dropped    float64   // the greatest chance that has been dropped for that
-	tailChance float64   // the greatest that a roll has
-	slacks     []float64 // of the objectives
-	solved     []solution
-	mayEnd     bool     // an end has been found
-	neverEnds  *num.Num // once it is known
+	Rounded      bool
+	doubt        string  // why the chain has an undecided end, or ""
+	irrational   bool    // some roll left an outcome undecided, and may have an irrational chance
+	dropped      float64 // the greatest chance that has been dropped for that
+	droppedShare float64 // and the greatest in proportion to a chance that was kept
+	tailChance   float64 // the greatest that a roll has
+	solved       []solution
+	mayEnd       bool     // an end has been found
+	neverEnds    *num.Num // once it is known
 }
 
 // effort says how a chain is built, and how far.

@@ -88,7 +88,7 @@ func (p *Process) Plan() (plan *Plan, doubt string) {
 	}
 	plan = &Plan{Objectives: ObjectivesOf(p.source), Turns: settled.Value(len(p.goals)).Neg(), Rounded: c.Rounded}
 	for i, g := range p.goals {
-		mean := withSlack(settled.Value(i), c.slacks[i])
+		mean := withSlack(settled.Value(i), settled.Error(i))
 		if g.minimize {
 			mean = mean.Neg()
 		}

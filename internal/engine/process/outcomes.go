@@ -63,7 +63,7 @@ func (c *Chain) withoutSliver(d *dist.Dist, kind value.Kind) *dist.Dist {
 	if !c.irrational || d.Value(last).Kind() != kind || d.Probability(last).Float64() > sliver {
 		return d
 	}
-	c.Rounded, c.dropped = true, max(c.dropped, d.Probability(last).Float64())
+	c.Rounded = true
 	return dist.Filter(c.meter, d, func(v value.Value) bool { return v.Kind() != kind })
 }
 

@@ -101,7 +101,6 @@ func (c *Chain) plan(explain bool) *markov.Plan {
 	if c.doubt != "" {
 		return nil
 	}
-	c.slacks = seqs.Map(objectives, func(o markov.Objective) float64 { return o.Slack })
 	plan, err := c.graph.Plan(c.meter, objectives, explain)
 	if noEnd, ok := errors.AsType[*markov.NoEndError](err); ok {
 		panic(c.noEnd(noEnd.Trap))

@@ -17,21 +17,42 @@ import (
 	"github.com/savant/savant/internal/prob/markov"
 )
 
+const (
+	leastNoted = 1e-100 // of a width or a chance, so that a product of them is not 0 in floats
+	// Errors add up over the steps of a run. A tie allows for runSteps of them, or for up to mostSteps if no printed digit can tell.
+	runSteps, mostSteps = 100, 1e12
+	closeEnough         = 1e-15 // the greatest share of a number that its width may be
+)
+
 // blur is how loosely some numbers are known: the greatest width, and the greatest in proportion to a number's size.
 type blur struct{ width, share float64 }
 
 // blurOf measures a number beside both its own size and the spread of those that it is compared with.
 func blurOf(x num.Num, spread float64) blur {
-	lo, hasLo := x.Lower()
-	hi, hasHi := x.Upper()
+	_, hasLo := x.Lower()
+	_, hasHi := x.Upper()
 	if !hasLo || !hasHi {
 		return blur{math.Inf(1), math.Inf(1)}
 	}
-	width, size := hi.Sub(lo).Float64(), 1.0
-	if width > 0 && x.Compare(num.Num{})&num.Equal == 0 {
-		size = min(math.Abs(x.Float64()), max(1, spread))
+	width, size := widthOf(x), num.Int(1)
+	if width.IsZero() {
+		return blur{}
 	}
-	return blur{width, width / size}
+	if x.Compare(num.Num{})&num.Equal == 0 {
+		size = x.Guess().Abs()
+	}
+	if most := max(1, spread); size.Float64() > most {
+		size = num.FromFloat(most)
+	}
+	share, _ := width.Div(size)
+	return blur{max(width.Float64(), leastNoted), share.Float64()}
+}
+
+// widthOf returns the width of a number that has both bounds.
+func widthOf(x num.Num) num.Num {
+	lo, _ := x.Lower()
+	hi, _ := x.Upper()
+	return hi.Sub(lo)
 }
 
 func (b blur) or(other blur) blur { return blur{max(b.width, other.width), max(b.share, other.share)} }
@@ -59,23 +80,35 @@ func (c *Chain) weighed(b blurs) blur {
 
 // noteTails keeps the greatest chance that a roll has of a tail.
 func (c *Chain) noteTails(d *dist.Dist) {
-	const least = 1e-100 // so that no blur is weighed down to 0
 	for i := range d.Len() {
 		if d.Value(i).HoldsTail() {
-			c.tailChance = max(c.tailChance, d.Probability(i).Float64(), least)
+			c.tailChance = max(c.tailChance, d.Probability(i).Float64(), leastNoted)
 		}
 	}
 }
 
+// noteDropped keeps the greatest chance that a roll has lost with its last outcome, and the greatest share of a kept chance which that is.
+func (c *Chain) noteDropped(whole, kept *dist.Dist) {
+	if kept.Len() == whole.Len() {
+		return
+	}
+	lost := whole.Probability(whole.Len() - 1)
+	for i := range kept.Len() {
+		share, _ := lost.Div(whole.Probability(i))
+		c.droppedShare = max(c.droppedShare, min(1, share.Float64()))
+	}
+	c.dropped = max(c.dropped, lost.Float64(), leastNoted)
+}
+
 // rounded returns the objective with some worths and rates, which it makes exact. spread is that of the worths.
 func (c *Chain) rounded(worths map[markov.Node]num.Num, rates []num.Num, spread float64) markov.Objective {
-	const closeEnough, steps = 1e-15, 100 // errors add up over the steps of a run
 	holdsTail := func(v *variable) bool { return v.slot.HoldsTail() }
 	var ofWorths blurs
+	widths := map[markov.Node]num.Num{}
 	for node, worth := range worths {
 		if !worth.IsExact() {
 			ofWorths.add(blurOf(worth, spread), slices.ContainsFunc(c.load(node).key, holdsTail))
-			worths[node] = worth.Guess()
+			worths[node], widths[node] = worth.Guess(), widthOf(worth)
 		}
 	}
 	objective := markov.Objective{Rates: seqs.Map(rates, num.Num.Guess)}
@@ -92,31 +125,55 @@ func (c *Chain) rounded(worths map[markov.Node]num.Num, rates []num.Num, spread 
 		all = all.or(blur{ofRate.width*gain + weight*ofGains.width, max(ofRate.share, ofGains.share)})
 		size += weight * gain
 	}
-	c.Vague = c.Vague || all.width > 0
+	c.Vague = c.Vague || all.width != 0
 	if !(all.share <= closeEnough) {
 		c.doubt = cmp.Or(c.doubt, "the objective of `"+c.name()+"` is not known closely enough to compare the options")
 		return objective
 	}
-	c.Rounded = c.Rounded || all.width > 0
-	objective.Slack = steps * all.width
-	if c.dropped > 0 {
-		objective.Slack += steps * c.dropped * size
+	if all.width == 0 && c.dropped == 0 {
+		return objective
+	}
+	c.Rounded = true
+	steps := min(mostSteps, runSteps*closeEnough/all.share)
+	drift := num.FromFloat(runSteps * c.droppedShare)
+	objective.Rounding = &markov.Rounding{
+		Worth:     func(end markov.Node) num.Num { return widths[end].Add(drift.Mul(worths[end].Abs())) },
+		Payoffs:   c.errorsOfPayoffs(rates, drift),
+		MostError: steps*all.width + runSteps*c.dropped*size,
 	}
 	return objective
 }
 
+// errorsOfPayoffs returns how far each reward's payoff may be off, if the chance of earning it may be off by some share.
+func (c *Chain) errorsOfPayoffs(rates []num.Num, drift num.Num) []num.Num {
+	errors := c.graph.Payoffs(markov.Objective{})
+	for i, rate := range rates {
+		if rate.IsZero() {
+			continue
+		}
+		weight := rate.Guess().Abs()
+		ofRate := widthOf(rate).Add(drift.Mul(weight))
+		halfWidths := c.gainsOf(len(c.counters) + i)
+		for reward, gain := range c.gainsOf(i) {
+			ofGain := halfWidths[reward].Mul(num.Int(2))
+			errors[reward] = errors[reward].Add(ofRate.Mul(gain.Abs())).Add(weight.Mul(ofGain))
+		}
+	}
+	return errors
+}
+
 // withSlack returns the mean of a rounded objective, as an interval if so much has cancelled that rounding would show in its digits.
-func withSlack(mean num.Num, slack float64) num.Num {
-	const printed = 1e-11
-	if slack <= printed*math.Abs(mean.Float64()) {
+func withSlack(mean, slack num.Num) num.Num {
+	printed := num.PowerOfTen(-11)
+	if !slack.IsAbove(printed.Mul(mean.Abs())) {
 		return mean
 	}
-	return num.Between(mean.Sub(num.FromFloat(slack)), mean.Add(num.FromFloat(slack)))
+	return num.Between(mean.Sub(slack), mean.Add(slack))
 }
 
 // gainsOf returns what a counter gains from each reward.
 func (c *Chain) gainsOf(counter int) []num.Num {
-	rates := make([]num.Num, len(c.counters))
+	rates := make([]num.Num, counter+1)
 	rates[counter] = num.Int(1)
 	return c.graph.Payoffs(markov.Objective{Rates: rates})
 }

@@ -170,7 +170,7 @@ func (it *policyIteration[T]) improveAll(nodes []Node) (changed bool) {
 // improve moves a choice to its best option, if that is strictly better.
 func (it *policyIteration[T]) improve(v Node) (changed bool) {
 	c := it.g.choiceAt(v)
-	if c == nil {
+	if c == nil || it.isFixed {
 		return false
 	}
 	options := it.g.allEdges(v)
@@ -268,7 +268,7 @@ func (it *policyIteration[T]) evaluatePiece(nodes []Node) (leaves bool) {
 }
 
 // dropWorse drops the options that fall short of the picks by more than some slack, and reports whether any choice has several left.
-func (it *policyIteration[T]) dropWorse(why verdict, slack float64) (tied bool) {
+func (it *policyIteration[T]) dropWorse(why verdict, slack *slack) (tied bool) {
 	for _, v := range it.order.order {
 		verdicts, options := it.verdicts(v), it.g.allEdges(v)
 		for i := range verdicts {
@@ -277,7 +277,7 @@ func (it *policyIteration[T]) dropWorse(why verdict, slack float64) (tied bool) 
 			}
 			it.m.Spend(4)
 			isWorse := it.Compare(it.valueOf(&it.term, options[i]), it.valueOf(&it.best, options[it.g.Pick(v)])) < 0
-			if isWorse && (slack == 0 || it.roughLoss(v, i) > slack) {
+			if isWorse && !slack.excuses(it, v, i) {
 				verdicts[i] = why
 			} else {
 				tied = true

@@ -23,8 +23,8 @@ import (
 type Objective struct {
 	Worth func(end Node) num.Num // nil if no end is worth anything
 	Rates []num.Num              // by counter
-	// Slack is how far apart rounding may have put options that are tied, if the numbers stand for irrational ones.
-	Slack float64
+	// Rounding is nil unless the numbers stand for some that are known only within bounds.
+	Rounding *Rounding
 }
 
 func (o Objective) worth(end Node) num.Num {
@@ -58,6 +58,7 @@ type Plan struct {
 	g       *Graph
 	dropped []verdict // by option
 	ratings []rating  // by objective, the fewest turns last; only kept to explain
+	errors  []num.Num // of the objectives' means, by rounding; likewise
 	left    []Edge
 }
 
@@ -75,7 +76,7 @@ type rating interface {
 	valueAt(v Node) num.Num
 	loss(v Node, option int) num.Num
 	roughLoss(v Node, option int) float64
-	dropWorse(why verdict, slack float64) (tied bool)
+	dropWorse(why verdict, slack *slack) (tied bool)
 }
 
 // Plan settles every choice, with the objectives in order of priority. Ties go to fewer
@@ -106,9 +107,10 @@ func (g *Graph) Plan(m *budget.Meter, objectives []Objective, explain bool) (*Pl
 			err.Objective = k
 			return nil, err
 		}
-		tied := r.dropWorse(fallsShort+verdict(k), objective.Slack)
+		slack := p.newSlack(m, objective.Rounding, order)
+		tied := r.dropWorse(fallsShort+verdict(k), slack)
 		if explain {
-			p.ratings = append(p.ratings, r)
+			p.ratings, p.errors = append(p.ratings, r), append(p.errors, slack.atStart())
 		} else if !tied {
 			return p, nil
 		}
@@ -170,6 +172,7 @@ type task struct {
 	order   *schedule
 	worth   func(Node) num.Num
 	payoffs []num.Num // by reward
+	isFixed bool      // the picks are only evaluated
 }
 
 // noise is the rounding error to expect of values near zero, when terms of both signs cancel.
@@ -201,6 +204,9 @@ func (g *Graph) Pick(v Node) int { return int(g.choiceAt(v).pick) }
 
 // Value returns the mean of an objective under the plan. The objective after the last is minus the turns.
 func (p *Plan) Value(objective int) num.Num { return p.ratings[objective].valueAt(0) }
+
+// Error returns how far rounding may have moved that mean.
+func (p *Plan) Error(objective int) num.Num { return p.errors[objective] }
 
 // RunnerUp is the best option that the plan does not take.
 type RunnerUp struct {
