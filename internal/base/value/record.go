@@ -157,7 +157,7 @@ func (v Value) isTable() bool {
 func (v Value) WithItem(i int, item Value) Value {
 	items := slices.Clone(v.Items())
 	items[i] = item
-	if v.isTable() && item.Shape() != nil && item.Shape().IsRow {
+	if v.isTable() && item.isRow() {
 		return table(items)
 	}
 	return List(items)
