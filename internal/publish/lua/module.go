@@ -65,6 +65,9 @@ func (w *writer) module(leftOut []Omission) string {
 
 // modelName leaves out the folders of a user's file, which are nothing to the wiki.
 func (w *writer) modelName() string {
+	if w.request.ModelName != "" {
+		return w.request.ModelName
+	}
 	if len(w.model.Files) > 0 && strings.HasSuffix(w.model.Name, ".savant") {
 		return path.Base(strings.ReplaceAll(w.model.Name, `\`, "/"))
 	}
@@ -72,7 +75,7 @@ func (w *writer) modelName() string {
 }
 
 func (w *writer) introduction() {
-	text := strings.TrimSpace(w.model.Doc.Label + "\n" + w.model.Doc.Help + "\n\nSavant wrote this module from the model " + cmp.Or(w.request.ModelName, w.modelName()) + ".")
+	text := strings.TrimSpace(w.model.Doc.Label + "\n" + w.model.Doc.Help + "\n\nSavant wrote this module from the model " + w.modelName() + ".")
 	if len(w.results) > 0 {
 		example := "{{#invoke:" + cmp.Or(w.request.Title, "Name") + "|" + w.results[0].name
 		for _, input := range w.model.Inputs {
