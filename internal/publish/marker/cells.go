@@ -5,6 +5,8 @@ package marker
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/savant/savant/internal/table/read"
 )
@@ -20,9 +22,9 @@ type Layout struct {
 }
 
 var (
-	// aside matches a comment, a template or a tooltip, none of which a cell's text shows.
-	aside       = pattern(`(?i)<!--|\{\{[^{!=]|<[a-z][^<>]*\stitle\s*=|(?m:^[|!][^|\n]*\btitle\s*=\s*")`)
-	figureMarks = pattern(`^[\pL\d\s.,:%/+\-−≈<>\[\]{}]*$|^mean .*\)$`)
+	// aside matches a comment, a template, a tooltip or a stroke through a figure, none of which a cell's text shows.
+	aside       = pattern(`(?i)<!--|~~|<(s|del|strike)>|\{\{[^{!=]|<[a-z][^<>]*\stitle\s*=|(?m:^[|!][^|\n]*\btitle\s*=\s*")`)
+	figureMarks = pattern(`^[\pL\d\s.,:%/+\-−≈<>]*$|^[\[{][\pL\d\s.,:%/+\-−≈<>\[\]{}]*$|^mean .*\)$`)
 )
 
 // PutTable is PutLines for tables. It also refuses to replace what someone has added to their figures.
@@ -39,10 +41,15 @@ func (p *Page) PutTable(m *Marker, lines string, layout Layout) error {
 	if err != nil || len(old) == 0 {
 		return err
 	}
-	if at := aside().FindStringIndex(m.content.Source()); at != nil {
-		return m.notItsOwn(at[0], at[1])
+	asides := aside().FindAllStringIndex(m.content.Source(), -1)
+	if own := count(aside(), m.fresh); len(asides) > own { // Markdown leaves the braces of a text as they are
+		return m.notItsOwn(asides[own][0], asides[own][1])
 	}
-	top, left := layout.figuresIn(layout.tablesIn(m.fresh))
+	fresh := layout.tablesIn(m.fresh)
+	m.Dropped = append(m.Dropped, p.annotatedFigures(old, fresh, m.Dropped)...)
+	slices.Sort(m.Dropped)
+	m.Dropped = slices.Compact(m.Dropped)
+	top, left := layout.figuresIn(fresh)
 	if layout.IsWrapped || layout.IsGrid && left > layout.Keys { // names or texts stand among the figures, in places that move
 		return nil
 	}
@@ -107,9 +114,27 @@ func (l Layout) figuresIn(tables [][][]read.Cell) (top, left int) {
 }
 
 func holdsFigure(cell read.Cell) bool {
-	hasWords := len(newWords(cell.Text, figureWords+"error undecided")) > 0
+	hasWords := strings.ContainsFunc(cell.Text, unicode.IsLetter) && len(newWords(cell.Text, figureWords+"error undecided")) > 0
 	return cell.Text != "" && !hasWords && figureMarks().MatchString(cell.Text)
 }
+
+// annotatedFigures lists the cells such as "120 hp" or "120*" that have no dropped word to show for them, and a form that no fresh cell has.
+func (p *Page) annotatedFigures(old, fresh [][][]read.Cell, dropped []string) (texts []string) {
+	formOf := func(cell read.Cell) string { return number().ReplaceAllString(cell.Text, "0") }
+	isFresh := map[string]bool{}
+	for _, cell := range cellsOf(fresh) {
+		isFresh[formOf(cell)] = true
+	}
+	for _, cell := range cellsOf(old) {
+		isAnnotated := number().MatchString(cell.Text) && !isFresh[formOf(cell)] && !holdsFigure(cell)
+		if isAnnotated && !p.Gives(cell.Text) && !isListed(cell.Text, dropped) {
+			texts = append(texts, cell.Text)
+		}
+	}
+	return texts
+}
+
+func cellsOf(tables [][][]read.Cell) []read.Cell { return slices.Concat(slices.Concat(tables...)...) }
 
 // remarkIn returns the first cell of a column that no marker wrote, or nil. A column that is full of words may be a result that was dropped.
 func (m *Marker) remarkIn(rows [][]read.Cell, column int, mayBeDropped bool) (remark *read.Cell) {
@@ -118,7 +143,7 @@ func (m *Marker) remarkIn(rows [][]read.Cell, column int, mayBeDropped bool) (re
 		switch {
 		case cell.Text == "" || cell.Text == "?" || holdsFigure(*cell):
 			mayBeDropped = false
-		case m.isRemark(cell.Text):
+		case isListed(cell.Text, m.Dropped):
 			remark = cell
 		}
 	}
@@ -128,12 +153,10 @@ func (m *Marker) remarkIn(rows [][]read.Cell, column int, mayBeDropped bool) (re
 	return remark
 }
 
-// isRemark reports whether a text that is no figure has a word that the model does not give, or marks such as `120*`.
-func (m *Marker) isRemark(text string) bool {
-	words := word().FindAllString(text, -1)
-	isDropped := func(w string) bool {
-		_, found := slices.BinarySearch(m.Dropped, w)
+// isListed reports whether a sorted list has a text, or one of its words.
+func isListed(text string, list []string) bool {
+	return slices.ContainsFunc(append(word().FindAllString(text, -1), text), func(part string) bool {
+		_, found := slices.BinarySearch(list, part)
 		return found
-	}
-	return slices.ContainsFunc(words, isDropped) || len(words) == 0 && number().MatchString(text)
+	})
 }

@@ -184,8 +184,8 @@ func (s Settings) choose(name string) (*resolve.Model, error) {
 func (s Settings) titled(name string) (found []*resolve.Model) {
 	isGap := func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) }
 	for _, model := range s.Models {
-		words := strings.FieldsFunc(strings.ToLower(model.Doc.Label), isGap)
-		if strings.Join(words, "-") == name {
+		words := strings.FieldsFunc(model.Doc.Label, isGap)
+		if strings.EqualFold(strings.Join(words, "-"), name) {
 			seqs.AddNew(&found, model.Model)
 		}
 	}

@@ -46,7 +46,8 @@ func TestARemarkAmongFiguresIsNeverReplaced(t *testing.T) {
 	commands := []string{"hp --rows n", "hp mp --rows rank --rows n", "hp --rows n --cols rank", "mood hp --rows n --pages rank"}
 	eachTable(t, commands, func(name, page string) {
 		for _, cell := range []string{
-			"221 (needs the ring)", "221 HP", "221 (wrong)", "221 (99)", "221†", "varies", "221<!-- 1.2 -->", "{{Tip|221}}", `<abbr title="1.2">221</abbr>`,
+			"221 (needs the ring)", "221 HP", "221 (wrong)", "221 (99)", "221†", "221 hp", "221 (Duke)", "221 [1]", "<s>200</s> 221",
+			"varies", "221<!-- 1.2 -->", "{{Tip|221}}", `<abbr title="1.2">221</abbr>`,
 		} {
 			edited := strings.Replace(page, "221", cell, 1)
 			if _, err := refreshWith(t, ranks, name, edited); err == nil {
@@ -58,6 +59,26 @@ func TestARemarkAmongFiguresIsNeverReplaced(t *testing.T) {
 			if err != nil || result.Text != page {
 				t.Errorf("%q in\n%s: got %v", cell, page, err)
 			}
+		}
+	})
+}
+
+func TestARemarkWhereANameMayStandIsKeptInACopy(t *testing.T) {
+	eachTable(t, []string{"hp --rows n --wrap 2", "hp mood --rows n --cols rank"}, func(name, page string) {
+		for cell, isRemark := range map[string]bool{"221†": true, "221 (99)": true, "221 hp": true, "221 (Duke)": true, "212": false} {
+			result, err := refreshWith(t, ranks, name, strings.Replace(page, "221", cell, 1))
+			if err == nil && result.DropsWords != isRemark || err != nil && !isRemark {
+				t.Errorf("%q in\n%s: got %v, %v", cell, page, result, err)
+			}
+		}
+	})
+}
+
+func TestAMarkerReplacesTheBracesAndNumberedTextsThatItWrote(t *testing.T) {
+	eachTable(t, []string{"hp --rows n --caption {{Life}}", `'Roll: "{hp}d6!"' --rows n`}, func(name, page string) {
+		result, err := refreshWith(t, strings.Replace(ranks, "110", "120", 1), name, page)
+		if err != nil || result.DropsWords || !strings.Contains(result.Text, "241") {
+			t.Errorf("%s: got %v, %v", page, result, err)
 		}
 	})
 }
@@ -94,7 +115,7 @@ func TestATableFollowsWhateverTheModelRenamesOrDrops(t *testing.T) {
 }
 
 func TestAMarkerMayNameItsModelByTitle(t *testing.T) {
-	for name, isGiven := range map[string]bool{"m": true, "healing-potions": true, "healing": false, "mana-potions": false} {
+	for name, isGiven := range map[string]bool{"m": true, "healing-potions": true, "Healing-Potions": true, "healing": false, "mana-potions": false} {
 		_, err := refreshWith(t, ranks, "a.md", "A <!-- savant: eval mp -m "+name+" -->1<!-- /savant -->")
 		if (err == nil) != isGiven {
 			t.Errorf("%s: got %v", name, err)
