@@ -293,6 +293,17 @@ func TestACostlyResultIsTriedInAnyNotationAndPlace(t *testing.T) {
 	}
 }
 
+func TestPercentagesAreNotTakenForACountOfACostlyResult(t *testing.T) {
+	const page = "| Rank | HP |\n|-|-|\n| 1 | 21 |\n| 2 | 22 |\n\n| Odds | Payout |\n|-|-|\n| 10% | 9 |\n| 20% | 4 |\n| 30% | 2 |\n| 40% | 1 |\n| 50% | 0 |\n"
+	for values, passes := range map[string]bool{"1..60": true, "1..100": false, "0.1..1 step 0.1": false} {
+		model := parse(t, "input size: "+values+"\ninput rank: 1..3\nshow hp = 20 + rank\nshow luck = prob(d(500000 * size) * d7 mod 3 == 0)")
+		report := mustCheck(t, model, Request{Name: "page.md", Data: []byte(page)})
+		if report.Checked != 2 || report.Passed() != passes {
+			t.Errorf("%s: %s", values, summary(report))
+		}
+	}
+}
+
 func TestANamedResultThatCannotBeWorkedOutIsNotTakenForAnother(t *testing.T) {
 	model := parse(t, "input level: 1..9\nshow hp = 20 + level\nshow mana = 1 / (level - level)")
 	report := mustCheck(t, model, Request{Name: "page.csv", Data: []byte("Level,Mana\n1,21\n2,22\n3,23\n4,24\n")})
@@ -341,7 +352,7 @@ func TestAnUnknownHeaderOrABracketHidesNoWrongFigure(t *testing.T) {
 
 func TestACellOfAnOddFormIsNotRewritten(t *testing.T) {
 	model := parse(t, "input level: 1..9\nshow hp = 100 * level + 7")
-	for _, cell := range []string{"B07", "l07 hp", "2B hp", "207.5 / 270.5"} {
+	for _, cell := range []string{"B07", "l07 hp", "2B hp", "20T", "20m", "2k", "207.5 / 270.5"} {
 		report := mustCheck(t, model, Request{Name: "page.csv", Data: []byte("Level,HP\n1,107\n2," + cell + "\n3,307\n4,407")})
 		if len(report.Wrong) != 1 || !report.Wrong[0].noFix {
 			t.Errorf("%s: %s", cell, summary(report))
@@ -354,6 +365,10 @@ func TestOneMistypedThousandDoesNotChangeTheDecimalMark(t *testing.T) {
 	grid := "| Level \\ Rank | 1 | 2 | 3 |\n|-|-|-|-|\n| 1 | 1,111 | 1,222 | 1,333 |\n| 2 | 2,111 | 2,2222 | 2,333 |\n"
 	report := mustCheck(t, model, Request{Name: "page.md", Data: []byte(grid)})
 	if report.Checked != 6 || len(report.Wrong) != 1 || report.Wrong[0].Expected != "2,222" {
+		t.Error(summary(report))
+	}
+	report = mustCheck(t, model, Request{Name: "page.md", Data: []byte(strings.Replace(grid, "2,2222", "2,5k", 1))})
+	if len(report.Wrong) != 1 || report.Wrong[0].Expected != "2,2k" {
 		t.Error(summary(report))
 	}
 	report = mustCheck(t, model, Request{Name: "page.md", Data: []byte("| Level | Cost |\n|-|-|\n| 1 | 1,111 |\n| 2 | 2,1111 |\n")})

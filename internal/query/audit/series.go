@@ -2,6 +2,7 @@ package audit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/savant/savant/internal/query/audit/judge"
 	"github.com/savant/savant/internal/table/numeral"
@@ -149,9 +150,10 @@ func (p *plan) tryReading(one *series, c candidate) *reading {
 	if !r.usesTable() && (isGuess || c.term.domain != nil) || isGuess && (!one.hasFigures || len(one.texts) < 2) {
 		return nil
 	}
-	// Work is wasted on a guess that would not be believed even if every figure agreed.
+	// Work is wasted on a guess that would not be believed even if every figure agreed, or whose keys are of the wrong kind.
 	isResembled := c.certainty > byFigures && !c.isAfterthought
-	mayBeBelieved := !isGuess || isResembled || p.bearsOut(r.keys) || float64(figureBits*len(r.sample)) >= r.priors()
+	isLongEnough := p.bearsOut(r.keys) || float64(figureBits*len(r.sample)) >= r.priors()
+	mayBeBelieved := !isGuess || isResembled || isLongEnough && !slices.ContainsFunc(r.keys, p.takesShareForCount)
 	if c.term.isCostly && !mayBeBelieved || !p.connect(r) {
 		return nil
 	}
@@ -170,6 +172,12 @@ func (p *plan) tryReading(one *series, c candidate) *reading {
 		one.untried = c.term
 	}
 	return nil
+}
+
+// takesShareForCount reports whether a key reads percentages as something that is no share, with no name or figure to vouch for that.
+func (p *plan) takesShareForCount(k key) bool {
+	isVouchedFor := k.certainty >= byName || p.isUsed(k)
+	return !isVouchedFor && strings.Contains(k.parts[0].text(), "%") && !k.term.mayBeShare()
 }
 
 // tryNotations keeps the notation that comes nearest to the model's figures, and reports whether it scores above zero.

@@ -36,6 +36,17 @@ type measure struct {
 	unit      string // in its label
 }
 
+// mayBeShare reports whether a term's name, format or range suits a percentage.
+func (t *term) mayBeShare() bool {
+	if t.isShare || t.inPercent || t.isChance {
+		return true
+	}
+	if t.domain == nil || t.domain.Kind != ir.DomainRange {
+		return t.domain != nil
+	}
+	return t.domain.Percent || t.domain.Hi.Cmp(one) <= 0 || t.domain.Hi.Cmp(hundred) == 0
+}
+
 // vocabulary is all that a model lets a header mean.
 type vocabulary struct {
 	model    *resolve.Model

@@ -50,8 +50,7 @@ func (n Notation) hasUnexplainedLetters(cell read.Cell, figure numeral.Figure, v
 		return figure.Unit != "" && !isTime
 	}
 	_, isMultiplier := figure.Multiplier()
-	isScaled := figure.Shape == numeral.Single && !isFraction(figure) && figure.Numbers[0].Scale.Cmp(one) > 0
-	if isMultiplier || isScaled {
+	if isMultiplier || figure.Shape == numeral.Single && isScaled(figure.Numbers[0]) {
 		return v.Nearness < leastNearness
 	}
 	return figure.Unit != "" && n.Unit == ""
@@ -274,6 +273,7 @@ func (n Notation) judgeAll(numbers []numeral.Number, values []num.Num) Verdict {
 			all.Outcome, all.Reason, all.IsRounding = Wrong, cmp.Or(all.Reason, v.Reason), all.IsRounding && v.IsRounding
 			all.Changes = append(all.Changes, v.Changes...)
 			all.Nearness = min(all.Nearness, v.Nearness)
+			all.NoFix = all.NoFix || v.NoFix
 		case v.Outcome != Right:
 			return v
 		}

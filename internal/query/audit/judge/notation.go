@@ -85,6 +85,9 @@ func NotationOf(sample []read.Cell) Notation {
 
 func isFraction(figure numeral.Figure) bool { return len(figure.Numbers) > 0 && figure.Numbers[0].Odds }
 
+// isScaled reports whether a number counts in thousands or the like, as "1.2k" does.
+func isScaled(number numeral.Number) bool { return !number.Odds && number.Scale.Cmp(one) > 0 }
+
 // standsOut reports whether a figure starts with words, or has a slash, where no other does. Its digits may then not be all that is wrong.
 func (n Notation) standsOut(figure numeral.Figure) bool {
 	return n.cells > 1 && (figure.Label != "" && n.labels[figure.Label] <= 1 || isFraction(figure) && n.odds <= 1)

@@ -80,7 +80,7 @@ func (n Notation) judgeNumber(number numeral.Number, x num.Num) Verdict {
 		}
 		places = placesNeeded(x, places)
 	}
-	isMisgrouped := n.habits.GroupsWithMarkOf(number)
+	isMisgrouped := n.habits.GroupsWithMarkOf(number) && !isScaled(number)
 	if isMisgrouped {
 		places = 0
 	}
@@ -88,7 +88,8 @@ func (n Notation) judgeNumber(number numeral.Number, x num.Num) Verdict {
 	if places < 0 {
 		v.Changes = number.Replace(rounded.Guess(), 0, n.habits)
 	}
-	v.NoFix = isMisgrouped && !x.IsWhole()
+	vanishes := isScaled(number) && !x.IsZero() && roundTo(x, places, num.HalfAway).IsZero() // as 407 does in "0k"
+	v.NoFix = vanishes || isMisgrouped && !x.IsWhole()
 	v.Reason, v.IsRounding = causeOf(number, x, max(places, 0))
 	return v
 }
@@ -160,7 +161,11 @@ func (n Notation) judgeSingle(figure numeral.Figure, x num.Num) Verdict {
 	case figure.Restated != nil && n.restates:
 		return n.judgeAll([]numeral.Number{number, *figure.Restated}, []num.Num{x, x})
 	}
-	return n.judgeNumber(number, x)
+	v := n.judgeNumber(number, x)
+	if _, mayMultiply := figure.Multiplier(); mayMultiply && !isScaled(number) && figure.Unit != n.Unit && !n.Durations {
+		v.NoFix = v.Outcome == Wrong // the "T" of "40T" is then neither a multiplier nor the series' unit
+	}
+	return v
 }
 
 func (n Notation) isWithinMargin(centre, margin numeral.Number, x num.Num) bool {
