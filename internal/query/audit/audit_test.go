@@ -360,6 +360,22 @@ func TestACellOfAnOddFormIsNotRewritten(t *testing.T) {
 	}
 }
 
+func TestAFigureThatLostItsFormIsNotRewrittenAsABareNumber(t *testing.T) {
+	model := parse(t, "input level: 1..9\nshow drop = 1 / (64 * level)\nshow damage = d(8 + level) + 3\nshow wait = 75 * level")
+	for page, cells := range map[string][]string{
+		"Level,Drop\n1,1/64\n2,§\n3,1/192\n4,1/256": {"1128", "1l128"},
+		"Level,Damage\n1,4-12\n2,§\n3,4-14\n4,4-15": {"413", "-13", "4-1b"},
+		"Level,Wait\n1,1:15\n2,§\n3,3:45\n4,5:00":   {"230", "2O30"},
+	} {
+		for _, cell := range cells {
+			report := mustCheck(t, model, Request{Name: "page.csv", Data: []byte(strings.Replace(page, "§", cell, 1))})
+			if len(report.Wrong) != 1 || !report.Wrong[0].noFix {
+				t.Errorf("%s: %s", cell, summary(report))
+			}
+		}
+	}
+}
+
 func TestOneMistypedThousandDoesNotChangeTheDecimalMark(t *testing.T) {
 	model := parse(t, "input level: 1..9\ninput rank: 1..3\nshow cost = 1000 * level + 111 * rank")
 	grid := "| Level \\ Rank | 1 | 2 | 3 |\n|-|-|-|-|\n| 1 | 1,111 | 1,222 | 1,333 |\n| 2 | 2,111 | 2,2222 | 2,333 |\n"

@@ -23,6 +23,7 @@ func (n Notation) Judge(cell read.Cell, figure numeral.Figure, answers []eval.Re
 	if v.Outcome != Wrong {
 		return v
 	}
+	v.NoFix = v.NoFix || n.leavesBare(cell, v)
 	if IsMistyped(cell.Text, figure) {
 		v.NoFix = v.NoFix || !isReplaced(cell, v)
 		return v
@@ -50,6 +51,9 @@ func (n Notation) hasUnexplainedLetters(cell read.Cell, figure numeral.Figure, v
 		return figure.Unit != "" && !isTime
 	}
 	_, isMultiplier := figure.Multiplier()
+	if isMultiplier && figure.Shape != numeral.Single {
+		return figure.Unit != n.Unit
+	}
 	if isMultiplier || figure.Shape == numeral.Single && isScaled(figure.Numbers[0]) {
 		return v.Nearness < leastNearness
 	}

@@ -30,6 +30,7 @@ type Notation struct {
 	fractions   bool     // "1/3" is exact, since "2/3" stands beside it
 
 	cells, odds   int            // in the sample, and those that are fractions
+	compounds     int            // those that have several parts
 	labels, units map[string]int // how many have each
 }
 
@@ -47,6 +48,9 @@ func NotationOf(sample []read.Cell) Notation {
 		}
 		if isFraction(figure) {
 			n.odds++
+		}
+		if isCompound(cell, figure) {
+			n.compounds++
 		}
 		if d, isTime := parseDuration(cell.Name()); isTime && len(d) > 1 {
 			n.Durations, n.longestTime = true, slices.MaxFunc([]duration{n.longestTime, d}, func(a, b duration) int { return len(a) - len(b) })
@@ -84,6 +88,22 @@ func NotationOf(sample []read.Cell) Notation {
 }
 
 func isFraction(figure numeral.Figure) bool { return len(figure.Numbers) > 0 && figure.Numbers[0].Odds }
+
+// isCompound reports whether a figure has several parts, as a fraction, a range, a roll and "1:30" do.
+func isCompound(cell read.Cell, figure numeral.Figure) bool {
+	time, isTime := parseDuration(cell.Name())
+	return isFraction(figure) || len(figure.Numbers) > 1 || isTime && len(time) > 1 || IsDice(cell)
+}
+
+// leavesBare reports whether a correction gives a bare number where most figures have several parts, as 0 for "1128" among "1/98" and "1/158".
+func (n Notation) leavesBare(cell read.Cell, v Verdict) bool {
+	if 2*n.compounds <= n.cells {
+		return false
+	}
+	cell.Text = numeral.Apply(cell.Text, v.Changes)
+	figure := cell.Figure()
+	return figure.Shape == numeral.Single && figure.Unit == "" && !figure.Numbers[0].Percent && !isCompound(cell, figure)
+}
 
 // isScaled reports whether a number counts in thousands or the like, as "1.2k" does.
 func isScaled(number numeral.Number) bool { return !number.Odds && number.Scale.Cmp(one) > 0 }
