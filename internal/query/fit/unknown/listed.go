@@ -27,6 +27,7 @@ func (t *trial) tryAll(r *Result) []value.Value {
 	fewest, simplest := t.typos(len(t.cells)), math.Inf(1)
 	var best []value.Value
 	var allowed []map[int64]bool
+	t.openMisses = 0
 	for position := make([]int64, len(t.constants)); position != nil && !t.work.Exhausted(); position = t.advance(position) {
 		values := make([]value.Value, len(position))
 		for i, c := range t.constants {
@@ -53,7 +54,7 @@ func (t *trial) tryAll(r *Result) []value.Value {
 			best, simplest = values, length
 		}
 	}
-	r.Fits, r.Complete = best != nil, !t.work.Exhausted()
+	r.Fits, r.Complete = best != nil, !t.work.Exhausted() && t.openMisses == 0
 	if !r.Complete {
 		r.Combinations = 0
 	}

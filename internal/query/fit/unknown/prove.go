@@ -135,6 +135,7 @@ func (p *prover) pass(start box, allowed int, wantsBetter bool) bool {
 			continue
 		}
 		before := p.misses
+		p.openMisses = 0
 		p.try(p.tidiestIn(b), allowed, wantsBetter)
 		if p.misses < before {
 			return false
@@ -143,7 +144,7 @@ func (p *prover) pass(start box, allowed int, wantsBetter bool) bool {
 			below, above := p.constants[k].split(b, k)
 			queue = append(queue, above, below)
 		} else if wantsBetter || !p.isKnown(b) {
-			isFinished = isFinished && b.isPoint()
+			isFinished = isFinished && b.isPoint() && p.openMisses == 0
 		}
 	}
 	return isFinished
@@ -200,7 +201,7 @@ func (p *prover) gap(row int) (gap num.Num, isBounded bool) {
 	if err != nil || !isNumber || answer.Accuracy > num.Bounded {
 		return x, false
 	}
-	return p.displayed(x.Mul(p.unit)).Sub(p.readings.Values[row]), true
+	return p.gapOf(x.Mul(p.unit), row), true
 }
 
 // boundSteps is the work around one run of the model on intervals.
@@ -225,7 +226,7 @@ func (p *prover) bound(b box, allowed int) (widest int, isRefuted bool) {
 		if !isBounded {
 			continue
 		}
-		if gap.Abs().IsAbove(p.readings.Slack[row]) {
+		if p.isMiss(gap, row) {
 			p.promote(at)
 			allowed--
 		} else if width(gap) > most {

@@ -142,3 +142,22 @@ func TestOnlyAProofMakesAnAnswerComplete(t *testing.T) {
 		t.Errorf("got %+v, %v", r, err)
 	}
 }
+
+// By hand, each n gives its table, but a limit or an undecided rounding hides that.
+func TestARowThatIsLeftOpenRulesNothingOut(t *testing.T) {
+	cases := []struct {
+		body     string
+		n, slope int
+	}{
+		{"if n == 35 then n * x * 2^(10^n) / 2^(10^n) else -1", 35, 35},
+		{"ceil(ln(n^x) / ln(10))", 100, 2},
+	}
+	for _, domain := range []string{"1..200", "1..1_000_000"} {
+		for _, c := range cases {
+			r, err := find(t, "input n: "+domain+" = 1\ny = "+c.body, table(10, func(x int) int { return c.slope * x }), "n")
+			if err != nil || r.Complete && !isAmong(r.Unknowns[0].Ranges, float64(c.n), 0) {
+				t.Errorf("%s over %s: got %+v, %v", c.body, domain, r, err)
+			}
+		}
+	}
+}

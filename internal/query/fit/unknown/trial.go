@@ -50,6 +50,7 @@ type trial struct {
 	values     []value.Value // of the unknowns, as last set
 	everWorked bool
 	failure    error // the first of the model's
+	openMisses int   // rows that were taken for missed, as a limit or the bounds of a result left them open
 }
 
 // reading is one way in which the model's results may have become the readings.
@@ -80,8 +81,14 @@ func (t *trial) mostWork() int64 {
 // runSteps is the work around one run of the model.
 const runSteps = 100
 
-// result returns what the model gives for a row, and whether it gives a number.
+// result returns what the model gives for a row, as one exact number, and whether it gives a number.
 func (t *trial) result(row int) (num.Num, bool) {
+	x, ok := t.bounds(row)
+	return x.Guess(), ok
+}
+
+// bounds is result, with an interval if the model gives one.
+func (t *trial) bounds(row int) (num.Num, bool) {
 	if t.work.Spent() > t.mostWork() {
 		budget.Exceed(budget.Time, "the model takes too long to work out %s", diag.Count(len(t.cells), "row"))
 	}
@@ -93,8 +100,12 @@ func (t *trial) result(row int) (num.Num, bool) {
 	}
 	answer, err := t.machine.Eval(t.ctx, 0)
 	t.work.Spend(runSteps + int(t.machine.Spent()))
-	if stop, _ := errors.AsType[*budget.Stop](err); stop != nil && budget.IsAbort(err) {
+	stop, _ := errors.AsType[*budget.Stop](err)
+	if stop != nil && budget.IsAbort(err) {
 		panic(stop)
+	}
+	if stop != nil || answer.Value.Kind() == value.KindUnknown {
+		t.openMisses++
 	}
 	if err != nil {
 		t.failure = cmp.Or(t.failure, err)
@@ -102,7 +113,7 @@ func (t *trial) result(row int) (num.Num, bool) {
 	}
 	t.everWorked = true
 	x, ok := answer.Value.Num()
-	return x.Guess().Mul(t.unit), ok
+	return x.Mul(t.unit), ok
 }
 
 // displayed returns a result as it would be read.
@@ -116,17 +127,26 @@ func (t *trial) displayed(x num.Num) num.Num {
 
 // side says whether the model gives less than a row's reading (-1), the reading (0) or more (1).
 func (t *trial) side(row int) (side int, ok bool) {
-	x, ok := t.result(row)
-	side = t.compare(x, row)
+	x, ok := t.bounds(row)
+	side = t.compare(x.Guess(), row)
 	if side != 0 && t.allowsTies && slices.Contains(t.sidesNearby(row), 0) {
 		return 0, ok
+	}
+	if side != 0 && !x.IsExact() && !t.isMiss(t.gapOf(x, row), row) {
+		t.openMisses++
 	}
 	return side, ok
 }
 
+// gapOf returns how far a result, as it would be read, is above a row's reading.
+func (t *trial) gapOf(x num.Num, row int) num.Num { return t.displayed(x).Sub(t.readings.Values[row]) }
+
+// isMiss reports whether a gap is surely too wide for a row.
+func (t *trial) isMiss(gap num.Num, row int) bool { return gap.Abs().IsAbove(t.readings.Slack[row]) }
+
 func (t *trial) compare(x num.Num, row int) int {
-	gap := t.displayed(x).Sub(t.readings.Values[row])
-	if gap.Abs().Cmp(t.readings.Slack[row]) <= 0 {
+	gap := t.gapOf(x, row)
+	if !t.isMiss(gap, row) {
 		return 0
 	}
 	return gap.Cmp(num.Num{})
