@@ -90,7 +90,7 @@ func cmpIntervals(a, b interval) int {
 	}
 	aMoments, bMoments := a.moments, b.moments
 	return cmp.Or(
-		cmpBools(a.isTail, b.isTail), cmpBools(a.isWhole, b.isWhole),
+		cmpBools(a.isTail, b.isTail), a.grain.Cmp(b.grain),
 		cmpBools(aMoments.hasMean, bMoments.hasMean), aMoments.mean.Cmp(bMoments.mean),
 		cmpBools(aMoments.hasSpread, bMoments.hasSpread), aMoments.spread.Cmp(bMoments.spread),
 		cmpBools(aMoments.hasVariance, bMoments.hasVariance), aMoments.variance.Cmp(bMoments.variance),

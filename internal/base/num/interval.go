@@ -28,7 +28,7 @@ type interval struct {
 	isSampled bool
 	guess     Num
 	isTail    bool
-	isWhole   bool    // it stands for whole numbers alone
+	grain     Num     // it stands for multiples of this alone; 0 if for any number
 	moments   moments // of a tail
 	symbol    *symbol // nil unless it is known which number this is
 }
@@ -127,16 +127,6 @@ func derive(a, b interval, lo, hi Num) interval {
 
 // Between returns some number from lo to hi. Either may be an interval itself.
 func Between(lo, hi Num) Num { return lo.Hull(hi) }
-
-// WholeBetween returns some whole number from lo to hi, which must be whole.
-func WholeBetween(lo, hi Num) Num {
-	return interval{lo: lesser(lo, hi), hi: greater(lo, hi), isWhole: true}.num()
-}
-
-// MustBeWhole reports whether x is a whole number, or an interval that is known to stand for one.
-func (x Num) MustBeWhole() bool {
-	return x.IsWhole() || x.form == formInterval && x.wide.interval.isWhole
-}
 
 // Hull returns the least interval that holds both x and y.
 func (x Num) Hull(y Num) Num {
@@ -256,7 +246,7 @@ func mulEnds(a, b Num) Num {
 func addIntervals(x, y Num) Num {
 	a, b := x.interval(), y.interval()
 	v := derive(a, b, addEnds(a.lo, b.lo), addEnds(a.hi, b.hi))
-	v.isWhole = x.MustBeWhole() && y.MustBeWhole()
+	v.grain = commonGrain(x, y)
 	v.symbol = cmp.Or(a.symbol.mapped(one, y), b.symbol.mapped(one, x))
 	if v.isSampled {
 		v.guess = x.Guess().Add(y.Guess())
@@ -278,7 +268,7 @@ func mulIntervals(x, y Num) Num {
 		}
 	}
 	v := derive(a, b, lo, hi)
-	v.isWhole = x.MustBeWhole() && y.MustBeWhole()
+	v.grain = productGrain(x, y)
 	v.symbol = cmp.Or(a.symbol.mapped(y, Num{}), b.symbol.mapped(x, Num{}))
 	if v.isSampled {
 		v.guess = x.Guess().Mul(y.Guess())
@@ -303,7 +293,7 @@ func invertInterval(x Num) Num {
 func modUndecided(x, y, quotient Num) Num {
 	b := y.interval()
 	v := derive(quotient.interval(), b, lesser(b.lo, Num{}), greater(b.hi, Num{}))
-	v.isWhole = x.MustBeWhole() && y.MustBeWhole()
+	v.grain = commonGrain(x, y)
 	if v.isSampled {
 		v.guess = x.Guess().Sub(y.Guess().Mul(quotient.Guess()))
 	}
@@ -319,7 +309,7 @@ func absInterval(x Num) Num {
 		return x.Neg()
 	}
 	v := derive(a, a, Num{}, greater(a.lo.Neg(), a.hi))
-	v.guess, v.isWhole = a.guess.Abs(), a.isWhole
+	v.guess, v.grain = a.guess.Abs(), a.grain
 	if v.isTail {
 		v.moments = absMoments(a)
 	}
@@ -330,7 +320,7 @@ func absInterval(x Num) Num {
 func maxOverlapping(x, y Num) Num {
 	a, b := x.interval(), y.interval()
 	v := derive(a, b, greater(a.lo, b.lo), greater(a.hi, b.hi))
-	v.isWhole = x.MustBeWhole() && y.MustBeWhole()
+	v.grain = commonGrain(x, y)
 	if v.isSampled {
 		v.guess = x.Guess().Max(y.Guess())
 	}
@@ -345,9 +335,10 @@ func roundInterval(x Num, mode Rounding) Num {
 	a := x.interval()
 	v := derive(a, a, a.lo.Round(mode), a.hi.Round(mode))
 	v.guess = a.guess.Round(mode)
-	v.isWhole = !v.isTail // tails with the same ends must stay one outcome
-	if v.isTail {
+	if v.isTail { // it gets no grain, as tails with the same ends must stay one outcome
 		v.moments = a.moments.add(roundingError(a, mode).moments())
+	} else {
+		v.grain = one
 	}
 	switch {
 	case v.reason != "":

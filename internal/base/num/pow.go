@@ -183,6 +183,9 @@ func powIntervals(x, y Num, precision int) (Num, error) {
 			v.precision = max(v.precision, corner.precision)
 		}
 	}
+	if x.MustBeWhole() && y.MustBeWhole() && !y.MayBeNegative() {
+		v.grain = one
+	}
 	if x.IsTail() && y == Int(2) {
 		v.moments = productMoments(x, x)
 	}

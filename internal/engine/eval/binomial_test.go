@@ -49,7 +49,7 @@ func TestBoundsOnABinomialHoldEveryCaseInTheirRange(t *testing.T) {
 		fewest, lowest := 250+r.Int64N(20), []int64{0, 99, r.Int64N(100)}[round%3]
 		most, highest := fewest+6+r.Int64N(20), lowest+r.Int64N(2)
 		k := fewest*lowest/100 + r.Int64N(9) - 2
-		m.Set(0, value.Number(num.WholeBetween(num.Int(fewest), num.Int(most))))
+		m.Set(0, value.Number(num.InSteps(num.Int(fewest), num.Int(most), num.Int(1))))
 		m.Set(1, value.Number(num.Frac(lowest, 100).Hull(num.Frac(highest, 100))))
 		m.Set(2, value.Int(k))
 		for i, test := range tests {

@@ -44,8 +44,9 @@ func (c compiler) around(e *ir.Expr, whole, limit rolling) rolling {
 // binomialAround compiles a binomial for no more than whether it is below, at or above a limit.
 // One of few trials is left whole, since that serves every limit in a sweep.
 func (c compiler) binomialAround(e *ir.Expr, whole, limit rolling) rolling {
-	const manyTrials = 256
+	const manyTrials, manyBits = 256, 1 << 16
 	m, operands := c.m, c.operands(e)
+	isProbed := m.options.doubt != nil && e.Needs&ir.NeedsVariable(0) != 0
 	return func() *dist.Dist {
 		args := evaluate(nil, operands)
 		count, _ := args[0].Num()
@@ -60,7 +61,8 @@ func (c compiler) binomialAround(e *ir.Expr, whole, limit rolling) rolling {
 			return whole()
 		}
 		m.at = e
-		if !isRange {
+		boundsWillDo := isProbed && float64(r.count)*float64(r.chance.Bits()) > manyBits
+		if !isRange && !boundsWillDo {
 			return dist.BinomialAround(m.meter, r.count, r.chance, k)
 		}
 		low, _, _ := readRoll(e, fewest)

@@ -96,8 +96,8 @@ func (t Trials) shareBelow(m *budget.Meter, k int64, up bool) uint64 {
 		term.Mul(term, factor.SetInt64(t.Count-i))
 		term.Quo(term, factor.SetInt64(i+1))
 	}
-	share, accuracy := sum.SetMantExp(sum, shareBits).Uint64()
-	if up && accuracy == big.Below && share < all {
+	share, _ := sum.SetMantExp(sum, shareBits).Uint64() // it calls a short fraction exact, even as it cuts it off
+	if up && !sum.IsInt() && share < all {
 		share++
 	}
 	return min(share, all)

@@ -176,12 +176,13 @@ process climb { state at = 0; until at >= 2; turn { at += 1 + x / 1100 } }`)
 	}
 }
 
-// The least counts come from the sums of the first terms, in Python's fractions.
+// The least counts come from the sums of the first terms, in Python's fractions or to 80 digits.
 func TestAChanceIsSolvedForAnyNumberOfTrials(t *testing.T) {
 	model := load(t, "input n: 1..10^12 = 1")
 	for condition, want := range map[string]string{
 		"prob(binomial(n, 1/150) >= 2) >= 90%":   "583 to 1000000000000",
 		"prob(binomial(n, 1/5000) >= 3) >= 1/2":  "13370 to 1000000000000",
+		"prob(binomial(n, 1e-6) >= 5) >= 90%":    "7993588 to 1000000000000",
 		"prob(binomial(2 * n, 1/20) < 100) > 1%": "1 to 1240",
 	} {
 		request := ask(condition, "n")
@@ -193,6 +194,31 @@ func TestAChanceIsSolvedForAnyNumberOfTrials(t *testing.T) {
 		if got := spans(answer.Solutions); got != want {
 			t.Errorf("%s: got %s, want %s", condition, got, want)
 		}
+	}
+}
+
+// By Python's fractions, 583 is the least count with a chance of 90%.
+func TestACountIsKnownToBeWholeThroughFractions(t *testing.T) {
+	model := load(t, "input n: number = 0")
+	for _, c := range []struct{ count, axis, want string }{
+		{"60 * n", "n=0..10^9 step 0.25", "9.75 to 1000000000"},
+		{"n / 2", "n=0..10^9 step 2", "1166 to 1000000000"},
+		{"n^2", "n=0..10^9 step 1", "25 to 1000000000"},
+	} {
+		request := ask("prob(binomial("+c.count+", 1/150) >= 2) >= 90%", c.axis)
+		request.MaxCases = 100
+		answer, err := Solve(t.Context(), model, request)
+		if err != nil || spans(answer.Solutions) != c.want {
+			t.Errorf("%s: got %+v, %v, want %s", c.count, answer, err, c.want)
+		}
+	}
+}
+
+// Fewer than two heads in n tosses have the chance (n + 1) / 2^n, which for 64 is a hair above 2^-58.
+func TestAProbeRoundsAShortChanceOutwards(t *testing.T) {
+	answer, err := Solve(t.Context(), load(t, "input n: 64..2000 = 64"), ask("prob(binomial(n, 1/2) < 2) <= 2^-58", "n"))
+	if err != nil || spans(answer.Solutions) != "65 to 2000" {
+		t.Errorf("got %+v, %v", answer, err)
 	}
 }
 

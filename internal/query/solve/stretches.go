@@ -22,7 +22,9 @@ const (
 	firstCredit = 400
 	// One that takes all the work that it may counts as so many.
 	failuresAtLimit = 40
-	mostStretches   = 1_000_000
+	// So many single values are probed before they are tried, as bounds may settle one whose exact result is out of reach.
+	firstSingles  = 256
+	mostStretches = 1_000_000
 )
 
 // intervalLimits stop a model that is slow on an interval from costing more than trying its values would.
@@ -33,6 +35,7 @@ type cutter struct {
 	stretches []Stretch
 	prober    *eval.Prober
 	credit    int
+	singles   int // that may still be probed
 	CloseCalls
 }
 
@@ -40,6 +43,9 @@ func (s *search) newCutter() cutter {
 	c, axis := cutter{search: s}, s.axes[0]
 	if axis.Len() > longestUnhalved && axis.IsEven() && !s.Options.Float && s.Options.Samples == 0 {
 		c.prober, c.credit = eval.NewProber(s.program, intervalLimits), firstCredit
+	}
+	if !s.mayLookCloser { // a probe solves a process in fractions, which is slower than trying it
+		c.singles = firstSingles
 	}
 	return c
 }
@@ -112,13 +118,19 @@ func (c *cutter) tryEach(ctx context.Context, first, end int) error {
 func (c *cutter) halve(ctx context.Context, first, end, count int,
 	settled func(ctx context.Context, first, last int, results []eval.Result) error, open func(ctx context.Context, first, end int) error,
 ) error {
-	if c.credit <= 0 || end-first <= 2 {
+	if c.credit <= 0 || end-first <= 2 && c.singles <= 0 {
 		return open(ctx, first, end)
+	}
+	if end-first == 1 {
+		c.singles--
 	}
 	if results, isProved := c.probe(ctx, first, end-1, count, value.Value.IsExact); isProved {
 		const valuesPerProbe = 64
 		c.credit += (end - first) / valuesPerProbe
 		return settled(ctx, first, end-1, results)
+	}
+	if end-first == 1 {
+		return open(ctx, first, end)
 	}
 	middle := first + (end-first)/2
 	if err := c.halve(ctx, first, middle, count, settled, open); err != nil {
@@ -154,12 +166,9 @@ func (s *search) provedConditions(ctx context.Context) func(index int) (eval.Res
 // probe computes so many of the results for all the positions from first to last at once. A failure costs credit by its work.
 func (c *cutter) probe(ctx context.Context, first, last, count int, settles func(value.Value) bool) (results []eval.Result, settled bool) {
 	a, _ := c.axes[0].At(first).Num()
-	next, _ := c.axes[0].At(first + 1).Num()
+	next, _ := c.axes[0].At(min(first+1, last)).Num()
 	b, _ := c.axes[0].At(last).Num()
-	span := a.Hull(b)
-	if a.IsWhole() && next.IsWhole() {
-		span = num.WholeBetween(a, b)
-	}
+	span := num.InSteps(a, b, next.Sub(a))
 	for query := range count {
 		result, isProved, work := c.prober.Probe(ctx, query, span)
 		if !isProved || !settles(result.Value) {
