@@ -66,7 +66,7 @@ func printUnknowns(p *printer, r *unknown.Result) {
 	if r.Skipped != nil {
 		p.line("%s", printable(readings.Describe(r.Skipped)))
 	}
-	if r.Fits && r.Rounding != "round" {
+	if r.Fits && r.RoundingMatters {
 		p.line("The readings are taken to be rounded with %s.", r.Rounding)
 	}
 	p.line("%s", r.Assurance())

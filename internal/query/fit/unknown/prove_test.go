@@ -161,3 +161,13 @@ func TestARowThatIsLeftOpenRulesNothingOut(t *testing.T) {
 		}
 	}
 }
+
+// Under floor, a = 3.09 gives the table too. So a proof under round must name its rounding, unless the model has its own.
+func TestAProofNamesTheRoundingThatItRestsOn(t *testing.T) {
+	for body, want := range map[string]bool{"a * x": true, "floor(a * x)": false} {
+		r, err := find(t, "a = 1\ny = "+body, table(10, func(x int) int { return 3 * x }), "a")
+		if err != nil || !r.Complete || r.Rounding != "round" || r.RoundingMatters != want {
+			t.Errorf("%s: got %+v, %v", body, r, err)
+		}
+	}
+}

@@ -47,10 +47,11 @@ type trial struct {
 	units    []num.Num
 	reading
 
-	values     []value.Value // of the unknowns, as last set
-	everWorked bool
-	failure    error // the first of the model's
-	openMisses int   // rows that were taken for missed, as a limit or the bounds of a result left them open
+	values      []value.Value // of the unknowns, as last set
+	everWorked  bool
+	everRounded bool  // a result lay between the steps of the readings
+	failure     error // the first of the model's
+	openMisses  int   // rows that were taken for missed, as a limit or the bounds of a result left them open
 }
 
 // reading is one way in which the model's results may have become the readings.
@@ -146,6 +147,7 @@ func (t *trial) isMiss(gap num.Num, row int) bool { return gap.Abs().IsAbove(t.r
 
 func (t *trial) compare(x num.Num, row int) int {
 	gap := t.gapOf(x, row)
+	t.everRounded = t.everRounded || x.Sub(t.readings.Values[row]).Cmp(gap) != 0
 	if !t.isMiss(gap, row) {
 		return 0
 	}

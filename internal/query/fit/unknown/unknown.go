@@ -48,6 +48,8 @@ type Result struct {
 	Typos    []fit.Typo         `json:"typos"`
 	Ties     int                `json:"ties,omitempty"` // matched rows on the edge of a rounding, where the game fell the other way
 	Rounding string             `json:"rounding"`
+	// RoundingMatters says that the model does not round as the readings do, so other values may fit under another rounding.
+	RoundingMatters bool `json:"rounding_matters,omitempty"`
 	// Combinations is how many sets of values fit, if every one was tried, and 0 if the ranges come from a search.
 	Combinations int  `json:"combinations,omitempty"`
 	Finished     bool `json:"finished"`
@@ -169,7 +171,7 @@ func (t *trial) finish(r *Result) (*Result, error) {
 	if !r.Complete {
 		r.Reach = ""
 	}
-	r.Notes = t.notes
+	r.Notes, r.RoundingMatters = t.notes, t.everRounded
 	return r, nil
 }
 

@@ -23,6 +23,7 @@ import { Outcome } from './outcome.js';
  * @property {Typo[] | null} typos
  * @property {number} [ties]
  * @property {string} rounding
+ * @property {boolean} [rounding_matters]
  * @property {boolean} finished
  * @property {boolean} complete
  * @property {string} [reach]
@@ -50,7 +51,7 @@ function rangeText({ from, to }) {
  * @returns {Child[]}
  */
 function constantsView(found) {
-  const { fits, unknowns, typos, ties, rounding, finished, complete, reach, notes } = found;
+  const { fits, unknowns, typos, ties, rounding, rounding_matters: roundingMatters = false, finished, complete, reach, notes } = found;
   const share = `${shareText(found)}${ties ? ', if the game computes in floating point' : ''}`;
   const tiles = unknowns.map(({ name, ranges, simplest }) => h('li', { class: 'solution' },
     h('div', {}, h('span', { class: 'tile-label' }, name), h('span', { class: 'value' }, simplest)),
@@ -64,7 +65,7 @@ function constantsView(found) {
     typosView(typos ?? []),
     footnotes([
       fits && unknowns.length > 1 && 'each range holds for some values of the other unknowns, not for all',
-      fits && rounding !== 'round' && `the readings are taken to be rounded with \`${rounding}\``,
+      fits && roundingMatters && `the readings are taken to be rounded with \`${rounding}\``,
       !finished && 'the time ran out, so other values may fit too',
       finished && !complete && 'the search could not rule out every other value, so it may have missed some that fit',
       complete && `it is proved that ${fits ? 'no other values fit as well' : 'none fit'}${reach ? `, from -${reach} to ${reach}` : ''}`,
