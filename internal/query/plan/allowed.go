@@ -13,8 +13,10 @@ import (
 	"slices"
 
 	"github.com/savant/savant/internal/base/num"
+	"github.com/savant/savant/internal/base/seqs"
 	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/engine/process"
+	"github.com/savant/savant/internal/lang/prim"
 )
 
 // referee knows the options of a decision.
@@ -161,7 +163,7 @@ func (r referee) allowsEach(of process.Case, varying []*column, values [][]value
 			state[c.variable] = withPart(state[c.variable], c.path, values[i][n%len(values[i])])
 			n /= len(values[i])
 		}
-		if !slices.ContainsFunc(state, isUnsortedPool) && !r.allowsIn(state, unknown, of) {
+		if !slices.ContainsFunc(state, isUnsortedPool) && !r.allowsIn(seqs.Map(state, withSoundPools), unknown, of) {
 			return false
 		}
 	}
@@ -245,6 +247,25 @@ func withItems(like value.Value, items []value.Value) value.Value {
 		return value.List(items).WithFaces(faces)
 	}
 	return value.List(items)
+}
+
+// withSoundPools mends the pools in a value whose parts were replaced. Each item must be among the possible faces,
+// or a loop over those would miss it, and a pool whose items are in no known order is unknown.
+func withSoundPools(v value.Value) value.Value {
+	if !v.HoldsFaces() {
+		return v
+	}
+	items := seqs.Map(v.Items(), withSoundPools)
+	mended := withItems(v, items)
+	if _, hasFaces := v.PossibleFaces(); !hasFaces {
+		return mended
+	}
+	mended = prim.WithFaces(mended, value.List(items))
+	if !mended.IsPool() {
+		return mended
+	}
+	faces, _ := mended.PossibleFaces()
+	return prim.NewPool(slices.Clone(mended.Items()), faces)
 }
 
 func isUnsortedPool(v value.Value) bool {

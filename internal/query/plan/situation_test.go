@@ -176,6 +176,31 @@ func TestNoRangeHidesAValueThatRulesItsMoveOut(t *testing.T) {
 	}
 }
 
+// The plan sells every hand that it sees, and never asks for the barred one.
+func TestNoRangeHidesAPoolThatRulesItsMoveOut(t *testing.T) {
+	const model = `process sale { state gold = 0; until turns == 1
+		turn {
+			choose asks_again in [false, true]
+			dice = if asks_again then pool([3, 3]) else pool(1, pick([2, 6])) + pool(1, pick([1, 5]))
+			choose move in ["sell", "keep"] if move == "keep" or RULE
+			if move == "sell" then gold = 1
+		}
+		maximize gold }`
+	isUnmet := func(c condition) bool { return !c.allows(value.Int(3)) }
+	for _, rule := range []string{"largest_set(dice) < 2", "sets(2, dice) == 0", "len(distinct(dice)) == 2", "count_of(3, dice) == 0"} {
+		best, err := Find(t.Context(), requestFor(t, strings.Replace(model, "RULE", rule, 1)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		sells := best.decisions[1]
+		for _, r := range sells.rules {
+			if !slices.Equal(sells.variables, []string{"dice[1]", "dice[2]"}) || !slices.ContainsFunc(r.when, isUnmet) {
+				t.Errorf("%s: %+v of %v fits two threes", rule, r, sells.variables)
+			}
+		}
+	}
+}
+
 func TestALongRangeThatAllowsItsMoveIsOneRule(t *testing.T) {
 	best, err := Find(t.Context(), requestFor(t, `process sale { state gold = 0; until turns == 1
 		turn {
