@@ -45,7 +45,19 @@ func (c *Chain) questions(u *Use, depth int64) (questions []question) {
 		}
 		questions = append(questions, q)
 	}
+	if c.isApproximate() && len(questions) > 1 {
+		askForSpreads(questions)
+	}
 	return questions
+}
+
+// askForSpreads adds the variance to each mean. Without it, a sum of totals times an undecided condition may have no bounds.
+func askForSpreads(questions []question) {
+	for i, q := range questions {
+		if q.Moments == 1 && !q.isJoint {
+			questions[i].Moments = 2
+		}
+	}
 }
 
 // isCounted reports whether a field's final value must be taken from its counter.
