@@ -217,33 +217,45 @@ func (s *Solution) mend(nodes []markov.Node, p Player) bool {
 	return true
 }
 
-// breakTies settles the ties of an exact solution as package markov does for one player: by the fewest turns, and then by the
+// breakTies settles the ties between exact values as package markov does for one player: by the fewest turns, and then by the
 // first option. Both players help in that, except where a plan would no longer be proper. If the game may never end, the first option stays.
 func (s *Solution) breakTies() {
-	hasTies := false
-	if s.IsExact() {
-		s.visitReached(func(v markov.Node) { hasTies = hasTies || s.choices[v] != nil && len(s.choices[v].tied) > 1 })
-	}
-	if !hasTies {
+	var reached []markov.Edge
+	s.visitReached(func(v markov.Node) {
+		if s.hasExactTie(v) {
+			reached = append(reached, markov.Edge{To: v})
+		}
+	})
+	if reached == nil {
 		return
 	}
 	s.follow()
+	g := s.Graph
+	if !s.IsExact() {
+		// Only what follows the ties matters, and the rest would be costly to solve.
+		g = g.Clone()
+		g.SetChance(0, g.Roll(slices.Repeat([]*big.Int{one}, len(reached))), reached)
+	}
 	var open []markov.Node
 	for v, c := range s.choices {
-		if c != nil && len(c.tied) > 1 && s.isExact(markov.Node(v)) {
+		if s.hasExactTie(markov.Node(v)) {
 			open = append(open, markov.Node(v))
-			s.Graph.SetChoice(markov.Node(v), seqs.Map(c.tied, func(option int) markov.Edge { return c.edges[option] }))
+			g.SetChoice(markov.Node(v), seqs.Map(c.tied, func(option int) markov.Edge { return c.edges[option] }))
 		}
 	}
-	if _, err := s.Graph.Plan(s.m, nil, false); err != nil {
+	if _, err := g.Plan(s.m, nil, false); err != nil {
 		return
 	}
 	for v, c := range s.choicesAmong(open) {
-		c.set(c.chooser(), pure(c.tied[s.Graph.Pick(v)]))
+		c.set(c.chooser(), pure(c.tied[g.Pick(v)]))
 	}
 	for _, nodes := range s.exactCycles {
 		s.makeProper(nodes)
 	}
+}
+
+func (s *Solution) hasExactTie(v markov.Node) bool {
+	return s.choices[v] != nil && len(s.choices[v].tied) > 1 && s.isExact(v)
 }
 
 // visitReached calls visit on each node that play can come to under the plans.
