@@ -21,7 +21,7 @@ func (c *Chain) plans() (plan *Plan, doubt string) {
 	}
 	c.needPlans()
 	plan = &Plan{Objectives: ObjectivesOf(c.source), Turns: c.meanTurns(), Rounded: c.Rounded, IsApproximate: c.isApproximate()}
-	plan.Objectives[0].Mean = c.valueOfGame()
+	plan.Objectives[0].Mean = c.withSlackOfGame(c.valueOfGame())
 	decisions, isMerged := map[*point]*Decision{}, c.mergedNodes()
 	for _, node := range c.graph.Reached(c.meter) {
 		for _, p := range players {

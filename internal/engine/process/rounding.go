@@ -22,6 +22,7 @@ const (
 	// Errors add up over the steps of a run. A tie allows for runSteps of them, or for up to mostSteps if no printed digit can tell.
 	runSteps, mostSteps = 100, 1e12
 	closeEnough         = 1e-15 // the greatest share of a number that its width may be
+	printedShare        = 1e-11 // and the least that shows in its printed digits
 )
 
 // blur is how loosely some numbers are known: the greatest width, and the greatest in proportion to a number's size.
@@ -164,11 +165,19 @@ func (c *Chain) errorsOfPayoffs(rates []num.Num, drift num.Num) []num.Num {
 
 // withSlack returns the mean of a rounded objective, as an interval if so much has cancelled that rounding would show in its digits.
 func withSlack(mean, slack num.Num) num.Num {
-	printed := num.PowerOfTen(-11)
-	if !slack.IsAbove(printed.Mul(mean.Abs())) {
+	if !slack.IsAbove(num.FromFloat(printedShare).Mul(mean.Abs())) {
 		return mean
 	}
 	return num.Between(mean.Sub(slack), mean.Add(slack))
+}
+
+// withSlackOfGame is withSlack for the value of a game. A value of just 0, as a symmetric game has, shows no digits that could be wrong.
+func (c *Chain) withSlackOfGame(mean num.Num) num.Num {
+	rounding := c.solution.Objective.Rounding
+	if rounding == nil || !mean.IsExact() || mean.IsZero() || rounding.MostError < printedShare*math.Abs(mean.Float64()) {
+		return mean
+	}
+	return withSlack(mean, c.graph.RoundingError(c.meter, rounding))
 }
 
 // gainsOf returns what a counter gains from each reward.

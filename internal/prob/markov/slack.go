@@ -63,3 +63,10 @@ func (s *slack) atStart() num.Num {
 	}
 	return atStart
 }
+
+// RoundingError returns how far rounding may have moved the mean of an objective, in a graph that has no choices left.
+func (g *Graph) RoundingError(m *budget.Meter, rounding *Rounding) num.Num {
+	p := &Plan{g: g, dropped: make([]verdict, g.options)}
+	order := newSchedule(newSCCSearch(m, g, p.edgesLeft, nil), []Node{0})
+	return p.newSlack(m, rounding, order).atStart()
+}
