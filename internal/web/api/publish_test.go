@@ -110,7 +110,7 @@ func TestAUsersMarkerIsNotFilledByAnotherModel(t *testing.T) {
 	expect(t, figure.Marked, "<!-- savant: eval gain -m elixir -->5<!-- /savant -->")
 
 	module := answer[luaReply](t, healing, "lua", object{"model_name": "healing"})
-	if !strings.Contains(module.Text, "from the model healing.") {
+	if !strings.Contains(module.Text, "from the model healing.") || !strings.Contains(module.Text, "Formulas from healing") {
 		t.Errorf("got %.200s", module.Text)
 	}
 }
