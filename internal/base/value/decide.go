@@ -23,6 +23,9 @@ const (
 // Endless is why the tail of a roll leaves something undecided.
 const Endless = "a roll with no end can be followed only so far"
 
+// BoundedChance is the reason for the outcome that takes what the bounds on some chances leave over.
+const BoundedChance = "a chance is known only within bounds"
+
 // Compare returns every order that a and b may be in. A data table's row compares as its key.
 func Compare(a, b Value) num.Order {
 	if a.Kind() == KindUnknown || b.Kind() == KindUnknown {

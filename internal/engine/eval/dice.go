@@ -80,11 +80,9 @@ func (m *Machine) chance(p num.Num) *dist.Dist {
 		return dist.Chance(p)
 	}
 	lo, hi := chanceBounds(p)
-	outcomes := []value.Value{value.Bool(true), value.Maybe(boundedChance), value.Bool(false)}
+	outcomes := []value.Value{value.Bool(true), value.Maybe(value.BoundedChance), value.Bool(false)}
 	return dist.Weighted(m.meter, outcomes, dist.Weights(lo, hi.Sub(lo), num.Int(1).Sub(hi)))
 }
-
-const boundedChance = "a chance is known only within bounds"
 
 func chanceBounds(p num.Num) (lo, hi num.Num) {
 	p = p.Max(num.Int(0)).Min(num.Int(1))

@@ -151,7 +151,7 @@ func (m *Machine) trial(p num.Num) value.Value {
 	if happens(m.rng, must(lo.Div(hi))) {
 		return value.Bool(true)
 	}
-	return value.Maybe(boundedChance)
+	return value.Maybe(value.BoundedChance)
 }
 
 // trials draws a binomial.
@@ -165,7 +165,7 @@ func (m *Machine) trials(r *roll) value.Value {
 			undecided++
 		}
 	}
-	return value.Either(boundedChance, value.Int(successes), value.Int(successes+undecided))
+	return value.Either(value.BoundedChance, value.Int(successes), value.Int(successes+undecided))
 }
 
 // happens is true with exactly the chance p.

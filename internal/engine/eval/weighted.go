@@ -98,7 +98,7 @@ func (m *Machine) weightedPick(r *roll) *dist.Dist {
 		mixer.AddValue(r.urn.weights[i], item)
 	}
 	if !r.urn.slack.IsZero() {
-		mixer.AddValue(r.urn.slack, value.Either(boundedChance, r.items...))
+		mixer.AddValue(r.urn.slack, value.Either(value.BoundedChance, r.items...))
 	}
 	return mixer.Dist()
 }
@@ -154,7 +154,7 @@ func (m *Machine) takeOneMore(hand value.Value, kinds []itemKind, slack dist.Wei
 	}
 	taken := hand.Items()
 	mixer := dist.NewMixer(m.meter)
-	mixer.AddValue(slack, value.Unknown(boundedChance))
+	mixer.AddValue(slack, value.Unknown(value.BoundedChance))
 	at := 0
 	for k, kind := range kinds {
 		index, left := value.Int(int64(k)), kind.count
@@ -188,7 +188,7 @@ func (m *Machine) sampleWeighted(r *roll) value.Value {
 		i := sort.Search(len(u.ends), func(i int) bool { return u.ends[i].Cmp(x) > 0 })
 		switch {
 		case i == len(u.ends):
-			return value.Unknown(boundedChance)
+			return value.Unknown(value.BoundedChance)
 		case r.Op == ir.OpWeightedPick:
 			return r.items[i]
 		}

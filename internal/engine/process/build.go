@@ -257,8 +257,8 @@ func (b *builder) rollAt(at *point) rolled {
 			b.noteDropped(whole, r.Dist)
 		}
 	}
-	if b.goals != nil && b.source.Needs&ir.NeedsDepth != 0 {
-		b.noteTails(r.Dist)
+	if b.goals != nil && b.source.Needs&(ir.NeedsDepth|ir.NeedsPrecision) != 0 {
+		b.noteRare(r.Dist)
 	}
 	b.meter.NeedOutcomes(float64(r.Len()))
 	if r.Len() > 1 {

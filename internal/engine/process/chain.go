@@ -41,7 +41,7 @@ type Chain struct {
 	irrational   bool    // some roll left an outcome undecided, and may have an irrational chance
 	dropped      float64 // the greatest chance that has been dropped for that
 	droppedShare float64 // and the greatest in proportion to a chance that was kept
-	tailChance   float64 // the greatest that a roll has
+	rareChance   float64 // the greatest that a roll has of a tail or a sliver
 	solved       []solution
 	mayEnd       bool     // an end has been found
 	neverEnds    *num.Num // once it is known

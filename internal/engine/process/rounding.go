@@ -13,6 +13,7 @@ import (
 
 	"github.com/savant/savant/internal/base/num"
 	"github.com/savant/savant/internal/base/seqs"
+	"github.com/savant/savant/internal/base/value"
 	"github.com/savant/savant/internal/prob/dist"
 	"github.com/savant/savant/internal/prob/markov"
 )
@@ -58,32 +59,39 @@ func widthOf(x num.Num) num.Num {
 
 func (b blur) or(other blur) blur { return blur{max(b.width, other.width), max(b.share, other.share)} }
 
-// blurs keeps apart the blur of the numbers that only the tail of a roll leads to.
-type blurs struct{ usual, inTail blur }
+// blurs keeps apart the blur of the numbers that only a rare outcome leads to: the tail of a roll, or the sliver that an irrational chance leaves.
+type blurs struct{ usual, rare blur }
 
-func (b *blurs) add(more blur, isInTail bool) {
-	if isInTail {
-		b.inTail = b.inTail.or(more)
-	} else {
+// add notes the blur of a number that comes from some values.
+func (b *blurs) add(more blur, from ...value.Value) {
+	switch {
+	case slices.ContainsFunc(from, value.Value.HoldsTail):
+		b.rare = b.rare.or(more)
+	case slices.ContainsFunc(from, isSliver) && !math.IsInf(more.share, 1):
+		// A sliver spans the roll's other outcomes, so it is no wider than the numbers that it is compared with.
+		b.rare = b.rare.or(blur{more.width, min(1, more.share)})
+	default:
 		b.usual = b.usual.or(more)
 	}
 }
 
-// weighed returns one blur for both, in which that of the tails counts as little as a long run is likely to meet one.
+func isSliver(v value.Value) bool { return v.Reason() == value.BoundedChance }
+
+// weighed returns one blur for both, in which that of the rare outcomes counts as little as a long run is likely to meet one.
 func (c *Chain) weighed(b blurs) blur {
 	const rolls = 1e6
 	chance := 1.0
-	if c.tailChance > 0 {
-		chance = min(1, rolls*c.tailChance)
+	if c.rareChance > 0 {
+		chance = min(1, rolls*c.rareChance)
 	}
-	return b.usual.or(blur{b.inTail.width * chance, b.inTail.share * chance})
+	return b.usual.or(blur{b.rare.width * chance, b.rare.share * chance})
 }
 
-// noteTails keeps the greatest chance that a roll has of a tail.
-func (c *Chain) noteTails(d *dist.Dist) {
+// noteRare keeps the greatest chance that a roll has of a tail or a sliver.
+func (c *Chain) noteRare(d *dist.Dist) {
 	for i := range d.Len() {
-		if d.Value(i).HoldsTail() {
-			c.tailChance = max(c.tailChance, d.Probability(i).Float64(), leastNoted)
+		if v := d.Value(i); v.HoldsTail() || isSliver(v) {
+			c.rareChance = max(c.rareChance, d.Probability(i).Float64(), leastNoted)
 		}
 	}
 }
@@ -103,12 +111,12 @@ func (c *Chain) noteDropped(whole, kept *dist.Dist) {
 
 // rounded returns the objective with some worths and rates, which it makes exact. spread is that of the worths.
 func (c *Chain) rounded(worths map[markov.Node]num.Num, rates []num.Num, spread float64) markov.Objective {
-	holdsTail := func(v *variable) bool { return v.slot.HoldsTail() }
+	held := func(v *variable) value.Value { return *v.slot }
 	var ofWorths blurs
 	widths := map[markov.Node]num.Num{}
 	for node, worth := range worths {
 		if !worth.IsExact() {
-			ofWorths.add(blurOf(worth, spread), slices.ContainsFunc(c.load(node).key, holdsTail))
+			ofWorths.add(blurOf(worth, spread), seqs.Map(c.load(node).key, held)...)
 			worths[node], widths[node] = worth.Guess(), widthOf(worth)
 		}
 	}

@@ -73,7 +73,7 @@ func (t *tally) note(gain num.Num) (amount, slack num.Num, ok bool) {
 		t.leastSure = tail.Lo
 	}
 	t.vague, t.reason = true, gain.Reason()
-	t.blurs.add(blurOf(tail.Mean, math.Inf(1)), gain.IsTail())
+	t.blurs.add(blurOf(tail.Mean, math.Inf(1)), value.Number(gain))
 	lo, _ := tail.Mean.Lower()
 	hi, _ := tail.Mean.Upper()
 	slack = hi.Sub(lo).Mul(num.Frac(1, 2))
