@@ -249,12 +249,12 @@ func (b *builder) rollAt(at *point) rolled {
 		return b.rolls[known]
 	}
 	r := rolled{Dist: at.roll()}
-	if last := r.Last(); b.source.Needs&ir.NeedsPrecision != 0 && (last.Kind() == value.KindMaybe || last.Kind() == value.KindUnknown) {
+	if b.source.Needs&ir.NeedsPrecision != 0 && hasUndecided(r.Dist) {
 		b.irrational = true
 		if b.hasChoices() {
-			whole := r.Dist
-			r.Dist = b.withoutSliver(whole, last.Kind())
-			b.noteDropped(whole, r.Dist)
+			var lost num.Num
+			r.Dist, lost = b.withoutSliver(r.Dist, isUndecided)
+			b.noteDropped(r.Dist, lost)
 		}
 	}
 	if b.goals != nil && b.source.Needs&(ir.NeedsDepth|ir.NeedsPrecision) != 0 {

@@ -48,7 +48,7 @@ func (c *Chain) Dist(u *Use, turns, depth, aim int64) *dist.Dist {
 	}
 	d := c.solveOnce(questions, turns, depth, aim)
 	if slices.ContainsFunc(u.demands, func(d ir.Demand) bool { return (d.Needs|d.IfOpen)&ir.ReadsMean != 0 }) {
-		return c.withoutSliver(d, value.KindUnknown)
+		d, _ = c.withoutSliver(d, func(v value.Value) bool { return v.Kind() == value.KindUnknown })
 	}
 	return d
 }
@@ -56,15 +56,22 @@ func (c *Chain) Dist(u *Use, turns, depth, aim int64) *dist.Dist {
 // An irrational chance is known so closely that it leaves less than this undecided.
 const sliver = 1e-17
 
-// withoutSliver drops the undecided outcome that irrational chances leave. However
-// unlikely, it would leave a mean with no bound. What remains is no longer exact.
-func (c *Chain) withoutSliver(d *dist.Dist, kind value.Kind) *dist.Dist {
-	last := d.Len() - 1
-	if !c.irrational || d.Value(last).Kind() != kind || d.Probability(last).Float64() > sliver {
-		return d
+// withoutSliver drops the undecided outcomes that irrational chances leave, and returns their chance too. However
+// unlikely, they would leave a mean with no bound. What remains is no longer exact.
+func (c *Chain) withoutSliver(d *dist.Dist, isUndecided func(value.Value) bool) (kept *dist.Dist, lost num.Num) {
+	if !c.irrational {
+		return d, lost
+	}
+	for i := range d.Len() {
+		if isUndecided(d.Value(i)) {
+			lost = lost.Add(d.Probability(i))
+		}
+	}
+	if lost.IsZero() || lost.Float64() > sliver {
+		return d, num.Num{}
 	}
 	c.Rounded = true
-	return dist.Filter(c.meter, d, func(v value.Value) bool { return v.Kind() != kind })
+	return dist.Filter(c.meter, d, func(v value.Value) bool { return !isUndecided(v) }), lost
 }
 
 func (c *Chain) solveOnce(questions []question, turns, depth, aim int64) *dist.Dist {

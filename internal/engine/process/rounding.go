@@ -77,6 +77,23 @@ func (b *blurs) add(more blur, from ...value.Value) {
 
 func isSliver(v value.Value) bool { return v.Reason() == value.BoundedChance }
 
+// isUndecided reports whether an outcome of a roll is left open, as a condition is by an irrational chance, or a number that such a condition picks.
+func isUndecided(v value.Value) bool {
+	if x, isNumber := v.Num(); isNumber && isSliver(v) {
+		return blurOf(x, math.Inf(1)).share > closeEnough
+	}
+	return v.Kind() == value.KindMaybe || v.Kind() == value.KindUnknown
+}
+
+func hasUndecided(d *dist.Dist) bool {
+	for i := range d.Len() {
+		if isUndecided(d.Value(i)) {
+			return true
+		}
+	}
+	return false
+}
+
 // weighed returns one blur for both, in which that of the rare outcomes counts as little as a long run is likely to meet one.
 func (c *Chain) weighed(b blurs) blur {
 	const rolls = 1e6
@@ -96,14 +113,13 @@ func (c *Chain) noteRare(d *dist.Dist) {
 	}
 }
 
-// noteDropped keeps the greatest chance that a roll has lost with its last outcome, and the greatest share of a kept chance which that is.
-func (c *Chain) noteDropped(whole, kept *dist.Dist) {
-	if kept.Len() == whole.Len() {
+// noteDropped keeps the greatest chance that a roll has lost with its sliver, and the greatest share of a kept chance which that is.
+func (c *Chain) noteDropped(kept *dist.Dist, lost num.Num) {
+	if lost.IsZero() {
 		return
 	}
-	lost := whole.Probability(whole.Len() - 1)
 	for i := range kept.Len() {
-		share, _ := lost.Div(whole.Probability(i))
+		share, _ := lost.Div(kept.Probability(i))
 		c.droppedShare = max(c.droppedShare, min(1, share.Float64()))
 	}
 	c.dropped = max(c.dropped, lost.Float64(), leastNoted)

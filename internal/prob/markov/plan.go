@@ -102,7 +102,10 @@ func (g *Graph) Plan(m *budget.Meter, objectives []Objective, explain bool) (*Pl
 	for k, objective := range objectives {
 		linear.Tidy(g.Len())
 		order := newSchedule(newSCCSearch(m, g, p.edgesLeft, nil), []Node{0})
-		r, err := p.maximise(m, objective, order)
+		r, err := p.maximise(m, objective.worth, g.Payoffs(objective), order)
+		if err != nil && objective.Rounding != nil { // rounding alone may make a cycle gain
+			r, err = p.maximise(m, objective.worth, objective.Rounding.least(g.Payoffs(objective)), order)
+		}
 		if err != nil {
 			err.Objective = k
 			return nil, err
@@ -142,9 +145,9 @@ func (p *Plan) edgesLeft(v Node) []Edge {
 	return p.left
 }
 
-func (p *Plan) maximise(m *budget.Meter, objective Objective, order *schedule) (rating, *EndlessGainError) {
+func (p *Plan) maximise(m *budget.Meter, worth func(Node) num.Num, payoffs []num.Num, order *schedule) (rating, *EndlessGainError) {
 	g := p.g
-	task := &task{Plan: p, m: m, order: order, worth: objective.worth, payoffs: g.Payoffs(objective)}
+	task := &task{Plan: p, m: m, order: order, worth: worth, payoffs: payoffs}
 	rough := newFloats(m, g, linear.Backward)
 	rough.noise = task.noise()
 	guess := newPolicyIteration(task, rough, true)

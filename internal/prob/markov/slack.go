@@ -22,6 +22,15 @@ type Rounding struct {
 	MostError float64
 }
 
+// least returns the lower bounds of some payoffs, each of which is the middle of its error.
+func (r *Rounding) least(payoffs []num.Num) []num.Num {
+	lower := make([]num.Num, len(payoffs))
+	for reward, payoff := range payoffs {
+		lower[reward] = payoff.Sub(r.Payoffs[reward].Mul(num.Reduced(1, 2)))
+	}
+	return lower
+}
+
 // slack is the rounding of one objective under the best picks for it. It is nil if nothing was rounded.
 type slack struct {
 	g        *Graph
