@@ -159,6 +159,16 @@ func (x Num) Upper() (Num, bool) {
 	return finite(hi)
 }
 
+// Width returns how far apart the bounds of x are, and false if it lacks one.
+func (x Num) Width() (Num, bool) {
+	lo, hasLo := x.Lower()
+	hi, hasHi := x.Upper()
+	if !hasLo || !hasHi {
+		return Num{}, false
+	}
+	return hi.Sub(lo), true
+}
+
 func finite(end Num) (Num, bool) {
 	if end.isInfinite() {
 		return Num{}, false

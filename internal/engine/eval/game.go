@@ -77,7 +77,6 @@ func (c compiler) orAsRatio(e *ir.Expr, plain scalar) scalar {
 
 func isBounded(v value.Value) bool {
 	x, isNumber := v.Num()
-	_, hasLower := x.Lower()
-	_, hasUpper := x.Upper()
-	return isNumber && hasLower && hasUpper
+	_, hasBounds := x.Width()
+	return isNumber && hasBounds
 }

@@ -205,9 +205,9 @@ func (m *Machine) isSettled(result Result) bool {
 func hasDigits(v value.Value, digits int) bool {
 	if v.Kind() == value.KindNumber {
 		x, _ := v.Num()
-		lo, hasLo := x.Lower()
-		hi, hasHi := x.Upper()
-		return hasLo && hasHi && hi.Sub(lo).Float64() <= math.Pow10(-digits)*math.Abs(lo.Float64())
+		lo, _ := x.Lower()
+		width, hasBounds := x.Width()
+		return hasBounds && width.Float64() <= math.Pow10(-digits)*math.Abs(lo.Float64())
 	}
 	for _, item := range v.Items() {
 		if !hasDigits(item, digits) {

@@ -58,12 +58,12 @@ const sliver = 1e-17
 
 // withoutSliver drops the undecided outcomes that irrational chances leave, and returns their chance too. However
 // unlikely, they would leave a mean with no bound. What remains is no longer exact.
-func (c *Chain) withoutSliver(d *dist.Dist, isUndecided func(value.Value) bool) (kept *dist.Dist, lost num.Num) {
+func (c *Chain) withoutSliver(d *dist.Dist, isDropped func(value.Value) bool) (kept *dist.Dist, lost num.Num) {
 	if !c.irrational {
 		return d, lost
 	}
 	for i := range d.Len() {
-		if isUndecided(d.Value(i)) {
+		if isDropped(d.Value(i)) {
 			lost = lost.Add(d.Probability(i))
 		}
 	}
@@ -71,7 +71,7 @@ func (c *Chain) withoutSliver(d *dist.Dist, isUndecided func(value.Value) bool) 
 		return d, num.Num{}
 	}
 	c.Rounded = true
-	return dist.Filter(c.meter, d, func(v value.Value) bool { return !isUndecided(v) }), lost
+	return dist.Filter(c.meter, d, func(v value.Value) bool { return !isDropped(v) }), lost
 }
 
 func (c *Chain) solveOnce(questions []question, turns, depth, aim int64) *dist.Dist {

@@ -31,15 +31,14 @@ type blur struct{ width, share float64 }
 
 // blurOf measures a number beside both its own size and the spread of those that it is compared with.
 func blurOf(x num.Num, spread float64) blur {
-	_, hasLo := x.Lower()
-	_, hasHi := x.Upper()
-	if !hasLo || !hasHi {
+	width, isBounded := x.Width()
+	if !isBounded {
 		return blur{math.Inf(1), math.Inf(1)}
 	}
-	width, size := widthOf(x), num.Int(1)
 	if width.IsZero() {
 		return blur{}
 	}
+	size := num.Int(1)
 	if x.Compare(num.Num{})&num.Equal == 0 {
 		size = x.Guess().Abs()
 	}
@@ -48,13 +47,6 @@ func blurOf(x num.Num, spread float64) blur {
 	}
 	share, _ := width.Div(size)
 	return blur{max(width.Float64(), leastNoted), share.Float64()}
-}
-
-// widthOf returns the width of a number that has both bounds.
-func widthOf(x num.Num) num.Num {
-	lo, _ := x.Lower()
-	hi, _ := x.Upper()
-	return hi.Sub(lo)
 }
 
 func (b blur) or(other blur) blur { return blur{max(b.width, other.width), max(b.share, other.share)} }
@@ -133,7 +125,8 @@ func (c *Chain) rounded(worths map[markov.Node]num.Num, rates []num.Num, spread 
 	for node, worth := range worths {
 		if !worth.IsExact() {
 			ofWorths.add(blurOf(worth, spread), seqs.Map(c.load(node).key, held)...)
-			worths[node], widths[node] = worth.Guess(), widthOf(worth)
+			worths[node] = worth.Guess()
+			widths[node], _ = worth.Width()
 		}
 	}
 	objective := markov.Objective{Rates: seqs.Map(rates, num.Num.Guess)}
@@ -177,7 +170,8 @@ func (c *Chain) errorsOfPayoffs(rates []num.Num, drift num.Num) []num.Num {
 			continue
 		}
 		weight := rate.Guess().Abs()
-		ofRate := widthOf(rate).Add(drift.Mul(weight))
+		width, _ := rate.Width()
+		ofRate := width.Add(drift.Mul(weight))
 		halfWidths := c.gainsOf(len(c.counters) + i)
 		for reward, gain := range c.gainsOf(i) {
 			ofGain := halfWidths[reward].Mul(num.Int(2))

@@ -178,9 +178,8 @@ func closeFloat(x num.Num) (f float64, ok bool) {
 	}
 	f = x.Float64()
 	if !x.IsExact() {
-		lo, hasLo := x.Lower()
-		hi, hasHi := x.Upper()
-		if x.IsTail() || !hasLo || !hasHi || hi.Sub(lo).Float64() > math.Abs(f)*0x1p-54 {
+		width, isBounded := x.Width()
+		if x.IsTail() || !isBounded || width.Float64() > math.Abs(f)*0x1p-54 {
 			return 0, false
 		}
 	}

@@ -26,7 +26,7 @@ type Rounding struct {
 func (r *Rounding) least(payoffs []num.Num) []num.Num {
 	lower := make([]num.Num, len(payoffs))
 	for reward, payoff := range payoffs {
-		lower[reward] = payoff.Sub(r.Payoffs[reward].Mul(num.Reduced(1, 2)))
+		lower[reward] = payoff.Sub(r.Payoffs[reward].Mul(num.Frac(1, 2)))
 	}
 	return lower
 }
